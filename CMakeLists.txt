@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(voxloupe VERSION 0.1.0 LANGUAGES C CXX)
+
+option(VOXLOUPE_CUDA "Build the CUDA back end where nvcc 12 or later works" ON)
+option(VOXLOUPE_TESTS "Build the tests and benchmarks" OFF)
+option(VOXLOUPE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(TBB REQUIRED)
+
+include(cmake/cuda.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(core)
+add_subdirectory(viewer)
+if(VOXLOUPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

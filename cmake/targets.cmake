@@ -1,0 +1,21 @@
+# Gives a target the project's include root and warnings.
+function(voxloupe_defaults target)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_definitions(${target} PRIVATE VOXLOUPE_HAS_CUDA=$<BOOL:${VOXLOUPE_HAS_CUDA}>)
+  # Designated initialisers leave members at their defaults on purpose.
+  set(cxx -Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+  # CMake 3.25 has no CUDA_STANDARD 20. Diagnostic 20012 is about glm's defaulted constructors.
+  set(cuda -std=c++20 --expt-relaxed-constexpr -diag-suppress=20012)
+  if(VOXLOUPE_WERROR)
+    list(APPEND cxx -Werror)
+    list(APPEND cuda -Werror=all-warnings)
+  endif()
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${cxx}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda}>")
+endfunction()
+
+# Adds the files that match the patterns to a target, and applies voxloupe_defaults.
+function(voxloupe_sources target)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  target_sources(${target} PRIVATE ${sources})
+  voxloupe_defaults(${target})
+endfunction()

@@ -1,0 +1,3 @@
+add_library(voxloupe_volume STATIC)
+voxloupe_sources(voxloupe_volume support/*.cpp volume/*.cpp)
+target_link_libraries(voxloupe_volume PUBLIC fmt::fmt glm::glm TBB::tbb Threads::Threads)

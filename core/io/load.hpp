@@ -1,0 +1,64 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/support/progress.hpp"
+#include "core/volume/statistics.hpp"
+#include "core/volume/volume.hpp"
+
+namespace voxloupe {
+
+/// What a headerless file holds.
+struct RawLayout {
+  glm::ivec3 dims{0};
+  ScalarType type = ScalarType::U8;
+  std::uint64_t offset = 0;
+  bool big_endian = false;
+
+  bool operator==(const RawLayout&) const = default;
+};
+
+/// What the user says about a file.
+struct LoadOptions {
+  std::optional<RawLayout> raw;       // read it as headerless, whatever its name
+  std::optional<glm::dvec3> spacing;  // overrides the file's
+  std::string axes;                   // an array's axes, slowest first, from "tzyxc"; empty for the format's rule
+  std::optional<int> series;          // which of a folder's series, from 0
+
+  bool operator==(const LoadOptions&) const = default;
+};
+
+/// An assumption made in reading. A warning means that the picture may mislead.
+struct Note {
+  std::string text;
+  bool warning = false;
+};
+
+struct LoadedVolume {
+  Volume volume;
+  std::string format;     // "NIfTI-1", "DICOM", ...
+  std::string file_type;  // the scalar type on disk, which `volume` may hold in another
+  std::vector<Note> notes;
+  std::optional<Statistics> statistics;  // of frame 0, where they came free with the decoding
+  std::vector<std::string> series;       // a description of each series, where the folder holds several
+  int series_index = 0;                  // the one that was read
+};
+
+/// The file has no header that is known, and no RawLayout was given.
+class NeedsRawLayout : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Opens a file or a folder; "phantom:NAME" opens a generated volume. Uncompressed voxels may stay in the file: see
+/// in_memory. An Error's message names the file and the cause.
+LoadedVolume load_volume(const std::filesystem::path& path, const LoadOptions& options = {},
+                         const Progress& progress = {});
+
+/// Fills in `statistics` where the load did not, adds the note on NaN and infinite voxels, and returns them.
+const Statistics& complete_statistics(LoadedVolume& loaded, const Progress& progress = {});
+
+}  // namespace voxloupe

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+
+#include "core/support/error.hpp"
+
+namespace voxloupe {
+
+/// Lets long work say how far it is, and learn that it should stop. The default does neither.
+struct Progress {
+  std::stop_token stop;
+  std::function<void(double)> on_fraction;  // 0 to 1; may be called from any thread
+
+  /// Throws Cancelled once a stop has been requested.
+  void report(double fraction) const {
+    if (stop.stop_requested()) throw Cancelled();
+    if (on_fraction) on_fraction(fraction);
+  }
+};
+
+}  // namespace voxloupe

@@ -1,0 +1,73 @@
+#include "core/volume/volume.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/support/error.hpp"
+
+namespace voxloupe {
+namespace {
+
+class ChannelSource final : public VoxelSource {
+ public:
+  ChannelSource(const Volume& volume, int channel) : whole_(volume.source), layout_(volume.layout), channel_(channel) {}
+
+  void read(const Box& box, int frame, std::byte* out) const override {
+    const std::size_t count = voxel_count({box.size().x, box.size().y, 1});
+    const std::size_t scalar = size_of(layout_.type);
+    const std::size_t voxel = layout_.voxel_bytes();
+    std::vector<std::byte> slice(count * voxel);
+    for (int z = box.begin.z; z < box.end.z; ++z) {
+      whole_->read({{box.begin.x, box.begin.y, z}, {box.end.x, box.end.y, z + 1}}, frame, slice.data());
+      for (std::size_t i = 0; i < count; ++i, out += scalar) {
+        std::memcpy(out, &slice[i * voxel + channel_ * scalar], scalar);
+      }
+    }
+  }
+
+ private:
+  std::shared_ptr<const VoxelSource> whole_;
+  VoxelLayout layout_;
+  int channel_;
+};
+
+}  // namespace
+
+glm::dvec3 Geometry::spacing() const {
+  const glm::dmat3 steps(world_from_voxel);
+  return {glm::length(steps[0]), glm::length(steps[1]), glm::length(steps[2])};
+}
+
+double Geometry::smallest_spacing() const {
+  const glm::dvec3 all = spacing();
+  return std::min({all.x, all.y, all.z});
+}
+
+glm::dmat4 Geometry::world_from_texel() const {
+  glm::dmat4 matrix = world_from_voxel;
+  matrix[3] = world_from_voxel * glm::dvec4(-0.5, -0.5, -0.5, 1);
+  return matrix;
+}
+
+std::vector<long double> read_voxel(const Volume& volume, glm::ivec3 voxel, int frame) {
+  std::vector<long double> values;
+  with_type(volume.layout.type, [&](auto zero) {
+    std::vector<decltype(zero)> stored(volume.layout.channels);
+    volume.source->read({voxel, voxel + 1}, frame, reinterpret_cast<std::byte*>(stored.data()));
+    for (const long double value : stored) values.push_back(value * volume.scale.slope + volume.scale.intercept);
+  });
+  return values;
+}
+
+Volume extract_channel(const Volume& volume, int channel) {
+  if (channel < 0 || channel >= volume.layout.channels) {
+    fail("{}: there is no channel {}; the last is {}", volume.name, channel, volume.layout.channels - 1);
+  }
+  Volume single = volume;
+  single.layout.channels = 1;
+  single.channel_kind = ChannelKind::Components;
+  single.source = std::make_shared<ChannelSource>(volume, channel);
+  return single;
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/support/host_device.hpp"
+#include "core/volume/scalar_type.hpp"
+
+namespace voxloupe {
+
+/// The voxels from `begin` up to, but not with, `end`.
+struct Box {
+  glm::ivec3 begin{0};
+  glm::ivec3 end{0};
+
+  glm::ivec3 size() const { return end - begin; }
+  bool operator==(const Box&) const = default;
+};
+
+inline std::size_t voxel_count(glm::ivec3 dims) { return std::size_t(dims.x) * dims.y * dims.z; }
+
+/// How one frame lies in memory: channels fastest, then x, y and z, in native byte order, without gaps.
+struct VoxelLayout {
+  glm::ivec3 dims{0};
+  ScalarType type = ScalarType::U8;
+  int channels = 1;
+
+  std::size_t voxel_bytes() const { return size_of(type) * channels; }
+  std::size_t frame_bytes() const { return voxel_bytes() * voxel_count(dims); }
+  Box box() const { return {glm::ivec3(0), dims}; }
+  bool operator==(const VoxelLayout&) const = default;
+};
+
+/// Where a volume's voxels are: in memory, in a file or on the device. Safe to read from several threads.
+class VoxelSource {
+ public:
+  virtual ~VoxelSource() = default;
+
+  /// Copies a box of one frame to `out`, without gaps.
+  virtual void read(const Box& box, int frame, std::byte* out) const = 0;
+
+  /// A whole frame, if it lies in host memory; otherwise null. At least kResidentSlack readable bytes follow it.
+  virtual const std::byte* resident(int /*frame*/) const { return nullptr; }
+};
+
+/// Vector code loads whole words, and so reads a little past the last voxel.
+constexpr std::size_t kResidentSlack = 64;
+
+/// real value = stored value * slope + intercept
+struct ValueScale {
+  double slope = 1;
+  double intercept = 0;
+
+  double real(double stored) const { return stored * slope + intercept; }
+  bool operator==(const ValueScale&) const = default;
+};
+
+struct Geometry {
+  glm::dmat4 world_from_voxel{1};  // voxel centres are at whole numbers; invertible
+  bool oriented = false;           // the world is RAS+ millimetres
+  std::string unit;                // "mm", "um", ...; empty where unknown
+
+  /// The lengths of the steps from voxel to voxel.
+  glm::dvec3 spacing() const;
+  double smallest_spacing() const;
+  /// Texel coordinates have voxel i's centre at i + 0.5.
+  glm::dmat4 world_from_texel() const;
+  bool operator==(const Geometry&) const = default;
+};
+
+/// What a voxel's channels stand for, which decides how they are first shown.
+enum class ChannelKind { Components, Color, Complex, Stains };
+
+/// A cheap value: copies share the voxels.
+struct Volume {
+  std::string name;
+  VoxelLayout layout;
+  int frames = 1;
+  ChannelKind channel_kind = ChannelKind::Components;
+  ValueScale scale;
+  Geometry geometry;
+  bool shown_inverted = false;  // low values are meant to look bright
+  std::shared_ptr<const VoxelSource> source;
+  std::uint64_t revision = 0;  // rises when the source's voxels change in place
+
+  bool operator==(const Volume&) const = default;
+};
+
+/// The real values of one voxel, one for each channel, straight from the source. A long double holds any 64-bit label.
+std::vector<long double> read_voxel(const Volume& volume, glm::ivec3 voxel, int frame);
+
+/// One channel as a volume of its own, which reads through to the same source.
+Volume extract_channel(const Volume& volume, int channel);
+
+}  // namespace voxloupe
