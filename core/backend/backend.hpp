@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <stop_token>
+#include <string>
+
+#include "core/scene/sampler.hpp"
+
+namespace voxloupe {
+
+struct Job;          // core/kernel/job.hpp
+struct TextureView;  // core/kernel/texture_view.hpp
+
+/// Memory that a back end's kernels can reach: on the GPU for CUDA, and the host's for the CPU.
+using Buffer = std::shared_ptr<std::byte>;
+
+/// Voxels in host or device memory, with the distances in bytes from row to row and from slice to slice.
+template <class Byte>
+struct Pitched {
+  Byte* data;
+  std::size_t row_pitch;
+  std::size_t slice_pitch;
+};
+
+template <class Byte>
+Pitched<Byte> packed(Byte* data, glm::ivec3 size, std::size_t voxel_bytes) {
+  return {data, size.x * voxel_bytes, size.x * voxel_bytes * size.y};
+}
+
+/// A 3D array of u8, i8, u16, i16, f16 or f32, with 1, 2 or 4 channels.
+class Texture {
+ public:
+  explicit Texture(const VoxelLayout& layout) : layout_(layout) {}
+  virtual ~Texture() = default;
+
+  const VoxelLayout& layout() const { return layout_; }
+  /// These two return when the copy is done. With CUDA the pointer may be the host's or the device's.
+  virtual void write(const Box& box, Pitched<const std::byte> from) = 0;
+  virtual void read(const Box& box, Pitched<std::byte> to) const = 0;
+  /// Fills in the handles by which kernels read the texture with `view`'s settings, and write it if `writable`.
+  virtual void bind(TextureView& view, bool writable) const = 0;
+
+ private:
+  VoxelLayout layout_;
+};
+
+enum class BackendChoice { Auto, Cuda, Cpu };
+constexpr auto names_of(BackendChoice) { return std::array{"auto", "cuda", "cpu"}; }
+
+/// A processor that runs the kernels. Any thread may use it, and each thread's work runs in the order given.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual BackendChoice kind() const = 0;
+  virtual std::string device() const = 0;
+  /// The cudaStream_t that kernels are launched on; null for the CPU.
+  virtual void* stream() const { return nullptr; }
+
+  virtual Buffer allocate(std::size_t bytes) = 0;
+  /// Between host memory and a Buffer, either way; returns when the host's side may be used again.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+
+  virtual std::shared_ptr<Texture> create_texture(const VoxelLayout& layout) = 0;
+  /// A texture of one frame of `source`, whose layout it has. It may share the source's memory, so it is only read.
+  virtual std::shared_ptr<const Texture> upload(std::shared_ptr<const VoxelSource> source, const VoxelLayout& layout,
+                                                int frame) = 0;
+
+  /// CUDA queues the job and returns. The CPU runs it, and throws Cancelled soon after a stop is requested.
+  virtual void run(const Job& job, const std::stop_token& stop = {}) = 0;
+  /// Waits for all that was queued.
+  virtual void finish() = 0;
+};
+
+struct BackendOptions {
+  BackendChoice choice = BackendChoice::Auto;
+  std::size_t gpu_memory = 0;  // the most to use, in bytes; 0 for no limit
+};
+
+struct ChosenBackend {
+  std::shared_ptr<Backend> backend;
+  std::string why_not_cuda;  // a phrase such as "no NVIDIA driver is installed"; empty with CUDA
+};
+
+/// Auto prefers CUDA. Asking for CUDA where it cannot run is an Error. Starting CUDA takes some tenths of a second.
+ChosenBackend choose_backend(const BackendOptions& options);
+
+}  // namespace voxloupe

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "core/backend/backend.hpp"
+
+namespace voxloupe {
+
+struct Caches;
+
+/// A back end, and what has been prepared on it: textures, brick ranges, distance maps and tables, each keyed by its
+/// inputs and dropped with its volume. The functions of core/engine may be called on one Engine from several threads.
+class Engine {
+ public:
+  explicit Engine(std::shared_ptr<Backend> backend);
+  ~Engine();
+
+  Backend& backend() const { return *backend_; }
+  Caches& caches() const { return *caches_; }
+
+ private:
+  std::shared_ptr<Backend> backend_;
+  std::unique_ptr<Caches> caches_;
+};
+
+/// Where a picture goes: premultiplied RGBA, 8 bits each, red first, row 0 on top, without gaps. Every pixel is
+/// written.
+struct Target {
+  std::uint32_t* pixels;
+  /// A device pointer, such as a mapped pixel buffer's: the work is queued on the back end's stream, and not waited
+  /// for. Otherwise it is host memory, which holds the picture on return. To the CPU back end they are the same.
+  bool on_device = false;
+};
+
+}  // namespace voxloupe

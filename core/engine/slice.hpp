@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/engine/engine.hpp"
+#include "core/scene/requests.hpp"
+
+namespace voxloupe {
+
+/// Uploads what a scene needs, so that the first frame does not have to. Drawing does the same by itself.
+void prepare_scene(Engine& engine, const Scene& scene);
+
+void draw_slice(Engine& engine, const SliceRequest& request, Target target, const std::stop_token& stop = {});
+
+/// How many values each sample of a layer has: its channels, or 1 where they are reduced.
+int value_count(const Layer& layer);
+
+/// The real values of the first layer under each pixel, value_count of them; NaN where it is empty.
+std::vector<float> slice_values(Engine& engine, const SliceRequest& request);
+
+/// The real values at points in the sampler's space, value_count for each; NaN where the volume is empty.
+std::vector<float> sample_points(Engine& engine, const Layer& layer, const Sampler& sampler,
+                                 std::span<const glm::dvec3> points);
+
+}  // namespace voxloupe

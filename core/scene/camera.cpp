@@ -1,0 +1,68 @@
+#include "core/scene/camera.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/scene/sampler.hpp"
+
+namespace voxloupe {
+namespace {
+
+constexpr double kTanHalfField = 0.2679491924311227;  // of 15 degrees
+
+}  // namespace
+
+WorldRay CameraFrame::ray(glm::dvec2 position, glm::dvec2 size) const {
+  const glm::dvec2 offset = (2.0 * position - size) / size.y * half_height;
+  const glm::dvec3 aside = right * offset.x - up * offset.y;
+  if (orthographic) return {eye + aside, forward};
+  return {eye, glm::normalize(forward * target_distance + aside)};
+}
+
+glm::dvec3 CameraFrame::project(glm::dvec3 world, glm::dvec2 size) const {
+  const glm::dvec3 from_eye = world - eye;
+  const double depth = glm::dot(from_eye, forward);
+  const double pixels_per_unit = size.y / (2 * half_height) * (orthographic ? 1 : target_distance / depth);
+  return {size / 2.0 + glm::dvec2(glm::dot(from_eye, right), -glm::dot(from_eye, up)) * pixels_per_unit, depth};
+}
+
+glm::dvec3 box_center(const Volume& volume) {
+  return transform_point(volume.geometry.world_from_texel(), glm::dvec3(volume.layout.dims) / 2.0);
+}
+
+double box_diagonal(const Volume& volume) {
+  return glm::length(glm::dvec3(volume.layout.dims) * volume.geometry.spacing());
+}
+
+CameraFrame place_camera(const Camera& camera, const Volume& volume) {
+  const double azimuth = glm::radians(camera.azimuth);
+  const double elevation = glm::radians(camera.elevation);
+  const glm::dvec3 back(std::cos(elevation) * std::sin(azimuth), std::cos(elevation) * std::cos(azimuth),
+                        std::sin(elevation));
+  const glm::dvec3 right(-std::cos(azimuth), std::sin(azimuth), 0);
+  const double diagonal = box_diagonal(volume);
+  const double distance = camera.distance * diagonal;
+  return {.eye = box_center(volume) + camera.pan * diagonal + back * distance,
+          .forward = -back,
+          .right = right,
+          .up = glm::cross(back, right),
+          .target_distance = distance,
+          .half_height = distance * kTanHalfField,
+          .orthographic = camera.orthographic};
+}
+
+double fitted_distance(const Camera& camera, const Volume& volume, glm::dvec2 size) {
+  const CameraFrame frame = place_camera(camera, volume);
+  const glm::dvec3 half = glm::dvec3(volume.layout.dims) / 2.0;
+  double distance = 0;
+  for (int corner = 0; corner < 8; ++corner) {
+    const glm::dvec3 side = glm::dvec3(corner & 1, (corner >> 1) & 1, corner >> 2) * 2.0 - 1.0;
+    const glm::dvec3 offset = transform_vector(volume.geometry.world_from_voxel, side * half);
+    const double reach =
+        std::max(std::abs(glm::dot(offset, frame.up)), std::abs(glm::dot(offset, frame.right)) * size.y / size.x);
+    distance = std::max(distance, reach / kTanHalfField - (camera.orthographic ? 0 : glm::dot(offset, frame.forward)));
+  }
+  return distance / box_diagonal(volume);
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/scene/colormap.hpp"
+#include "core/scene/transfer_function.hpp"
+#include "core/volume/volume.hpp"
+
+namespace voxloupe {
+
+/// Color keeps the channels: pictures show the first three as red, green and blue, and 3D takes its opacity from the
+/// largest of them. The other modes make one value of them, after filtering.
+enum class ChannelMode { Color, Single, Sum, Magnitude, Phase };
+constexpr auto names_of(ChannelMode) { return std::array{"color", "single", "sum", "magnitude", "phase"}; }
+
+/// A volume of one channel ignores this, but for Magnitude and Phase. One of more than four allows only Single.
+struct Channels {
+  ChannelMode mode = ChannelMode::Color;
+  int index = 0;  // for Single
+
+  bool operator==(const Channels&) const = default;
+};
+
+/// Labels are never interpolated. Each has its label_color, and 0 is empty.
+enum class LayerStyle { Image, Labels, LabelOutlines };
+constexpr auto names_of(LayerStyle) { return std::array{"image", "labels", "label-outlines"}; }
+
+/// How a layer covers those before it in a slice or a MIP. Threshold leaves out values at or below the window's low
+/// end.
+enum class Blend { Over, Threshold, Add };
+constexpr auto names_of(Blend) { return std::array{"over", "threshold", "add"}; }
+
+struct ValueRange {
+  double low = 0;
+  double high = 1;
+
+  bool operator==(const ValueRange&) const = default;
+};
+
+/// A volume, and how it is shown. All values are real values.
+struct Layer {
+  Volume volume;
+  int frame = 0;
+  Channels channels;
+  LayerStyle style = LayerStyle::Image;
+  bool visible = true;
+  float opacity = 1;
+  Blend blend = Blend::Over;
+
+  ValueRange window;  // for slices and MIP
+  Colormap colormap = Colormap::Gray;
+  bool inverted = false;
+  double contour_spacing = 0;   // slices draw a line at each multiple, and a bold one at zero; 0 for none
+  bool mark_nonfinite = false;  // slices show NaN and infinity in colours of their own; otherwise they are empty
+
+  TransferFunction transfer;  // for DVR
+  double level = 0;           // for the isosurface
+  glm::vec3 surface_color{0.93F, 0.88F, 0.78F};
+
+  bool operator==(const Layer&) const = default;
+};
+
+/// The most layers that are visible at once.
+constexpr int kMaxLayers = 8;
+
+}  // namespace voxloupe

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <utility>
+
+#include "core/scene/layer.hpp"
+#include "core/volume/statistics.hpp"
+
+namespace voxloupe {
+
+/// The CT presets are in Hounsfield units; the others follow the statistics. DistanceField is a diverging map centred
+/// on zero, with contour lines and the zero level.
+enum class Preset { Auto, CtBone, CtSoftTissue, CtLung, CtVessels, Mri, Microscopy, DistanceField };
+
+constexpr auto names_of(Preset) {
+  return std::array{"auto",       "ct-bone", "ct-soft-tissue", "ct-lung",
+                    "ct-vessels", "mri",     "microscopy",     "distance-field"};
+}
+
+/// Sets the window, the transfer function and the level; DistanceField also the colour map and the contours.
+/// `statistics` are those of the values shown: see shown_statistics.
+void apply_preset(Layer& layer, Preset preset, const Statistics& statistics);
+
+/// Contrast from percentiles. Never an empty range.
+ValueRange automatic_window(const Statistics& statistics);
+
+/// The statistics of the values that a layer shows, after its channels are reduced. `whole` are the volume's, which
+/// come back at once where nothing is reduced.
+Statistics shown_statistics(const Layer& layer, const Statistics& whole, const Progress& progress = {});
+
+/// Whether the values are a few whole numbers that fill regions, as those of a segmentation do.
+bool looks_like_labels(const Volume& volume, const Statistics& statistics);
+
+/// The layers that give a good first picture of a volume, each with its shown_statistics: one, or one for each stain.
+/// An overlay lets the layers before it show through.
+std::vector<std::pair<Layer, Statistics>> first_layers(const Volume& volume, int frame, const Statistics& statistics,
+                                                       bool overlay, const Progress& progress = {});
+
+}  // namespace voxloupe

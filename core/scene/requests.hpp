@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/scene/camera.hpp"
+#include "core/scene/layer.hpp"
+#include "core/scene/slice_plane.hpp"
+
+namespace voxloupe {
+
+/// What slices and 3D pictures have in common. The first layer, visible or not, gives the sampler's coordinates and
+/// the box that the camera orbits; the others are aligned with it in the world.
+struct Scene {
+  std::vector<Layer> layers;
+  Sampler sampler;
+  glm::vec4 background{0, 0, 0, 1};  // premultiplied, as the pictures are; 0 leaves what is empty transparent
+
+  bool operator==(const Scene&) const = default;
+};
+
+struct SliceRequest {
+  Scene scene;
+  SlicePlane plane;
+  Slab slab;
+  glm::ivec2 size{1};
+  float line_width = 1;  // of contours and label outlines, in pixels
+
+  bool operator==(const SliceRequest&) const = default;
+};
+
+enum class RenderMode { Dvr, Mip, Iso };
+constexpr auto names_of(RenderMode) { return std::array{"dvr", "mip", "iso"}; }
+
+/// A two-sided headlight.
+struct Light {
+  float ambient = 0.3F;
+  float diffuse = 0.7F;
+  float specular = 0.25F;
+
+  bool operator==(const Light&) const = default;
+};
+
+struct RenderStyle {
+  RenderMode mode = RenderMode::Dvr;
+  Light light;
+  double step = 0.5;  // in the smallest spacing of any visible layer
+
+  // Any of these three makes a picture take kRefinementPasses passes, each with its own fixed random numbers.
+  bool jitter = false;  // of each ray's start and its place in the pixel, which removes bands and jagged edges
+  bool shadows = false;
+  bool occlusion = false;
+
+  glm::dvec3 crop_low{0};  // the part that is drawn, in the first layer's normalised coordinates
+  glm::dvec3 crop_high{1};
+  bool show_plane = false;    // draws the slice inside the volume
+  bool cut_at_plane = false;  // leaves out what lies on the eye's side of the plane
+  bool plain_march = false;   // takes every step, without skipping; the yardstick for tests and benchmarks
+
+  bool operator==(const RenderStyle&) const = default;
+};
+
+constexpr int kRefinementPasses = 24;
+
+struct RenderRequest {
+  Scene scene;
+  Camera camera;
+  RenderStyle style;
+  SlicePlane plane;  // only its position and tilt matter, and only to show_plane and cut_at_plane
+  glm::ivec2 size{1};
+
+  bool operator==(const RenderRequest&) const = default;
+};
+
+}  // namespace voxloupe

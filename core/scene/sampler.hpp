@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+
+#include "core/volume/volume.hpp"
+
+namespace voxloupe {
+
+/// Point and Linear are what the texture unit returns. Exact is trilinear with full-precision weights, and Cubic a
+/// B-spline through the voxels' values.
+enum class Filter { Point, Linear, Exact, Cubic };
+constexpr auto names_of(Filter) { return std::array{"point", "linear", "exact", "cubic"}; }
+
+/// None clamps inside the volume's box, and is empty outside. The others are CUDA's.
+enum class Address { None, Wrap, Clamp, Mirror, Border };
+constexpr auto names_of(Address) { return std::array{"none", "wrap", "clamp", "mirror", "border"}; }
+
+enum class Space { Texel, Normalized, World };
+constexpr auto names_of(Space) { return std::array{"texel", "normalized", "world"}; }
+
+using AddressModes = std::array<Address, 3>;
+
+struct Sampler {
+  Filter filter = Filter::Linear;
+  AddressModes address{Address::None, Address::None, Address::None};
+  Space space = Space::Texel;
+  float border = 0;  // a real value
+
+  bool operator==(const Sampler&) const = default;
+};
+
+/// The modes really in effect: as in CUDA, wrap and mirror act as clamp in texel space.
+AddressModes effective_address(const Sampler& sampler);
+
+/// Whether the texture is read with normalised coordinates, which world space needs to wrap or mirror.
+bool reads_normalized(const Sampler& sampler);
+
+glm::dmat4 texel_from_space(const Volume& volume, Space space);
+glm::dmat4 world_from_space(const Volume& volume, Space space);
+
+inline glm::dvec3 transform_point(const glm::dmat4& matrix, glm::dvec3 point) { return matrix * glm::dvec4(point, 1); }
+inline glm::dvec3 transform_vector(const glm::dmat4& matrix, glm::dvec3 step) { return matrix * glm::dvec4(step, 0); }
+
+}  // namespace voxloupe
