@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/io/bytes/stream.hpp"
+
+namespace voxloupe::io {
+
+/// Inflates gzip, of one member or several, or zlib.
+StreamPtr inflated(StreamPtr compressed);
+StreamPtr bunzipped(StreamPtr compressed);
+
+/// A file's bytes, inflated where they start as gzip does. For formats whose own first bytes cannot look like that.
+StreamPtr open_maybe_gzipped(const Path& path);
+
+}  // namespace voxloupe::io

@@ -1,0 +1,47 @@
+#include "core/io/bytes/file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "core/io/bytes/text.hpp"
+#include "core/support/error.hpp"
+
+namespace voxloupe::io {
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+std::string system_cause() { return lower(std::generic_category().message(errno)); }
+
+// Without O_NONBLOCK, opening a named pipe waits for a writer.
+File::File(Path path) : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+  struct stat status {};
+  if (descriptor_.get() < 0 || fstat(descriptor_.get(), &status) != 0) fail("{}", system_cause());
+  if (!S_ISREG(status.st_mode)) fail("it is not a regular file");
+  size_ = status.st_size;
+}
+
+void File::read(std::uint64_t offset, std::span<std::byte> out) const {
+  while (!out.empty()) {
+    const ssize_t count = pread(descriptor_.get(), out.data(), out.size(), off_t(offset));
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) fail("reading failed: {}", system_cause());
+    if (count == 0) fail("the file {}", offset < size_ ? "has shrunk since it was opened" : "is cut short");
+    offset += count;
+    out = out.subspan(count);
+  }
+}
+
+std::string File::head(std::size_t count) const {
+  std::string bytes(std::min<std::uint64_t>(count, size_), '\0');
+  read(0, std::as_writable_bytes(std::span(bytes)));
+  return bytes;
+}
+
+}  // namespace voxloupe::io

@@ -1,0 +1,107 @@
+#include <algorithm>
+
+#include "core/io/bytes/compression.hpp"
+#include "core/io/bytes/text.hpp"
+#include "core/io/formats/formats.hpp"
+#include "core/io/placement.hpp"
+#include "core/io/stored_array.hpp"
+
+namespace voxloupe::io {
+namespace {
+
+constexpr std::string_view kMagic = "\x93NUMPY";
+
+std::string read_header(Stream& stream) {
+  const auto start = stream.read_value<std::array<char, 8>>("the header");
+  if (!is_npy({start.data(), start.size()})) fail("it is not a NumPy array file");
+  if (start[6] < 1 || start[6] > 3) fail("version {} of the .npy format is not known", int(start[6]));
+  const std::size_t length =
+      start[6] == 1 ? stream.read_value<std::uint16_t>("the header") : stream.read_value<std::uint32_t>("the header");
+  if (length > 1 << 20) fail("the header claims to be {} bytes long", length);
+  std::string header(length, '\0');
+  stream.read(std::as_writable_bytes(std::span(header)), "the header");
+  std::erase_if(header, [](char c) { return kSpace.find(c) != std::string_view::npos; });
+  std::ranges::replace(header, '"', '\'');
+  return header;
+}
+
+// The header is a Python dictionary. Returns what follows a key, up to the first of `ends` after its first character.
+std::string_view value_of(std::string_view header, std::string_view key, std::string_view ends) {
+  const std::string label = fmt::format("'{}':", key);
+  const std::size_t at = header.find(label);
+  if (at == std::string_view::npos) fail("the header has no \"{}\"", key);
+  const std::string_view rest = header.substr(at + label.size());
+  return rest.substr(0, rest.find_first_of(ends, 1));
+}
+
+StoredArray scalar_of(Reading& reading, std::string_view descr) {
+  if (descr.starts_with('[')) fail("the array has named fields; save one field as an array of its own");
+  const std::string_view code = trim(descr, "'<>|=");
+  StoredArray array{.big_endian = descr.starts_with("'>")};
+  if (code == "b1" || code == "?") {
+    reading.loaded.file_type = "b8";
+  } else if (code == "c8" || code == "c16") {
+    array.type = code == "c8" ? ScalarType::F32 : ScalarType::F64;
+    array.axes.push_back({'c', 2});
+    reading.loaded.file_type = code == "c8" ? "c64" : "c128";
+    reading.note("The complex values are read as two channels, real and imaginary.");
+  } else {
+    const std::int64_t width = code.size() == 2 ? code[1] - '0' : 0;
+    const auto type = from_name<ScalarType>(fmt::format("{}{}", code.substr(0, 1), 8 * width));
+    if (!type) fail("the array's type {} is not a supported kind of number", quote(trim(descr, "'")));
+    array.type = *type;
+  }
+  return array;
+}
+
+std::string roles_of(Reading& reading, const std::vector<std::int64_t>& shape) {
+  if (shape.empty()) fail("it holds a single number, not an array");
+  std::string roles = lower(reading.options.axes);
+  if (!roles.empty()) {
+    if (roles.size() != shape.size()) {
+      fail("the array has {} axes, but {} names {}", shape.size(), quote(roles), roles.size());
+    }
+    for (const char role : roles) {
+      if (std::ranges::count(roles, role) > 1 || std::ranges::count(std::string_view("tzyxc"), role) == 0) {
+        fail("the axes {} should be letters of \"tzyxc\", each at most once", quote(roles));
+      }
+    }
+    return roles;
+  }
+  if (shape.size() > 5) fail("the array has {} axes, and a volume has at most 5", shape.size());
+  const std::array defaults{"x", "yx", "zyx", shape.back() <= 4 ? "zyxc" : "tzyx", "tzyxc"};
+  roles = defaults[shape.size() - 1];
+  reading.note("The array's axes are taken to be {}, slowest first; --axes says otherwise.", roles);
+  return roles;
+}
+
+}  // namespace
+
+bool is_npy(std::string_view head) { return head.starts_with(kMagic); }
+
+void read_npy(Reading& reading) {
+  const StreamPtr stream = open_maybe_gzipped(reading.path);
+  const std::string header = read_header(*stream);
+  StoredArray array = scalar_of(reading, value_of(header, "descr", "'"));
+  const bool complex = !array.axes.empty();
+
+  std::vector<std::int64_t> shape;
+  for (const std::string_view size : split(value_of(header, "shape", ")"), "(,L")) {  // Python 2 wrote "3L"
+    shape.push_back(integer(size, "the array's shape"));
+  }
+  const std::string roles = roles_of(reading, shape);
+  const std::string order = lower(value_of(header, "fortran_order", ",}"));
+  if (!is_one_of(order, {"true", "false"})) fail("fortran_order should be True or False, but is {}", quote(order));
+  for (std::size_t i = 0; i < shape.size(); ++i) {
+    const std::size_t axis = order == "true" ? i : shape.size() - 1 - i;
+    array.axes.push_back({roles[axis], shape[axis]});
+  }
+
+  reading.loaded.format = "NumPy";
+  read_array(reading, *stream, array);
+  if (complex && reading.volume().layout.channels == 2) reading.volume().channel_kind = ChannelKind::Complex;
+  guess_color(reading);
+  place_on_unit_grid(reading);
+}
+
+}  // namespace voxloupe::io

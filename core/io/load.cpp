@@ -1,0 +1,141 @@
+#include "core/io/load.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/io/formats/formats.hpp"
+#include "core/io/paths.hpp"
+#include "core/io/placement.hpp"
+#include "core/volume/phantoms.hpp"
+
+namespace voxloupe {
+namespace io {
+namespace {
+
+struct Format {
+  std::string_view endings;
+  bool (*recognises)(std::string_view head);
+  void (*read)(Reading&);
+};
+
+constexpr std::array kFormats{
+    Format{".nii .nii.gz .hdr .hdr.gz .img .img.gz", is_nifti, read_nifti},
+    Format{".nrrd .nhdr", is_nrrd, read_nrrd},
+    Format{".npy .npy.gz", is_npy, read_npy},
+};
+
+constexpr std::string_view kRawEndings = ".raw .raw.gz .bin .dat .vol";
+constexpr std::string_view kPhantomPrefix = "phantom:";
+
+void read_phantom(Reading& reading) {
+  const auto phantom = from_name<Phantom>(reading.path.string().substr(kPhantomPrefix.size()));
+  if (!phantom) {
+    std::string names;
+    for (const char* name : names_of(Phantom{})) names += fmt::format("{}{}", names.empty() ? "" : ", ", name);
+    fail("there is no such phantom; there are {}", names);
+  }
+  reading.loaded = {make_phantom(*phantom), "phantom"};
+  reading.loaded.file_type = name_of(reading.volume().layout.type);
+}
+
+// A file's first bytes say more than its name, which decides only for formats or damaged files without a signature.
+void read_file(Reading& reading) {
+  const std::string head = File(reading.path).head(kHeadBytes);
+  if (head.empty()) fail("the file is empty");
+  if (reading.options.raw) return read_raw(reading);
+  for (const Format& format : kFormats) {
+    if (format.recognises(head)) return format.read(reading);
+  }
+  for (const Format& format : kFormats) {
+    if (has_ending(reading.path, format.endings)) return format.read(reading);
+  }
+  throw NeedsRawLayout("it has no header of a known format; to read it as raw voxels, give --dims and --type");
+}
+
+void override_spacing(Reading& reading, glm::dvec3 spacing) {
+  if (!glm::all(glm::greaterThan(spacing, glm::dvec3(0)))) fail("the spacing must be greater than zero");
+  const glm::dvec3 own = reading.geometry().spacing();
+  reading.geometry().world_from_voxel *= scaling(spacing / own);
+  reading.note("The spacing is set to {:g} x {:g} x {:g}, in place of {:g} x {:g} x {:g}.", spacing.x, spacing.y,
+               spacing.z, own.x, own.y, own.z);
+}
+
+void note_values(Reading& reading) {
+  const ValueScale& scale = reading.volume().scale;
+  if (scale != ValueScale{}) {
+    reading.note("Stored values are multiplied by {:.9g}, and {:.9g} is added.", scale.slope, scale.intercept);
+  }
+}
+
+// What holds for every format.
+void complete(Reading& reading) {
+  if (reading.options.spacing) override_spacing(reading, *reading.options.spacing);
+  glm::dmat4& matrix = reading.geometry().world_from_voxel;
+  if (!is_usable(matrix)) fail("its voxels have no usable size or directions: the transform cannot be inverted");
+  matrix += glm::dmat4(0);  // turns -0 into 0
+  note_values(reading);
+  if (!reading.options.axes.empty() && reading.loaded.format != "NumPy") {
+    reading.warn("--axes is ignored, because only a NumPy array leaves its axes open.");
+  }
+  if (reading.options.series.value_or(0) != reading.loaded.series_index) {
+    fail("there is no series {}; it holds only series 0", *reading.options.series);
+  }
+  if (reading.volume().name.empty()) {
+    const Path whole = std::filesystem::absolute(reading.path).lexically_normal();
+    reading.volume().name = (whole.has_filename() ? whole : whole.parent_path()).filename().string();
+  }
+}
+
+// The back ends hold values as floats, which lose whole numbers above 2^24 and the last digits of doubles.
+std::optional<Note> precision_note(ScalarType type, const Statistics& statistics, const ValueScale& scale) {
+  const double largest = std::max(std::abs(statistics.min), std::abs(statistics.max));
+  const double largest_stored =
+      std::max(std::abs(statistics.min - scale.intercept), std::abs(statistics.max - scale.intercept)) /
+      std::abs(scale.slope);
+  if (largest > std::numeric_limits<float>::max()) {
+    return Note{"Some values are too large for the 32-bit floats that are sampled, and show as infinite.", true};
+  }
+  if (type == ScalarType::F64) return Note{"The 64-bit values are rounded to 32-bit floats for sampling and drawing."};
+  if (is_integer(type) && largest_stored > 0x1p24) {
+    return Note{"Whole numbers above 16,777,216 are rounded to 32-bit floats for sampling and drawing.", true};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+}  // namespace io
+
+LoadedVolume load_volume(const std::filesystem::path& path, const LoadOptions& options, const Progress& progress) {
+  io::Reading reading{path, options, progress};
+  io::naming(path, [&] {
+    if (path.string().starts_with(io::kPhantomPrefix)) {
+      io::read_phantom(reading);
+    } else {
+      io::read_file(reading);
+    }
+    io::complete(reading);
+  });
+  return std::move(reading.loaded);
+}
+
+bool has_volume_ending(const std::filesystem::path& path) {
+  return io::has_ending(path, io::kRawEndings) ||
+         std::ranges::any_of(io::kFormats, [&](const auto& format) { return io::has_ending(path, format.endings); });
+}
+
+const Statistics& complete_statistics(LoadedVolume& loaded, const Progress& progress) {
+  if (!loaded.statistics) loaded.statistics = compute_statistics(loaded.volume, 0, progress);
+  const Statistics& statistics = *loaded.statistics;
+  const auto add_once = [&](const Note& note) {
+    if (std::ranges::count(loaded.notes, note.text, &Note::text) == 0) loaded.notes.push_back(note);
+  };
+  if (statistics.nonfinite > 0) {
+    add_once({fmt::format("{} {} NaN or infinite, and left out of the range and the mean.", statistics.nonfinite,
+                          statistics.nonfinite == 1 ? "value is" : "values are"),
+              statistics.finite == 0});
+  }
+  if (const auto note = io::precision_note(loaded.volume.layout.type, statistics, loaded.volume.scale)) add_once(*note);
+  return statistics;
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "core/support/progress.hpp"
+
+namespace voxloupe::io {
+
+/// Calls `work` for 0 to `count` - 1 on all cores, and reports the fraction done. The first exception ends it.
+void in_parallel(std::size_t count, const Progress& progress, const std::function<void(std::size_t)>& work);
+
+/// How many threads in_parallel uses.
+std::size_t core_count();
+
+/// The part of `whole` from `begin` to `end`, which must not outlive it.
+Progress stage_of(const Progress& whole, double begin, double end);
+
+}  // namespace voxloupe::io

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/io/reader.hpp"
+
+namespace voxloupe::io {
+
+/// The steps from voxel to voxel are the columns of `steps`.
+glm::dmat4 affine(const glm::dmat3& steps, glm::dvec3 origin);
+glm::dmat4 scaling(glm::dvec3 factors);
+/// Finite, of a size that floats can hold, and not flat.
+bool is_usable(const glm::dmat4& world_from_voxel);
+
+/// Gives an axis whose step is zero and that has one voxel a step at right angles to the others.
+glm::dmat4 with_flat_axes_filled(glm::dmat4 world_from_voxel, glm::ivec3 dims);
+
+/// `spacing` with 1, and a warning, where the file's value is zero or not a number.
+glm::dvec3 usable_spacing(Reading& reading, glm::dvec3 spacing);
+
+/// The short name of a unit of length in any of its spellings; other text as it is, and empty for pixels.
+std::string unit_name(std::string_view spelling);
+std::optional<double> millimetres_in(std::string_view unit);
+
+/// Places the volume in RAS+ millimetres. An empty `unit` is taken to be millimetres.
+void place_in_ras(Reading& reading, const glm::dmat4& ras_from_voxel, std::string_view unit);
+void place_in_lps(Reading& reading, const glm::dmat4& lps_from_voxel, std::string_view unit);
+/// For a file that does not say which way a patient lies.
+void place_unoriented(Reading& reading, const glm::dmat4& world_from_voxel, std::string_view unit);
+/// For a file that gives no spacing.
+void place_on_unit_grid(Reading& reading);
+
+}  // namespace voxloupe::io

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/io/bytes/file.hpp"
+#include "core/io/load.hpp"
+
+namespace voxloupe::io {
+
+/// One load under way: what was asked for, and the result so far. A reader's Errors leave out the file's name.
+struct Reading {
+  Path path;
+  const LoadOptions& options;
+  const Progress& progress;
+  LoadedVolume loaded;
+
+  Volume& volume() { return loaded.volume; }
+  Geometry& geometry() { return loaded.volume.geometry; }
+
+  template <class... Args>
+  void note(fmt::format_string<Args...> sentence, Args&&... args) {
+    loaded.notes.push_back({fmt::format(sentence, std::forward<Args>(args)...)});
+  }
+
+  template <class... Args>
+  void warn(fmt::format_string<Args...> sentence, Args&&... args) {
+    loaded.notes.push_back({fmt::format(sentence, std::forward<Args>(args)...), true});
+  }
+};
+
+/// Runs `work`, and starts the message of any Error with `name`.
+template <class Work>
+decltype(auto) naming(const Path& name, const Work& work) {
+  try {
+    return work();
+  } catch (const NeedsRawLayout& error) {
+    throw NeedsRawLayout(fmt::format("{}: {}", name.string(), error.what()));
+  } catch (const Error& error) {
+    fail("{}: {}", name.string(), error.what());
+  } catch (const std::filesystem::filesystem_error& error) {
+    fail("{}: {}", name.string(), error.code().message());
+  } catch (const std::bad_alloc&) {
+    fail("{}: there is not enough memory", name.string());
+  }
+}
+
+}  // namespace voxloupe::io

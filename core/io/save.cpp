@@ -1,0 +1,58 @@
+#include "core/io/save.hpp"
+
+#include <png.h>
+
+#include <cstring>
+
+#include "core/io/paths.hpp"
+#include "core/io/write/writers.hpp"
+
+namespace voxloupe {
+
+void save_volume(const std::filesystem::path& path, const Volume& volume, const Progress& progress) {
+  io::write_whole(path, [&](const io::Sink& sink) {
+    if (io::has_ending(path, ".npy")) {
+      io::write_npy(sink, volume, progress);
+    } else if (io::has_ending(path, ".nrrd")) {
+      io::write_nrrd(sink, volume, progress);
+    } else if (io::has_ending(path, ".nii")) {
+      io::write_nifti(sink, volume, progress);
+    } else if (io::has_ending(path, ".nii.gz")) {
+      io::write_gzipped(sink, [&](const io::Sink& plain) { io::write_nifti(plain, volume, progress); });
+    } else {
+      fail("a volume's name should end with .npy, .nrrd, .nii or .nii.gz");
+    }
+  });
+}
+
+void save_png(const std::filesystem::path& path, glm::ivec2 size, std::span<const std::uint32_t> rgba) {
+  io::write_whole(path, [&](const io::Sink& sink) {
+    if (rgba.size() != std::size_t(size.x) * size.y) fail("{} pixels do not fill {} x {}", rgba.size(), size.x, size.y);
+    std::vector<std::byte> rgb(rgba.size() * 3);
+    for (std::size_t i = 0; i < rgba.size(); ++i) std::memcpy(&rgb[3 * i], &rgba[i], 3);
+    png_image image{.version = PNG_IMAGE_VERSION,
+                    .width = png_uint_32(size.x),
+                    .height = png_uint_32(size.y),
+                    .format = PNG_FORMAT_RGB,
+                    .flags = PNG_IMAGE_FLAG_FAST};
+    png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(image);
+    const auto encoded = std::make_unique_for_overwrite<std::byte[]>(length);
+    if (png_image_write_to_memory(&image, encoded.get(), &length, 0, rgb.data(), 0, nullptr) == 0) {
+      fail("the picture cannot be encoded: {}", +image.message);
+    }
+    sink({encoded.get(), length});
+  });
+}
+
+void save_npy(const std::filesystem::path& path, const std::vector<std::size_t>& shape, std::span<const float> values) {
+  io::write_whole(path, [&](const io::Sink& sink) {
+    sink(io::bytes_of(io::npy_header(ScalarType::F32, false, shape)));
+    sink(std::as_bytes(values));
+  });
+}
+
+void save_text(const std::filesystem::path& path, std::string_view text) {
+  io::write_whole(path, [&](const io::Sink& sink) { sink(io::bytes_of(text)); });
+}
+
+}  // namespace voxloupe

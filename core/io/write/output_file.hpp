@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "core/io/bytes/file.hpp"
+
+namespace voxloupe::io {
+
+/// Takes the next bytes of a file.
+using Sink = std::function<void(std::span<const std::byte>)>;
+
+inline std::span<const std::byte> bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
+
+/// Writes what `produce` gives its sink to a hidden file, which takes the name `path` once it is whole.
+void write_whole(const Path& path, const std::function<void(const Sink&)>& produce);
+
+/// Passes what `produce` gives its sink on to `sink` as one gzip member.
+void write_gzipped(const Sink& sink, const std::function<void(const Sink&)>& produce);
+
+}  // namespace voxloupe::io
