@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/scene/sampler.hpp"
+#include "core/support/error.hpp"
 
 namespace voxloupe {
 
@@ -38,8 +39,8 @@ class Texture {
   /// These two return when the copy is done. With CUDA the pointer may be the host's or the device's.
   virtual void write(const Box& box, Pitched<const std::byte> from) = 0;
   virtual void read(const Box& box, Pitched<std::byte> to) const = 0;
-  /// Fills in the handles by which kernels read the texture with `view`'s settings, and write it if `writable`.
-  virtual void bind(TextureView& view, bool writable) const = 0;
+  /// Fills in the handles by which kernels reach the texture with `view`'s settings. They last as long as the result.
+  virtual std::shared_ptr<const void> bind(TextureView& view) const = 0;
 
  private:
   VoxelLayout layout_;
@@ -58,14 +59,14 @@ class Backend {
   /// The cudaStream_t that kernels are launched on; null for the CPU.
   virtual void* stream() const { return nullptr; }
 
+  /// Memory and textures that cannot be had throw OutOfMemory.
   virtual Buffer allocate(std::size_t bytes) = 0;
   /// Between host memory and a Buffer, either way; returns when the host's side may be used again.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
 
   virtual std::shared_ptr<Texture> create_texture(const VoxelLayout& layout) = 0;
-  /// A texture of one frame of `source`, whose layout it has. It may share the source's memory, so it is only read.
-  virtual std::shared_ptr<const Texture> upload(std::shared_ptr<const VoxelSource> source, const VoxelLayout& layout,
-                                                int frame) = 0;
+  /// A texture of one frame of `source`. It may borrow a resident frame, and then must not be used after the source.
+  virtual std::shared_ptr<const Texture> upload(const VoxelSource& source, const VoxelLayout& layout, int frame) = 0;
 
   /// CUDA queues the job and returns. The CPU runs it, and throws Cancelled soon after a stop is requested.
   virtual void run(const Job& job, const std::stop_token& stop = {}) = 0;

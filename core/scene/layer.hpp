@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "core/scene/colormap.hpp"
 #include "core/scene/transfer_function.hpp"
 #include "core/volume/volume.hpp"
@@ -11,7 +13,14 @@ namespace voxloupe {
 enum class ChannelMode { Color, Single, Sum, Magnitude, Phase };
 constexpr auto names_of(ChannelMode) { return std::array{"color", "single", "sum", "magnitude", "phase"}; }
 
-/// A volume of one channel ignores this, but for Magnitude and Phase. One of more than four allows only Single.
+/// For Sum, Magnitude and Phase, with 0 in the channels that are absent.
+VL_KERNEL_CALL float combine_channels(ChannelMode mode, glm::vec4 v) {
+  if (mode == ChannelMode::Sum) return v.x + v.y + v.z + v.w;
+  if (mode == ChannelMode::Phase) return atan2f(v.y, v.x);
+  return float(glm::length(glm::dvec4(v)));  // in double, where the squares cannot overflow
+}
+
+/// A volume of one channel ignores Color and Sum. One of more than four cannot be combined.
 struct Channels {
   ChannelMode mode = ChannelMode::Color;
   int index = 0;  // for Single

@@ -13,6 +13,11 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+class OutOfMemory : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Thrown by long work that was asked to stop. It is not a failure, and needs no message.
 class Cancelled : public std::exception {
  public:

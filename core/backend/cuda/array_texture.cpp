@@ -1,0 +1,158 @@
+#include "core/backend/cuda/array_texture.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include "core/kernel/texture_view.hpp"
+
+namespace voxloupe {
+namespace {
+
+// Below this, pinning memory for the upload costs more than it saves.
+constexpr std::size_t kLargeUpload = std::size_t{64} << 20;
+constexpr std::size_t kSlabBytes = std::size_t{4} << 20;
+constexpr int kUploadThreads = 8;
+
+cudaChannelFormatDesc channel_format(const VoxelLayout& layout) {
+  const int bits = 8 * int(size_of(layout.type));
+  cudaChannelFormatKind kind = is_signed_integer(layout.type) ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned;
+  if (!is_integer(layout.type)) kind = cudaChannelFormatKindFloat;
+  return {bits, layout.channels > 1 ? bits : 0, layout.channels > 2 ? bits : 0, layout.channels > 3 ? bits : 0, kind};
+}
+
+cudaTextureAddressMode cuda_address(Address mode) {
+  if (mode == Address::Wrap) return cudaAddressModeWrap;
+  if (mode == Address::Mirror) return cudaAddressModeMirror;
+  return mode == Address::Border ? cudaAddressModeBorder : cudaAddressModeClamp;
+}
+
+cudaExtent cuda_extent(glm::ivec3 size) { return {std::size_t(size.x), std::size_t(size.y), std::size_t(size.z)}; }
+
+using HostBytes = std::unique_ptr<std::byte, void (*)(std::byte*)>;
+
+HostBytes staging_memory(std::size_t bytes, bool pinned) {
+  if (!pinned) return {new std::byte[bytes], [](std::byte* memory) { delete[] memory; }};
+  void* memory = nullptr;
+  check_cuda(cudaMallocHost(&memory, bytes), "pin host memory");
+  return {static_cast<std::byte*>(memory), [](std::byte* pinned_memory) { cudaFreeHost(pinned_memory); }};
+}
+
+}  // namespace
+
+// Destructors cannot report, and an error that they meet is sticky: the next checked call tells of it.
+struct ArrayTexture::Array {
+  std::shared_ptr<CudaContext> context;
+  cudaResourceDesc resource{};
+  cudaSurfaceObject_t surface = 0;
+  std::size_t bytes = 0;
+
+  ~Array() {
+    cudaStreamSynchronize(context->stream());
+    if (surface != 0) cudaDestroySurfaceObject(surface);
+    if (resource.res.array.array != nullptr) cudaFreeArray(resource.res.array.array);
+    context->release(bytes);
+  }
+};
+
+struct ArrayTexture::Objects {
+  std::shared_ptr<Array> array;
+  cudaTextureObject_t linear = 0;
+  cudaTextureObject_t point = 0;
+  cudaTextureObject_t texels = 0;
+
+  ~Objects() {
+    cudaStreamSynchronize(array->context->stream());
+    for (const cudaTextureObject_t object : {linear, point, texels}) {
+      if (object != 0) cudaDestroyTextureObject(object);
+    }
+  }
+};
+
+ArrayTexture::ArrayTexture(std::shared_ptr<CudaContext> context, const VoxelLayout& layout, bool writable)
+    : Texture(layout), array_(std::make_shared<Array>()) {
+  array_->context = std::move(context);
+  array_->resource.resType = cudaResourceTypeArray;
+  const cudaChannelFormatDesc format = channel_format(layout);
+  array_->context->claim(layout.frame_bytes(), [&] {
+    return cudaMalloc3DArray(&array_->resource.res.array.array, &format, cuda_extent(layout.dims),
+                             writable ? cudaArraySurfaceLoadStore : cudaArrayDefault);
+  });
+  array_->bytes = layout.frame_bytes();
+  if (writable) check_cuda(cudaCreateSurfaceObject(&array_->surface, &array_->resource), "create a surface object");
+}
+
+void ArrayTexture::copy(const Box& box, Pitched<std::byte> memory, bool into_array, cudaStream_t stream) const {
+  // CUDA takes the distance between slices in whole rows, so any other goes slice by slice.
+  const bool whole_rows = memory.slice_pitch % memory.row_pitch == 0;
+  const glm::ivec3 size = box.size();
+  const int depth = whole_rows ? size.z : 1;
+  for (int z = 0; z < size.z; z += depth) {
+    const cudaPitchedPtr pointer{memory.data + z * memory.slice_pitch, memory.row_pitch,
+                                 size.x * layout().voxel_bytes(), memory.slice_pitch / memory.row_pitch};
+    const cudaPos corner{std::size_t(box.begin.x), std::size_t(box.begin.y), std::size_t(box.begin.z) + z};
+    cudaMemcpy3DParms copy{};
+    (into_array ? copy.srcPtr : copy.dstPtr) = pointer;
+    (into_array ? copy.dstArray : copy.srcArray) = array_->resource.res.array.array;
+    (into_array ? copy.dstPos : copy.srcPos) = corner;
+    copy.extent = cuda_extent({size.x, size.y, depth});
+    copy.kind = cudaMemcpyDefault;
+    check_cuda(cudaMemcpy3DAsync(&copy, stream), "copy voxels");
+  }
+  check_cuda(cudaStreamSynchronize(stream), "copy voxels");
+}
+
+void ArrayTexture::write(const Box& box, Pitched<const std::byte> from) {
+  copy(box, {const_cast<std::byte*>(from.data), from.row_pitch, from.slice_pitch}, true, array_->context->stream());
+}
+
+void ArrayTexture::read(const Box& box, Pitched<std::byte> to) const { copy(box, to, false, array_->context->stream()); }
+
+// Several threads each read a slab into pinned memory and send it on a stream of their own, so that frames go on.
+void ArrayTexture::fill(const VoxelSource& source, int frame) {
+  const glm::ivec3 dims = layout().dims;
+  const std::size_t voxel = layout().voxel_bytes();
+  const bool large = layout().frame_bytes() >= kLargeUpload;
+  if (const std::byte* voxels = source.resident(frame); voxels != nullptr && !large) {
+    copy(layout().box(), packed(const_cast<std::byte*>(voxels), dims, voxel), true, cudaStreamPerThread);
+    return;
+  }
+  const std::size_t slice_bytes = layout().frame_bytes() / dims.z;
+  const int depth = int(std::clamp<std::size_t>(kSlabBytes / slice_bytes, 1, dims.z));
+  std::atomic<int> next = 0;
+  tbb::parallel_for(0, kUploadThreads, [&](int /*thread*/) {
+    if (next >= dims.z) return;
+    const HostBytes slab = staging_memory(depth * slice_bytes, large);
+    for (int z = next.fetch_add(depth); z < dims.z; z = next.fetch_add(depth)) {
+      const Box box{{0, 0, z}, {dims.x, dims.y, std::min(z + depth, dims.z)}};
+      source.read(box, frame, slab.get());
+      copy(box, packed(slab.get(), dims, voxel), true, cudaStreamPerThread);
+    }
+  });
+}
+
+std::shared_ptr<const void> ArrayTexture::bind(TextureView& view) const {
+  const auto objects = objects_.get({view.address, view.normalized, view.border}, [&] {
+    auto made = std::make_shared<Objects>();
+    made->array = array_;
+    const auto create = [&](cudaTextureObject_t& object, const cudaTextureDesc& settings) {
+      check_cuda(cudaCreateTextureObject(&object, &array_->resource, &settings, nullptr), "create a texture object");
+    };
+    cudaTextureDesc settings{};
+    std::ranges::fill(settings.addressMode, cudaAddressModeClamp);
+    create(made->texels, settings);
+    std::ranges::transform(view.address, settings.addressMode, cuda_address);
+    settings.normalizedCoords = view.normalized ? 1 : 0;
+    create(made->point, settings);
+    settings.filterMode = cudaFilterModeLinear;
+    settings.readMode = is_integer(view.type) ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
+    std::ranges::fill(settings.borderColor, view.border / full_scale(view.type));
+    create(made->linear, settings);
+    return made;
+  });
+  view.linear = objects->linear;
+  view.point = objects->point;
+  view.texels = objects->texels;
+  view.surface = array_->surface;
+  return objects;
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,44 @@
+#include "core/backend/cuda/context.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "core/support/error.hpp"
+
+namespace voxloupe {
+
+void check_cuda(cudaError_t status, const char* done) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // so that the next launch is not blamed for it
+  fail("CUDA could not {}: {}", done, cudaGetErrorString(status));
+}
+
+CudaContext::CudaContext(std::size_t memory_limit) : limit_(memory_limit == 0 ? SIZE_MAX : memory_limit) {
+  check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "start");
+  // Frames allocate scratch memory, which is quick only while the pool keeps what is given back to it.
+  cudaMemPool_t pool = nullptr;
+  std::uint64_t kept = std::min<std::uint64_t>(256 << 20, limit_ / 16);
+  check_cuda(cudaDeviceGetDefaultMemPool(&pool, 0), "find its memory pool");
+  check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept), "set up its memory pool");
+}
+
+CudaContext::~CudaContext() { cudaStreamDestroy(stream_); }
+
+void CudaContext::finish() const { check_cuda(cudaStreamSynchronize(stream_), "finish its work"); }
+
+std::size_t CudaContext::spare() const {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check_cuda(cudaMemGetInfo(&free, &total), "count its free memory");
+  return std::min(free, limit_ - std::min<std::size_t>(limit_, used_));
+}
+
+void CudaContext::refuse(std::size_t bytes, cudaError_t status, bool within_limit) {
+  release(bytes);
+  if (status != cudaErrorMemoryAllocation) check_cuda(status, "allocate memory");
+  cudaGetLastError();
+  throw OutOfMemory(fmt::format("{} for {:.4g} MB more; --backend cpu needs no GPU memory",
+                                within_limit ? "the GPU has no room" : "--gpu-memory leaves no room", double(bytes) / 1e6));
+}
+
+}  // namespace voxloupe

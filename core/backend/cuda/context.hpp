@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <atomic>
+#include <cstddef>
+
+namespace voxloupe {
+
+/// Throws an Error that names what was being `done`, such as "copy voxels".
+void check_cuda(cudaError_t status, const char* done);
+
+/// The stream and the memory account, which every CUDA resource shares, and so keeps alive.
+class CudaContext {
+ public:
+  explicit CudaContext(std::size_t memory_limit);
+  ~CudaContext();
+  CudaContext(const CudaContext&) = delete;
+  CudaContext& operator=(const CudaContext&) = delete;
+
+  cudaStream_t stream() const { return stream_; }
+  void finish() const;
+
+  /// Counts `bytes` as used if the limit allows it and `allocate` succeeds; otherwise throws.
+  template <class Allocate>
+  void claim(std::size_t bytes, Allocate allocate) {
+    const bool within_limit = (used_ += bytes) <= limit_;
+    const cudaError_t status = within_limit ? allocate() : cudaErrorMemoryAllocation;
+    if (status != cudaSuccess) refuse(bytes, status, within_limit);
+  }
+  void release(std::size_t bytes) { used_ -= bytes; }
+  std::size_t used() const { return used_; }
+  /// What could still be claimed.
+  std::size_t spare() const;
+
+ private:
+  void refuse(std::size_t bytes, cudaError_t status, bool within_limit);
+
+  cudaStream_t stream_ = nullptr;
+  std::size_t limit_;
+  std::atomic<std::size_t> used_ = 0;
+};
+
+}  // namespace voxloupe

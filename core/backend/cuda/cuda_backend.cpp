@@ -1,0 +1,88 @@
+#include "core/backend/cuda/cuda_backend.hpp"
+
+#include "core/backend/cuda/array_texture.hpp"
+#include "core/backend/cuda/launch.hpp"
+
+namespace voxloupe {
+namespace {
+
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(std::size_t memory_limit) : context_(std::make_shared<CudaContext>(memory_limit)) {
+    cudaDeviceProp properties{};
+    check_cuda(cudaGetDeviceProperties(&properties, 0), "describe the GPU");
+    name_ = properties.name;
+    largest_ = {properties.maxTexture3D[0], properties.maxTexture3D[1], properties.maxTexture3D[2]};
+    if (find_kernels() != cudaSuccess) {
+      cudaGetLastError();
+      fail("this build has no code for the {} (compute capability {}.{}); build again on this machine", name_,
+           properties.major, properties.minor);
+    }
+  }
+
+  BackendChoice kind() const override { return BackendChoice::Cuda; }
+  std::string device() const override { return name_; }
+  void* stream() const override { return context_->stream(); }
+
+  Buffer allocate(std::size_t bytes) override {
+    void* memory = nullptr;
+    context_->claim(bytes, [&] { return cudaMallocAsync(&memory, std::max<std::size_t>(bytes, 1), context_->stream()); });
+    // Freed in stream order, so kernels that are still queued may use it.
+    return {static_cast<std::byte*>(memory), [context = context_, bytes](std::byte* freed) {
+              cudaFreeAsync(freed, context->stream());
+              context->release(bytes);
+            }};
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, context_->stream()), "copy memory");
+    finish();
+  }
+
+  std::shared_ptr<Texture> create_texture(const VoxelLayout& layout) override { return create_array(layout, true); }
+
+  std::shared_ptr<const Texture> upload(const VoxelSource& source, const VoxelLayout& layout, int frame) override {
+    auto texture = create_array(layout, false);
+    texture->fill(source, frame);
+    return texture;
+  }
+
+  void run(const Job& job, const std::stop_token& stop) override {
+    if (stop.stop_requested()) throw Cancelled();
+    check_cuda(launch(job, context_->stream()), "launch a kernel");
+  }
+
+  void finish() override { context_->finish(); }
+
+ private:
+  std::shared_ptr<ArrayTexture> create_array(const VoxelLayout& layout, bool writable) {
+    if (glm::any(glm::greaterThan(layout.dims, largest_))) {
+      fail("{} x {} x {} voxels are more than a texture of this GPU holds ({} x {} x {}); use --backend cpu",
+           layout.dims.x, layout.dims.y, layout.dims.z, largest_.x, largest_.y, largest_.z);
+    }
+    return std::make_shared<ArrayTexture>(context_, layout, writable);
+  }
+
+  std::shared_ptr<CudaContext> context_;
+  std::string name_;
+  glm::ivec3 largest_{0};
+};
+
+}  // namespace
+
+std::shared_ptr<Backend> make_cuda_backend(std::size_t memory_limit) {
+  int driver = 0;
+  check_cuda(cudaDriverGetVersion(&driver), "find its driver");
+  if (driver == 0) fail("no NVIDIA driver is installed");
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorInsufficientDriver) {
+    fail("the NVIDIA driver supports CUDA {}.{}, but this build needs {}; update the driver", driver / 1000,
+         driver % 1000 / 10, CUDART_VERSION / 1000);
+  }
+  if (status == cudaErrorNoDevice) fail("no NVIDIA GPU was found");
+  check_cuda(status, "start");
+  return std::make_shared<CudaBackend>(memory_limit);
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,150 @@
+#include "core/engine/binder.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/engine/convolve.hpp"
+
+namespace voxloupe {
+namespace {
+
+/// The nearest stored value that a texture of `type` can hold as its border; 0 for one that is not finite.
+float holdable(ScalarType type, float value) {
+  if (!is_finite(value)) return 0;
+  if (type == ScalarType::F16) return Half(std::clamp(value, -65504.0F, 65504.0F));
+  if (!is_integer(type)) return value;
+  return std::clamp(std::round(value), is_signed_integer(type) ? -full_scale(type) : 0, full_scale(type));
+}
+
+void set_border(Field& field, float stored) {
+  field.border = field.has_border ? stored : 0;
+  field.texture.border = holdable(field.texture.type, field.border);
+}
+
+/// A field that is not yet bound to its texture.
+Field describe(const VoxelLayout& layout, const Sampler& sampler, ValueScale scale) {
+  const AddressModes address = effective_address(sampler);
+  const bool normalized = reads_normalized(sampler);
+  Field field{.texture = {layout.dims, layout.type, layout.channels, full_scale(layout.type), address, normalized},
+              .filter = sampler.filter,
+              .channels = layout.channels,
+              .mode = ChannelMode::Color,
+              .slope = float(scale.slope),
+              .intercept = float(scale.intercept),
+              .has_border = std::ranges::count(address, Address::Border) > 0,
+              .texel_size = normalized ? 1.0F / glm::vec3(layout.dims) : glm::vec3(1)};
+  set_border(field, float((sampler.border - scale.intercept) / scale.slope));
+  return field;
+}
+
+ChannelMode mode_in_effect(const Layer& layer) {
+  const int channels = layer.volume.layout.channels;
+  const ChannelMode mode = layer.channels.mode;
+  const std::string& name = layer.volume.name;
+  if (mode == ChannelMode::Single) {
+    if (unsigned(layer.channels.index) >= unsigned(channels)) {
+      fail("{}: there is no channel {}; they are counted from 0 to {}", name, layer.channels.index, channels - 1);
+    }
+    return mode;
+  }
+  if (layer.style != LayerStyle::Image) return ChannelMode::Single;
+  if (mode != ChannelMode::Color && channels > 4) {
+    fail("{}: the {} of {} channels cannot be taken, since a texture holds four", name, name_of(mode), channels);
+  }
+  return channels == 1 && (mode == ChannelMode::Color || mode == ChannelMode::Sum) ? ChannelMode::Single : mode;
+}
+
+}  // namespace
+
+std::shared_ptr<PreparedTexture> Binder::prepare(const Volume& volume, int frame, TexelSelection selection) {
+  if (frame < 0 || frame >= volume.frames) {
+    fail("{}: there is no frame {}; they are counted from 0 to {}", volume.name, frame, volume.frames - 1);
+  }
+  const TextureKey key{volume.source, volume.revision, frame, selection};
+  auto& textures = caches().textures;
+  textures.drop_if([&](const TextureKey& other) {
+    return other.source.expired() || (other.same_source(key) && other.revision != key.revision);
+  });
+  return textures.get(key, [&] {
+    auto prepared = std::make_shared<PreparedTexture>();
+    try {
+      prepared->texture = upload_texels(backend(), volume, frame, selection);
+    } catch (const OutOfMemory&) {
+      textures.drop_if([&](const TextureKey& other) { return !(other == key); });
+      prepared->texture = upload_texels(backend(), volume, frame, selection);
+    }
+    return prepared;
+  });
+}
+
+Field Binder::field(std::shared_ptr<const Texture> texture, const Sampler& sampler) {
+  Field field = describe(texture->layout(), sampler, {});
+  hold(hold(std::move(texture))->bind(field.texture));
+  return field;
+}
+
+BoundField Binder::field(const Layer& layer, const Sampler& sampler, int first_channel) {
+  const Volume& volume = layer.volume;
+  const bool labelled = layer.style != LayerStyle::Image;
+  const ChannelMode mode = mode_in_effect(layer);
+  const int channel = layer.channels.mode == ChannelMode::Single ? layer.channels.index : 0;
+  if (mode == ChannelMode::Single) first_channel = channel / 4 * 4;
+  const bool label_keys = labelled && is_integer(volume.layout.type) && size_of(volume.layout.type) > 2;
+  const auto prepared = hold(prepare(volume, layer.frame, {first_channel, label_keys}));
+
+  Field field = describe(prepared->texture->layout(), sampler, volume.scale);
+  field.channels = std::min(volume.layout.channels - first_channel, 4);
+  field.mode = mode;
+  field.channel = channel % 4;
+  if (labelled) {
+    field.filter = Filter::Point;
+    set_border(field, 0);
+  }
+  hold(prepared->texture->bind(field.texture));
+  if (field.filter == Filter::Cubic) {
+    Sampler edges{.address = field.texture.address, .space = Space::Normalized};
+    std::ranges::replace_if(edges.address, [](Address edge) { return edge != Address::Wrap; }, Address::Mirror);
+    const auto spline =
+        prepared->splines.get(edges.address, [&] { return spline_coefficients(engine_, prepared->texture, edges); });
+    field.spline = this->field(spline, edges).texture;
+  }
+  return {field, prepared};
+}
+
+Paint Binder::paint(const Layer& layer) {
+  const Buffer palette = hold(caches().palettes.get(layer.colormap, [&] {
+    std::vector<std::uint32_t> colors(kPaletteSize);
+    for (int i = 0; i < kPaletteSize; ++i) {
+      colors[i] = pack_color({colormap_color(layer.colormap, float(i) / (kPaletteSize - 1)), 1});
+    }
+    return upload(colors);
+  }));
+  const double width = layer.window.high - layer.window.low;
+  constexpr double kLargest = std::numeric_limits<float>::max();
+  return {.palette = contents<std::uint32_t>(palette),
+          .low = float(layer.window.low),
+          .inverse_width = float(width > 0 ? std::min(1 / width, kLargest) : kLargest),
+          .opacity = saturate_unit(layer.opacity),
+          .style = layer.style,
+          .blend = layer.blend,
+          .inverted = layer.inverted,
+          .mark_nonfinite = layer.mark_nonfinite};
+}
+
+std::vector<const Layer*> visible_layers(const Scene& scene) {
+  std::vector<const Layer*> layers;
+  for (const Layer& layer : scene.layers) {
+    if (layer.visible) layers.push_back(&layer);
+  }
+  if (layers.size() > kMaxLayers) fail("at most {} layers can be shown at once; hide some", kMaxLayers);
+  return layers;
+}
+
+glm::dmat4 field_from_space(const Volume& volume, const Volume& base, const Sampler& sampler) {
+  const Space own = reads_normalized(sampler) ? Space::Normalized : Space::Texel;
+  const bool same_grid = volume.geometry == base.geometry && volume.layout.dims == base.layout.dims;
+  if (same_grid && own == sampler.space) return glm::dmat4(1);  // exactly, so that coordinates arrive as they were given
+  return glm::inverse(world_from_space(volume, own)) * world_from_space(base, sampler.space);
+}
+
+}  // namespace voxloupe

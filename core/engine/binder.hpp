@@ -1,0 +1,89 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/engine/caches.hpp"
+#include "core/kernel/paint.hpp"
+#include "core/scene/requests.hpp"
+
+namespace voxloupe {
+
+struct BoundField {
+  Field field;
+  std::shared_ptr<PreparedTexture> prepared;
+};
+
+/// Turns scene values into the light views that kernels take, and keeps what those point to alive while it lives.
+class Binder {
+ public:
+  explicit Binder(Engine& engine) : engine_(engine) {}
+
+  Backend& backend() const { return engine_.backend(); }
+  Caches& caches() const { return engine_.caches(); }
+
+  /// Reads normalised coordinates if reads_normalized(sampler), and otherwise texel coordinates. Where a layer keeps
+  /// more than four channels, the field has the four from `first_channel`.
+  BoundField field(const Layer& layer, const Sampler& sampler, int first_channel = 0);
+  /// A field of a texture's stored values. The coordinates are as above.
+  Field field(std::shared_ptr<const Texture> texture, const Sampler& sampler);
+  Paint paint(const Layer& layer);
+
+  template <class T>
+  std::shared_ptr<T> hold(std::shared_ptr<T> resource) {
+    held_.push_back(resource);
+    return resource;
+  }
+
+  template <class T>
+  T* scratch(std::size_t count) {
+    return reinterpret_cast<T*>(hold(backend().allocate(count * sizeof(T))).get());
+  }
+
+  template <class T>
+  Buffer upload(const std::vector<T>& values) {
+    Buffer buffer = hold(backend().allocate(values.size() * sizeof(T)));
+    backend().copy(buffer.get(), values.data(), values.size() * sizeof(T));
+    return buffer;
+  }
+
+  template <class T>
+  std::vector<T> download(const T* values, std::size_t count) {
+    std::vector<T> copy(count);
+    backend().copy(copy.data(), values, count * sizeof(T));
+    return copy;
+  }
+
+  /// Calls `draw` with pixels that kernels can reach, and sees that the picture arrives in `target`.
+  template <class Draw>
+  void draw_into(Target target, glm::ivec2 size, Draw draw) {
+    if (size.x < 1 || size.y < 1) return;
+    if (target.on_device || backend().kind() == BackendChoice::Cpu) {
+      draw(target.pixels);
+      return;
+    }
+    const std::size_t count = voxel_count({size, 1});
+    auto* pixels = scratch<std::uint32_t>(count);
+    draw(pixels);
+    backend().copy(target.pixels, pixels, count * sizeof(std::uint32_t));
+  }
+
+ private:
+  std::shared_ptr<PreparedTexture> prepare(const Volume& volume, int frame, TexelSelection selection);
+
+  Engine& engine_;
+  std::vector<std::shared_ptr<const void>> held_;
+};
+
+template <class T>
+T* contents(const Buffer& buffer) {
+  return reinterpret_cast<T*>(buffer.get());
+}
+
+/// Throws where there are more than kMaxLayers.
+std::vector<const Layer*> visible_layers(const Scene& scene);
+
+/// Takes points of the sampler's space, which is that of `base`, to the coordinates that a field of `volume` reads.
+glm::dmat4 field_from_space(const Volume& volume, const Volume& base, const Sampler& sampler);
+
+}  // namespace voxloupe

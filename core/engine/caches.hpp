@@ -1,0 +1,71 @@
+#pragma once
+
+// What an Engine has prepared. Each thing is kept inside that which it was made from, and so is dropped with it.
+
+#include <tuple>
+
+#include "core/engine/engine.hpp"
+#include "core/engine/texels.hpp"
+#include "core/kernel/bricks.hpp"
+#include "core/support/cache.hpp"
+
+namespace voxloupe {
+
+struct TableKey {
+  TransferFunction transfer;
+  float opacity = 1;
+  double step = 0;  // in the layer's smallest spacing
+
+  bool operator==(const TableKey&) const = default;
+};
+
+struct PreparedTable {
+  Buffer entries;
+  Buffer opaque_before;
+  TransferTable view;
+};
+
+struct OccupancyKey {
+  OccupancyJob::Test test;
+  float level = 0;
+  TableKey table;
+
+  bool operator==(const OccupancyKey&) const = default;
+};
+
+struct PreparedRanges {
+  BrickGrid grid;
+  Buffer ranges;
+  Cache<OccupancyKey, std::byte> distances{3};
+};
+
+/// All of a Field that its bricks' ranges depend on, besides the texture.
+using RangeKey = std::tuple<bool, AddressModes, float, ChannelMode, int, float, float>;
+
+struct PreparedTexture {
+  std::shared_ptr<const Texture> texture;
+  Cache<AddressModes, const Texture> splines{2};
+  Cache<RangeKey, PreparedRanges> ranges{6};
+};
+
+struct TextureKey {
+  std::weak_ptr<const VoxelSource> source;
+  std::uint64_t revision;
+  int frame;
+  TexelSelection selection;
+
+  bool same_source(const TextureKey& other) const {
+    return !source.owner_before(other.source) && !other.source.owner_before(source);
+  }
+  bool operator==(const TextureKey& other) const {
+    return same_source(other) && revision == other.revision && frame == other.frame && selection == other.selection;
+  }
+};
+
+struct Caches {
+  Cache<TextureKey, PreparedTexture> textures{3 * kMaxLayers};
+  Cache<TableKey, PreparedTable> tables{2 * kMaxLayers};
+  Cache<Colormap, std::byte> palettes{2 * kMaxLayers};
+};
+
+}  // namespace voxloupe

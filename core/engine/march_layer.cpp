@@ -1,0 +1,129 @@
+#include "core/engine/march_layer.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/kernel/job.hpp"
+
+namespace voxloupe {
+namespace {
+
+constexpr int kBrickEdge = 8;
+
+/// Enough entries that the narrowest stretch between two points has 128, within limits.
+int table_size(const std::vector<TransferPoint>& points, double range) {
+  double wanted = 1024;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const double width = points[i].value - points[i - 1].value;
+    if (width > 0) wanted = std::max(wanted, 128 * range / width);
+  }
+  return int(std::min(wanted, 32768.0));
+}
+
+std::shared_ptr<PreparedTable> make_table(Binder& binder, const TableKey& key) {
+  const std::vector<TransferPoint>& points = key.transfer.points;
+  const double low = points.empty() ? 0 : points.front().value;
+  const double range = points.empty() ? 0 : points.back().value - low;
+  const int last = table_size(points, range) - 1;
+  std::vector<TransferEntry> entries;
+  std::vector<int> opaque_before{0};
+  for (int i = 0; i <= last; ++i) {
+    // The first entry stands for all that is below, also where the function jumps at its first point.
+    const glm::vec4 point = key.transfer.at(i == 0 ? -HUGE_VAL : (i == last ? HUGE_VAL : low + range * i / last));
+    const float opacity = saturate_unit(point.w * key.opacity);
+    entries.push_back({point, -std::expm1(std::log1p(-opacity) * float(key.step))});
+    opaque_before.push_back(opaque_before.back() + (entries.back().alpha > 0 ? 1 : 0));
+  }
+  auto table = std::make_shared<PreparedTable>();
+  table->entries = binder.upload(entries);
+  table->opaque_before = binder.upload(opaque_before);
+  table->view = {contents<TransferEntry>(table->entries), contents<int>(table->opaque_before), float(low),
+                 float(std::min(last / range, 1e38)), last};
+  return table;
+}
+
+std::shared_ptr<PreparedRanges> brick_ranges(Binder& binder, const BoundField& bound) {
+  const Field& field = bound.field;
+  AddressModes edges = field.texture.address;  // one voxel out, only these two differ from clamping
+  std::ranges::replace_if(
+      edges, [](Address mode) { return mode != Address::Wrap && mode != Address::Border; }, Address::Clamp);
+  const RangeKey key{
+      field.filter == Filter::Cubic, edges, field.border, field.mode, field.channel, field.slope, field.intercept};
+  return bound.prepared->ranges.get(key, [&] {
+    auto made = std::make_shared<PreparedRanges>();
+    made->grid = {(field.texture.size + kBrickEdge - 1) / kBrickEdge, kBrickEdge};
+    made->ranges = binder.backend().allocate(voxel_count(made->grid.count) * sizeof(BrickRange));
+    binder.backend().run({BrickRangeJob{made->grid.count, field, kBrickEdge, contents<BrickRange>(made->ranges)}});
+    return made;
+  });
+}
+
+Buffer brick_distances(Binder& binder, PreparedRanges& ranges, const OccupancyKey& key, const TransferTable& table) {
+  return ranges.distances.get(key, [&] {
+    Backend& backend = binder.backend();
+    const glm::ivec3 count = ranges.grid.count;
+    Buffer from = backend.allocate(voxel_count(count));
+    Buffer to = backend.allocate(voxel_count(count));
+    backend.run({OccupancyJob{count, contents<BrickRange>(ranges.ranges), key.test, key.level, table,
+                              contents<std::uint8_t>(from)}});
+    for (int axis = 0; axis < 3; ++axis) {
+      backend.run({DistanceJob{count, axis, contents<std::uint8_t>(from), contents<std::uint8_t>(to)}});
+      std::swap(from, to);
+    }
+    return from;
+  });
+}
+
+OccupancyKey occupancy_key(const Layer& layer, RenderMode mode, const TableKey& table) {
+  using Test = OccupancyJob::Test;
+  if (layer.style != LayerStyle::Image) return {Test::Labelled};
+  if (mode == RenderMode::Dvr) return {Test::Opaque, 0, table};
+  return mode == RenderMode::Iso ? OccupancyKey{Test::Crosses, float(layer.level)}
+                                 : OccupancyKey{Test::Above, float(layer.window.low)};
+}
+
+}  // namespace
+
+glm::dmat4 SceneSpace::world_from_scene() const {
+  glm::dmat4 matrix{glm::dmat3(unit)};
+  matrix[3] = glm::dvec4(origin, 1);
+  return matrix;
+}
+
+SceneBox SceneSpace::box(const glm::dmat4& coordinates_from_world, glm::dvec3 size) const {
+  const glm::dmat4 matrix = coordinates_from_world * world_from_scene();
+  return {glm::dmat3(matrix), matrix[3], size};
+}
+
+MarchLayer make_march_layer(Binder& binder, const Layer& layer, const RenderRequest& request, const SceneSpace& space) {
+  const RenderStyle& style = request.style;
+  // Rays are marched in texel coordinates wherever the address modes allow it.
+  Sampler sampler = request.scene.sampler;
+  sampler.address = effective_address(sampler);
+  sampler.space = Space::World;
+  const BoundField bound = binder.field(layer, sampler);
+  MarchLayer march{.field = bound.field,
+                   .box = space.box(texel_from_space(layer.volume, Space::World), layer.volume.layout.dims),
+                   .paint = binder.paint(layer),
+                   .level = float(layer.level),
+                   .surface_color = layer.surface_color};
+
+  double value_range = std::max(layer.window.high - layer.window.low, std::abs(layer.level));
+  TableKey table_key{layer.transfer, layer.opacity, style.step * space.unit / layer.volume.geometry.smallest_spacing()};
+  if (layer.style != LayerStyle::Image) table_key.transfer = {{{0, {}, 0}, {1, {}, layer.opacity}}};
+  if (style.mode == RenderMode::Dvr) {
+    march.table = binder.hold(binder.caches().tables.get(table_key, [&] { return make_table(binder, table_key); }))->view;
+    if (march.table.entries_per_value < 1e38F) value_range = march.table.last / double(march.table.entries_per_value);
+  }
+  march.gradient_scale = value_range > 1e-38 ? float(1 / value_range) : 1;
+
+  if (!style.plain_march) {
+    const auto ranges = binder.hold(brick_ranges(binder, bound));
+    const Buffer distances =
+        binder.hold(brick_distances(binder, *ranges, occupancy_key(layer, style.mode, table_key), march.table));
+    march.bricks = {ranges->grid, contents<BrickRange>(ranges->ranges), contents<std::uint8_t>(distances)};
+  }
+  return march;
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/engine/binder.hpp"
+#include "core/kernel/rays.hpp"
+
+namespace voxloupe {
+
+/// Where scene space lies in the world: see core/kernel/rays.hpp.
+struct SceneSpace {
+  glm::dvec3 origin;
+  double unit;
+
+  glm::dmat4 world_from_scene() const;
+  /// The box from 0 to `size` in some coordinates.
+  SceneBox box(const glm::dmat4& coordinates_from_world, glm::dvec3 size) const;
+};
+
+/// Binds a layer for marching, and prepares its table and bricks where they are not yet there.
+MarchLayer make_march_layer(Binder& binder, const Layer& layer, const RenderRequest& request, const SceneSpace& space);
+
+}  // namespace voxloupe

@@ -1,0 +1,109 @@
+#include "core/engine/slice.hpp"
+
+#include <algorithm>
+
+#include "core/engine/slice_job.hpp"
+#include "core/kernel/job.hpp"
+
+namespace voxloupe {
+namespace {
+
+constexpr double kSlabStep = 0.5;  // in voxels
+constexpr double kLongestSlabReach = 16384;
+
+FieldPlane place_plane(const SliceRequest& request, const Volume& volume) {
+  const Volume& base = request.scene.layers.front().volume;
+  const Sampler& sampler = request.scene.sampler;
+  const SlicePlane plane = transform_plane(field_from_space(volume, base, sampler), request.plane);
+  FieldPlane placed{plane.center, plane.x_delta, plane.y_delta, glm::vec3(0), 0, request.slab.mode};
+  if (request.slab.thickness > 0 && spans_a_plane(request.plane)) {
+    const SlicePlane world = transform_plane(world_from_space(base, sampler.space), request.plane);
+    const glm::dvec3 half = glm::normalize(glm::cross(world.x_delta, world.y_delta)) * (request.slab.thickness / 2);
+    const glm::dvec3 texels = transform_vector(texel_from_space(volume, Space::World), half);
+    const double reach = std::clamp(std::ceil(greatest(glm::abs(texels)) / kSlabStep), 1.0, kLongestSlabReach);
+    placed.slab_reach = int(reach);
+    placed.slab_step = texels / reach / (reads_normalized(sampler) ? glm::dvec3(volume.layout.dims) : glm::dvec3(1));
+  }
+  return placed;
+}
+
+/// Runs a job for each four channels of a layer, and gathers the values.
+template <class MakeJob>
+std::vector<float> gather_values(Binder& binder, const Layer& layer, std::size_t samples, MakeJob make_job) {
+  const int count = value_count(layer);
+  std::vector<float> all(samples * count);
+  for (int first = 0; first < count; first += 4) {
+    ValuesJob job = make_job(first);
+    job.values = binder.scratch<float>(samples * job.count);
+    binder.backend().run({job});
+    const std::vector<float> part = binder.download(job.values, samples * job.count);
+    for (std::size_t i = 0; i < samples; ++i) std::copy_n(&part[i * job.count], job.count, &all[i * count + first]);
+  }
+  return all;
+}
+
+}  // namespace
+
+int value_count(const Layer& layer) {
+  const bool kept = layer.channels.mode == ChannelMode::Color && layer.style == LayerStyle::Image;
+  return kept ? layer.volume.layout.channels : 1;
+}
+
+SliceJob make_slice_job(Binder& binder, const SliceRequest& request) {
+  SliceJob job{.extent = {request.size, 1}, .background = request.scene.background, .line_width = request.line_width};
+  for (const Layer* layer : visible_layers(request.scene)) {
+    job.layers[job.layer_count++] = {binder.field(*layer, request.scene.sampler).field, place_plane(request, layer->volume),
+                                     binder.paint(*layer),
+                                     layer->style == LayerStyle::Image ? float(layer->contour_spacing) : 0};
+  }
+  return job;
+}
+
+ValuesJob make_values_job(Binder& binder, const SliceRequest& request, const Layer& layer, int first_channel) {
+  return {.extent = {request.size, 1},
+          .field = binder.field(layer, request.scene.sampler, first_channel).field,
+          .plane = place_plane(request, layer.volume),
+          .count = std::min(value_count(layer) - first_channel, 4)};
+}
+
+void prepare_scene(Engine& engine, const Scene& scene) {
+  Binder binder(engine);
+  for (const Layer* layer : visible_layers(scene)) binder.field(*layer, scene.sampler);
+}
+
+void draw_slice(Engine& engine, const SliceRequest& request, Target target, const std::stop_token& stop) {
+  Binder binder(engine);
+  SliceJob job = make_slice_job(binder, request);
+  binder.draw_into(target, request.size, [&](std::uint32_t* pixels) {
+    job.pixels = pixels;
+    binder.backend().run({job}, stop);
+  });
+}
+
+std::vector<float> slice_values(Engine& engine, const SliceRequest& request) {
+  Binder binder(engine);
+  const Layer& layer = request.scene.layers.front();
+  return gather_values(binder, layer, voxel_count({request.size, 1}),
+                       [&](int first_channel) { return make_values_job(binder, request, layer, first_channel); });
+}
+
+std::vector<float> sample_points(Engine& engine, const Layer& layer, const Sampler& sampler,
+                                 std::span<const glm::dvec3> points) {
+  if (points.empty()) return {};
+  const glm::dmat4 to_field = field_from_space(layer.volume, layer.volume, sampler);
+  const bool as_given = to_field == glm::dmat4(1);  // a product would spread one infinite coordinate to the others
+  std::vector<glm::vec3> coordinates;
+  coordinates.reserve(points.size());
+  for (const glm::dvec3& point : points) coordinates.emplace_back(as_given ? point : transform_point(to_field, point));
+
+  Binder binder(engine);
+  const Buffer uploaded = binder.upload(coordinates);
+  return gather_values(binder, layer, points.size(), [&](int first_channel) {
+    return ValuesJob{.extent = {points.size(), 1, 1},
+                     .field = binder.field(layer, sampler, first_channel).field,
+                     .points = contents<glm::vec3>(uploaded),
+                     .count = std::min(value_count(layer) - first_channel, 4)};
+  });
+}
+
+}  // namespace voxloupe

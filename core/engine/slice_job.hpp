@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/engine/binder.hpp"
+#include "core/kernel/slice_jobs.hpp"
+
+namespace voxloupe {
+
+/// The job that draws a request, but for its `pixels`.
+SliceJob make_slice_job(Binder& binder, const SliceRequest& request);
+
+/// The job that takes one layer's values under a request's pixels, but for its `values`.
+ValuesJob make_values_job(Binder& binder, const SliceRequest& request, const Layer& layer, int first_channel = 0);
+
+}  // namespace voxloupe

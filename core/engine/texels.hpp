@@ -1,0 +1,42 @@
+#pragma once
+
+// Between a volume's voxels and a texture's texels.
+
+#include "core/backend/backend.hpp"
+
+namespace voxloupe {
+
+/// Which part of a volume a texture holds.
+struct TexelSelection {
+  int first_channel = 0;    // and up to three more
+  bool label_keys = false;  // wide integers become their label_key, not the nearest float
+
+  bool operator==(const TexelSelection&) const = default;
+};
+
+/// The data's own width where textures have it, and otherwise f32. Three channels are padded to four.
+VoxelLayout texture_layout(const VoxelLayout& voxels, int first_channel = 0);
+
+/// Turns `count` voxels into texels of texture_layout.
+void convert_voxels(const VoxelLayout& voxels, TexelSelection selection, const std::byte* from, std::size_t count,
+                    std::byte* to);
+
+std::shared_ptr<const Texture> upload_texels(Backend& backend, const Volume& volume, int frame, TexelSelection selection);
+
+/// Voxels that live in a texture, as the results of operations do. Its own back end draws them without a copy.
+class TextureSource final : public VoxelSource {
+ public:
+  TextureSource(const Backend& owner, std::shared_ptr<Texture> texture, int channels)
+      : owner_(&owner), texture_(std::move(texture)), channels_(channels) {}
+
+  void read(const Box& box, int frame, std::byte* out) const override;
+  /// Null for any other back end.
+  std::shared_ptr<Texture> texture_on(const Backend& backend) const { return &backend == owner_ ? texture_ : nullptr; }
+
+ private:
+  const Backend* owner_;  // only compared
+  std::shared_ptr<Texture> texture_;
+  int channels_;
+};
+
+}  // namespace voxloupe

@@ -1,0 +1,99 @@
+#pragma once
+
+// Jobs that read one texture and write another of float32.
+
+#include "core/kernel/field.hpp"
+
+namespace voxloupe {
+
+/// Convolves real values along one axis. Each invocation writes kRun voxels, and so reads each of theirs only once.
+struct ConvolveJob {
+  static constexpr int kRun = 8;
+
+  glm::ivec3 extent;  // the size, in runs along `axis`
+  Field field;
+  TextureView out;
+  int axis;
+  int radius;
+  const float* weights;  // 2 radius + 1 of them, between kRun - 1 zeros on each side
+
+  template <class Unit, class Value>
+  VL_KERNEL void convolve(glm::ivec3 at) const {
+    const glm::ivec3 step = unit_step(axis);
+    const glm::ivec3 first = at + at * step * (kRun - 1);
+    const int start = first.x * step.x + first.y * step.y + first.z * step.z;
+    const int size = out.size[axis];
+    const Address mode = field.texture.address[axis];
+    const auto value_at = [&](int tap) {
+      const int index = address_index(start - radius + tap, size, mode);
+      const Value stored =
+          index < 0 ? Value(field.border) : Unit::template texel<Value>(field.texture, first + step * (index - start));
+      return stored * field.slope + field.intercept;
+    };
+
+    Value sums[kRun] = {};
+    const int taps = 2 * radius + kRun;
+#ifdef __CUDA_ARCH__
+#pragma unroll 8
+#endif
+    for (int tap = 0; tap < taps; ++tap) {
+      const Value value = value_at(tap);
+      VL_UNROLL
+      for (int i = 0; i < kRun; ++i) sums[i] += value * weights[tap + kRun - 1 - i];
+    }
+    VL_UNROLL
+    for (int i = 0; i < kRun; ++i) {
+      // The padding's zeros would carry a NaN past the radius, so such a voxel is summed again without them.
+      if (!is_finite(sums[i])) {
+        sums[i] = Value(0);
+        VL_NO_UNROLL
+        for (int tap = 0; tap <= 2 * radius; ++tap) sums[i] += value_at(tap + i) * weights[tap + kRun - 1];
+      }
+      if (start + i < size) Unit::store(out, first + step * i, sums[i]);
+    }
+  }
+
+  template <class Unit>
+  VL_KERNEL void run(glm::ivec3 at) const {
+    if (out.channels == 1) {
+      convolve<Unit, float>(at);
+    } else {
+      convolve<Unit, glm::vec4>(at);
+    }
+  }
+};
+
+/// Copies stored values, with the mean of the finite neighbours in place of each that is not finite.
+struct InpaintJob {
+  glm::ivec3 extent;
+  Field field;
+  TextureView out;
+
+  template <class Unit>
+  VL_KERNEL void run(glm::ivec3 at) const {
+    glm::vec4 value = Unit::template texel<glm::vec4>(field.texture, at);
+    if (!is_finite(value)) {
+      // Two voxels each way, as far as the spline reaches, so that the edge of a masked region is continued.
+      glm::vec4 sum(0);
+      glm::vec4 total(0);
+      VL_NO_UNROLL
+      for (int i = 0; i < 125; ++i) {
+        const glm::ivec3 offset = glm::ivec3(i % 5, i / 5 % 5, i / 25) - 2;
+        const float distance = glm::dot(glm::vec3(offset), glm::vec3(offset));
+        const glm::vec4 neighbour = addressed_texel<Unit>(field, at + offset);
+        for (int c = 0; c < 4; ++c) {
+          if (!is_finite(neighbour[c])) continue;
+          const float weight = 1 / (distance * distance * distance);
+          sum[c] += neighbour[c] * weight;
+          total[c] += weight;
+        }
+      }
+      for (int c = 0; c < 4; ++c) {
+        if (!is_finite(value[c])) value[c] = total[c] > 0 ? sum[c] / total[c] : 0;
+      }
+    }
+    Unit::store(out, at, value);
+  }
+};
+
+}  // namespace voxloupe

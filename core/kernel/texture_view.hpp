@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+#include "core/scene/sampler.hpp"
+
+namespace voxloupe {
+
+/// A texture and the settings it is read with, as a kernel sees them.
+///
+/// Kernels reach the texels through a `Unit`, which is the GPU's texture unit or its simulation. Its functions deal in
+/// stored values, and leave the channels that the texture lacks undefined:
+///   linear(view, p), point(view, p)   exactly what the hardware returns for the view's address modes and coordinates
+///   quick_linear(view, p)             the same or better, for one channel, clamped, in texel coordinates
+///   texel<Value>(view, index)         a vec4, or the first channel as a float, for an index inside the texture
+///   store(view, index, value)         a vec4, or a float for one channel of f32
+struct TextureView {
+  glm::ivec3 size;
+  ScalarType type;
+  int channels;
+  float full_scale;  // full_scale(type)
+  AddressModes address;  // those in effect; None reads as Clamp
+  bool normalized;
+  float border;  // for `linear`; a stored value that `type` can hold
+
+  // CUDA's objects
+  unsigned long long linear;
+  unsigned long long point;
+  unsigned long long texels;
+  unsigned long long surface;
+  // The CPU's memory
+  std::byte* voxels;
+};
+
+/// The stored value that reads as 1 when integers are read as normalised floats; 1 for floats.
+VL_KERNEL float full_scale(ScalarType type) {
+  if (type == ScalarType::U8) return 255;
+  if (type == ScalarType::I8) return 127;
+  if (type == ScalarType::U16) return 65535;
+  return type == ScalarType::I16 ? 32767 : 1;
+}
+
+VL_KERNEL bool is_signed_integer(ScalarType type) { return type == ScalarType::I8 || type == ScalarType::I16; }
+
+/// Filtered integers come in this many steps from 0 to full scale.
+VL_KERNEL float filter_levels(ScalarType type) { return is_signed_integer(type) ? 32767 : 65535; }
+
+VL_KERNEL float stored_from_level(ScalarType type, float level) {
+  return level / (filter_levels(type) / full_scale(type));
+}
+
+VL_KERNEL bool is_finite(float value) { return fabsf(value) < INFINITY; }
+VL_KERNEL bool is_finite(glm::vec4 v) { return is_finite(v.x) && is_finite(v.y) && is_finite(v.z) && is_finite(v.w); }
+VL_KERNEL float least(glm::vec3 v) { return glm::min(glm::min(v.x, v.y), v.z); }
+VL_KERNEL float greatest(glm::vec3 v) { return glm::max(glm::max(v.x, v.y), v.z); }
+/// Limits to 0..1, and makes NaN 0.
+VL_KERNEL float saturate_unit(float value) { return value > 0 ? glm::min(value, 1.0F) : 0; }
+
+VL_KERNEL float inverse_root(float value) {
+#ifdef __CUDA_ARCH__
+  return rsqrtf(value);
+#else
+  return 1 / std::sqrt(value);
+#endif
+}
+
+VL_KERNEL std::size_t linear_index(glm::ivec3 at, glm::ivec3 size) {
+  return (std::size_t(at.z) * size.y + at.y) * size.x + at.x;
+}
+
+/// Corner `index` of a cell, with x in the lowest bit.
+VL_KERNEL glm::ivec3 cell_corner(int index) { return {index & 1, (index >> 1) & 1, index >> 2}; }
+
+VL_KERNEL glm::ivec3 unit_step(int axis) { return {axis == 0, axis == 1, axis == 2}; }
+
+}  // namespace voxloupe

@@ -1,0 +1,122 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/scene/presets.hpp"
+
+namespace voxloupe {
+namespace {
+
+/// The real values of a box, all channels of each voxel in turn.
+std::vector<double> read_real(const Volume& volume, const Box& box, int frame) {
+  return with_type(volume.layout.type, [&](auto zero) {
+    std::vector<decltype(zero)> stored(voxel_count(box.size()) * volume.layout.channels);
+    volume.source->read(box, frame, reinterpret_cast<std::byte*>(stored.data()));
+    std::vector<double> real(stored.size());
+    std::ranges::transform(stored, real.begin(), [&](auto value) { return volume.scale.real(double(value)); });
+    return real;
+  });
+}
+
+class CombiningSource final : public VoxelSource {
+ public:
+  explicit CombiningSource(const Layer& layer) : layer_(layer) {}
+
+  void read(const Box& box, int frame, std::byte* out) const override {
+    const std::vector<double> real = read_real(layer_.volume, box, frame);
+    const int channels = layer_.volume.layout.channels;
+    auto* combined = reinterpret_cast<float*>(out);
+    for (std::size_t i = 0; i < real.size(); i += channels) {
+      glm::vec4 voxel(0);
+      for (int c = 0; c < std::min(channels, 4); ++c) voxel[c] = float(real[i + c]);
+      *combined++ = combine_channels(layer_.channels.mode, voxel);
+    }
+  }
+
+ private:
+  const Layer& layer_;
+};
+
+Layer stain_layer(Layer layer, int channel) {
+  constexpr std::array kStains{Colormap::Green, Colormap::Magenta, Colormap::Blue, Colormap::Yellow,
+                               Colormap::Red,   Colormap::Cyan,    Colormap::Gray};
+  layer.channels = {ChannelMode::Single, channel};
+  layer.colormap = kStains[channel % kStains.size()];
+  layer.blend = Blend::Add;
+  layer.visible = channel < 6;  // leaves room for overlays
+  return layer;
+}
+
+}  // namespace
+
+Statistics shown_statistics(const Layer& layer, const Statistics& whole, const Progress& progress) {
+  const Volume& volume = layer.volume;
+  const ChannelMode mode = layer.channels.mode;
+  const bool unchanged = volume.layout.channels == 1 && (mode == ChannelMode::Single || mode == ChannelMode::Sum);
+  if (mode == ChannelMode::Color || unchanged) return whole;
+  if (mode == ChannelMode::Single) {
+    return compute_statistics(extract_channel(volume, layer.channels.index), layer.frame, progress);
+  }
+  const Volume combined{.layout = {volume.layout.dims, ScalarType::F32, 1},
+                        .frames = volume.frames,
+                        .source = std::make_shared<CombiningSource>(layer)};
+  return compute_statistics(combined, layer.frame, progress);
+}
+
+// Where a scan changes value, it changes by a little, and again in the next voxel. Labels hold over whole regions.
+bool looks_like_labels(const Volume& volume, const Statistics& statistics) {
+  const glm::ivec3 dims = volume.layout.dims;
+  const bool candidate = volume.layout.channels == 1 && statistics.nonfinite == 0 && statistics.min == 0 &&
+                         statistics.max > 0 && volume.scale == ValueScale{};
+  if (!candidate) return false;
+  std::size_t labelled = 0;
+  std::size_t changes = 0;  // from one label to another
+  std::size_t runs = 0;
+  const int slices = std::min(dims.z, 16);
+  for (int i = 0; i < slices; ++i) {
+    const int z = int((i + 0.5) * dims.z / slices);
+    const std::vector<double> values = read_real(volume, {{0, 0, z}, {dims.x, dims.y, z + 1}}, 0);
+    for (std::size_t at = 1; at < values.size(); ++at) {
+      if (values[at] != std::floor(values[at])) return false;
+      if (values[at] == 0) continue;
+      ++labelled;
+      runs += values[at] != values[at - 1] ? 1 : 0;
+      changes += values[at] != values[at - 1] && values[at - 1] != 0 ? 1 : 0;
+    }
+  }
+  return labelled > 0 && changes * 6 < labelled && runs * 2 < labelled;
+}
+
+std::vector<std::pair<Layer, Statistics>> first_layers(const Volume& volume, int frame, const Statistics& statistics,
+                                                       bool overlay, const Progress& progress) {
+  const int channels = volume.layout.channels;
+  Layer layer{.volume = volume, .frame = frame, .inverted = volume.shown_inverted};
+  // Where they are common, NaNs are a mask rather than a fault.
+  layer.mark_nonfinite = !overlay && (statistics.nonfinite * 20 <= statistics.finite || statistics.finite == 0);
+
+  std::vector<std::pair<Layer, Statistics>> layers;
+  const auto add = [&](Layer added, Preset preset) {
+    Statistics shown = shown_statistics(added, statistics, progress);
+    apply_preset(added, preset, shown);
+    layers.emplace_back(std::move(added), std::move(shown));
+  };
+  if (channels > 1 && volume.channel_kind == ChannelKind::Stains) {
+    for (int channel = 0; channel < channels; ++channel) add(stain_layer(layer, channel), Preset::Microscopy);
+    return layers;
+  }
+
+  const bool color = channels >= 3 && channels <= 4 && volume.channel_kind == ChannelKind::Color;
+  if (channels > 1 && !color) layer.channels.mode = channels > 4 ? ChannelMode::Single : ChannelMode::Magnitude;
+  if (looks_like_labels(volume, statistics)) {
+    layer.style = LayerStyle::Labels;
+    layer.opacity = overlay ? 0.5F : 1.0F;
+  } else if (overlay) {
+    layer.colormap = Colormap::Hot;
+    layer.blend = Blend::Threshold;
+    layer.opacity = 0.6F;
+  }
+  add(layer, layer.style == LayerStyle::Image && overlay ? Preset::Microscopy : Preset::Auto);
+  if (color && volume.layout.type == ScalarType::U8) layers.back().first.window = {0, 255};
+  return layers;
+}
+
+}  // namespace voxloupe

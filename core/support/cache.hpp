@@ -1,0 +1,56 @@
+#pragma once
+
+#include <algorithm>
+#include <list>
+#include <memory>
+#include <mutex>
+
+namespace voxloupe {
+
+/// Keeps the values of the last few keys. Threads that want the same key share one making of it; others do not wait.
+template <class Key, class Value>
+class Cache {
+ public:
+  explicit Cache(std::size_t capacity) : capacity_(capacity) {}
+
+  /// `make` returns a shared_ptr to the value.
+  template <class Make>
+  std::shared_ptr<Value> get(const Key& key, Make make) {
+    const std::shared_ptr<Slot> slot = find_slot(key);
+    const std::scoped_lock lock(slot->making);
+    if (!slot->value) slot->value = make();
+    return slot->value;
+  }
+
+  template <class Predicate>
+  void drop_if(Predicate unwanted) {
+    const std::scoped_lock lock(mutex_);
+    slots_.remove_if([&](const auto& slot) { return unwanted(slot->key); });
+  }
+
+ private:
+  struct Slot {
+    explicit Slot(Key wanted) : key(std::move(wanted)) {}
+    Key key;
+    std::mutex making;
+    std::shared_ptr<Value> value;
+  };
+
+  std::shared_ptr<Slot> find_slot(const Key& key) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = std::find_if(slots_.begin(), slots_.end(), [&](const auto& slot) { return slot->key == key; });
+    if (found != slots_.end()) {
+      slots_.splice(slots_.begin(), slots_, found);
+    } else {
+      slots_.push_front(std::make_shared<Slot>(key));
+      if (slots_.size() > capacity_) slots_.pop_back();
+    }
+    return slots_.front();
+  }
+
+  std::size_t capacity_;
+  std::mutex mutex_;
+  std::list<std::shared_ptr<Slot>> slots_;  // the latest used first
+};
+
+}  // namespace voxloupe
