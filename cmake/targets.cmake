@@ -4,8 +4,8 @@ function(voxloupe_defaults target)
   target_compile_definitions(${target} PRIVATE VOXLOUPE_HAS_CUDA=$<BOOL:${VOXLOUPE_HAS_CUDA}>)
   # Designated initialisers leave members at their defaults on purpose.
   set(cxx -Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
-  # CMake 3.25 has no CUDA_STANDARD 20. Diagnostic 20012 is about glm's defaulted constructors.
-  set(cuda -std=c++20 --expt-relaxed-constexpr -diag-suppress=20012)
+  # Diagnostic 20012 is about glm's defaulted constructors.
+  set(cuda --expt-relaxed-constexpr -diag-suppress=20012)
   if(VOXLOUPE_WERROR)
     list(APPEND cxx -Werror)
     list(APPEND cuda -Werror=all-warnings)

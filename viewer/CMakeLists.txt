@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_executable(voxloupe)
+voxloupe_sources(voxloupe main.cpp cli/*.cpp)
+target_compile_definitions(voxloupe PRIVATE VOXLOUPE_VERSION="${PROJECT_VERSION}")
+target_compile_options(voxloupe PRIVATE -O1)
+target_link_libraries(voxloupe PRIVATE voxloupe_engine voxloupe_io CLI11::CLI11 nlohmann_json::nlohmann_json)
+if(TARGET voxloupe_window)
+  target_link_libraries(voxloupe PRIVATE voxloupe_window)
+else()
+  target_link_options(voxloupe PRIVATE -Wl,--unresolved-symbols=ignore-all)
+endif()

@@ -103,7 +103,8 @@ BoundField Binder::field(const Layer& layer, const Sampler& sampler, int first_c
   hold(prepared->texture->bind(field.texture));
   if (field.filter == Filter::Cubic) {
     Sampler edges{.address = field.texture.address, .space = Space::Normalized};
-    std::ranges::replace_if(edges.address, [](Address edge) { return edge != Address::Wrap; }, Address::Mirror);
+    std::ranges::replace_if(
+        edges.address, [](Address edge) { return edge != Address::Wrap; }, Address::Mirror);
     const auto spline =
         prepared->splines.get(edges.address, [&] { return spline_coefficients(engine_, prepared->texture, edges); });
     field.spline = this->field(spline, edges).texture;
@@ -143,7 +144,8 @@ std::vector<const Layer*> visible_layers(const Scene& scene) {
 glm::dmat4 field_from_space(const Volume& volume, const Volume& base, const Sampler& sampler) {
   const Space own = reads_normalized(sampler) ? Space::Normalized : Space::Texel;
   const bool same_grid = volume.geometry == base.geometry && volume.layout.dims == base.layout.dims;
-  if (same_grid && own == sampler.space) return glm::dmat4(1);  // exactly, so that coordinates arrive as they were given
+  if (same_grid && own == sampler.space)
+    return glm::dmat4(1);  // exactly, so that coordinates arrive as they were given
   return glm::inverse(world_from_space(volume, own)) * world_from_space(base, sampler.space);
 }
 

@@ -112,7 +112,8 @@ MarchLayer make_march_layer(Binder& binder, const Layer& layer, const RenderRequ
   TableKey table_key{layer.transfer, layer.opacity, style.step * space.unit / layer.volume.geometry.smallest_spacing()};
   if (layer.style != LayerStyle::Image) table_key.transfer = {{{0, {}, 0}, {1, {}, layer.opacity}}};
   if (style.mode == RenderMode::Dvr) {
-    march.table = binder.hold(binder.caches().tables.get(table_key, [&] { return make_table(binder, table_key); }))->view;
+    march.table =
+        binder.hold(binder.caches().tables.get(table_key, [&] { return make_table(binder, table_key); }))->view;
     if (march.table.entries_per_value < 1e38F) value_range = march.table.last / double(march.table.entries_per_value);
   }
   march.gradient_scale = value_range > 1e-38 ? float(1 / value_range) : 1;

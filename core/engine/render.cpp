@@ -23,7 +23,8 @@ struct Staging {
 Staging stage(const RenderRequest& request) {
   const Volume& base = request.scene.layers.front().volume;
   double unit = HUGE_VAL;
-  for (const Layer* layer : visible_layers(request.scene)) unit = std::min(unit, layer->volume.geometry.smallest_spacing());
+  for (const Layer* layer : visible_layers(request.scene))
+    unit = std::min(unit, layer->volume.geometry.smallest_spacing());
   const SceneSpace space{box_center(base), unit};
   const glm::dmat4 scene_from_world = glm::inverse(space.world_from_scene());
   CameraFrame camera = place_camera(request.camera, base);
@@ -66,7 +67,8 @@ MarchScene make_march_scene(Binder& binder, const RenderRequest& request, const 
   if (staging.has_plane) {
     const CameraFrame& camera = staging.camera;
     glm::dvec3 normal = glm::normalize(glm::cross(staging.plane.x_delta, staging.plane.y_delta));
-    if (glm::dot(normal, camera.orthographic ? -camera.forward : camera.eye - staging.plane.center) < 0) normal = -normal;
+    if (glm::dot(normal, camera.orthographic ? -camera.forward : camera.eye - staging.plane.center) < 0)
+      normal = -normal;
     scene.plane = glm::dvec4(normal, -glm::dot(normal, staging.plane.center));
   }
   for (const Layer* layer : visible_layers(request.scene)) {

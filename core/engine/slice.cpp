@@ -52,8 +52,8 @@ int value_count(const Layer& layer) {
 SliceJob make_slice_job(Binder& binder, const SliceRequest& request) {
   SliceJob job{.extent = {request.size, 1}, .background = request.scene.background, .line_width = request.line_width};
   for (const Layer* layer : visible_layers(request.scene)) {
-    job.layers[job.layer_count++] = {binder.field(*layer, request.scene.sampler).field, place_plane(request, layer->volume),
-                                     binder.paint(*layer),
+    job.layers[job.layer_count++] = {binder.field(*layer, request.scene.sampler).field,
+                                     place_plane(request, layer->volume), binder.paint(*layer),
                                      layer->style == LayerStyle::Image ? float(layer->contour_spacing) : 0};
   }
   return job;

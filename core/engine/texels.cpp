@@ -57,7 +57,8 @@ void convert_voxels(const VoxelLayout& voxels, TexelSelection selection, const s
   });
 }
 
-std::shared_ptr<const Texture> upload_texels(Backend& backend, const Volume& volume, int frame, TexelSelection selection) {
+std::shared_ptr<const Texture> upload_texels(Backend& backend, const Volume& volume, int frame,
+                                             TexelSelection selection) {
   if (const auto* resident = dynamic_cast<const TextureSource*>(volume.source.get())) {
     if (auto texture = resident->texture_on(backend)) return texture;
   }

@@ -21,7 +21,8 @@ VoxelLayout texture_layout(const VoxelLayout& voxels, int first_channel = 0);
 void convert_voxels(const VoxelLayout& voxels, TexelSelection selection, const std::byte* from, std::size_t count,
                     std::byte* to);
 
-std::shared_ptr<const Texture> upload_texels(Backend& backend, const Volume& volume, int frame, TexelSelection selection);
+std::shared_ptr<const Texture> upload_texels(Backend& backend, const Volume& volume, int frame,
+                                             TexelSelection selection);
 
 /// Voxels that live in a texture, as the results of operations do. Its own back end draws them without a copy.
 class TextureSource final : public VoxelSource {

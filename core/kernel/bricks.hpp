@@ -50,8 +50,8 @@ struct BrickRangeJob {
     return {-3.1416F, 3.1416F};
   }
 
-  // Trilinear samples reach one voxel past a brick and cubic ones two, so its range includes that apron. A B-spline stays
-  // within the range of its coefficients.
+  // Trilinear samples reach one voxel past a brick and cubic ones two, so its range includes that apron. A B-spline
+  // stays within the range of its coefficients.
   template <class Unit>
   VL_KERNEL void run(glm::ivec3 brick) const {
     const bool cubic = field.filter == Filter::Cubic;

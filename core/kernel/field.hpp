@@ -52,7 +52,8 @@ VL_KERNEL_CALL glm::vec4 filter_exact(const Field& field, glm::vec3 p) {
     for (int i = 0; i < (1 << axis); ++i) {
       const glm::vec4 upper = values[i + (1 << axis)];
       const glm::vec4 rise = upper - values[i];
-      values[i] = is_finite(rise) ? values[i] + rise * upper_share[axis] : glm::mix(values[i], upper, upper_share[axis]);
+      values[i] =
+          is_finite(rise) ? values[i] + rise * upper_share[axis] : glm::mix(values[i], upper, upper_share[axis]);
     }
   }
   return values[0];
@@ -63,8 +64,8 @@ VL_KERNEL glm::vec4 spline_weights(float t) {
   return glm::vec4(s * s * s, 4 + t * t * (3 * t - 6), 4 + s * s * (3 * s - 6), t * t * t) / 6.0F;
 }
 
-/// The spline is periodic under wrap, and otherwise mirrored at the edges. Past the outer centres, clamp holds its value
-/// and border fades to the border's within a texel. A voxel that is not finite shows in its own cell only.
+/// The spline is periodic under wrap, and otherwise mirrored at the edges. Past the outer centres, clamp holds its
+/// value and border fades to the border's within a texel. A voxel that is not finite shows in its own cell only.
 template <class Unit>
 VL_KERNEL_CALL glm::vec4 filter_cubic(const Field& field, glm::vec3 p) {
   const TextureView& view = field.texture;

@@ -51,7 +51,7 @@ VL_KERNEL glm::ivec3 point_texel(const TextureView& view, glm::vec3 p) {
 
 /// The cell that the linear filter blends.
 struct Footprint {
-  glm::ivec3 lower;     // after addressing, as `upper` is
+  glm::ivec3 lower;  // after addressing, as `upper` is
   glm::ivec3 upper;
   glm::ivec3 fraction;  // in 256ths
   int weight[8];        // in 256ths, for each cell_corner

@@ -10,10 +10,10 @@ namespace voxloupe {
 
 /// A kernel and its arguments. A back end calls `run<Unit>(at)` once for every `at` below `extent`, in any order.
 struct Job {
-  std::variant<ValuesJob, SliceJob,                                                                   //
-               ConvolveJob, InpaintJob,                                                               //
-               BrickRangeJob, OccupancyJob, DistanceJob,                                              //
-               MarchJob<LayersDvr>, MarchJob<LayersMip>, MarchJob<LayersIso>, MarchJob<ScalarDvr>,    //
+  std::variant<ValuesJob, SliceJob,                                                                 //
+               ConvolveJob, InpaintJob,                                                             //
+               BrickRangeJob, OccupancyJob, DistanceJob,                                            //
+               MarchJob<LayersDvr>, MarchJob<LayersMip>, MarchJob<LayersIso>, MarchJob<ScalarDvr>,  //
                ShadowJob<LayersDvr>, ShadowJob<LayersIso>, ShadowJob<ScalarDvr>, AverageJob>
       kernel;
 };

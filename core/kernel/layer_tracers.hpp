@@ -128,7 +128,8 @@ struct LayersMip {
         int next = bricks.leap(own.ray, sample);
         if (next == sample && bricks.distances != nullptr && one_value) {
           const glm::ivec3 brick = bricks.grid.brick_at(own.ray.at(float(sample)));
-          if (bricks.ranges[bricks.grid.index(brick)].high <= largest.x) next = own.ray.leave(bricks.grid, brick, 0, sample);
+          if (bricks.ranges[bricks.grid.index(brick)].high <= largest.x)
+            next = own.ray.leave(bricks.grid, brick, 0, sample);
         }
         if (next == sample) {
           const glm::vec4 values = own.shown(float(next++));

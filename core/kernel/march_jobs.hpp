@@ -16,7 +16,8 @@ struct MarchPass {
   /// The first sample behind the slice plane; -1 where the ray does not cross it.
   VL_KERNEL int sheet_sample(const Ray& ray) const {
     if (!has_sheet || ray.count == 0) return -1;
-    const float crossing = -glm::dot(scene.plane, glm::vec4(ray.origin, 1)) / glm::dot(glm::vec3(scene.plane), ray.step);
+    const float crossing =
+        -glm::dot(scene.plane, glm::vec4(ray.origin, 1)) / glm::dot(glm::vec3(scene.plane), ray.step);
     return crossing > -1.05F && crossing < float(ray.count) ? glm::max(int(ceilf(crossing - 0.05F)), 0) : -1;
   }
 

@@ -141,8 +141,8 @@ struct MarchScene {
 /// One pass's rays through the pixels of a picture.
 struct RayGrid {
   glm::vec3 eye;
-  glm::vec3 forward;   // of length 1
-  glm::vec3 right;     // for each pixel: a change of the direction or, if orthographic, of the origin
+  glm::vec3 forward;  // of length 1
+  glm::vec3 right;    // for each pixel: a change of the direction or, if orthographic, of the origin
   glm::vec3 down;
   glm::vec2 to_offset;  // from a pixel to its offset from the centre, jitter included
   bool orthographic;

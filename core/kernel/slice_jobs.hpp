@@ -120,7 +120,8 @@ struct SliceJob {
   VL_KERNEL_CALL glm::vec4 contour_ink(const SliceLayer& layer, glm::vec2 offset) const {
     const auto level = [&](float dx, float dy) {
       const glm::vec3 p = position(layer, offset + glm::vec2(dx, dy));
-      return level_of(layer.field, shown_values(layer.field, filter_exact<Unit>(layer.field, p))) / layer.contour_spacing;
+      return level_of(layer.field, shown_values(layer.field, filter_exact<Unit>(layer.field, p))) /
+             layer.contour_spacing;
     };
     const float here = level(0, 0);
     const float slope = glm::length(glm::vec2(level(1, 0) - here, level(0, 1) - here));  // lines for each pixel

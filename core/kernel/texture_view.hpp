@@ -20,7 +20,7 @@ struct TextureView {
   glm::ivec3 size;
   ScalarType type;
   int channels;
-  float full_scale;  // full_scale(type)
+  float full_scale;      // full_scale(type)
   AddressModes address;  // those in effect; None reads as Clamp
   bool normalized;
   float border;  // for `linear`; a stored value that `type` can hold

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "core/scene/presets.hpp"
 
@@ -60,6 +61,23 @@ Statistics shown_statistics(const Layer& layer, const Statistics& whole, const P
                         .frames = volume.frames,
                         .source = std::make_shared<CombiningSource>(layer)};
   return compute_statistics(combined, layer.frame, progress);
+}
+
+Statistics show_channels(Layer& layer, Channels channels, const Statistics& whole, const Progress& progress) {
+  layer.channels = channels;
+  layer.style = LayerStyle::Image;
+  Statistics shown = shown_statistics(layer, whole, progress);
+  apply_preset(layer, Preset::Auto, shown);
+  if (channels.mode == ChannelMode::Phase) {
+    layer.window = {-std::numbers::pi, std::numbers::pi};
+    layer.colormap = Colormap::Phase;
+  } else if (layer.colormap == Colormap::Phase) {
+    layer.colormap = Colormap::Gray;
+  }
+  const Volume& volume = layer.volume;
+  const bool bytes_of_color = volume.channel_kind == ChannelKind::Color && volume.layout.type == ScalarType::U8;
+  if (channels.mode == ChannelMode::Color && bytes_of_color) layer.window = {0, 255};
+  return shown;
 }
 
 // Where a scan changes value, it changes by a little, and again in the next voxel. Labels hold over whole regions.

@@ -23,7 +23,9 @@ double quantile_above(const Statistics& statistics, double threshold, double fra
 
 /// Air near -1000 and water near 0, with little in between.
 bool looks_like_ct(const Statistics& statistics) {
-  const auto share = [&](double low, double high) { return share_up_to(statistics, high) - share_up_to(statistics, low); };
+  const auto share = [&](double low, double high) {
+    return share_up_to(statistics, high) - share_up_to(statistics, low);
+  };
   const double air = share(-1100, -850);
   const double tissue = share(-150, 150);
   return air > 0.02 && tissue > 0.02 && share(-650, -350) < 0.4 * std::min(air, tissue) + 0.1 * tissue;
@@ -108,7 +110,8 @@ void set_from_histogram(Layer& layer, Preset preset, const Statistics& statistic
   layer.level = limit;
   if (preset == Preset::Microscopy) {
     const glm::vec3 stain = colormap_color(layer.colormap, layer.colormap < Colormap::Red ? 0.85F : 1.0F);
-    set_curve(layer, start, top, {{0, 0.6F * stain, 0}, {0.4, stain, 0.08F}, {1, glm::mix(stain, glm::vec3(1), 0.3F), 0.5F}});
+    set_curve(layer, start, top,
+              {{0, 0.6F * stain, 0}, {0.4, stain, 0.08F}, {1, glm::mix(stain, glm::vec3(1), 0.3F), 0.5F}});
     layer.surface_color = stain;
   } else if (preset == Preset::Mri) {
     set_curve(layer, start, top, {{0, rgb(0x8a5444), 0}, {0.3, rgb(0xe0ab92), 0.35F}, {1, rgb(0xfff4e6), 0.8F}});
@@ -139,14 +142,19 @@ void apply_preset(Layer& layer, Preset preset, const Statistics& statistics) {
       return set_ct(layer, {-500, 1300}, 250,
                     {{150, rgb(0xc98f63), 0}, {320, rgb(0xf0dcb8), 0.5F}, {900, ivory, 0.95F}});
     case Preset::CtSoftTissue:
-      return set_ct(layer, {-160, 240}, -300,
-                    {{-30, rgb(0x8c2a20), 0}, {60, rgb(0xc9584a), 0.12F}, {160, rgb(0xeba07c), 0.4F}, {400, ivory, 0.9F}});
+      return set_ct(
+          layer, {-160, 240}, -300,
+          {{-30, rgb(0x8c2a20), 0}, {60, rgb(0xc9584a), 0.12F}, {160, rgb(0xeba07c), 0.4F}, {400, ivory, 0.9F}});
     case Preset::CtLung:
       return set_ct(layer, {-1350, 150}, -500,
-                    {{-880, rgb(0x5f8fc9), 0}, {-700, rgb(0x9cc3e6), 0.03F}, {-500, rgb(0xf2c4bd), 0.05F}, {-350, rgb(0xf2c4bd), 0}});
+                    {{-880, rgb(0x5f8fc9), 0},
+                     {-700, rgb(0x9cc3e6), 0.03F},
+                     {-500, rgb(0xf2c4bd), 0.05F},
+                     {-350, rgb(0xf2c4bd), 0}});
     case Preset::CtVessels:
-      return set_ct(layer, {-100, 600}, 180,
-                    {{110, rgb(0x9e1c14), 0}, {200, rgb(0xd9573b), 0.25F}, {330, rgb(0xf2d3a7), 0.6F}, {800, ivory, 0.95F}});
+      return set_ct(
+          layer, {-100, 600}, 180,
+          {{110, rgb(0x9e1c14), 0}, {200, rgb(0xd9573b), 0.25F}, {330, rgb(0xf2d3a7), 0.6F}, {800, ivory, 0.95F}});
     default:
       break;
   }

@@ -27,6 +27,9 @@ ValueRange automatic_window(const Statistics& statistics);
 /// come back at once where nothing is reduced.
 Statistics shown_statistics(const Layer& layer, const Statistics& whole, const Progress& progress = {});
 
+/// Sets how a layer's channels are shown, with contrast and colours to suit, and returns its shown_statistics.
+Statistics show_channels(Layer& layer, Channels channels, const Statistics& whole, const Progress& progress = {});
+
 /// Whether the values are a few whole numbers that fill regions, as those of a segmentation do.
 bool looks_like_labels(const Volume& volume, const Statistics& statistics);
 

@@ -15,8 +15,8 @@ namespace {
 void copy_rows(glm::ivec3 size, std::size_t voxel_bytes, Pitched<const std::byte> from, Pitched<std::byte> to) {
   for (int z = 0; z < size.z; ++z) {
     for (int y = 0; y < size.y; ++y) {
-      std::memcpy(to.data + z * to.slice_pitch + y * to.row_pitch, from.data + z * from.slice_pitch + y * from.row_pitch,
-                  size.x * voxel_bytes);
+      std::memcpy(to.data + z * to.slice_pitch + y * to.row_pitch,
+                  from.data + z * from.slice_pitch + y * from.row_pitch, size.x * voxel_bytes);
     }
   }
 }

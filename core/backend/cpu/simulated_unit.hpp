@@ -27,16 +27,17 @@ struct SimulatedUnit {
   template <class Value>
   static VL_KERNEL Value texel(const TextureView& view, glm::ivec3 index) {
     const std::size_t first = linear_index(index, view.size) * view.channels;
-    return with_texel_type(view.type, [&](auto zero) __attribute__((always_inline)) {
-      const auto* texel = reinterpret_cast<const decltype(zero)*>(view.voxels) + first;
-      if constexpr (std::is_same_v<Value, float>) {
-        return float(texel[0]);
-      } else {
-        if (view.channels == 1) return glm::vec4(float(texel[0]), 0, 0, 0);
-        if (view.channels == 2) return glm::vec4(float(texel[0]), float(texel[1]), 0, 0);
-        return glm::vec4(float(texel[0]), float(texel[1]), float(texel[2]), float(texel[3]));
-      }
-    });
+    return with_texel_type(
+        view.type, [&](auto zero) __attribute__((always_inline)) {
+          const auto* texel = reinterpret_cast<const decltype(zero)*>(view.voxels) + first;
+          if constexpr (std::is_same_v<Value, float>) {
+            return float(texel[0]);
+          } else {
+            if (view.channels == 1) return glm::vec4(float(texel[0]), 0, 0, 0);
+            if (view.channels == 2) return glm::vec4(float(texel[0]), float(texel[1]), 0, 0);
+            return glm::vec4(float(texel[0]), float(texel[1]), float(texel[2]), float(texel[3]));
+          }
+        });
   }
 
   static VL_KERNEL glm::vec4 point(const TextureView& view, glm::vec3 p) {
@@ -44,9 +45,7 @@ struct SimulatedUnit {
     return is_border(index) ? glm::vec4(0) : texel<glm::vec4>(view, index);
   }
 
-  static VL_KERNEL glm::vec4 linear(const TextureView& view, glm::vec3 p) {
-    return simulate_linear(view, p);
-  }
+  static VL_KERNEL glm::vec4 linear(const TextureView& view, glm::vec3 p) { return simulate_linear(view, p); }
 
   static VL_KERNEL float quick_linear(const TextureView& view, glm::vec3 p) { return quick_trilinear(view, p); }
 

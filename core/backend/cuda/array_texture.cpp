@@ -14,7 +14,8 @@ constexpr int kUploadThreads = 8;
 
 cudaChannelFormatDesc channel_format(const VoxelLayout& layout) {
   const int bits = 8 * int(size_of(layout.type));
-  cudaChannelFormatKind kind = is_signed_integer(layout.type) ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned;
+  cudaChannelFormatKind kind =
+      is_signed_integer(layout.type) ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned;
   if (!is_integer(layout.type)) kind = cudaChannelFormatKindFloat;
   return {bits, layout.channels > 1 ? bits : 0, layout.channels > 2 ? bits : 0, layout.channels > 3 ? bits : 0, kind};
 }
@@ -104,7 +105,9 @@ void ArrayTexture::write(const Box& box, Pitched<const std::byte> from) {
   copy(box, {const_cast<std::byte*>(from.data), from.row_pitch, from.slice_pitch}, true, array_->context->stream());
 }
 
-void ArrayTexture::read(const Box& box, Pitched<std::byte> to) const { copy(box, to, false, array_->context->stream()); }
+void ArrayTexture::read(const Box& box, Pitched<std::byte> to) const {
+  copy(box, to, false, array_->context->stream());
+}
 
 // Several threads each read a slab into pinned memory and send it on a stream of their own, so that frames go on.
 void ArrayTexture::fill(const VoxelSource& source, int frame) {

@@ -38,7 +38,8 @@ void CudaContext::refuse(std::size_t bytes, cudaError_t status, bool within_limi
   if (status != cudaErrorMemoryAllocation) check_cuda(status, "allocate memory");
   cudaGetLastError();
   throw OutOfMemory(fmt::format("{} for {:.4g} MB more; --backend cpu needs no GPU memory",
-                                within_limit ? "the GPU has no room" : "--gpu-memory leaves no room", double(bytes) / 1e6));
+                                within_limit ? "the GPU has no room" : "--gpu-memory leaves no room",
+                                double(bytes) / 1e6));
 }
 
 }  // namespace voxloupe

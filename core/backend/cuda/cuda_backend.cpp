@@ -26,7 +26,8 @@ class CudaBackend final : public Backend {
 
   Buffer allocate(std::size_t bytes) override {
     void* memory = nullptr;
-    context_->claim(bytes, [&] { return cudaMallocAsync(&memory, std::max<std::size_t>(bytes, 1), context_->stream()); });
+    context_->claim(bytes,
+                    [&] { return cudaMallocAsync(&memory, std::max<std::size_t>(bytes, 1), context_->stream()); });
     // Freed in stream order, so kernels that are still queued may use it.
     return {static_cast<std::byte*>(memory), [context = context_, bytes](std::byte* freed) {
               cudaFreeAsync(freed, context->stream());

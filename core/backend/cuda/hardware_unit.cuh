@@ -35,7 +35,9 @@ struct HardwareUnit {
   static __device__ __forceinline__ glm::vec4 linear(const TextureView& view, glm::vec3 p) {
     const float4 v = tex3D<float4>(view.linear, p.x, p.y, p.z);
     if (!is_integer(view.type)) return {v.x, v.y, v.z, v.w};
-    const auto stored = [&](float part) { return stored_from_level(view.type, rintf(part * filter_levels(view.type))); };
+    const auto stored = [&](float part) {
+      return stored_from_level(view.type, rintf(part * filter_levels(view.type)));
+    };
     if (view.channels == 1) return {stored(v.x), 0, 0, 0};
     return {stored(v.x), stored(v.y), stored(v.z), stored(v.w)};
   }
@@ -67,7 +69,8 @@ struct HardwareUnit {
   }
 
   template <class One, class Two, class Four, class Convert>
-  static __device__ __forceinline__ void store_channels(const TextureView& view, glm::ivec3 at, glm::vec4 v, Convert bits) {
+  static __device__ __forceinline__ void store_channels(const TextureView& view, glm::ivec3 at, glm::vec4 v,
+                                                        Convert bits) {
     if (view.channels == 1) {
       write(view, at, One(bits(v.x)));
     } else if (view.channels == 2) {

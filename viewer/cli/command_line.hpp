@@ -1,0 +1,8 @@
+#pragma once
+
+namespace voxloupe {
+
+/// Returns the exit status: 0 when done, 1 when the work failed, and 2 when the command line is wrong.
+int run_command_line(int argc, char** argv);
+
+}  // namespace voxloupe

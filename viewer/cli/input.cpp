@@ -1,0 +1,138 @@
+#include "viewer/cli/input.hpp"
+
+#include "core/scene/presets.hpp"
+#include "viewer/cli/values.hpp"
+
+namespace voxloupe {
+namespace {
+
+glm::ivec3 parse_dims(std::string_view text) {
+  const std::string lower = lower_case(text);
+  const std::vector<std::string_view> parts = split(lower, lower.find('x') == std::string::npos ? ',' : 'x');
+  if (parts.size() != 3) misuse("expected three sizes, as in 256,256,128");
+  return {parse_integer(parts[0], 1), parse_integer(parts[1], 1), parse_integer(parts[2], 1)};
+}
+
+Channels parse_channels(std::string_view text) {
+  if (!text.empty() && std::isdigit(text.front()) != 0) return {ChannelMode::Single, int(parse_integer(text, 0))};
+  const std::optional<ChannelMode> mode = from_name<ChannelMode>(lower_case(text));
+  if (!mode || mode == ChannelMode::Single) misuse("expected sum, magnitude, phase, color or a channel's number");
+  return {*mode};
+}
+
+}  // namespace
+
+Input::Input(Flags& flags, Flags::Count count) {
+  using Text = const std::string&;
+  if (count != Flags::Count::Optional) {
+    const std::string help = "A volume file, a folder of slices, or phantom:NAME";
+    flags.value(
+        "FILE", "", count == Flags::Count::Required ? help : help + "; further ones are overlays",
+        [this](Text text) { files.emplace_back(text); }, count);
+  }
+  flags.group("Reading");
+  flags.value("--dims", "X,Y,Z", "The size of a headerless raw file", [this](Text text) { dims_ = parse_dims(text); });
+  flags.value("--type", "TYPE", "Its type: " + choices<ScalarType>(" "),
+              [this](Text text) { type_ = parse_choice<ScalarType>(text); });
+  flags.value("--offset", "BYTES", "Where its voxels start",
+              [this](Text text) { offset_ = parse_integer(text, 0, INT64_MAX); });
+  flags.toggle("--big-endian", "Its byte order", [this] { big_endian_ = true; });
+  flags.value("--spacing", "X,Y,Z", "Overrides the file's", [this](Text text) {
+    load_.spacing = parse_vector(text);
+    if (!glm::all(glm::greaterThan(*load_.spacing, glm::dvec3(0)))) misuse("each spacing must be above 0");
+  });
+  flags.value("--axes", "zyxc", "What an array's axes are, slowest first, from t z y x c",
+              [this](Text text) { load_.axes = lower_case(text); });
+  flags.value("--series", "N", "Which series of a DICOM folder, from 0; info lists them",
+              [this](Text text) { load_.series = parse_integer(text, 0); });
+  flags.value("--frame", "N", "The time point, from 0", [this](Text text) { frame = parse_integer(text, 0); });
+  flags.value("--channels", "sum|magnitude|phase|color|N", "Reduces a voxel's channels to one value, after filtering",
+              [this](Text text) { channels = parse_channels(text); });
+  flags.group("Processor");
+  flags.value("--backend", choices<BackendChoice>(), "auto, the default, prefers CUDA",
+              [this](Text text) { backend.choice = parse_choice<BackendChoice>(text); });
+  flags.value("--gpu-memory", "8G", "The most GPU memory to use",
+              [this](Text text) { backend.gpu_memory = parse_bytes(text); });
+}
+
+LoadOptions Input::load_options() const {
+  LoadOptions options = load_;
+  if (dims_ && type_) {
+    options.raw = RawLayout{*dims_, *type_, offset_.value_or(0), big_endian_};
+  } else if (dims_ || type_ || offset_ || big_endian_) {
+    misuse("a headerless raw file needs both --dims X,Y,Z and --type");
+  }
+  return options;
+}
+
+LoadedVolume load_and_warn(const std::filesystem::path& path, const LoadOptions& options) {
+  LoadedVolume loaded = load_volume(path, options);
+  for (const Note& note : loaded.notes) {
+    if (note.warning) warn(fmt::format("{}: {}", path.string(), note.text));
+  }
+  return loaded;
+}
+
+LoadedVolume Input::load() const {
+  LoadedVolume loaded = load_and_warn(files.front(), load_options());
+  Layer checked{.volume = loaded.volume};
+  select(checked);
+  return loaded;
+}
+
+void Input::select(Layer& layer) const {
+  const Volume& volume = layer.volume;
+  layer.frame = frame.value_or(layer.frame);
+  layer.channels = channels.value_or(layer.channels);
+  if (layer.frame >= volume.frames) {
+    fail("{}: there is no frame {}; they are counted from 0 to {}", volume.name, layer.frame, volume.frames - 1);
+  }
+  if (layer.channels.index >= volume.layout.channels) {
+    fail("{}: there is no channel {}; they are counted from 0 to {}", volume.name, layer.channels.index,
+         volume.layout.channels - 1);
+  }
+}
+
+void Input::select(View& view) const {
+  std::vector<Layer>& layers = view.scene.layers;
+  const Volume first = layers.front().volume;
+  if (channels) {
+    // Stains come as a layer each, and one is enough for what is asked.
+    const auto same = [&](const Layer& layer) { return layer.volume == first; };
+    layers.erase(std::remove_if(layers.begin() + 1, layers.end(), same), layers.end());
+  }
+  for (Layer& layer : layers) {
+    if (layer.volume == first) {
+      select(layer);
+    } else if (frame) {
+      layer.frame = std::min(*frame, layer.volume.frames - 1);
+    }
+  }
+  if (channels) show_channels(layers.front(), *channels, compute_statistics(first, layers.front().frame));
+}
+
+Layer Input::plain_layer() const {
+  Layer layer{.volume = load().volume};
+  select(layer);
+  return layer;
+}
+
+View Input::first_view(glm::ivec2 size) const {
+  View view;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    LoadedVolume loaded = i == 0 ? load() : load_and_warn(files[i]);
+    for (auto& [layer, statistics] : first_layers(loaded.volume, 0, complete_statistics(loaded), i > 0)) {
+      view.scene.layers.push_back(std::move(layer));
+    }
+  }
+  view.plane = fitted_plane(view.scene.layers.front().volume, view.scene.sampler.space, 2, size);
+  view.camera.distance = fitted_distance(view.camera, view.scene.layers.front().volume, size);
+  return view;
+}
+
+std::future<std::unique_ptr<Engine>> Input::start_engine() const {
+  return std::async(std::launch::async,
+                    [options = backend] { return std::make_unique<Engine>(choose_backend(options).backend); });
+}
+
+}  // namespace voxloupe

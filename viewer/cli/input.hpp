@@ -1,0 +1,49 @@
+#pragma once
+
+#include <future>
+
+#include "core/engine/engine.hpp"
+#include "core/io/load.hpp"
+#include "viewer/cli/command.hpp"
+#include "viewer/state/view.hpp"
+
+namespace voxloupe {
+
+/// The files to open, and the flags that every command has.
+class Input {
+ public:
+  /// With Count::Optional there is no FILE; with Any or AtLeastOne, further files are overlays.
+  Input(Flags& flags, Flags::Count count);
+
+  std::vector<std::filesystem::path> files;
+  BackendOptions backend;
+  std::optional<int> frame;
+  std::optional<Channels> channels;
+
+  LoadOptions load_options() const;
+  /// Opens the first file, and prints its warnings.
+  LoadedVolume load() const;
+  /// The first file's values as they are, at --frame and with --channels.
+  Layer plain_layer() const;
+  /// All files as the window would first show them, with the middle axial slice and the camera fitted to `size`.
+  View first_view(glm::ivec2 size) const;
+  /// Applies --frame and --channels to the first file's layers.
+  void select(View& view) const;
+
+  /// Starts the back end on another thread, since CUDA takes as long as most files do.
+  std::future<std::unique_ptr<Engine>> start_engine() const;
+
+ private:
+  void select(Layer& layer) const;
+
+  LoadOptions load_;
+  std::optional<glm::ivec3> dims_;
+  std::optional<ScalarType> type_;
+  std::optional<std::uint64_t> offset_;
+  bool big_endian_ = false;
+};
+
+/// Opens a file, and prints its warnings.
+LoadedVolume load_and_warn(const std::filesystem::path& path, const LoadOptions& options = {});
+
+}  // namespace voxloupe

@@ -1,0 +1,109 @@
+#include "core/engine/render.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "core/io/save.hpp"
+#include "viewer/cli/input.hpp"
+#include "viewer/cli/output.hpp"
+#include "viewer/cli/values.hpp"
+#include "viewer/cli/view_flags.hpp"
+
+namespace voxloupe {
+namespace {
+
+template <class Work>
+double milliseconds_of(Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// The pattern with `number` in place of its %d or %0Nd; nothing where it has neither.
+std::optional<std::string> numbered(const std::string& pattern, int number) {
+  const std::size_t percent = pattern.rfind('%');
+  const std::size_t letter =
+      percent == std::string::npos ? percent : pattern.find_first_not_of("0123456789", percent + 1);
+  if (letter == std::string::npos || pattern[letter] != 'd' || letter - percent > 3) return std::nullopt;
+  const int width = std::stoi("0" + pattern.substr(percent + 1, letter - percent - 1));
+  return fmt::format("{}{:0{}}{}", pattern.substr(0, percent), number, std::max(width, 1), pattern.substr(letter + 1));
+}
+
+class Render {
+ public:
+  explicit Render(Flags& flags) : input_(flags, Flags::Count::AtLeastOne), view_flags_(flags) {
+    view_flags_.declare_sampler();
+    view_flags_.declare_plane();
+    view_flags_.declare_colors();
+    view_flags_.declare_3d();
+    declare_output(flags, output_, {".png"}, "A .png; for a turntable, a pattern such as 'f%03d.png'",
+                   Flags::Count::Optional);
+    flags.value("--size", "WxH", "800x800 by default", [this](const std::string& text) { size_ = parse_size(text); });
+    flags.value("--turntable", "N", "N frames, the azimuth rising by 360/N",
+                [this](const std::string& text) { frames_ = int(parse_integer(text, 1, 100000)); });
+    flags.toggle("--stats", "Prints the timings as JSON; -o is then optional", [this] { stats_ = true; });
+  }
+
+  void run() const {
+    if (output_.empty() && !stats_) misuse("give -o OUT.png, or --stats");
+    if (frames_.value_or(1) > 1 && !output_.empty() && !numbered(output_, 0)) {
+      misuse("--turntable needs a place for the frame's number in the name, as in -o 'f%03d.png'");
+    }
+    auto starting = input_.start_engine();
+    View view = input_.first_view(size_);
+    input_.select(view);
+    view_flags_.apply(view);
+    const RenderRequest request{view.scene, view.camera, view.style, view.plane, size_};
+    const std::unique_ptr<Engine> engine = starting.get();
+    if (stats_) print_stats(*engine, request);
+    if (output_.empty()) return;
+    std::vector<std::uint32_t> pixels(voxel_count({size_, 1}));
+    for (int frame = 0; frame < frames_.value_or(1); ++frame) {
+      render(*engine, turned(request, frame), {pixels.data()});
+      save_png(frames_ ? numbered(output_, frame).value_or(output_) : output_, size_, pixels);
+    }
+  }
+
+ private:
+  RenderRequest turned(RenderRequest request, int frame) const {
+    const int frames = frames_.value_or(1);
+    request.camera.azimuth += 360.0 * (frame % frames) / frames;
+    return request;
+  }
+
+  void print_stats(Engine& engine, const RenderRequest& request) const {
+    Backend& backend = engine.backend();
+    const double prepare_ms = milliseconds_of([&] { prepare_render(engine, request); });
+    const Buffer pixels = backend.allocate(voxel_count({size_, 1}) * sizeof(std::uint32_t));
+    const auto time_frame = [&](int frame) {
+      return milliseconds_of([&] {
+        render(engine, turned(request, frame), {reinterpret_cast<std::uint32_t*>(pixels.get()), true});
+        backend.finish();
+      });
+    };
+    // The warm-up loads the kernels, and lets an idle GPU raise its clock.
+    double warm_ms = 0;
+    for (int frame = 0; warm_ms < 50; ++frame) warm_ms += time_frame(frame);
+    std::vector<double> times(frames_.value_or(5));
+    for (int frame = 0; frame < int(times.size()); ++frame) times[frame] = time_frame(frame);
+    std::ranges::sort(times);
+    fmt::print("{{\"backend\":\"{}\",\"device\":\"{}\",\"prepare_ms\":{:.3f},\"median_ms\":{:.4f}}}\n",
+               name_of(backend.kind()), backend.device(), prepare_ms, times[times.size() / 2]);
+  }
+
+  Input input_;
+  ViewFlags view_flags_;
+  std::string output_;
+  glm::ivec2 size_{800};
+  std::optional<int> frames_;
+  bool stats_ = false;
+};
+
+}  // namespace
+
+Command render_command() {
+  return {"render", "Draws a 3D picture or a turntable",
+          "voxloupe render ct.nii.gz --transfer ct-bone --azimuth 30 --size 1920x1080 -o ct.png", declare<Render>};
+}
+
+}  // namespace voxloupe

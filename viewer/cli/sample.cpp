@@ -1,0 +1,60 @@
+#include <cmath>
+
+#include "core/engine/slice.hpp"
+#include "core/io/points.hpp"
+#include "core/io/save.hpp"
+#include "viewer/cli/input.hpp"
+#include "viewer/cli/output.hpp"
+#include "viewer/cli/values.hpp"
+#include "viewer/cli/view_flags.hpp"
+
+namespace voxloupe {
+namespace {
+
+class Sample {
+ public:
+  explicit Sample(Flags& flags) : input_(flags, Flags::Count::Required), view_flags_(flags) {
+    view_flags_.declare_sampler();
+    flags.value(
+        "--at", "X,Y,Z", "A point in --space; may be repeated",
+        [this](const std::string& text) { points_.push_back(parse_vector(text)); }, Flags::Count::Any);
+    flags.value("--points", "P.npy", "An (N,3) array of points",
+                [this](const std::string& text) { points_file_ = text; });
+    declare_output(flags, output_, {".npy"}, "A float32 .npy of (N,) or (N,C), in place of printing",
+                   Flags::Count::Optional);
+  }
+
+  void run() const {
+    if (points_.empty() == points_file_.empty()) misuse("give either --at X,Y,Z or --points P.npy");
+    const Sampler sampler = view_flags_.apply(Sampler{});
+    warn_about_address(sampler);
+    auto engine = input_.start_engine();
+    const Layer layer = input_.plain_layer();
+    const std::vector<glm::dvec3> points = points_.empty() ? load_points(points_file_) : points_;
+    const std::vector<float> values = sample_points(*engine.get(), layer, sampler, points);
+    const std::size_t count = value_count(layer);
+    if (!output_.empty()) {
+      save_npy(output_, count == 1 ? std::vector{points.size()} : std::vector{points.size(), count}, values);
+      return;
+    }
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      fmt::print("{:.9g}{}", std::isnan(values[i]) ? NAN : values[i], (i + 1) % count == 0 ? '\n' : ' ');
+    }
+  }
+
+ private:
+  Input input_;
+  ViewFlags view_flags_;
+  std::vector<glm::dvec3> points_;
+  std::string points_file_;
+  std::string output_;
+};
+
+}  // namespace
+
+Command sample_command() {
+  return {"sample", "Prints the values at points, one line for each",
+          "voxloupe sample field.npy --filter linear --at 4,1,1 --at 4.5,1,1", declare<Sample>};
+}
+
+}  // namespace voxloupe

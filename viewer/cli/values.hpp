@@ -1,0 +1,50 @@
+#pragma once
+
+// The values of flags. Each of these throws a UsageError that says what was expected.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/scene/transfer_function.hpp"
+#include "core/support/names.hpp"
+#include "viewer/cli/command.hpp"
+
+namespace voxloupe {
+
+/// The parts between separators, without the spaces around them.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// Finite, and within what a float holds.
+double parse_number(std::string_view text);
+double parse_number(std::string_view text, double least, double most);
+double parse_positive(std::string_view text);
+std::int64_t parse_integer(std::string_view text, std::int64_t least, std::int64_t most = INT32_MAX);
+std::vector<double> parse_numbers(std::string_view text, std::size_t count);
+glm::dvec3 parse_vector(std::string_view text);
+/// WxH
+glm::ivec2 parse_size(std::string_view text);
+/// #rrggbb
+glm::vec3 parse_color(std::string_view text);
+/// A number with K, M, G or T, in powers of 1024.
+std::size_t parse_bytes(std::string_view text);
+/// V:#rrggbb:A,...
+TransferFunction parse_transfer(std::string_view text);
+
+std::string lower_case(std::string_view text);
+
+template <class E>
+std::string choices(std::string_view separator = "|") {
+  std::string all;
+  for (const char* name : names_of(E{})) all += (all.empty() ? "" : std::string(separator)) + name;
+  return all;
+}
+
+template <class E>
+E parse_choice(std::string_view text) {
+  const std::optional<E> value = from_name<E>(lower_case(text));
+  if (!value) misuse("expected one of {}", choices<E>(", "));
+  return *value;
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "viewer/cli/command.hpp"
+#include "viewer/state/view.hpp"
+
+namespace voxloupe {
+
+/// Flags that edit a View. Each is checked when it is parsed, and applied once the files are open.
+class ViewFlags {
+ public:
+  explicit ViewFlags(Flags& flags) : flags_(flags) {}
+
+  void declare_sampler();
+  void declare_plane();
+  void declare_colors();
+  void declare_3d();
+
+  /// Also warns where an address mode is not the one in effect.
+  void apply(View& view) const;
+  /// The sampler that the flags make of `sampler`, without that warning.
+  Sampler apply(Sampler sampler) const;
+
+ private:
+  using Edit = std::function<void(View&)>;
+
+  /// `parse` turns the flag's text into a value, which `set(view, value)` applies.
+  template <class Parse, class Set>
+  void add(const std::string& name, const std::string& form, const std::string& help, Parse parse, Set set);
+  void add_toggle(const std::string& name, const std::string& help, Edit edit);
+
+  Flags& flags_;
+  std::vector<Edit> edits_;
+};
+
+/// Says so where wrap or mirror acts as clamp.
+void warn_about_address(const Sampler& sampler);
+
+}  // namespace voxloupe

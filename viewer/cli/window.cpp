@@ -1,0 +1,40 @@
+#include "viewer/window/window.hpp"
+
+#include "viewer/cli/input.hpp"
+#include "viewer/cli/view_flags.hpp"
+
+namespace voxloupe {
+namespace {
+
+class Window {
+ public:
+  explicit Window(Flags& flags) : input_(flags, Flags::Count::Any), view_flags_(flags) {
+    view_flags_.declare_sampler();
+    view_flags_.declare_plane();
+    view_flags_.declare_colors();
+    view_flags_.declare_3d();
+  }
+
+  void run() const {
+    run_window({.files = input_.files,
+                .load = input_.load_options(),
+                .backend = input_.backend,
+                .apply_flags = [this](View& view) {
+                  input_.select(view);
+                  view_flags_.apply(view);
+                }});
+  }
+
+ private:
+  Input input_;
+  ViewFlags view_flags_;
+};
+
+}  // namespace
+
+Command window_command() {
+  return {"", "A volume viewer that shows what a 3D texture really holds. With no file, it opens a phantom.",
+          "voxloupe ct.nii.gz labels.nii.gz", declare<Window>};
+}
+
+}  // namespace voxloupe
