@@ -1,8 +1,12 @@
 #pragma once
 
+#include <memory>
+
 #include "core/scene/requests.hpp"
 
 namespace voxloupe {
+
+struct LayerDetails;  // viewer/state/layers.hpp
 
 /// What the user is looking at. Input edits it, the command line parses into it, and the panes derive requests from it.
 struct View {
@@ -12,6 +16,15 @@ struct View {
   Camera camera;
   RenderStyle style;
 
+  std::vector<std::shared_ptr<const LayerDetails>> details;  // in the window, one for each of the scene's layers
+  glm::dvec3 crosshair{0};                                   // in the world; see crosshair_on_plane
+  Filter compared_filter = Filter::Point;                    // what Compare shows beside the sampler's filter
+  glm::ivec2 slice_size{512};                                // the picture that the plane's deltas are framed for
+  glm::ivec2 volume_size{512};                               // the picture that the camera's distance is framed for
+
+  bool empty() const { return scene.layers.empty(); }
+  /// The volume that gives the sampler's coordinates and the box. The view must not be empty.
+  const Volume& base() const { return scene.layers.front().volume; }
   bool operator==(const View&) const = default;
 };
 

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "viewer/state/view.hpp"
+
+namespace voxloupe {
+
+// The lines and handles of a 3D picture of `size`, in its pixels.
+
+struct Edge {
+  glm::dvec2 from, to;
+  bool in_front;  // it lies on a side of the box that faces the eye, so nothing in the volume hides it
+
+  double distance_to(glm::dvec2 position) const;
+};
+
+std::vector<Edge> box_edges(const View& view, glm::dvec2 size);
+
+/// Where the plane meets the sides of the box, in order; empty where it misses the box, or is invalid.
+std::vector<Edge> plane_outline(const View& view, glm::dvec2 size);
+
+struct PlaneHandle {
+  enum class Kind { Push, Tilt };
+
+  Kind kind;
+  glm::dvec2 position;
+  glm::dvec2 motion;  // how far the handle moves for each world unit pushed, or each radian tilted
+  glm::dvec3 axis;    // of a tilt, in the world
+  bool in_front;      // as for an Edge
+};
+
+/// A handle to push at one corner of the outline, and one to tilt on each of its sides, where they are in the picture.
+std::vector<PlaneHandle> plane_handles(const View& view, glm::dvec2 size);
+
+/// The nearest handle within `reach` pixels. Elsewhere the outline itself pushes.
+std::optional<PlaneHandle> handle_at(const View& view, glm::dvec2 size, glm::dvec2 position, double reach);
+
+/// Applies a whole drag to the view in which it began.
+void drag_handle(View& view, const PlaneHandle& handle, glm::dvec2 pixels);
+
+}  // namespace voxloupe

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "viewer/state/view.hpp"
+
+namespace voxloupe {
+
+/// Turns the volume with the pointer: x to the right, y downwards.
+void orbit_camera(View& view, glm::dvec2 degrees);
+
+/// Moves the volume with the pointer.
+void pan_camera(View& view, glm::dvec2 pixels);
+
+void zoom_camera(View& view, double factor);
+
+/// The standard direction, with the whole box in the picture.
+void reset_camera(View& view);
+
+/// Frames the camera for a picture of another size, in which the box takes the same share. The view may be empty.
+void resize_volume(View& view, glm::ivec2 size);
+
+}  // namespace voxloupe

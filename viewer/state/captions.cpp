@@ -1,0 +1,87 @@
+#include "viewer/state/captions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "viewer/state/plane_edits.hpp"
+
+namespace voxloupe {
+namespace {
+
+std::optional<glm::ivec3> voxel_at(const Volume& volume, glm::dvec3 world) {
+  const glm::dvec3 voxel = glm::floor(transform_point(texel_from_space(volume, Space::World), world));
+  if (voxel != glm::clamp(voxel, glm::dvec3(0), glm::dvec3(volume.layout.dims - 1))) return std::nullopt;
+  return voxel;
+}
+
+std::string value_text(const Layer& layer, glm::ivec3 voxel) {
+  std::string text = layer.style == LayerStyle::Image ? "" : "label";
+  for (const long double value : read_voxel(layer.volume, voxel, layer.frame)) {
+    if (!text.empty()) text += ' ';
+    // Whole numbers keep every digit, since a label's last one matters.
+    const bool whole = value == std::floor(value) && std::abs(value) < 0x1p64L;
+    text += whole ? fmt::format("{:.0f}", value) : fmt::format("{:.7g}", double(value));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string anatomical_letters(glm::dvec3 direction) {
+  glm::dvec3 rest = glm::normalize(direction);
+  std::string letters;
+  for (int axis = dominant_axis(rest); std::abs(rest[axis]) > 0.35; axis = dominant_axis(rest)) {
+    letters += (rest[axis] > 0 ? "RAS" : "LPI")[axis];
+    rest[axis] = 0;
+  }
+  return letters;
+}
+
+std::string plane_caption(const Volume& volume, const SlicePlane& plane) {
+  const std::optional<int> across = aligned_axis(volume, plane);
+  if (!across) return "Oblique";
+  const SlicePlane in_texels = transform_plane(texel_from_space(volume, Space::World), plane);
+  const int axis = dominant_axis(plane_normal(in_texels));
+  const char* name = std::array{"Sagittal", "Coronal", "Axial"}[*across];
+  return fmt::format("{} · {} = {:.0f}", volume.geometry.oriented ? name : "Slice", "xyz"[axis],
+                     std::floor(in_texels.center[axis] + 1e-9));
+}
+
+std::string convention_name(const Volume& volume, const SlicePlane& plane) {
+  if (!volume.geometry.oriented || dominant_axis(plane.x_delta) != 0) return "";
+  return plane.x_delta.x < 0 ? "Radiological" : "Neurological";
+}
+
+std::string unit_symbol(const Geometry& geometry) { return geometry.unit == "um" ? "µm" : geometry.unit; }
+
+ScaleBar scale_bar(const Geometry& geometry, const SlicePlane& plane, double most_pixels) {
+  const double pixel = glm::length(plane.x_delta);
+  const double power = std::pow(10, std::floor(std::log10(most_pixels * pixel)));
+  const double lead = most_pixels * pixel / power;
+  const double length = power * (lead >= 5 ? 5 : lead >= 2 ? 2 : 1);
+  std::string unit = unit_symbol(geometry);
+  if (unit.empty()) unit = geometry.spacing() == glm::dvec3(1) ? "voxel" : "unit";
+  return {length / pixel, fmt::format("{:g} {}{}", length, unit, geometry.unit.empty() && length != 1 ? "s" : "")};
+}
+
+Readout read_out(const View& view, glm::dvec3 world) {
+  const Geometry& geometry = view.base().geometry;
+  // Enough decimals to tell thirds of a voxel apart.
+  const int decimals = std::clamp(int(std::ceil(0.5 - std::log10(geometry.smallest_spacing()))), 0, 12);
+  Readout readout;
+  readout.position = fmt::format("{1:.{0}f}, {2:.{0}f}, {3:.{0}f}", decimals, world.x, world.y, world.z);
+  if (!geometry.unit.empty()) readout.position += " " + unit_symbol(geometry);
+  if (const auto voxel = voxel_at(view.base(), world)) {
+    readout.voxel = fmt::format("{}, {}, {}", voxel->x, voxel->y, voxel->z);
+  }
+  for (const Layer& layer : view.scene.layers) {
+    const auto voxel = voxel_at(layer.volume, world);
+    if (layer.visible && voxel) readout.values.push_back(value_text(layer, *voxel));
+  }
+  return readout;
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <variant>
+
+#include "viewer/state/view.hpp"
+
+namespace voxloupe {
+
+/// What a pane asks to have drawn. viewer/window/passes.cpp says how each kind is.
+using PictureRequest = std::variant<SliceRequest, RenderRequest>;
+
+// These leave what is empty transparent, so that a pane can put the view's background, and lines, beneath the picture.
+
+inline SliceRequest slice_request(const View& view, const Sampler& sampler, glm::ivec2 size, double scale) {
+  return {{view.scene.layers, sampler, glm::vec4(0)}, view.plane, view.slab, size, float(scale)};
+}
+
+inline RenderRequest render_request(const View& view, glm::ivec2 size) {
+  RenderRequest request{{view.scene.layers, view.scene.sampler, glm::vec4(0)}, view.camera, view.style, {}, size};
+  if (!spans_a_plane(view.plane)) request.style.show_plane = request.style.cut_at_plane = false;
+  if (request.style.show_plane || request.style.cut_at_plane) request.plane = view.plane;
+  return request;
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,39 @@
+#include "viewer/state/sampler_edits.hpp"
+
+#include <cmath>
+
+#include "viewer/state/plane_edits.hpp"
+
+namespace voxloupe {
+
+void set_filter(View& view, Filter filter) {
+  if (view.compared_filter == filter) view.compared_filter = view.scene.sampler.filter;
+  view.scene.sampler.filter = filter;
+}
+
+void set_compared_filter(View& view, Filter filter) {
+  if (view.scene.sampler.filter == filter) view.scene.sampler.filter = view.compared_filter;
+  view.compared_filter = filter;
+}
+
+Sampler compared_sampler(const View& view) {
+  Sampler sampler = view.scene.sampler;
+  sampler.filter = view.compared_filter;
+  return sampler;
+}
+
+void set_space(View& view, Space space) {
+  const SlicePlane plane = world_plane(view);
+  view.scene.sampler.space = space;
+  set_world_plane(view, plane);
+}
+
+ValueRange dragged_window(ValueRange start, glm::dvec2 drag) {
+  const double width = start.high - start.low;
+  const double middle = start.low + width * (0.5 + drag.y);
+  const double half = width * std::exp(drag.x) / 2;
+  const ValueRange window{middle - half, middle + half};
+  return float(window.low) < float(window.high) ? window : start;
+}
+
+}  // namespace voxloupe

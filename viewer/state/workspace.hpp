@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <utility>
+
+#include "viewer/state/view.hpp"
+
+namespace voxloupe {
+
+enum class Layout { SliceAnd3d, Compare, Single };
+constexpr auto names_of(Layout) { return std::array{"slice-3d", "compare", "single"}; }
+
+enum class PaneId { Slice, Compared, Volume };
+constexpr auto names_of(PaneId) { return std::array{"slice", "compared", "3d"}; }
+
+/// How the window is divided, and what is drawn over the pictures.
+struct Arrangement {
+  Layout layout = Layout::SliceAnd3d;
+  Layout previous = Layout::SliceAnd3d;  // what leaving Single or Compare returns to
+  PaneId single = PaneId::Slice;         // the pane that Single shows
+  std::map<Layout, glm::dvec2> splits;   // where dividers have been dragged to, as fractions
+  double panel_width = 340;              // in pixels at scale 1
+  bool show_panel = true;
+  bool show_crosshair = true;
+  bool show_annotations = true;
+
+  void choose(Layout next) {
+    if (next != layout) previous = std::exchange(layout, next);
+  }
+  /// Enters a layout, or leaves it if it is the current one.
+  void toggle(Layout which) { choose(layout != which ? which : previous == Layout::Single ? Layout{} : previous); }
+  bool operator==(const Arrangement&) const = default;
+};
+
+/// Stays in the window until it is dismissed.
+struct Message {
+  std::string text;
+  bool error = true;
+
+  bool operator==(const Message&) const = default;
+};
+
+/// All that the window shows, apart from its pictures.
+struct Workspace {
+  View view;
+  Arrangement arrangement;
+  std::size_t selected = 0;  // the layer that the panel edits; read it through selected_index
+  std::vector<Message> messages;
+
+  /// These two need a view that is not empty.
+  std::size_t selected_index() const { return std::min(selected, view.scene.layers.size() - 1); }
+  Layer& selected_layer() { return view.scene.layers[selected_index()]; }
+
+  void report(const Message& message) {
+    if (std::ranges::find(messages, message) == messages.end()) messages.push_back(message);
+  }
+  bool operator==(const Workspace&) const = default;
+};
+
+}  // namespace voxloupe
