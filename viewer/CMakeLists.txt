@@ -1,3 +1,25 @@
+include("${PROJECT_SOURCE_DIR}/cmake/window.cmake")
+
+add_library(voxloupe_state STATIC)
+voxloupe_sources(voxloupe_state state/*.cpp)
+target_link_libraries(voxloupe_state PUBLIC voxloupe_scene)
+
+add_library(voxloupe_window STATIC)
+voxloupe_sources(voxloupe_window window/*.cpp ui/*.cpp ui/*/*.cpp)
+target_include_directories(voxloupe_window SYSTEM PRIVATE "${IMGUI_BACKENDS}")
+target_compile_definitions(voxloupe_window PRIVATE GLFW_INCLUDE_NONE VOXLOUPE_VERSION="${PROJECT_VERSION}")
+# No pixels are touched here, so build time matters more than speed.
+target_compile_options(voxloupe_window PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(voxloupe_window
+  PUBLIC voxloupe_state voxloupe_engine voxloupe_io
+  PRIVATE PkgConfig::IMGUI glfw voxloupe_glad nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+if(VOXLOUPE_HAS_CUDA)
+  target_link_libraries(voxloupe_window PRIVATE CUDA::cudart_static)
+endif()
+voxloupe_embed_font(ui/fonts.cpp VOXLOUPE_FONT_REGULAR Inter-Regular.otf)
+voxloupe_embed_font(ui/fonts.cpp VOXLOUPE_FONT_BOLD Inter-SemiBold.otf)
+voxloupe_embed_font(ui/fonts.cpp VOXLOUPE_FONT_ICONS fontawesome-webfont.ttf)
+
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 

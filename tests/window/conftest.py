@@ -1,0 +1,56 @@
+import os
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pytest
+from driver import Launch, Window
+
+
+@pytest.fixture(scope="session")
+def display() -> Iterator[str]:
+    """An Xvfb of the tests' own, or with VOXLOUPE_TEST_DISPLAY=1 the display that is already set."""
+    if os.environ.get("VOXLOUPE_TEST_DISPLAY") == "1":
+        yield os.environ["DISPLAY"]
+        return
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1280x720x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
+        yield ":" + server.stdout.readline().strip()
+        server.terminate()
+
+
+@pytest.fixture
+def launch(display: str, tmp_path: Path) -> Iterator[Launch]:
+    """Opens a window with some arguments and environment variables, and waits for its files."""
+    windows: list[Window] = []
+
+    def start(*arguments: object, **environment: str) -> Window:
+        windows.append(Window(tmp_path, display, arguments, environment))
+        windows[-1].wait(lambda state: (state["layers"] or state["messages"]) and state["settled"])
+        return windows[-1]
+
+    yield start
+    for window in windows:
+        window.close()
+
+
+@pytest.fixture
+def numbered(tmp_path: Path) -> Path:
+    """12 x 10 x 8 voxels that each hold 100 z + 10 y + x + 0.5, plus 1000 on a chequerboard."""
+    z, y, x = np.indices((8, 10, 12))
+    np.save(tmp_path / "numbered.npy", (1000 * ((x + y + z) % 2) + 100 * z + 10 * y + x + 0.5).astype(np.float32))
+    return tmp_path / "numbered.npy"
+
+
+@pytest.fixture(scope="session")
+def gpu() -> None:
+    """Skips a test where CUDA cannot draw."""
+    command = [os.environ["VOXLOUPE"], "sample", "phantom:texel-pattern", "--at", "1,1,1", "--backend", "cuda"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    if result.returncode == 1:
+        pytest.skip(f"needs a GPU: {result.stderr.strip()}")
+    assert result.returncode == 0, result.stderr
+    if os.environ.get("VOXLOUPE_TEST_DISPLAY") != "1":
+        pytest.skip("needs a display with NVIDIA's OpenGL, and VOXLOUPE_TEST_DISPLAY=1")

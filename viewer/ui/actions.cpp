@@ -1,0 +1,111 @@
+#include "viewer/ui/actions.hpp"
+
+#include "core/scene/presets.hpp"
+#include "viewer/state/camera_edits.hpp"
+#include "viewer/state/plane_edits.hpp"
+#include "viewer/state/sampler_edits.hpp"
+#include "viewer/ui/panes/layouts.hpp"
+
+namespace voxloupe {
+namespace {
+
+bool with_volume(const Ui& ui) { return !ui.view().empty(); }
+bool with_plane(const Ui& ui) { return has_plane(ui.view()); }
+
+Action phantom(const char* label, const std::string& name) {
+  return {"File/Phantoms", label, {}, [name](Ui& ui) { ui.services.open({{"phantom:" + name}}, false); }};
+}
+
+/// The key of Compare or Single, pressed again, goes back.
+Action layout(Layout which) {
+  const auto run = [which](Ui& ui) {
+    Arrangement& arrangement = ui.workspace.arrangement;
+    if (which == Layout::Single) arrangement.single = ui.hovered_pane.value_or(arrangement.single);
+    if (which == Layout::SliceAnd3d) return arrangement.choose(which);
+    arrangement.toggle(which);
+  };
+  const auto checked = [which](const Ui& ui) { return ui.workspace.arrangement.layout == which; };
+  return {"View", layout_spec(which).label, {layout_spec(which).tip.key}, run, nullptr, checked};
+}
+
+Action shown(const char* label, const char* key, bool Arrangement::*flag) {
+  return {"View",  label,
+          {key},   [flag](Ui& ui) { ui.workspace.arrangement.*flag ^= true; },
+          nullptr, [flag](const Ui& ui) { return ui.workspace.arrangement.*flag; }};
+}
+
+Action align(const char* label, const char* key, int axis) {
+  return {"View", label, {key}, [axis](Ui& ui) { align_plane(ui.view(), axis); }, with_volume};
+}
+
+Action step(const char* label, std::vector<std::string> keys, int voxels) {
+  return {"", label, std::move(keys), [voxels](Ui& ui) { step_plane(ui.view(), voxels); }, with_plane};
+}
+
+Action group(Action action) {
+  action.starts_group = true;
+  return action;
+}
+
+void switch_filter(Ui& ui) {
+  set_filter(ui.view(), ui.view().scene.sampler.filter == Filter::Point ? Filter::Linear : Filter::Point);
+}
+
+void automatic_contrast(Ui& ui) {
+  ui.workspace.selected_layer().window = automatic_window(ui.view().details[ui.workspace.selected_index()]->statistics);
+}
+
+/// The pane under the pointer; elsewhere, all.
+void reset(Ui& ui) {
+  if (ui.hovered_pane != PaneId::Volume) reset_plane(ui.view());
+  if (ui.hovered_pane.value_or(PaneId::Volume) == PaneId::Volume) reset_camera(ui.view());
+}
+
+std::vector<Action> list_actions() {
+  return {
+      phantom("Head", "head"),
+      phantom("Marschner-Lobb signal", "marschner-lobb"),
+      phantom("Signed distance field", "distance-field"),
+      phantom("Texel test pattern", "texel-pattern"),
+      group({"File", "Quit", {"Ctrl+Q"}, [](Ui& ui) { ui.services.quit(); }}),
+
+      layout(Layout::SliceAnd3d),
+      layout(Layout::Compare),
+      layout(Layout::Single),
+      group({"View", "Point or linear filter", {"F"}, switch_filter, with_volume}),
+      {"View", "Automatic contrast", {"A"}, automatic_contrast, with_volume},
+      group(align("Slice across x", "X", 0)),
+      align("Slice across y", "Y", 1),
+      align("Slice across z", "Z", 2),
+      {"View", "Reset", {"R"}, reset, with_volume},
+      group(shown("Side panel", "B", &Arrangement::show_panel)),
+      shown("Crosshair", "H", &Arrangement::show_crosshair),
+      shown("Letters, scale and box", "L", &Arrangement::show_annotations),
+
+      step("Next slice", {"Up", "Right"}, 1),
+      step("Previous slice", {"Down", "Left"}, -1),
+      step("Ten slices on", {"Page Up"}, 10),
+      step("Ten slices back", {"Page Down"}, -10),
+
+      {"Help", "Mouse and keys", {"F1"}, [](Ui& ui) { ui.dialog = make_help_dialog(); }},
+      {"Help", "About voxloupe", {}, [](Ui& ui) { ui.dialog = make_about_dialog(); }},
+  };
+}
+
+}  // namespace
+
+const std::vector<Action>& actions() {
+  static const std::vector<Action> all = list_actions();
+  return all;
+}
+
+bool run_shortcut(Ui& ui, const std::string& chord) {
+  for (const Action& action : actions()) {
+    if (std::ranges::find(action.keys, chord) == action.keys.end()) continue;
+    if (is_enabled(action, ui)) ui.attempt([&] { action.run(ui); });
+    return true;
+  }
+  return false;
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "viewer/ui/widgets.hpp"
+
+namespace voxloupe {
+
+/// Something that the user can ask for. The menus, the shortcuts and the help are all made from the list of these.
+struct Action {
+  std::string menu;  // "View", or "File/Phantoms" for a submenu; empty for an action that has only keys
+  std::string label;
+  std::vector<std::string> keys;  // as chord_of spells them; menus show the first
+  std::function<void(Ui&)> run;
+  bool (*enabled)(const Ui&) = nullptr;    // null for always
+  std::function<bool(const Ui&)> checked;  // empty for no tick
+  bool starts_group = false;               // a line is drawn above it
+};
+
+/// In the order of the menus.
+const std::vector<Action>& actions();
+
+inline bool is_enabled(const Action& action, const Ui& ui) { return action.enabled == nullptr || action.enabled(ui); }
+
+/// Returns whether an action has this key.
+bool run_shortcut(Ui& ui, const std::string& chord);
+
+}  // namespace voxloupe

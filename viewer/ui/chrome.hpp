@@ -1,0 +1,16 @@
+#pragma once
+
+#include "viewer/ui/ui.hpp"
+
+namespace voxloupe {
+
+// The parts of the window, each drawn into an area of it.
+
+void draw_menu_bar(Ui& ui, const Rect& area);
+void draw_side_panel(Ui& ui, const Rect& area);
+void draw_panes(Ui& ui, const Rect& area);
+void draw_status_bar(Ui& ui, const Rect& area);
+/// Running jobs and messages, floating over the foot of `area`.
+void draw_notices(Ui& ui, const Rect& area);
+
+}  // namespace voxloupe

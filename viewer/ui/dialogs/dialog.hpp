@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "viewer/state/layers.hpp"
+
+namespace voxloupe {
+
+struct Ui;
+
+/// A modal box with a title. Esc and its close button end it. What is being entered in it lives in the object.
+class Dialog {
+ public:
+  virtual ~Dialog() = default;
+
+  virtual std::string title() const = 0;
+  /// In pixels at scale 1.
+  virtual double width() const { return 520; }
+  /// Returns whether it stays open. It may set Ui::dialog to lead on to another.
+  virtual bool draw(Ui& ui) = 0;
+};
+
+/// Draws Ui::dialog, if there is one.
+void draw_dialog(Ui& ui);
+
+/// A line of a dialog with a dim label, and words that wrap.
+void dialog_row(const char* label, const std::string& words);
+
+std::unique_ptr<Dialog> make_about_dialog();
+std::unique_ptr<Dialog> make_details_dialog(const Volume& volume, std::shared_ptr<const LayerDetails> details);
+std::unique_ptr<Dialog> make_help_dialog();
+
+}  // namespace voxloupe

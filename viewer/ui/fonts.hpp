@@ -1,0 +1,35 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <cmath>
+
+namespace voxloupe {
+
+/// Replaces ImGui's fonts with ones for a display scale. Call it between frames.
+void load_fonts(double scale);
+
+/// The regular font has the icons too.
+ImFont* regular_font();
+ImFont* bold_font();
+
+/// The scale that the fonts were loaded for.
+double ui_scale();
+
+/// A length given at scale 1, in whole pixels.
+inline float px(double length) { return float(std::round(length * ui_scale())); }
+
+/// Font Awesome 4's glyphs.
+namespace icon {
+constexpr const char* kClose = "\uf00d";
+constexpr const char* kDown = "\uf107";
+constexpr const char* kHidden = "\uf070";
+constexpr const char* kInfo = "\uf05a";
+constexpr const char* kMaximize = "\uf065";
+constexpr const char* kRestore = "\uf066";
+constexpr const char* kRight = "\uf105";
+constexpr const char* kVisible = "\uf06e";
+constexpr const char* kWarning = "\uf071";
+}  // namespace icon
+
+}  // namespace voxloupe

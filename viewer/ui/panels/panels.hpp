@@ -1,0 +1,15 @@
+#pragma once
+
+#include "viewer/ui/ui.hpp"
+
+namespace voxloupe {
+
+// The sections of the side panel, which side_panel.cpp lists. They are drawn only while the view has a layer.
+
+void draw_layers_panel(Ui& ui);
+void draw_sampler_panel(Ui& ui);
+void draw_slice_panel(Ui& ui);
+void draw_contrast_panel(Ui& ui);
+void draw_volume_panel(Ui& ui);
+
+}  // namespace voxloupe

@@ -1,0 +1,45 @@
+#include "viewer/state/plane_edits.hpp"
+#include "viewer/ui/choices.hpp"
+#include "viewer/ui/panels/panels.hpp"
+
+namespace voxloupe {
+namespace {
+
+void draw_alignment(Ui& ui) {
+  View& view = ui.view();
+  const bool oriented = view.base().geometry.oriented;
+  const Choice axes[] = {{oriented ? "Sagittal" : "X", {"Slice across x, through the crosshair", "X"}},
+                         {oriented ? "Coronal" : "Y", {"Slice across y, through the crosshair", "Y"}},
+                         {oriented ? "Axial" : "Z", {"Slice across z, through the crosshair", "Z"}}};
+  row("Align");
+  const int current = has_plane(view) ? aligned_axis(view.base(), world_plane(view)).value_or(-1) : -1;
+  if (const auto picked = segmented(ui, "align", axes, current)) align_plane(view, *picked);
+}
+
+}  // namespace
+
+void draw_slice_panel(Ui& ui) {
+  draw_alignment(ui);
+
+  SlicePlane& plane = ui.view().plane;
+  const double longest = std::max(glm::length(plane.x_delta), glm::length(plane.y_delta));
+  const double pixel = longest > 0 ? longest : 0.01;
+  row("center");
+  vector_field(ui, "center", plane.center, {pixel, "%.5g"},
+               {"The point in the middle of the picture. Drag, or click and type."});
+  row("xDelta");
+  vector_field(ui, "x_delta", plane.x_delta, {pixel / 200, "%.4g"},
+               {"The step from a pixel to the one on its right. Drag, or click and type."});
+  row("yDelta");
+  vector_field(ui, "y_delta", plane.y_delta, {pixel / 200, "%.4g"},
+               {"The step from a pixel to the one below. Drag, or click and type."});
+
+  if (!spans_a_plane(plane)) {
+    const bool zero = plane.x_delta == glm::dvec3(0) || plane.y_delta == glm::dvec3(0);
+    const char* problem =
+        zero ? "A delta is zero, so there is no plane." : "The deltas are parallel, so there is no plane.";
+    remark(icon::kWarning, color::kError, ui.texts["plane.problem"] = problem);
+  }
+}
+
+}  // namespace voxloupe

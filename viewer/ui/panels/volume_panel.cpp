@@ -1,0 +1,27 @@
+#include "viewer/ui/choices.hpp"
+#include "viewer/ui/panels/panels.hpp"
+
+namespace voxloupe {
+
+void draw_volume_panel(Ui& ui) {
+  RenderStyle& style = ui.view().style;
+  const Choice modes[] = {{"Volume", {"Direct volume rendering: colour and opacity summed along each ray"}},
+                          {"MIP", {"The largest value along each ray, shown as a slice would show it"}},
+                          {"Surface", {"The isosurface at one level"}}};
+  row("Mode");
+  if (const auto picked = segmented(ui, "mode", modes, int(style.mode))) style.mode = RenderMode(*picked);
+
+  const Statistics& statistics = ui.view().details[ui.workspace.selected_index()]->statistics;
+  if (style.mode == RenderMode::Iso && statistics.min < statistics.max) {
+    row("Level");
+    slider(ui, "level", ui.workspace.selected_layer().level, {statistics.min, statistics.max}, "%.5g",
+           {"The value at the surface. Ctrl + click to type it."});
+  }
+
+  row("Plane");
+  checkbox(ui, "plane.show", "Show slice", style.show_plane, {"Draw the slice inside the volume"});
+  ImGui::SameLine(0, px(14));
+  checkbox(ui, "plane.cut", "Cut", style.cut_at_plane, {"Leave out what lies on this side of the plane"});
+}
+
+}  // namespace voxloupe

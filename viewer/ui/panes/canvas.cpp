@@ -1,0 +1,62 @@
+#include "viewer/ui/panes/canvas.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace voxloupe {
+namespace {
+
+glm::dvec2 measure(const ImFont& font, const std::string& words) {
+  return from_imgui(font.CalcTextSizeA(font.FontSize, FLT_MAX, 0, words.c_str()));
+}
+
+}  // namespace
+
+void Canvas::line(glm::dvec2 from, glm::dvec2 to, ImU32 color, double width) const {
+  const ImVec2 ends[] = {to_imgui(area.origin + from), to_imgui(area.origin + to)};
+  list.AddPolyline(ends, 2, color, 0, float(width * scale));
+}
+
+void Canvas::box(glm::dvec2 low, glm::dvec2 high, ImU32 color) const {
+  if (low.x >= high.x || low.y >= high.y) return;
+  list.AddRectFilled(to_imgui(glm::round(area.origin + low)), to_imgui(glm::round(area.origin + high)), color);
+}
+
+void Canvas::disc(glm::dvec2 center, double radius, ImU32 color) const {
+  list.AddCircleFilled(to_imgui(area.origin + center), float(radius * scale), color, 32);
+}
+
+void Canvas::polygon(const std::vector<glm::dvec2>& corners, ImU32 color) const {
+  std::vector<ImVec2> points;
+  double winding = 0;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const glm::dvec2 next = corners[(i + 1) % corners.size()];
+    winding += glm::determinant(glm::dmat2(corners[i], next));
+    if (corners[i] != next) points.push_back(to_imgui(area.origin + next));
+  }
+  // ImGui smooths the edges of clockwise shapes only.
+  if (winding < 0) std::ranges::reverse(points);
+  list.AddConvexPolyFilled(points.data(), int(points.size()), color);
+}
+
+double Canvas::text(glm::dvec2 position, glm::dvec2 anchor, const std::string& words, ImU32 color, bool strong) const {
+  ImFont* face = strong ? bold : font;
+  const glm::dvec2 extent = measure(*face, words);
+  const glm::dvec2 corner = glm::round(area.origin + position - anchor * extent);
+  const double rim = std::max(1.0, std::floor(scale));
+  for (const double y : {-rim, 0.0, rim}) {
+    for (const double x : {-rim, 0.0, rim}) {
+      list.AddText(face, face->FontSize, to_imgui(corner + glm::dvec2(x, y)), faded(color::kCanvas, 0.4),
+                   words.c_str());
+    }
+  }
+  list.AddText(face, face->FontSize, to_imgui(corner), color, words.c_str());
+  return extent.x;
+}
+
+void Canvas::plain_text(glm::dvec2 center, const std::string& words, ImU32 color) const {
+  const glm::dvec2 corner = glm::round(area.origin + center - measure(*bold, words) / 2.0);
+  list.AddText(bold, bold->FontSize, to_imgui(corner), color, words.c_str());
+}
+
+}  // namespace voxloupe

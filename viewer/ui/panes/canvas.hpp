@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "viewer/ui/rect.hpp"
+#include "viewer/ui/theme.hpp"
+
+namespace voxloupe {
+
+/// Draws lines and text on a picture, into any draw list and at any scale. It reads nothing from ImGui's frame.
+/// Positions are in the picture's pixels; widths, radii and type are given at scale 1.
+struct Canvas {
+  ImDrawList& list;
+  Rect area;
+  double scale;
+  ImFont* font;  // loaded for this scale
+  ImFont* bold;
+
+  glm::dvec2 size() const { return area.size; }
+
+  void line(glm::dvec2 from, glm::dvec2 to, ImU32 color, double width = 1) const;
+  /// On whole pixels, so that it is sharp.
+  void box(glm::dvec2 low, glm::dvec2 high, ImU32 color) const;
+  void disc(glm::dvec2 center, double radius, ImU32 color) const;
+  /// It must be convex.
+  void polygon(const std::vector<glm::dvec2>& corners, ImU32 color) const;
+
+  /// `anchor` is the point of the text that lies at `position`: (0, 0) its top left, (1, 1) its bottom right.
+  /// Returns its width. A dark rim keeps it legible on bright data.
+  double text(glm::dvec2 position, glm::dvec2 anchor, const std::string& words, ImU32 color, bool strong = false) const;
+  /// Without the rim, for text on a shape.
+  void plain_text(glm::dvec2 center, const std::string& words, ImU32 color) const;
+};
+
+}  // namespace voxloupe

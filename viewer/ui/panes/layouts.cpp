@@ -1,0 +1,26 @@
+#include "viewer/ui/panes/layouts.hpp"
+
+namespace voxloupe {
+namespace {
+
+constexpr PaneSpec kPanes[] = {
+    {PaneId::Slice, draw_slice_pane},
+    {PaneId::Compared, draw_compared_pane},
+    {PaneId::Volume, draw_volume_pane},
+};
+
+}  // namespace
+
+const std::vector<LayoutSpec>& layouts() {
+  static const std::vector<LayoutSpec> all = {
+      {Layout::SliceAnd3d, "Slice + 3D", {"The slice beside the volume", "V"}, {PaneId::Slice, PaneId::Volume}},
+      {Layout::Compare, "Compare", {"One slice through two filters, linked", "C"}, {PaneId::Compared, PaneId::Slice}},
+      {Layout::Single, "Single", {"One pane. A double click on any pane does the same.", "M"}, {}},
+  };
+  return all;
+}
+
+const LayoutSpec& layout_spec(Layout layout) { return *std::ranges::find(layouts(), layout, &LayoutSpec::layout); }
+const PaneSpec& pane_spec(PaneId id) { return *std::ranges::find(kPanes, id, &PaneSpec::id); }
+
+}  // namespace voxloupe

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "viewer/ui/panes/pane.hpp"
+#include "viewer/ui/widgets.hpp"
+
+namespace voxloupe {
+
+struct PaneSpec {
+  PaneId id;
+  void (*draw)(const Pane&);
+};
+
+struct LayoutSpec {
+  Layout layout;
+  const char* label;
+  Tip tip;
+  std::vector<PaneId> panes;  // row by row, two to a row; empty for Single, which shows Arrangement::single
+};
+
+/// In the order of their buttons.
+const std::vector<LayoutSpec>& layouts();
+const LayoutSpec& layout_spec(Layout layout);
+const PaneSpec& pane_spec(PaneId id);
+
+}  // namespace voxloupe

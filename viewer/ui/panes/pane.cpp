@@ -1,0 +1,32 @@
+#include "viewer/ui/panes/pane.hpp"
+
+namespace voxloupe {
+
+std::optional<ImGuiMouseButton> Pane::pan_button() const {
+  if (pressed(ImGuiMouseButton_Middle)) return ImGuiMouseButton_Middle;
+  if (pressed(ImGuiMouseButton_Left) && ImGui::GetIO().KeyShift) return ImGuiMouseButton_Left;
+  return std::nullopt;
+}
+
+void Pane::begin_drag(ImGuiMouseButton button, Drag::Apply apply, ImGuiMouseCursor cursor) const {
+  ui.drag = {std::move(apply), id, button, cursor, ui.view(), ui.view(), canvas.area.origin, pointer(), pointer()};
+}
+
+void Pane::draw_picture(const PictureRequest& request, const std::string& suffix) const {
+  draw_message(ui.services.draw_picture(std::string(name_of(id)) + suffix, request, canvas.list, canvas.area));
+}
+
+void Pane::draw_message(const std::string& words) const {
+  if (words.empty()) return;
+  ui.texts[std::string(name_of(id)) + ".message"] = words;
+  const auto width = float(size().x * 0.8);
+  const glm::dvec2 extent = from_imgui(ImGui::CalcTextSize(words.c_str(), nullptr, false, width));
+  canvas.list.AddText(canvas.font, canvas.font->FontSize, to_imgui(glm::round(canvas.area.center() - extent / 2.0)),
+                      color::kDim, words.c_str(), nullptr, width);
+}
+
+void Pane::name_handle(const std::string& name, glm::dvec2 position) const {
+  ui.rects[fmt::format("{}.{}", name_of(id), name)] = {canvas.area.origin + position};
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,121 @@
+#include "viewer/state/camera_edits.hpp"
+#include "viewer/state/plane_edits.hpp"
+#include "viewer/ui/choices.hpp"
+#include "viewer/ui/chrome.hpp"
+#include "viewer/ui/panes/layouts.hpp"
+
+namespace voxloupe {
+namespace {
+
+struct PlacedPane {
+  PaneId id;
+  Rect area;
+};
+
+/// Draws the dividers too.
+std::vector<PlacedPane> place_panes(Ui& ui, const Rect& area) {
+  Arrangement& arrangement = ui.workspace.arrangement;
+  const std::vector<PaneId>& ids = layout_spec(arrangement.layout).panes;
+  if (ids.empty()) return {{arrangement.single, area}};
+
+  std::vector<PlacedPane> placed;
+  placed.reserve(ids.size());
+  for (const PaneId id : ids) placed.push_back({id, area});
+  glm::dvec2& split = arrangement.splits.try_emplace(arrangement.layout, 0.5).first->second;
+  for (int axis = 0; axis < (ids.size() > 2 ? 2 : 1); ++axis) {
+    // An even room lets two halves be equal to the pixel.
+    const double room = 2 * std::floor((area.size[axis] - px(kDividerWidth)) / 2);
+    const double first = std::round(room * split[axis]);
+    Rect line = area;
+    line.origin[axis] += first;
+    line.size[axis] = area.size[axis] - room;
+    for (std::size_t i = 0; i < placed.size(); ++i) {
+      const bool second = ((i >> axis) & 1) != 0;
+      if (second) placed[i].area.origin[axis] = line.end()[axis];
+      placed[i].area.size[axis] = std::max(1.0, second ? room - first : first);
+    }
+    if (const auto to = divider(ui, axis == 0 ? "columns" : "rows", line, axis)) {
+      const double share = std::clamp((*to - area.origin[axis]) / room, 0.2, 0.8);
+      split[axis] = std::abs(share - 0.5) < 0.01 ? 0.5 : share;
+    }
+  }
+  return placed;
+}
+
+void frame_view(View& view, const std::vector<PlacedPane>& panes) {
+  std::optional<glm::ivec2> slice_size;
+  for (const PlacedPane& pane : panes) {
+    const glm::ivec2 size = pane.area.size;
+    if (pane.id == PaneId::Volume) {
+      resize_volume(view, size);
+    } else {
+      slice_size = glm::min(size, slice_size.value_or(size));
+    }
+  }
+  if (slice_size) resize_slice(view, *slice_size);
+}
+
+void toggle_maximized(Arrangement& arrangement, PaneId id) {
+  arrangement.single = id;
+  arrangement.toggle(Layout::Single);
+}
+
+/// In the top right corner: a button to maximise or restore, and in Single the choice of pane.
+void draw_corner(Ui& ui, const PlacedPane& pane) {
+  Arrangement& arrangement = ui.workspace.arrangement;
+  const bool single = arrangement.layout == Layout::Single;
+  if (!single && (!pane.area.contains(ui.pointer()) || ui.drag)) return;
+  const glm::dvec2 at(pane.area.end().x - px(8) - ImGui::GetFrameHeight(), pane.area.origin.y + px(8));
+  if (single) {
+    const Choice choices[] = {{"Slice", {"Show the slice"}}, {"3D", {"Show the volume"}}};
+    const float width = natural_width(choices);
+    ImGui::SetCursorScreenPos(to_imgui(at - glm::dvec2(width + px(6), 0)));
+    if (const auto picked = segmented(ui, "single", choices, pane.id == PaneId::Volume ? 1 : 0, width)) {
+      arrangement.single = *picked == 1 ? PaneId::Volume : PaneId::Slice;
+    }
+  }
+  ImGui::SetCursorScreenPos(to_imgui(at));
+  if (icon_button(ui, "maximize", single ? icon::kRestore : icon::kMaximize,
+                  {single ? "Restore the other panes" : "Maximise this pane", "Double click, M"})) {
+    toggle_maximized(arrangement, pane.id);
+  }
+}
+
+void draw_pane(Ui& ui, const PlacedPane& placed) {
+  const Rect& area = placed.area;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  ui.rects[std::string(name_of(placed.id))] = area;
+  ImGui::PushClipRect(to_imgui(area.origin), to_imgui(area.end()), true);
+  list.AddRectFilled(to_imgui(area.origin), to_imgui(area.end()), to_color(ui.view().scene.background));
+
+  // A pane is no item: it has the pointer wherever no control does.
+  const bool hovered = area.contains(ui.pointer()) && ImGui::IsWindowHovered() && !ImGui::IsAnyItemHovered() &&
+                       !ImGui::IsAnyItemActive() && !ui.drag;
+  if (hovered) ui.hovered_pane = placed.id;
+  const bool doubled = hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+  const Canvas canvas{list, area, ui_scale(), regular_font(), bold_font()};
+  pane_spec(placed.id).draw({ui, placed.id, canvas, hovered && !doubled});
+  draw_corner(ui, placed);
+  if (doubled) toggle_maximized(ui.workspace.arrangement, placed.id);
+  ImGui::PopClipRect();
+}
+
+void draw_empty(Ui& ui, const Rect& area) {
+  const Canvas canvas{*ImGui::GetWindowDrawList(), area, ui_scale(), regular_font(), bold_font()};
+  canvas.box({0, 0}, area.size, color::kCanvas);
+  if (!ui.jobs.running().empty()) return;
+  canvas.text(area.size / 2.0, {0.5, 1.2}, "Drop a volume here", color::kText, true);
+  canvas.text(area.size / 2.0, {0.5, -0.2}, "or choose a phantom from the File menu", color::kDim);
+}
+
+}  // namespace
+
+void draw_panes(Ui& ui, const Rect& area) {
+  if (area.size.x < 8 || area.size.y < 8) return;
+  const std::vector<PlacedPane> panes = place_panes(ui, area);
+  frame_view(ui.view(), panes);
+  if (ui.view().empty()) return draw_empty(ui, area);
+  for (const PlacedPane& pane : panes) draw_pane(ui, pane);
+}
+
+}  // namespace voxloupe

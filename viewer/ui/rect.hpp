@@ -1,0 +1,24 @@
+#pragma once
+
+#include <imgui.h>
+
+#include "core/support/host_device.hpp"
+
+namespace voxloupe {
+
+inline ImVec2 to_imgui(glm::dvec2 vector) { return {float(vector.x), float(vector.y)}; }
+inline glm::dvec2 from_imgui(ImVec2 vector) { return {vector.x, vector.y}; }
+
+/// In pixels from the window's top left corner.
+struct Rect {
+  glm::dvec2 origin{0};
+  glm::dvec2 size{0};
+
+  glm::dvec2 end() const { return origin + size; }
+  glm::dvec2 center() const { return origin + size / 2.0; }
+  bool contains(glm::dvec2 point) const {
+    return point.x >= origin.x && point.y >= origin.y && point.x < end().x && point.y < end().y;
+  }
+};
+
+}  // namespace voxloupe

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "viewer/state/layers.hpp"
+#include "viewer/state/pictures.hpp"
+#include "viewer/ui/rect.hpp"
+
+namespace voxloupe {
+
+struct RenderStatus {
+  std::string path;  // empty while the back end starts
+  std::string reason;
+  std::string device;
+  bool degraded = false;    // frames take a slower way than the mapped buffer
+  bool finished = false;    // no picture has more passes to come
+  double milliseconds = 0;  // for one pass of all the pictures
+
+  bool operator==(const RenderStatus&) const = default;
+};
+
+/// What the UI asks of the window: all that needs files, the engine or OpenGL.
+class Services {
+ public:
+  virtual ~Services() = default;
+
+  /// Loads in the background. Unless they are all overlays, the first file replaces the view.
+  virtual void open(std::vector<FileRequest> files, bool as_overlays) = 0;
+
+  /// Adds the latest picture called `name` to a draw list, and has it redrawn if the request has changed. Returns why
+  /// it cannot be drawn, or nothing. A picture lasts as long as it is asked for in every frame.
+  virtual std::string draw_picture(const std::string& name, const PictureRequest& request, ImDrawList& list,
+                                   const Rect& area) = 0;
+
+  virtual const RenderStatus& render_status() const = 0;
+  virtual std::string opengl() const = 0;
+  virtual void quit() = 0;
+};
+
+}  // namespace voxloupe

@@ -1,0 +1,86 @@
+#include "viewer/ui/ui.hpp"
+
+#include "viewer/ui/actions.hpp"
+#include "viewer/ui/chrome.hpp"
+#include "viewer/ui/widgets.hpp"
+
+namespace voxloupe {
+namespace {
+
+void continue_drag(Ui& ui) {
+  if (!ui.drag) return;
+  View& view = ui.view();
+  // A job, a resize or playback has changed the view, so the rest of the drag starts from there.
+  if (view != ui.drag->latest) {
+    if (view.details != ui.drag->start.details) return ui.drag.reset();
+    ui.drag->start = view;
+    ui.drag->from = ui.drag->to;
+  }
+  view = ui.drag->start;
+  if (ui.take_key("Esc")) return ui.drag.reset();
+  ui.drag->to = glm::floor(ui.pointer() - ui.drag->origin) + 0.5;
+  ui.drag->apply(view, ui.drag->from, ui.drag->to);
+  ui.drag->latest = view;
+  ImGui::SetMouseCursor(ui.drag->cursor);
+  if (!ImGui::IsMouseDown(ui.drag->button)) ui.drag.reset();
+}
+
+void open_dropped(Ui& ui, const std::vector<std::filesystem::path>& paths, bool as_overlays) {
+  std::vector<FileRequest> files;
+  files.reserve(paths.size());
+  for (const auto& path : paths) files.push_back({path});
+  if (!files.empty()) ui.services.open(std::move(files), as_overlays);
+}
+
+}  // namespace
+
+void Ui::attempt(const std::function<void()>& action) const {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    workspace.report({error.what()});
+  }
+}
+
+void draw_ui(Ui& ui, const FrameInput& input) {
+  if (input.any) ui.last_input_time = ImGui::GetTime();
+  ui.chord = ImGui::GetIO().WantTextInput ? "" : input.chord;
+  const bool in_popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  if (ui.drag) {
+    continue_drag(ui);
+  } else if (!in_popup && run_shortcut(ui, ui.chord)) {
+    ui.chord.clear();
+  }
+  ui.hovered_pane.reset();
+  ui.pointed_at.reset();
+  ui.wake_after.reset();
+  ui.rects.clear();
+  ui.texts.clear();
+
+  Arrangement& arrangement = ui.workspace.arrangement;
+  const glm::dvec2 size = from_imgui(ImGui::GetIO().DisplaySize);
+  const Rect menu{{0, 0}, {size.x, px(38)}};
+  const Rect status{{0, size.y - px(28)}, {size.x, px(28)}};
+  const Rect middle{{0, menu.size.y + px(1)}, {size.x, status.origin.y - menu.size.y - 2 * px(1)}};
+  const double panel_width = arrangement.show_panel ? px(arrangement.panel_width) : 0;
+  const Rect panel{middle.origin, {panel_width, middle.size.y}};
+  const glm::dvec2 beside(arrangement.show_panel ? panel_width + px(kDividerWidth) : 0, 0);
+  const Rect panes{middle.origin + beside, middle.size - beside};
+
+  draw_menu_bar(ui, menu);
+  if (arrangement.show_panel) draw_side_panel(ui, panel);
+  begin_area("panes", middle, color::kGap);
+  if (arrangement.show_panel) {
+    const Rect gap{{panel_width, middle.origin.y}, {px(kDividerWidth), middle.size.y}};
+    if (const auto x = divider(ui, "panel", gap, 0))
+      arrangement.panel_width = std::clamp(*x / ui_scale(), 320.0, 520.0);
+  }
+  draw_panes(ui, panes);
+  ImGui::End();
+  draw_status_bar(ui, status);
+  draw_dialog(ui);
+  draw_notices(ui, panes);
+  open_dropped(ui, input.dropped, panel.contains(ui.pointer()));
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,115 @@
+#include "viewer/window/imgui_platform.hpp"
+
+#include <GLFW/glfw3.h>
+#include <glad/gl.h>
+#include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+
+#include <cstdint>
+
+#include "viewer/ui/fonts.hpp"
+#include "viewer/ui/theme.hpp"
+
+// From 1.87 on, input is given to ImGui as events, not as state.
+#define VOXLOUPE_IMGUI_EVENTS (IMGUI_VERSION_NUM >= 18700)
+
+namespace voxloupe {
+
+ImGuiPlatform::ImGuiPlatform(GlfwWindow& window) : window_(window), pointer_(-FLT_MAX) {
+  ImGui::CreateContext();
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  io.ConfigInputTextCursorBlink = false;  // blinking would keep an idle window drawing
+  io.ConfigDragClickToInputText = true;
+  io.MouseDoubleClickTime = 0.4F;
+#if VOXLOUPE_IMGUI_EVENTS
+  io.ConfigInputTrickleEventQueue = false;  // InputQueue does that
+#endif
+  ImGui_ImplGlfw_InitForOpenGL(window.handle(), false);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+ImGuiPlatform::~ImGuiPlatform() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+void ImGuiPlatform::feed(const InputEvent& event) {
+  GLFWwindow* handle = window_.handle();
+  switch (event.kind) {
+    case InputEvent::Kind::Move:
+      pointer_ = event.vector;
+      break;
+    case InputEvent::Kind::Enter:
+      inside_ = event.code != 0;
+      break;
+    case InputEvent::Kind::Button:
+      if (event.code < int(buttons_.size())) buttons_[event.code] = event.action == GLFW_PRESS;
+      break;
+    case InputEvent::Kind::Wheel:
+      ImGui_ImplGlfw_ScrollCallback(handle, event.vector.x, event.vector.y);
+      break;
+    case InputEvent::Kind::Character:
+      ImGui_ImplGlfw_CharCallback(handle, event.code);
+      break;
+    case InputEvent::Kind::Key:
+      ImGui_ImplGlfw_KeyCallback(handle, event.code, event.scancode, event.action, event.modifiers);
+      break;
+    case InputEvent::Kind::Drop:
+      inside_ = true;  // no Enter comes while another program drags
+      break;
+    case InputEvent::Kind::Redraw:
+      break;
+  }
+}
+
+void ImGuiPlatform::begin_frame(const std::vector<InputEvent>& events) {
+  if (const double scale = window_.scale(); scale != scale_) {
+    load_fonts(scale);
+    apply_theme();
+    // The back end makes the first texture by itself.
+    if (scale_ != 0) {
+      ImGui_ImplOpenGL3_DestroyFontsTexture();
+      ImGui_ImplOpenGL3_CreateFontsTexture();
+    }
+    scale_ = scale;
+  }
+  for (const InputEvent& event : events) feed(event);
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+
+  // The back end has just polled the pointer as it is now, which may be ahead of the queue.
+  ImGuiIO& io = ImGui::GetIO();
+  const bool dragging = buttons_ != decltype(buttons_){};
+  const ImVec2 pointer = inside_ || dragging ? ImVec2(pointer_.x, pointer_.y) : ImVec2(-FLT_MAX, -FLT_MAX);
+#if VOXLOUPE_IMGUI_EVENTS
+  io.AddMousePosEvent(pointer.x, pointer.y);
+  for (int button = 0; button < int(buttons_.size()); ++button) io.AddMouseButtonEvent(button, buttons_[button]);
+#else
+  io.MousePos = pointer;
+  for (int button = 0; button < int(buttons_.size()); ++button) io.MouseDown[button] = buttons_[button];
+#endif
+  const glm::vec2 size = window_.size();
+  io.DisplaySize = {size.x, size.y};
+  io.DisplayFramebufferScale = {1, 1};
+  ImGui::NewFrame();
+}
+
+void ImGuiPlatform::end_frame() {
+  ImGui::Render();
+  const ImVec4 back = ImGui::ColorConvertU32ToFloat4(color::kGap);
+  glClearColor(back.x, back.y, back.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+void add_texture(ImDrawList& list, unsigned texture, glm::vec2 low, glm::vec2 high) {
+  list.AddCallback([](const ImDrawList*, const ImDrawCmd*) { glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA); }, nullptr);
+  // ImTextureID is a pointer up to 1.91.3, and an integer after it.
+  list.AddImage((ImTextureID)std::uintptr_t{texture}, {low.x, low.y}, {high.x, high.y});
+  list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+
+#include "viewer/window/input_queue.hpp"
+
+struct ImDrawList;
+
+namespace voxloupe {
+
+/// Dear ImGui's context, and its GLFW and OpenGL back ends. All that differs from 1.86 to 1.91 is behind this header.
+/// ImGui's coordinates are the window's pixels at every scale.
+class ImGuiPlatform {
+ public:
+  explicit ImGuiPlatform(GlfwWindow& window);
+  ImGuiPlatform(const ImGuiPlatform&) = delete;
+  ~ImGuiPlatform();
+
+  void begin_frame(const std::vector<InputEvent>& events);
+  /// Draws into the back buffer.
+  void end_frame();
+
+ private:
+  void feed(const InputEvent& event);
+
+  GlfwWindow& window_;
+  double scale_ = 0;  // that the fonts and the style were made for
+  glm::vec2 pointer_;
+  std::array<bool, 3> buttons_{};
+  bool inside_ = true;
+};
+
+/// Draws an OpenGL texture of premultiplied colours.
+void add_texture(ImDrawList& list, unsigned texture, glm::vec2 low, glm::vec2 high);
+
+}  // namespace voxloupe

@@ -1,0 +1,75 @@
+#include "viewer/window/probe.hpp"
+
+#include <GLFW/glfw3.h>
+#include <glad/gl.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "core/io/save.hpp"
+
+namespace voxloupe {
+namespace {
+
+using Json = nlohmann::json;
+
+Json json_of(glm::dvec3 vector) { return {vector.x, vector.y, vector.z}; }
+
+Json json_of(const View& view) {
+  const Sampler& sampler = view.scene.sampler;
+  Json layers = Json::array();
+  for (const Layer& layer : view.scene.layers) {
+    layers.push_back({{"name", layer.volume.name},
+                      {"visible", layer.visible},
+                      {"window", {layer.window.low, layer.window.high}},
+                      {"colormap", name_of(layer.colormap)}});
+  }
+  return {{"layers", layers},
+          {"filter", name_of(sampler.filter)},
+          {"address", {name_of(sampler.address[0]), name_of(sampler.address[1]), name_of(sampler.address[2])}},
+          {"space", name_of(sampler.space)},
+          {"center", json_of(view.plane.center)},
+          {"x_delta", json_of(view.plane.x_delta)},
+          {"y_delta", json_of(view.plane.y_delta)},
+          {"crosshair", json_of(view.crosshair)},
+          {"azimuth", view.camera.azimuth},
+          {"elevation", view.camera.elevation},
+          {"distance", view.camera.distance},
+          {"mode", name_of(view.style.mode)}};
+}
+
+}  // namespace
+
+Probe::Probe() {
+  if (const char* path = std::getenv("VOXLOUPE_PROBE")) path_ = path;
+}
+
+void Probe::update(const GlfwWindow& window, const Ui& ui, const Activity& activity) {
+  if (path_.empty()) return;
+  glm::ivec2 origin;
+  glfwGetWindowPos(window.handle(), &origin.x, &origin.y);
+  Json json = json_of(ui.workspace.view);
+  json["layout"] = name_of(ui.workspace.arrangement.layout);
+  json["path"] = ui.services.render_status().path;
+  json["reason"] = ui.services.render_status().reason;
+  json["settled"] = activity.settled;
+  json["at_rest"] = activity.at_rest;
+  json["pauses"] = activity.pauses;
+  json["pointer"] = {origin.x + ui.pointer().x, origin.y + ui.pointer().y};
+  json["dialog"] = ui.dialog ? ui.dialog->title() : "";
+  json["texts"] = ui.texts;
+  json["messages"] = Json::array();
+  for (const Message& message : ui.workspace.messages) json["messages"].push_back(message.text);
+  json["rects"]["window"] = {origin.x, origin.y, ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y};
+  for (const auto& [name, rect] : ui.rects) {
+    json["rects"][name] = {origin.x + rect.origin.x, origin.y + rect.origin.y, rect.size.x, rect.size.y};
+  }
+
+  std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  if (text == written_) return;
+  glFinish();  // so that a screenshot shows what the file says
+  save_text(path_, text);
+  written_ = std::move(text);
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,96 @@
+#include "viewer/window/renderer.hpp"
+
+#include "viewer/window/imgui_platform.hpp"
+#include "viewer/window/pixel_buffer.hpp"
+
+namespace voxloupe {
+
+std::shared_future<StartedEngine> start_engine(const BackendOptions& options) {
+  return std::async(std::launch::async, [options] {
+    const ChosenBackend chosen = choose_backend(options);
+    return StartedEngine{chosen, std::make_shared<Engine>(chosen.backend)};
+  });
+}
+
+void Renderer::begin_frame() {
+  if (!path_ && engine_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+    path_ = choose_path(engine_.get().chosen);
+  }
+}
+
+std::string Renderer::draw(const std::string& name, const PictureRequest& request, ImDrawList& list, const Rect& area) {
+  if (!path_) return "";
+  Picture& picture = pictures_[name];
+  picture.shown = true;
+  if (request != picture.failed) update(picture, request);
+  if (picture.failed) return picture.failure;
+
+  const glm::dvec2 held = picture.texture.size();
+  if (held.x == 0) return "";
+  // A picture from before a resize keeps its proportions. A coarse one differs from them only by rounding.
+  const glm::dvec2 ratio = area.size / held;
+  const bool alike = std::abs(held.x * ratio.y - area.size.x) < 2 * ratio.x;
+  const glm::dvec2 size = alike ? area.size : held * std::min(ratio.x, ratio.y);
+  add_texture(list, picture.texture.name(), area.center() - size / 2.0, area.center() + size / 2.0);
+  return "";
+}
+
+void Renderer::update(Picture& picture, const PictureRequest& request) {
+  picture.failed.reset();
+  try {
+    if (!picture.painter) {
+      const std::shared_ptr<Engine>& engine = engine_.get().engine;
+      picture.painter =
+          path_->path == FramePath::Mapped ? make_mapped_painter(engine) : make_host_painter(engine, wake_);
+    }
+    picture.status = picture.painter->update(request, picture.texture);
+  } catch (const std::exception& error) {
+    if (fall_back(error)) return;
+    picture.failed = request;
+    picture.failure = error.what();
+    picture.status = {.finished = true};
+  }
+}
+
+/// Moves to a slower path if the failure was the path's, and not the request's.
+bool Renderer::fall_back(const std::exception& error) {
+  if (path_->path == FramePath::Cpu) return false;
+  try {
+    // A fault of the device spoils every later call.
+    engine_.get().engine->backend().finish();
+    if (dynamic_cast<const InteropError*>(&error) == nullptr) return false;
+    path_ = {FramePath::Host, error.what()};
+  } catch (const Error&) {
+    path_ = {FramePath::Cpu, fmt::format("the GPU failed: {}", error.what())};
+    engine_ = start_engine({.choice = BackendChoice::Cpu});
+  }
+  for (auto& [name, picture] : pictures_) {
+    picture.painter.reset();
+    picture.failed.reset();
+    picture.status = {.call_again = true};
+  }
+  return true;
+}
+
+void Renderer::end_frame() {
+  std::erase_if(pictures_, [](const auto& entry) { return !entry.second.shown; });
+  if (!path_) return;
+  RenderStatus status{.path = std::string(name_of(path_->path)),
+                      .reason = path_->reason,
+                      .device = status_.device,
+                      .degraded = path_->path != FramePath::Mapped,
+                      .finished = true};
+  if (status.path != status_.path) status.device = engine_.get().chosen.backend->device();
+  wants_frame_ = false;
+  for (auto& [name, picture] : pictures_) {
+    picture.shown = false;
+    status.finished &= picture.status.finished;
+    status.milliseconds += picture.status.milliseconds;
+    wants_frame_ |= picture.status.call_again;
+  }
+  // The status bar is drawn from the frame before, and must not be left behind when drawing stops.
+  wants_frame_ |= status.finished && status != status_;
+  status_ = status;
+}
+
+}  // namespace voxloupe

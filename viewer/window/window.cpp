@@ -1,0 +1,123 @@
+#include "viewer/window/window.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include "viewer/ui/ui.hpp"
+#include "viewer/window/imgui_platform.hpp"
+#include "viewer/window/loading.hpp"
+#include "viewer/window/probe.hpp"
+
+namespace voxloupe {
+namespace {
+
+constexpr int kSettlingFrames = 2;          // ImGui sizes and places some things a frame or two late
+constexpr double kProgressInterval = 0.05;  // seconds
+
+class Application final : public Services {
+ public:
+  Application(const WindowOptions& options, std::shared_future<StartedEngine> engine)
+      : renderer_(std::move(engine), glfwPostEmptyEvent) {
+    LoadRequest request{.adjust = [apply = options.apply_flags](View& view) {
+      if (apply) apply(view);
+      if (view.compared_filter == view.scene.sampler.filter) view.compared_filter = Filter::Linear;
+    }};
+    for (const auto& path : options.files) request.files.push_back({path});
+    if (request.files.empty()) request.files.push_back({"phantom:head"});
+    request.files.front().options = options.load;
+    load(request);
+    window_.show();
+  }
+
+  void run() {
+    while (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE) {
+      draw_frame();
+      wait();
+    }
+    // Jobs and painters may take a moment to stop.
+    glfwHideWindow(window_.handle());
+  }
+
+  void open(std::vector<FileRequest> files, bool as_overlays) override {
+    load({std::move(files), as_overlays && !workspace_.view.empty()});
+  }
+  std::string draw_picture(const std::string& name, const PictureRequest& request, ImDrawList& list,
+                           const Rect& area) override {
+    return renderer_.draw(name, request, list, area);
+  }
+  const RenderStatus& render_status() const override { return renderer_.status(); }
+  std::string opengl() const override { return window_.opengl(); }
+  void quit() override { glfwSetWindowShouldClose(window_.handle(), GLFW_TRUE); }
+
+ private:
+  void load(const LoadRequest& request) {
+    const Jobs::Id id =
+        jobs_.start(load_title(request), [request, engine = renderer_.engine()](const Progress& progress) {
+          return load_files(request, engine, progress);
+        });
+    if (!request.as_overlays) jobs_.cancel(std::exchange(replacing_job_, id));
+  }
+
+  void draw_frame() {
+    // Polling swallows a wake-up, so it comes before the frame looks at what the other threads have done.
+    glfwPollEvents();
+    const Workspace before = workspace_;
+    const std::vector<InputEvent> events = input_.take_frame();
+    FrameInput frame{.any = !events.empty()};
+    for (const InputEvent& event : events) {
+      if (event.kind == InputEvent::Kind::Key) frame.chord = chord_of(event);
+      if (event.kind == InputEvent::Kind::Drop) frame.dropped = event.paths;
+      if (event.kind == InputEvent::Kind::Key && event.code == GLFW_KEY_PAUSE && event.action == GLFW_RELEASE)
+        ++pauses_;
+    }
+
+    renderer_.begin_frame();
+    imgui_.begin_frame(events);
+    draw_ui(ui_, frame);
+    imgui_.end_frame();
+    glfwSwapBuffers(window_.handle());
+    renderer_.end_frame();
+
+    const bool was_working = !jobs_.running().empty();
+    // After drawing, so that a new view is framed for the panes as they are.
+    jobs_.collect(workspace_);
+    const bool changed = frame.any || workspace_ != before || (was_working && jobs_.running().empty());
+    settling_ = changed ? kSettlingFrames : std::max(settling_ - 1, 0);
+
+    const View& view = workspace_.view;
+    window_.set_title(view.empty() ? "voxloupe" : view.base().name + " - voxloupe");
+    const bool at_rest = !busy() && jobs_.running().empty() && renderer_.status().finished;
+    probe_.update(window_, ui_, {input_.empty() && settling_ == 0, at_rest, pauses_});
+  }
+
+  bool busy() const { return !input_.empty() || settling_ > 0 || renderer_.wants_frame(); }
+
+  void wait() {
+    if (busy()) return;
+    if (!jobs_.running().empty() || !renderer_.started()) {
+      glfwWaitEventsTimeout(kProgressInterval);
+    } else if (ui_.wake_after) {
+      glfwWaitEventsTimeout(*ui_.wake_after);
+    } else {
+      glfwWaitEvents();
+    }
+  }
+
+  // Threads that wake the window, and owners of OpenGL objects, come after it, and so end before it.
+  GlfwWindow window_;
+  InputQueue input_{window_};
+  ImGuiPlatform imgui_{window_};
+  Renderer renderer_;
+  Workspace workspace_;
+  Jobs jobs_{glfwPostEmptyEvent};
+  Ui ui_{workspace_, jobs_, *this};
+  Probe probe_;
+  Jobs::Id replacing_job_ = 0;
+  int settling_ = kSettlingFrames;
+  std::size_t pauses_ = 0;
+};
+
+}  // namespace
+
+void run_window(const WindowOptions& options) { Application(options, start_engine(options.backend)).run(); }
+
+}  // namespace voxloupe
