@@ -1,11 +1,31 @@
+include(GNUInstallDirs)
 find_package(BZip2 REQUIRED)
 find_package(PNG REQUIRED)
-pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET GLOBAL libisal)
-# The CMake package of nifti2 names files that Debian does not ship.
+find_package(TIFF 4.5 REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libisal liblz4 liblzma pugixml)
+# The CMake packages of nifti2 and GDCM name files that their Debian packages do not bring.
 find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
 find_library(NIFTI_LIBRARY nifti2 REQUIRED)
+find_path(GDCM_INCLUDE_DIR gdcmReader.h PATH_SUFFIXES gdcm-3.0 gdcm-3.1 gdcm-3.2 REQUIRED)
+
+# GDCM is linked into this program alone: see dicom/protocol.hpp.
+add_executable(voxloupe-dicom)
+voxloupe_sources(voxloupe-dicom dicom/worker/*.cpp)
+target_include_directories(voxloupe-dicom SYSTEM PRIVATE "${GDCM_INCLUDE_DIR}")
+target_link_libraries(voxloupe-dicom PRIVATE fmt::fmt ZLIB::ZLIB)
+foreach(part MSFF DSED Common)
+  find_library(GDCM_${part}_LIBRARY gdcm${part} REQUIRED)
+  target_link_libraries(voxloupe-dicom PRIVATE "${GDCM_${part}_LIBRARY}")
+endforeach()
+install(TARGETS voxloupe-dicom)
 
 add_library(voxloupe_io STATIC)
-voxloupe_sources(voxloupe_io *.cpp bytes/*.cpp formats/*.cpp write/*.cpp)
+voxloupe_sources(voxloupe_io *.cpp bytes/*.cpp dicom/*.cpp formats/*.cpp images/*.cpp write/*.cpp)
 target_include_directories(voxloupe_io SYSTEM PRIVATE "${NIFTI_INCLUDE_DIR}")
-target_link_libraries(voxloupe_io PUBLIC voxloupe_volume PRIVATE BZip2::BZip2 PNG::PNG PkgConfig::ISAL "${NIFTI_LIBRARY}")
+target_link_libraries(voxloupe_io
+  PUBLIC voxloupe_volume
+  PRIVATE BZip2::BZip2 PNG::PNG TIFF::TIFF PkgConfig::CODECS "${NIFTI_LIBRARY}")
+set_source_files_properties(dicom/workers.cpp PROPERTIES
+  COMPILE_DEFINITIONS VOXLOUPE_DICOM_WORKER="${CMAKE_INSTALL_FULL_BINDIR}/voxloupe-dicom")
+add_dependencies(voxloupe_io voxloupe-dicom)

@@ -18,10 +18,18 @@ struct Format {
   void (*read)(Reading&);
 };
 
+// DICOM comes first, because its preamble may hold a TIFF header.
 constexpr std::array kFormats{
+    Format{".dcm .dicom .ima dicomdir", is_dicom, read_dicom},
     Format{".nii .nii.gz .hdr .hdr.gz .img .img.gz", is_nifti, read_nifti},
     Format{".nrrd .nhdr", is_nrrd, read_nrrd},
     Format{".npy .npy.gz", is_npy, read_npy},
+    Format{".mha .mhd", is_metaimage, read_metaimage},
+    Format{".tif .tiff .btf .tf2 .tf8", is_tiff, read_tiff},
+    Format{".png", is_png, read_png},
+    Format{".vtk", is_vtk, read_vtk},
+    Format{".vti", is_vti, read_vti},
+    Format{".mrc .mrcs .map .ccp4 .rec .st .ali .mrc.gz .mrcs.gz .map.gz .ccp4.gz .rec.gz", is_mrc, read_mrc},
 };
 
 constexpr std::string_view kRawEndings = ".raw .raw.gz .bin .dat .vol";
@@ -52,6 +60,12 @@ void read_file(Reading& reading) {
   throw NeedsRawLayout("it has no header of a known format; to read it as raw voxels, give --dims and --type");
 }
 
+void read_folder(Reading& reading) {
+  if (reading.options.raw) fail("it is a folder, and raw voxels are read from a file");
+  if (read_dicom_folder(reading) || read_slice_folder(reading) || read_dicom_tree(reading, reading.path)) return;
+  fail("the folder holds no DICOM images and no TIFF or PNG slices");
+}
+
 void override_spacing(Reading& reading, glm::dvec3 spacing) {
   if (!glm::all(glm::greaterThan(spacing, glm::dvec3(0)))) fail("the spacing must be greater than zero");
   const glm::dvec3 own = reading.geometry().spacing();
@@ -77,7 +91,7 @@ void complete(Reading& reading) {
   if (!reading.options.axes.empty() && reading.loaded.format != "NumPy") {
     reading.warn("--axes is ignored, because only a NumPy array leaves its axes open.");
   }
-  if (reading.options.series.value_or(0) != reading.loaded.series_index) {
+  if (reading.loaded.series.empty() && reading.options.series.value_or(0) != 0) {
     fail("there is no series {}; it holds only series 0", *reading.options.series);
   }
   if (reading.volume().name.empty()) {
@@ -110,6 +124,8 @@ LoadedVolume load_volume(const std::filesystem::path& path, const LoadOptions& o
   io::naming(path, [&] {
     if (path.string().starts_with(io::kPhantomPrefix)) {
       io::read_phantom(reading);
+    } else if (std::filesystem::is_directory(path)) {
+      io::read_folder(reading);
     } else {
       io::read_file(reading);
     }

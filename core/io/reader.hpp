@@ -28,6 +28,12 @@ struct Reading {
   }
 };
 
+/// Sets the volume's scale, or warns where it cannot be one.
+void take_scale(Reading& reading, const ValueScale& scale);
+
+/// Offers the user the series with these descriptions, and returns the one asked for, or else `fallback`.
+int choose_series(Reading& reading, std::vector<std::string> descriptions, int fallback);
+
 /// Runs `work`, and starts the message of any Error with `name`.
 template <class Work>
 decltype(auto) naming(const Path& name, const Work& work) {

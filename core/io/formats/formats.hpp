@@ -19,6 +19,34 @@ void read_nrrd(Reading& reading);
 bool is_npy(std::string_view head);
 void read_npy(Reading& reading);
 
+bool is_metaimage(std::string_view head);
+void read_metaimage(Reading& reading);
+
+bool is_mrc(std::string_view head);
+void read_mrc(Reading& reading);
+
+bool is_vtk(std::string_view head);
+void read_vtk(Reading& reading);
+
+bool is_vti(std::string_view head);
+void read_vti(Reading& reading);
+
+bool is_tiff(std::string_view head);
+void read_tiff(Reading& reading);
+
+bool is_png(std::string_view head);
+void read_png(Reading& reading);
+
+bool is_dicom(std::string_view head);
+void read_dicom(Reading& reading);
+
 void read_raw(Reading& reading);
+
+// These return false where the folder holds nothing of their kind.
+
+bool read_dicom_folder(Reading& reading);
+bool read_slice_folder(Reading& reading);
+/// Looks in the folders below `folder` too.
+bool read_dicom_tree(Reading& reading, const Path& folder);
 
 }  // namespace voxloupe::io

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/io/dicom/images.hpp"
+
+namespace voxloupe::io::dicom {
+
+/// Images of one DICOM series that also share their size and directions. Never empty.
+using Series = std::vector<Image>;
+
+/// In order of their series numbers.
+std::vector<Series> group_into_series(const std::vector<Image>& images);
+
+std::string describe(const Series& series);
+
+/// Sets the volume's shape, scale and geometry, and returns the image for each slice of each frame.
+std::vector<Image> arrange(Reading& reading, Series series);
+
+}  // namespace voxloupe::io::dicom

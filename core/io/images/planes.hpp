@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+
+#include "core/io/stored_array.hpp"
+
+namespace voxloupe::io {
+
+/// One picture of a stack, as it is decoded: channels fastest, row 0 first.
+struct PlaneShape {
+  std::int64_t width = 0;
+  std::int64_t height = 0;
+  std::int64_t channels = 1;
+  ScalarType type = ScalarType::U8;
+  ChannelKind kind = ChannelKind::Components;
+
+  /// The array of such planes along `outer`, fastest first.
+  StoredArray stacked(const std::vector<Axis>& outer) const;
+  std::string describe() const;
+  bool operator==(const PlaneShape&) const = default;
+};
+
+/// Gives the volume the planes along `outer`. `decode` is called on all cores, and fills in the plane of each number.
+void read_planes(Reading& reading, const PlaneShape& shape, const std::vector<Axis>& outer,
+                 const std::function<void(std::size_t, std::byte*)>& decode);
+
+}  // namespace voxloupe::io

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "core/io/images/planes.hpp"
+
+namespace voxloupe::io {
+
+struct TiffPage {
+  Path file;
+  std::uint64_t directory = 0;  // its offset in the file
+  PlaneShape shape;
+  bool thumbnail = false;
+  std::optional<std::uint64_t> stored_at;  // where the pixels lie, if they are uncompressed and in one piece
+};
+
+/// A TIFF file's directories. All but `pages` describe the first.
+struct TiffFile {
+  std::vector<TiffPage> pages;
+  std::string description;
+  glm::dvec2 resolution{0};  // pixels to the unit
+  std::string_view resolution_unit;
+  bool big_endian = false;
+  bool white_is_zero = false;
+  bool has_palette = false;
+};
+
+/// Reads every directory, and checks that the pixels it names are in the file.
+TiffFile scan_tiff(const Path& path, const Progress& progress);
+
+/// Safe to call from several threads.
+void decode_tiff_page(const TiffPage& page, std::byte* out);
+
+}  // namespace voxloupe::io

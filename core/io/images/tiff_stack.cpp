@@ -1,0 +1,98 @@
+#include "core/io/images/tiff_stack.hpp"
+
+#include <algorithm>
+
+#include "core/io/bytes/text.hpp"
+#include "core/io/placement.hpp"
+
+namespace voxloupe::io {
+namespace {
+
+std::vector<TiffPage> full_pages(Reading& reading, const TiffFile& file) {
+  std::vector<TiffPage> pages = file.pages;
+  const std::size_t thumbnails = std::erase_if(pages, [](const TiffPage& page) { return page.thumbnail; });
+  if (pages.empty()) return file.pages;
+  if (thumbnails > 0) reading.note("Thumbnails and masks are left out: {} of the pages.", thumbnails);
+  return pages;
+}
+
+// Past 4 GB, ImageJ writes a directory for the first image only, and the others straight after it.
+void add_pages_without_directories(std::vector<TiffPage>& pages, double count) {
+  const TiffPage first = pages.front();
+  const std::uint64_t bytes = first.shape.stacked({}).bytes();
+  if (pages.size() > 1 || !first.stored_at ||
+      double(*first.stored_at) + count * double(bytes) > double(File(first.file).size())) {
+    fail("the file is cut short: its ImageJ description names {:.0f} images, and it holds fewer", count);
+  }
+  while (double(pages.size()) < count) {
+    pages.push_back({first.file, 0, first.shape, false, *first.stored_at + pages.size() * bytes});
+  }
+}
+
+TiffStack imagej_stack(Reading& reading, const TiffFile& file) {
+  Fields fields;
+  for (const std::string_view line : split(file.description, "\r\n")) {
+    const std::size_t equals = line.find('=');
+    if (equals != std::string_view::npos) fields.set(line.substr(0, equals), line.substr(equals + 1));
+  }
+  TiffStack stack{full_pages(reading, file)};
+  const auto images = fields.integer_or("images", std::ssize(stack.pages));
+  if (images > std::ssize(stack.pages)) add_pages_without_directories(stack.pages, double(images));
+
+  const std::int64_t pages = std::ssize(stack.pages);
+  stack.axes = {{'c', fields.integer_or("channels", 1)},
+                {'z', fields.integer_or("slices", 1)},
+                {'t', fields.integer_or("frames", 1)}};
+  const auto described = std::int64_t(StoredArray{.axes = stack.axes}.bytes());
+  if (described != pages) {
+    // A page of several samples may have been counted as that many channels.
+    const bool samples = stack.axes[0].size == stack.pages[0].shape.channels && described == pages * stack.axes[0].size;
+    if (!samples && described > 1) {
+      reading.warn("The ImageJ description names {} images and there are {}, so each is a slice.", described, pages);
+    }
+    stack.axes = samples ? std::vector{stack.axes[1], stack.axes[2]} : std::vector{Axis{'z', pages}};
+  }
+
+  const std::string_view unit = fields.find("unit").value_or(file.resolution_unit);
+  if (fields.find("unit") || fields.find("spacing")) {
+    // ImageJ leaves out a spacing of 1.
+    const glm::dvec3 spacing(1.0 / file.resolution, std::abs(fields.real_or("spacing", 1)));
+    stack.spacing =
+        in_first_unit(spacing, {unit, fields.find("yunit").value_or(unit), fields.find("zunit").value_or(unit)});
+    stack.unit = unit;
+  }
+  if (fields.word("cf") == "0") {  // a straight line, which is also how ImageJ stores signed 16-bit values
+    take_scale(reading, {fields.real_or("c1", 1), fields.real_or("c0", 0)});
+  } else if (fields.find("cf") && fields.find("c0")) {
+    reading.warn("ImageJ's calibration curve is not applied, so the values are the stored ones.");
+  }
+  reading.loaded.format = "ImageJ TIFF";
+  return stack;
+}
+
+}  // namespace
+
+glm::dvec3 in_first_unit(glm::dvec3 spacing, const std::array<std::string_view, 3>& units) {
+  const std::optional<double> first = millimetres_in(units[0]);
+  for (int axis = 1; first && axis < 3; ++axis) spacing[axis] *= millimetres_in(units[axis]).value_or(*first) / *first;
+  return spacing;
+}
+
+TiffStack stack_of(Reading& reading, const TiffFile& file) {
+  if (is_ome(file.description)) return ome_stack(reading, file);
+  if (keyword(without_bom(file.description).substr(0, 20)).starts_with("imagej=")) return imagej_stack(reading, file);
+  reading.loaded.format = "TIFF";
+  TiffStack stack{full_pages(reading, file)};
+  stack.axes = {{'z', std::ssize(stack.pages)}};
+  return stack;
+}
+
+void place_stack(Reading& reading, const TiffStack& stack, const TiffFile& file) {
+  reading.volume().shown_inverted = file.white_is_zero;
+  if (file.white_is_zero) reading.note("Zero is white in this file, so low values are shown bright.");
+  if (file.has_palette) reading.note("The values are indices into a colour table, which is not applied.");
+  if (!stack.spacing) return place_on_unit_grid(reading);
+  place_unoriented(reading, scaling(usable_spacing(reading, *stack.spacing)), stack.unit);
+}
+
+}  // namespace voxloupe::io
