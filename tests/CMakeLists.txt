@@ -15,3 +15,12 @@ function(voxloupe_pytest folder)
   add_test(NAME ${folder} COMMAND "${VOXLOUPE_PYTHON}" -B -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "VOXLOUPE=$<TARGET_FILE:voxloupe>")
 endfunction()
+
+# Each test runs on both back ends. Those on CUDA are a test of their own, so that their being skipped shows.
+add_executable(test_engine)
+voxloupe_sources(test_engine engine/*.cpp reference/*.cpp)
+target_compile_options(test_engine PRIVATE -O1)
+target_link_libraries(test_engine PRIVATE GTest::gtest_main voxloupe_engine)
+add_test(NAME engine_cpu COMMAND test_engine --gtest_brief=1 --gtest_filter=-*/cuda)
+add_test(NAME engine_cuda COMMAND test_engine --gtest_brief=1 --gtest_filter=*/cuda)
+set_tests_properties(engine_cuda PROPERTIES SKIP_REGULAR_EXPRESSION "needs a GPU")

@@ -67,6 +67,11 @@ std::shared_ptr<const Texture> upload_texels(Backend& backend, const Volume& vol
   return backend.upload(ConvertingSource(volume, selection), layout, frame);
 }
 
+Volume resident_volume(const Backend& owner, std::shared_ptr<Texture> texture, int channels) {
+  const VoxelLayout layout{texture->layout().dims, texture->layout().type, channels};
+  return {.layout = layout, .source = std::make_shared<TextureSource>(owner, std::move(texture), channels)};
+}
+
 void TextureSource::read(const Box& box, int /*frame*/, std::byte* out) const {
   const std::size_t texel = texture_->layout().voxel_bytes();
   if (channels_ == texture_->layout().channels) {

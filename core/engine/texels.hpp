@@ -40,4 +40,7 @@ class TextureSource final : public VoxelSource {
   int channels_;
 };
 
+/// A volume of a texture's first `channels`, with unit spacing.
+Volume resident_volume(const Backend& owner, std::shared_ptr<Texture> texture, int channels);
+
 }  // namespace voxloupe

@@ -116,7 +116,7 @@ void set_from_histogram(Layer& layer, Preset preset, const Statistics& statistic
   } else if (preset == Preset::Mri) {
     set_curve(layer, start, top, {{0, rgb(0x8a5444), 0}, {0.3, rgb(0xe0ab92), 0.35F}, {1, rgb(0xfff4e6), 0.8F}});
   } else {
-    set_curve(layer, start, top, {{0, rgb(0xa8502f), 0}, {0.3, rgb(0xeab585), 0.3F}, {1, rgb(0xfffbf0), 0.9F}});
+    set_curve(layer, start, top, {{0, rgb(0xb8683f), 0}, {0.3, rgb(0xf2d2a9), 0.35F}, {1, rgb(0xfffbf0), 0.9F}});
   }
 }
 
@@ -161,10 +161,9 @@ void apply_preset(Layer& layer, Preset preset, const Statistics& statistics) {
   if (statistics.finite == 0) return;
   if (preset == Preset::DistanceField) return set_distance_field(layer, statistics);
   if (preset == Preset::Auto && looks_like_ct(statistics) && statistics.max > 300) {
-    apply_preset(layer, Preset::CtVessels, statistics);
-    layer.window = automatic_window(statistics);
-    layer.level = 250;
-    return;
+    return set_ct(
+        layer, automatic_window(statistics), 250,
+        {{105, rgb(0xb8553a), 0}, {170, rgb(0xe8b98f), 0.3F}, {300, rgb(0xf7e6c8), 0.65F}, {800, ivory, 0.95F}});
   }
   set_from_histogram(layer, preset, statistics);
 }

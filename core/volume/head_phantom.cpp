@@ -73,15 +73,15 @@ float brain_hounsfield(vec3 p, float depth, const auto& inside) {
   const vec3 q = p * 0.2F + glm::sin(vec3(p.y, p.z, p.x) * 0.09F);
   const float folds = std::abs(glm::dot(glm::sin(q), glm::cos(vec3(q.y, q.z, q.x)))) * 4;
   const float groove = std::min(std::max(folds, depth - 17), std::max(p.x, depth - 45));
-  float value = glm::mix(22.0F, 55.0F, inside(std::min(groove - 3, depth - 7)));
+  float value = glm::mix(35.0F, 95.0F, inside(std::min(groove - 3, depth - 7)));
   const float ventricle = join(rod(p, {8, 22, 10}, {7, -8, 24}, 4.5F), rod(p, {9, -10, 22}, {24, -44, 0}, 5), 8);
-  return glm::mix(value, -15.0F, inside(std::min({groove - 0.8F, depth - 2, ventricle})));
+  return glm::mix(value, -60.0F, inside(std::min({groove - 0.8F, depth - 2, ventricle})));
 }
 
 }  // namespace
 
 float head_hounsfield(vec3 point, float spacing) {
-  const vec3 p(std::abs(point.x), point.y + 2, point.z - 2);
+  const vec3 p(std::abs(point.x), point.y + 2, point.z + 13);
   const auto inside = [&](float distance) { return glm::smoothstep(spacing, -spacing, distance); };
   const float vault = ellipsoid(p, {0, -6, 28}, {71, 91, 76});
   float skin = join(vault - 6, ellipsoid(p, {0, 38, -38}, {60, 55, 70}), 14);
@@ -100,7 +100,7 @@ float head_hounsfield(vec3 point, float spacing) {
   if (p.y < 15 && p.z < -30) bone = std::min(bone, spine(p));
   value = glm::mix(value, glm::mix(1150.0F, 600.0F, inside(bone + 4)), inside(bone));
   value = glm::mix(value, 1900.0F, inside(teeth(p)));
-  value = glm::mix(value, -15.0F, inside(cavity));
+  value = glm::mix(value, -60.0F, inside(cavity));
   const float airway = join(ellipsoid(p, {4.5F, 68, -29}, {3, 22, 9}), rod(p, {0, 36, -42}, {0, 18, -140}, 7), 8);
   return glm::mix(-1000.0F, value, inside(std::max(skin, -airway)));
 }
