@@ -8,7 +8,7 @@ namespace voxloupe {
 namespace {
 
 /// Leaves room for the handles on the box's sides.
-double framed_distance(const Volume& volume, glm::dvec2 size) { return 1.08 * fitted_distance({}, volume, size); }
+double framed_distance(const Volume& volume, glm::dvec2 size) { return 1.12 * fitted_distance({}, volume, size); }
 
 }  // namespace
 

@@ -54,7 +54,8 @@ void draw_notices(Ui& ui, const Rect& area) {
   ImGui::SetNextWindowSize({std::min(px(messages.empty() ? 400 : 560), float(area.size.x) - px(24)), 0});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
   ImGui::Begin("notices", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoNavFocus |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
   ImGui::PopStyleVar();
   int index = 0;
   std::erase_if(messages, [&](const Message& message) {

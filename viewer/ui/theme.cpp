@@ -34,9 +34,8 @@ void apply_theme() {
                         ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong});
   set(color::kSelected, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrabHovered});
   set(color::kAccent, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram});
-  set(faded(color::kAccent, 0.4), {ImGuiCol_TextSelectedBg, ImGuiCol_SliderGrab});
-  set(faded(color::kAccent, 0.6), {ImGuiCol_SliderGrabActive});
-  set(0, {ImGuiCol_MenuBarBg, ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg});
+  set(faded(color::kAccent, 0.4), {ImGuiCol_TextSelectedBg});
+  set(0, {ImGuiCol_MenuBarBg, ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
   set(faded(hex_color(0), 0.55), {ImGuiCol_ModalWindowDimBg});
 }
 

@@ -44,7 +44,8 @@ void begin_area(const char* name, const Rect& area, ImU32 background, glm::dvec2
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
   ImGui::Begin(name, nullptr,
                flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
+                   ImGuiWindowFlags_NoNavFocus | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                   ImGuiWindowFlags_NoFocusOnAppearing);
   ImGui::PopStyleVar(2);
   ImGui::PopStyleColor();
 }
@@ -142,10 +143,23 @@ bool checkbox(Ui& ui, const std::string& id, const char* label, bool& value, con
 
 bool slider(Ui& ui, const std::string& id, double& value, ValueRange range, const char* format, const Tip& tip,
             float width) {
-  ImGui::SetNextItemWidth(or_rest(width));
+  // The track fills up to the value. ImGui's own knob would cover the number.
+  const Rect track{from_imgui(ImGui::GetCursorScreenPos()), {or_rest(width), ImGui::GetFrameHeight()}};
+  const double share = std::clamp((value - range.low) / (range.high - range.low), 0.0, 1.0);
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(to_imgui(track.origin), to_imgui(track.end()), ImGui::GetColorU32(color::kField), px(5));
+  list.PushClipRect(to_imgui(track.origin), to_imgui(track.origin + track.size * glm::dvec2(share, 1)), true);
+  list.AddRectFilled(to_imgui(track.origin), to_imgui(track.end()), ImGui::GetColorU32(color::kSelected), px(5));
+  list.PopClipRect();
+
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, 0);
+  ImGui::PushStyleColor(ImGuiCol_FrameBgHovered, faded(color::kText, 0.06));
+  ImGui::PushStyleColor(ImGuiCol_FrameBgActive, faded(color::kText, 0.06));
+  ImGui::SetNextItemWidth(float(track.size.x));
   double edited = value;
   ImGui::SliderScalar(("##" + id).c_str(), ImGuiDataType_Double, &edited, &range.low, &range.high, format,
                       ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
+  ImGui::PopStyleColor(3);
   describe(ui, id, tip);
   return std::isfinite(edited) && std::exchange(value, edited) != edited;
 }
@@ -154,8 +168,11 @@ bool number_field(Ui& ui, const std::string& id, double& value, const NumberStyl
   ImGui::SetNextItemWidth(or_rest(style.width));
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(3), ImGui::GetStyle().FramePadding.y});
   double edited = value;
+  int digits = style.digits;
+  const float room = or_rest(style.width) - 2 * px(3);
+  while (digits > 1 && ImGui::CalcTextSize(fmt::format("{:.{}g}", value, digits).c_str()).x > room) --digits;
   ImGui::DragScalar(("##" + id).c_str(), ImGuiDataType_Double, &edited, float(style.speed), nullptr, nullptr,
-                    style.format, ImGuiSliderFlags_NoRoundToFormat);
+                    fmt::format("%.{}g", digits).c_str(), ImGuiSliderFlags_NoRoundToFormat);
   ImGui::PopStyleVar();
   mark_last_item(style.mark);
   describe(ui, id, tip);

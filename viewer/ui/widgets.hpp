@@ -53,7 +53,7 @@ void mark_last_item(ImU32 mark);
 
 struct NumberStyle {
   double speed = 1;  // for each pixel dragged
-  const char* format = "%.5g";
+  int digits = 5;    // fewer where the field is too narrow
   float width = 0;
   ImU32 mark = 0;  // see mark_last_item
 };

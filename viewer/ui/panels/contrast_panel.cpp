@@ -17,10 +17,10 @@ void draw_window(Ui& ui, Layer& layer, const Statistics& statistics) {
   ValueRange window = layer.window;
   const double speed = (window.high - window.low) / 300;
   row("Window");
-  number_field(ui, "window.low", window.low, {speed, "%.5g", shared_width(3)},
+  number_field(ui, "window.low", window.low, {speed, 5, shared_width(3)},
                {"The value at the colour map's low end", "Right drag"});
   ImGui::SameLine();
-  number_field(ui, "window.high", window.high, {speed, "%.5g", shared_width(2)},
+  number_field(ui, "window.high", window.high, {speed, 5, shared_width(2)},
                {"The value at the colour map's high end", "Right drag"});
   // Moving one end past the other takes that one along, so the two can be typed in either order.
   const double width = layer.window.high - layer.window.low;

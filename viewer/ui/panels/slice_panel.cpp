@@ -25,13 +25,13 @@ void draw_slice_panel(Ui& ui) {
   const double longest = std::max(glm::length(plane.x_delta), glm::length(plane.y_delta));
   const double pixel = longest > 0 ? longest : 0.01;
   row("center");
-  vector_field(ui, "center", plane.center, {pixel, "%.5g"},
+  vector_field(ui, "center", plane.center, {pixel, 5},
                {"The point in the middle of the picture. Drag, or click and type."});
   row("xDelta");
-  vector_field(ui, "x_delta", plane.x_delta, {pixel / 200, "%.4g"},
+  vector_field(ui, "x_delta", plane.x_delta, {pixel / 200, 4},
                {"The step from a pixel to the one on its right. Drag, or click and type."});
   row("yDelta");
-  vector_field(ui, "y_delta", plane.y_delta, {pixel / 200, "%.4g"},
+  vector_field(ui, "y_delta", plane.y_delta, {pixel / 200, 4},
                {"The step from a pixel to the one below. Drag, or click and type."});
 
   if (!spans_a_plane(plane)) {
