@@ -24,3 +24,6 @@ target_link_libraries(test_engine PRIVATE GTest::gtest_main voxloupe_engine)
 add_test(NAME engine_cpu COMMAND test_engine --gtest_brief=1 --gtest_filter=-*/cuda)
 add_test(NAME engine_cuda COMMAND test_engine --gtest_brief=1 --gtest_filter=*/cuda)
 set_tests_properties(engine_cuda PROPERTIES SKIP_REGULAR_EXPRESSION "needs a GPU")
+
+voxloupe_gtest(state voxloupe_state)
+voxloupe_pytest(window)
