@@ -62,6 +62,8 @@ void read_file(Reading& reading) {
 
 void read_folder(Reading& reading) {
   if (reading.options.raw) fail("it is a folder, and raw voxels are read from a file");
+  // A disc's own pictures, such as its maker's logo, are not its images.
+  if (find_beside(reading.path / "", "DICOMDIR") && read_dicom_tree(reading, reading.path)) return;
   if (read_dicom_folder(reading) || read_slice_folder(reading) || read_dicom_tree(reading, reading.path)) return;
   fail("the folder holds no DICOM images and no TIFF or PNG slices");
 }

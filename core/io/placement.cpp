@@ -76,13 +76,15 @@ glm::dmat4 with_flat_axes_filled(glm::dmat4 world_from_voxel, glm::ivec3 dims) {
 }
 
 glm::dvec3 usable_spacing(Reading& reading, glm::dvec3 spacing) {
+  std::string missing;
   for (int axis = 0; axis < 3; ++axis) {
     if (std::isfinite(spacing[axis]) && spacing[axis] != 0) continue;
     spacing[axis] = 1;
-    if (reading.volume().layout.dims[axis] > 1 && !reading.options.spacing) {
-      reading.warn("The file gives no spacing along {}, so 1 is assumed.", "xyz"[axis]);
-    }
+    if (reading.volume().layout.dims[axis] > 1)
+      missing += fmt::format("{}{}", missing.empty() ? "" : " or ", "xyz"[axis]);
   }
+  if (!missing.empty() && !reading.options.spacing)
+    reading.warn("The file gives no spacing along {}, so 1 is assumed.", missing);
   return spacing;
 }
 

@@ -37,10 +37,12 @@ void copy_loops(std::span<const Loop> loops, const std::byte* from, std::byte* t
   }
 }
 
-// Writes in the order of the destination, with the outermost loop on all cores.
+// The two inner loops run along the source and the destination, so that both use whole cache lines.
 void copy_reordered(std::vector<Loop> loops, ScalarType type, const std::byte* from, std::byte* to) {
   std::erase_if(loops, [](const Loop& loop) { return loop.count == 1; });
   std::ranges::sort(loops, std::greater(), &Loop::to_stride);
+  const auto along_source = std::ranges::min_element(loops, {}, &Loop::from_stride);
+  if (loops.end() - along_source > 2) std::rotate(along_source, along_source + 1, loops.end() - 1);
   while (loops.size() < 2) loops.insert(loops.begin(), {1, 0, 0});
   in_parallel(loops[0].count, {}, [&](std::size_t i) {
     with_type(type, [&](auto zero) {
@@ -68,13 +70,18 @@ void read_reordered(Reading& reading, Stream& stream, const StoredArray& array, 
   std::vector<Loop> loops = loops_of(array);
   const Loop slowest = loops.back();
   const std::size_t steps = std::clamp<std::size_t>(kSlabBytes / slowest.from_stride, 1, slowest.count);
-  const auto buffer = std::make_unique_for_overwrite<std::byte[]>(steps * slowest.from_stride);
+  // Steps that lie a large power of two apart would evict one another from the cache.
+  const std::size_t pitch = slowest.from_stride + (slowest.from_stride % 1024 == 0 ? 64 : 0);
+  loops.back().from_stride = pitch;
+  const auto buffer = std::make_unique_for_overwrite<std::byte[]>(steps * pitch);
   for (std::size_t first = 0; first < slowest.count; first += steps) {
     loops.back().count = std::min(steps, slowest.count - first);
-    const std::span<std::byte> bytes(buffer.get(), loops.back().count * slowest.from_stride);
-    stream.read(bytes, kVoxels);
-    if (array.big_endian) swap_bytes(bytes, size_of(array.type));
-    copy_reordered(loops, array.type, bytes.data(), voxels + first * slowest.to_stride);
+    for (std::size_t step = 0; step < loops.back().count; ++step) {
+      const std::span<std::byte> bytes(&buffer[step * pitch], slowest.from_stride);
+      stream.read(bytes, kVoxels);
+      if (array.big_endian) swap_bytes(bytes, size_of(array.type));
+    }
+    copy_reordered(loops, array.type, buffer.get(), voxels + first * slowest.to_stride);
     reading.progress.report(double(first + loops.back().count) / double(slowest.count));
   }
 }

@@ -98,6 +98,7 @@ Blocks blocks_of(const Tiff& tiff) {
   const int photometric = tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
   const int compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
   if (TIFFIsCODECConfigured(compression) == 0) fail("TIFF compression {} is not supported", compression);
+  if (tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1) fail("TIFF pages with a depth of their own are not supported");
   if (photometric == PHOTOMETRIC_YCBCR) {
     if (compression != COMPRESSION_JPEG) fail("YCbCr colour is supported only in JPEG-compressed TIFF");
     TIFFSetField(tiff.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);

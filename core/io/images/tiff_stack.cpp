@@ -16,13 +16,13 @@ std::vector<TiffPage> full_pages(Reading& reading, const TiffFile& file) {
   return pages;
 }
 
-// Past 4 GB, ImageJ writes a directory for the first image only, and the others straight after it.
+// Past 4 GB, ImageJ and tifffile write a directory for the first image only, and the others straight after it.
 void add_pages_without_directories(std::vector<TiffPage>& pages, double count) {
   const TiffPage first = pages.front();
   const std::uint64_t bytes = first.shape.stacked({}).bytes();
   if (pages.size() > 1 || !first.stored_at ||
       double(*first.stored_at) + count * double(bytes) > double(File(first.file).size())) {
-    fail("the file is cut short: its ImageJ description names {:.0f} images, and it holds fewer", count);
+    fail("the file is cut short: its description names {:.0f} images, and it holds fewer", count);
   }
   while (double(pages.size()) < count) {
     pages.push_back({first.file, 0, first.shape, false, *first.stored_at + pages.size() * bytes});
@@ -70,6 +70,46 @@ TiffStack imagej_stack(Reading& reading, const TiffFile& file) {
   return stack;
 }
 
+// The text between the brackets or quotes that follow a key of a flat JSON object.
+std::string_view json_value(std::string_view json, std::string_view key) {
+  const std::size_t at = json.find(fmt::format("\"{}\":", key));
+  if (at == std::string_view::npos) return "";
+  const std::string_view rest = trim(json.substr(at + key.size() + 3), " [\"");
+  return rest.substr(0, rest.find_first_of("]\""));
+}
+
+// Python's tifffile describes its array as {"shape": [5, 2, 64, 64], "axes": "ZCYX"}.
+void follow_array_shape(Reading& reading, std::string_view json, TiffStack& stack) {
+  std::vector<std::int64_t> shape;
+  for (const std::string_view size : split(json_value(json, "shape"), ", "))
+    shape.push_back(integer(size, "the shape"));
+  std::string roles = lower(json_value(json, "axes"));
+  if (roles.size() != shape.size()) roles.assign(shape.size(), '?');
+
+  const PlaneShape& page = stack.pages[0].shape;
+  const double samples =
+      double(page.width) * double(page.height) * double(page.kind == ChannelKind::Complex ? 1 : page.channels);
+  std::vector<Axis> axes;
+  double within_page = 1;
+  int unnamed = 0;
+  for (std::size_t i = shape.size(); i-- > 0;) {
+    if (within_page < samples) {
+      within_page *= double(shape[i]);
+    } else if (shape[i] != 1) {
+      const bool named = roles[i] == 'c' || roles[i] == 't';
+      axes.push_back({named ? roles[i] : 'z', shape[i]});
+      unnamed += named ? 0 : 1;
+    }
+  }
+  const std::size_t pages = StoredArray{.axes = axes}.bytes();
+  if (within_page != samples || pages < stack.pages.size()) return;  // pages were added later
+  if (pages > stack.pages.size()) add_pages_without_directories(stack.pages, double(pages));
+  if (unnamed > 1)
+    reading.warn("The array's shape is {} and its axes have no names, so the pages are stacked along z.",
+                 quote(json_value(json, "shape")));
+  stack.axes = axes;
+}
+
 }  // namespace
 
 glm::dvec3 in_first_unit(glm::dvec3 spacing, const std::array<std::string_view, 3>& units) {
@@ -84,6 +124,7 @@ TiffStack stack_of(Reading& reading, const TiffFile& file) {
   reading.loaded.format = "TIFF";
   TiffStack stack{full_pages(reading, file)};
   stack.axes = {{'z', std::ssize(stack.pages)}};
+  if (file.description.starts_with("{\"shape\"")) follow_array_shape(reading, file.description, stack);
   return stack;
 }
 

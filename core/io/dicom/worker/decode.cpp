@@ -28,6 +28,11 @@ void keep_stored_bits(Bytes& frame, const PixelFormat& format) {
   }
 }
 
+// GDCM turns big-endian pixel data round in words of 16 bits, whatever the size of a sample.
+void swap_halves(Bytes& frame) {
+  for (auto sample = frame.begin(); sample != frame.end(); sample += 4) std::rotate(sample, sample + 2, sample + 4);
+}
+
 Bytes interleaved(const Bytes& planes, const PixelFormat& format) {
   const std::size_t width = format.sample_bytes();
   Bytes pixels(planes.size());
@@ -165,6 +170,9 @@ void decode(DicomFile& file, std::size_t first_frame, std::size_t frames,
   }
   for (std::size_t i = 0; i < frames; ++i) {
     Bytes frame = native_frame(native_pixels(file.data()), format, first_frame + i);
+    if (file.syntax() == gdcm::TransferSyntax::ExplicitVRBigEndian && format.bits_allocated == 32 && !format.is_real) {
+      swap_halves(frame);
+    }
     tidy(frame, format);
     send(frame);
   }

@@ -53,7 +53,8 @@ std::string without_deflate(std::string bytes, std::size_t syntax_end) {
 
 // Reports, plans and directories have no pixel data, so running into their end is no fault.
 bool is_of_a_class_without_images(const gdcm::File& file) {
-  const std::string uid = text_of(file.GetHeader(), {0x0002, 0x0002});
+  std::string uid = text_of(file.GetHeader(), {0x0002, 0x0002});
+  if (uid.empty()) uid = text_of(file.GetDataSet(), {0x0008, 0x0016});
   if (uid.empty() || file.GetDataSet().IsEmpty() || file.GetDataSet().FindDataElement(gdcm::Tag(0x0028, 0x0100)))
     return false;
   const gdcm::MediaStorage::MSType type = gdcm::MediaStorage::GetMSType(uid.c_str());
@@ -83,7 +84,10 @@ DicomFile::DicomFile(const std::string& path, bool with_pixels)
       reader.ReadUpToTag(*pixels.begin(), with_pixels ? std::set<gdcm::Tag>() : pixels) && !stream_->fail();
   file_ = &reader.GetFile();
   has_image_ = whole && data().FindDataElement(gdcm::Tag(0x0028, 0x0010));
-  if (!has_image_ && !is_of_a_class_without_images(*file_)) fail("{}", kCutShort);
+  if (has_image_ || is_of_a_class_without_images(*file_)) return;
+  fail("{}", data().FindDataElement(gdcm::Tag(0x0028, 0x0010))
+                 ? kCutShort
+                 : "the DICOM file is cut short or damaged, or holds no image");
 }
 
 std::istream& DicomFile::rewound() {
