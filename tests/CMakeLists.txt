@@ -27,3 +27,6 @@ set_tests_properties(engine_cuda PROPERTIES SKIP_REGULAR_EXPRESSION "needs a GPU
 
 voxloupe_gtest(state voxloupe_state)
 voxloupe_pytest(window)
+voxloupe_gtest(io voxloupe_io)
+voxloupe_pytest(formats)
+add_subdirectory(fuzz)

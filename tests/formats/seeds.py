@@ -1,0 +1,78 @@
+"""Writes a folder of valid files for each fuzz target: python3 -m formats.seeds FOLDER"""
+
+import bz2
+import gzip
+import sys
+import zlib
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from formats import dicom_writer as d
+from formats import writers as w
+
+A = w.ramp()
+BYTES = w.ramp(2, 3, 4, 3, dtype="u1")
+STEPS = {"space_directions": "(1,0,0) (0,2,0) (0,0,3)", "space_origin": "(1,2,3)", "space_units": '"mm" "mm" "um"'}
+SCALARS = "SCALARS density short 1\nLOOKUP_TABLE default"
+IMAGEJ = "ImageJ=1.54\nimages=2\nchannels=2\nslices=1\nunit=micron\nzunit=nm\nspacing=2\ncf=0\nc0=1\nc1=2\n"
+OME_PIXELS = 'DimensionOrder="XYZCT" SizeZ="2" SizeC="1" SizeT="1" PhysicalSizeX="2" PhysicalSizeXUnit="nm"'
+
+
+def described(*files):
+    common = "Rows=3\nColumns=4\nPixelType=i16\nPixelSpacing=1\\2\nImageOrientationPatient=1\\0\\0\\0\\1\\0\n"
+    return "\0".join(common + lines for lines in files).encode()
+
+
+SEEDS = {
+    "nifti/forms.nii": w.nifti(A, sform=np.eye(4)[:3], qform_code=1, scale=[2, 1]),
+    "nifti/second.nii": w.nifti(w.ramp(2, 2, 2, 3, 4, dtype=">f4"), version=2, qform_code=1),
+    "nifti/packed.nii.gz": gzip.compress(w.nifti(A), mtime=0),
+    "headers/raw.nrrd": w.nrrd(A, space="LPS", byte_skip=-1, **STEPS),
+    "headers/text.nrrd": w.nrrd(A, w.as_text(A), encoding="ascii", spacings="1 nan 3", axis_mins="0 0 0"),
+    "headers/hex.nrrd": w.nrrd(
+        BYTES, BYTES.tobytes().hex().encode(), encoding="hex", kinds="RGB-color space space list"
+    ),
+    "headers/bzip2.nrrd": w.nrrd(A, bz2.compress(A.tobytes()), encoding="bzip2"),
+    "headers/list.nhdr": w.nrrd(A, b"list.nhdr\nlist.nhdr\n", data_file="LIST"),
+    "headers/0.mhd": w.metaimage(A, b"", file="%d.mhd 0 0 1"),
+    "headers/plain.mha": w.metaimage(A, ElementSpacing="1 2 3", TransformMatrix="0 1 0 1 0 0 0 0 1", HeaderSize=-1),
+    "headers/packed.mha": w.metaimage(A, zlib.compress(A.tobytes()), CompressedData=True, Offset="1 2 3"),
+    "arrays/skewed.mrc": w.mrc(A, axes=[2, 3, 1], angles=[80, 90, 100], start=[1, 2, 3]),
+    "arrays/nibbles.mrc": w.mrc(A, mode=101, space_group=401),
+    "arrays/packed.map.gz": gzip.compress(w.mrc(A.astype(">f4")), mtime=0),
+    "arrays/fortran.npy": w.npy(np.asfortranarray(BYTES)),
+    "arrays/complex.npy": w.npy(A.astype(">c16")),
+    "vtk/binary.vtk": w.vtk(A, SCALARS, A.astype(">i2").tobytes(), grid="FIELD f 1\nt 1 1 int\n1234\nORIGIN 1 2 3"),
+    "vtk/colors.vtk": w.vtk(BYTES, "COLOR_SCALARS c 3", w.as_text(BYTES // 40), "ASCII", cells=True),
+    "vtk/pieces.vti": w.vti(w.ramp(3, 2, 2), "ascii", cuts=[1]),
+    "vtk/zlib.vti": w.vti(A, "binary", "ZLib", image='Spacing="1 2 3" Direction="0 1 0 1 0 0 0 0 1"'),
+    "vtk/lz4.vti": w.vti(A, "raw", "LZ4", wide=True),
+    "vtk/lzma.vti": w.vti(A, "base64", "LZMA"),
+    "images/imagej.tif": w.tiff(A, IMAGEJ, resolution=(2.0, 4.0)),
+    "images/stack.ome.tif": w.tiff(A, w.ome(OME_PIXELS, '<TiffData IFD="0" FirstZ="0" PlaneCount="2"/>'), big=True),
+    "images/tiles.tif": w.tiff(BYTES, '{"shape": [2, 3, 4, 3], "axes": "TYXS"}', tile=16, planar=True, deflate=True),
+    "images/bits.tif": w.picture(Image.new("1", (9, 3), 1), "TIFF", compression="tiff_lzw"),
+    "images/grey.png": w.picture(A[0].astype("u2")),
+    "images/palette.png": w.picture(Image.fromarray(BYTES[0]).quantize(4)),
+    "dicom/slices.descriptions": described(
+        *(f"ImagePositionPatient=0\\{z}\\{z}\nRescaleSlope={z}" for z in (1, 2, 4, 4))
+    ),
+    "dicom/frames.descriptions": described(
+        "NumberOfFrames=2\n\fImagePositionPatient=0\\0\\1\n\fImagePositionPatient=0\\0\\2\nTemporalPositionIndex=1",
+        "NumberOfFrames=2\nSeriesInstanceUID=2\nImagePositionPatient=0\\0\\0\nGridFrameOffsetVector=0\\2",
+        "NumberOfFrames=3\nSOPInstanceUID=3\nSpacingBetweenSlices=2",
+    ),
+    "dicom_files/enhanced/image.dcm": d.enhanced(A, [1, 2], [1, 2], syntax=d.IMPLICIT),
+    "dicom_files/rle/image.dcm": d.dicom(A[0], syntax=d.RLE, pixels=[d.rle(A[0])]),
+    "dicom_files/jpeg/image.dcm": d.dicom(
+        BYTES[0, ..., 0], syntax=d.JPEG, pixels=[w.picture(BYTES[0, ..., 0], "JPEG")]
+    ),
+}
+
+if __name__ == "__main__":
+    for name, content in SEEDS.items():
+        path = Path(sys.argv[1], name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)

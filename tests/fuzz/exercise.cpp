@@ -1,0 +1,58 @@
+#include "tests/fuzz/exercise.hpp"
+
+#include "core/io/bytes/text.hpp"
+#include "core/io/dicom/series.hpp"
+#include "core/io/load.hpp"
+#include "core/io/placement.hpp"
+
+namespace voxloupe::fuzz {
+namespace {
+
+void require(bool condition, std::string_view promise) {
+  if (!condition) throw std::logic_error(fmt::format("broken promise: {}", promise));
+}
+
+}  // namespace
+
+bool exercise_file(const std::filesystem::path& path) {
+  LoadedVolume loaded;
+  try {
+    loaded = load_volume(path);
+  } catch (const Error& error) {
+    const std::string_view message = error.what();
+    require(message.starts_with(path.string()), "a refusal names the file");
+    require(message.find('\n') == std::string_view::npos, "a refusal is one line");
+    return false;
+  }
+  const Volume& volume = loaded.volume;
+  require(io::is_usable(volume.geometry.world_from_voxel), "the transform can be inverted");
+  const Statistics& statistics = complete_statistics(loaded);
+  require(statistics.finite + statistics.nonfinite == voxel_count(volume.layout.dims) * volume.layout.channels,
+          "every value is counted");
+  require(std::ssize(read_voxel(volume, volume.layout.dims - 1, volume.frames - 1)) == volume.layout.channels,
+          "the last voxel can be read");
+  return true;
+}
+
+bool exercise_dicom_descriptions(std::string_view descriptions) {
+  try {
+    std::vector<io::dicom::Image> images;
+    std::size_t file = 0;
+    for (const std::string_view description : io::split(descriptions, {"\0", 1})) {
+      for (io::dicom::Image& image : io::dicom::images_of(description, file++)) images.push_back(std::move(image));
+    }
+    for (const io::dicom::Series& series : io::dicom::group_into_series(images)) {
+      const LoadOptions options;
+      const Progress progress;
+      io::Reading reading{"series", options, progress};
+      const std::size_t slices = io::dicom::arrange(reading, series).size();
+      require(slices == std::size_t(reading.volume().layout.dims.z) * reading.volume().frames,
+              "each slice has an image");
+    }
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace voxloupe::fuzz
