@@ -1,6 +1,6 @@
 # Gives a target the project's include root and warnings.
 function(voxloupe_defaults target)
-  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include")
   target_compile_definitions(${target} PRIVATE VOXLOUPE_HAS_CUDA=$<BOOL:${VOXLOUPE_HAS_CUDA}>)
   # Designated initialisers leave members at their defaults on purpose.
   set(cxx -Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)

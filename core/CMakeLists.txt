@@ -9,9 +9,16 @@ voxloupe_sources(voxloupe_scene scene/*.cpp)
 target_link_libraries(voxloupe_scene PUBLIC voxloupe_volume)
 
 add_library(voxloupe_engine STATIC)
-voxloupe_sources(voxloupe_engine engine/*.cpp backend/*.cpp backend/cpu/*.cpp)
+voxloupe_sources(voxloupe_engine api/*.cpp engine/*.cpp backend/*.cpp backend/cpu/*.cpp)
 target_link_libraries(voxloupe_engine PUBLIC voxloupe_scene)
 if(VOXLOUPE_HAS_CUDA)
   voxloupe_sources(voxloupe_engine backend/cuda/*.cpp backend/cuda/*.cu)
   target_link_libraries(voxloupe_engine PRIVATE CUDA::cudart_static)
 endif()
+
+# What other projects link. Only include/ is public.
+add_library(voxloupe_library INTERFACE)
+add_library(voxloupe::voxloupe ALIAS voxloupe_library)
+target_include_directories(voxloupe_library INTERFACE "${PROJECT_SOURCE_DIR}/include")
+target_compile_features(voxloupe_library INTERFACE cxx_std_20)
+target_link_libraries(voxloupe_library INTERFACE $<LINK_ONLY:voxloupe_engine>)

@@ -46,7 +46,6 @@ class Texture {
   VoxelLayout layout_;
 };
 
-enum class BackendChoice { Auto, Cuda, Cpu };
 constexpr auto names_of(BackendChoice) { return std::array{"auto", "cuda", "cpu"}; }
 
 /// A processor that runs the kernels. Any thread may use it, and each thread's work runs in the order given.

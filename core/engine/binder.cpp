@@ -62,9 +62,8 @@ std::shared_ptr<PreparedTexture> Binder::prepare(const Volume& volume, int frame
   }
   const TextureKey key{volume.source, volume.revision, frame, selection};
   auto& textures = caches().textures;
-  textures.drop_if([&](const TextureKey& other) {
-    return other.source.expired() || (other.same_source(key) && other.revision != key.revision);
-  });
+  engine_.drop_unused();
+  textures.drop_if([&](const TextureKey& other) { return other.same_source(key) && other.revision != key.revision; });
   return textures.get(key, [&] {
     auto prepared = std::make_shared<PreparedTexture>();
     try {

@@ -8,4 +8,8 @@ Engine::Engine(std::shared_ptr<Backend> backend) : backend_(std::move(backend)),
 
 Engine::~Engine() = default;
 
+void Engine::drop_unused() {
+  caches_->textures.drop_if([](const TextureKey& key) { return key.source.expired(); });
+}
+
 }  // namespace voxloupe

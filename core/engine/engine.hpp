@@ -18,6 +18,8 @@ class Engine {
 
   Backend& backend() const { return *backend_; }
   Caches& caches() const { return *caches_; }
+  /// Frees what was prepared for volumes that are gone. Drawing does the same by itself.
+  void drop_unused();
 
  private:
   std::shared_ptr<Backend> backend_;

@@ -118,7 +118,7 @@ MarchLayer make_march_layer(Binder& binder, const Layer& layer, const RenderRequ
   }
   march.gradient_scale = value_range > 1e-38 ? float(1 / value_range) : 1;
 
-  if (!style.plain_march) {
+  if (style.marching != Marching::Plain) {
     const auto ranges = binder.hold(brick_ranges(binder, bound));
     const Buffer distances =
         binder.hold(brick_distances(binder, *ranges, occupancy_key(layer, style.mode, table_key), march.table));

@@ -99,7 +99,7 @@ SliceJob make_sheet_job(Binder& binder, const RenderRequest& request, const Slic
 bool is_one_scalar_layer(const RenderRequest& request, const MarchScene& scene) {
   const MarchLayer& layer = scene.layers[0];
   const Field& field = layer.field;
-  return !request.style.plain_march && scene.layer_count == 1 && field.filter == Filter::Linear &&
+  return request.style.marching == Marching::Quick && scene.layer_count == 1 && field.filter == Filter::Linear &&
          field.texture.channels == 1 && field.mode == ChannelMode::Single && !field.has_border &&
          !field.texture.normalized;
 }

@@ -14,8 +14,7 @@ std::shared_ptr<Texture> checked_texture(Engine& engine, const Volume& volume, c
   std::shared_ptr<Texture> texture = source != nullptr ? source->texture_on(engine.backend()) : nullptr;
   if (!texture) fail("{} does not live on this back end", volume.name);
   const glm::ivec3 dims = volume.layout.dims;
-  if (glm::clamp(box.begin, glm::ivec3(0), dims) != box.begin || glm::any(glm::greaterThan(box.end, dims)) ||
-      glm::any(glm::greaterThanEqual(box.begin, box.end))) {
+  if (!volume.layout.holds(box)) {
     fail("the box is empty, or not inside the {} x {} x {} voxels", dims.x, dims.y, dims.z);
   }
   if (memory.data == nullptr) fail("the pointer to the voxels is null");

@@ -41,6 +41,10 @@ struct Light {
   bool operator==(const Light&) const = default;
 };
 
+/// Quick takes longer steps where the picture stays the same, and on the CPU finer weights. EveryStep only skips what
+/// cannot show. Plain skips nothing, and is the yardstick for tests and benchmarks.
+enum class Marching { Quick, EveryStep, Plain };
+
 struct RenderStyle {
   RenderMode mode = RenderMode::Dvr;
   Light light;
@@ -55,7 +59,7 @@ struct RenderStyle {
   glm::dvec3 crop_high{1};
   bool show_plane = false;    // draws the slice inside the volume
   bool cut_at_plane = false;  // leaves out what lies on the eye's side of the plane
-  bool plain_march = false;   // takes every step, without skipping; the yardstick for tests and benchmarks
+  Marching marching = Marching::Quick;
 
   bool operator==(const RenderStyle&) const = default;
 };

@@ -6,28 +6,9 @@
 
 namespace voxloupe {
 
-/// Point and Linear are what the texture unit returns. Exact is trilinear with full-precision weights, and Cubic a
-/// B-spline through the voxels' values.
-enum class Filter { Point, Linear, Exact, Cubic };
 constexpr auto names_of(Filter) { return std::array{"point", "linear", "exact", "cubic"}; }
-
-/// None clamps inside the volume's box, and is empty outside. The others are CUDA's.
-enum class Address { None, Wrap, Clamp, Mirror, Border };
 constexpr auto names_of(Address) { return std::array{"none", "wrap", "clamp", "mirror", "border"}; }
-
-enum class Space { Texel, Normalized, World };
 constexpr auto names_of(Space) { return std::array{"texel", "normalized", "world"}; }
-
-using AddressModes = std::array<Address, 3>;
-
-struct Sampler {
-  Filter filter = Filter::Linear;
-  AddressModes address{Address::None, Address::None, Address::None};
-  Space space = Space::Texel;
-  float border = 0;  // a real value
-
-  bool operator==(const Sampler&) const = default;
-};
 
 /// The modes really in effect: as in CUDA, wrap and mirror act as clamp in texel space.
 AddressModes effective_address(const Sampler& sampler);

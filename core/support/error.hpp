@@ -2,16 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <stdexcept>
 #include <utility>
 
-namespace voxloupe {
+#include "voxloupe/types.hpp"
 
-/// A failure whose message is one sentence for the user.
-class Error : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+namespace voxloupe {
 
 class OutOfMemory : public Error {
  public:

@@ -5,10 +5,9 @@
 
 #include "core/support/half.hpp"
 #include "core/support/names.hpp"
+#include "voxloupe/types.hpp"
 
 namespace voxloupe {
-
-enum class ScalarType { U8, I8, U16, I16, F16, F32, U32, I32, U64, I64, F64 };
 
 constexpr auto names_of(ScalarType) {
   return std::array{"u8", "i8", "u16", "i16", "f16", "f32", "u32", "i32", "u64", "i64", "f64"};

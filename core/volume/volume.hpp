@@ -31,6 +31,11 @@ struct VoxelLayout {
   std::size_t voxel_bytes() const { return size_of(type) * channels; }
   std::size_t frame_bytes() const { return voxel_bytes() * voxel_count(dims); }
   Box box() const { return {glm::ivec3(0), dims}; }
+  /// Whether `part` has any voxels, and only these.
+  bool holds(const Box& part) const {
+    return glm::all(glm::greaterThanEqual(part.begin, glm::ivec3(0)) && glm::lessThan(part.begin, part.end) &&
+                    glm::lessThanEqual(part.end, dims));
+  }
   bool operator==(const VoxelLayout&) const = default;
 };
 

@@ -90,7 +90,7 @@ TEST_P(Backends, SkippingAndLongerStepsLeaveThePictureAsThePlainMarchDrawsIt) {
     const auto filter = std::array{Filter::Point, Filter::Exact, Filter::Cubic, Filter::Linear}[std::min(seed % 9, 3)];
     RenderRequest request = RandomScene(seed).request(mode, filter);
     const auto quick = picture(request);
-    request.style.plain_march = true;
+    request.style.marching = Marching::Plain;
     double quality = psnr(quick, picture(request));
     if (filter == Filter::Linear && GetParam() == BackendChoice::Cpu) {
       request.scene.sampler.filter = Filter::Exact;

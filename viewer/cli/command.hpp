@@ -54,6 +54,8 @@ Command info_command();
 Command sample_command();
 Command slice_command();
 Command render_command();
+Command apply_command();
+Command measure_command();
 Command doctor_command();
 
 /// One line on standard error.

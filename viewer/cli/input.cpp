@@ -117,6 +117,15 @@ Layer Input::plain_layer() const {
   return layer;
 }
 
+Layer Input::one_frame() const {
+  Layer layer = plain_layer();
+  if (!frame && layer.volume.frames > 1) {
+    warn(fmt::format("{}: only the first of {} frames is used; --frame chooses", layer.volume.name,
+                     layer.volume.frames));
+  }
+  return layer;
+}
+
 View Input::first_view(glm::ivec2 size) const {
   View view;
   for (std::size_t i = 0; i < files.size(); ++i) {

@@ -25,6 +25,8 @@ class Input {
   LoadedVolume load() const;
   /// The first file's values as they are, at --frame and with --channels.
   Layer plain_layer() const;
+  /// The same, with a warning where other frames are left out and --frame was not given.
+  Layer one_frame() const;
   /// All files as the window would first show them, with the middle axial slice and the camera fitted to `size`.
   View first_view(glm::ivec2 size) const;
   /// Applies --frame and --channels to the first file's layers.

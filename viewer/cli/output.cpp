@@ -1,6 +1,7 @@
 #include "viewer/cli/output.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,0 +1,69 @@
+#include "core/engine/difference.hpp"
+
+#include "core/engine/render.hpp"
+#include "core/engine/slice_job.hpp"
+#include "core/kernel/job.hpp"
+
+namespace voxloupe {
+namespace {
+
+Difference sum_and_paint(Binder& binder, const ComparedPair& pair, glm::vec4 background, Target target,
+                         const std::stop_token& stop) {
+  const glm::ivec3 bands(pair.size.x, (pair.size.y + DifferenceSumJob::kBand - 1) / DifferenceSumJob::kBand, 1);
+  auto* sums = binder.scratch<DifferenceSums>(voxel_count(bands));
+  binder.backend().run({DifferenceSumJob{bands, pair, sums}}, stop);
+  Difference total;
+  double squares = 0;
+  for (const DifferenceSums& band : binder.download(sums, voxel_count(bands))) {
+    squares += band.squares;
+    total.largest = std::max<double>(total.largest, band.largest);
+    total.pixels += band.count;
+  }
+  total.rms = total.pixels > 0 ? std::sqrt(squares / double(total.pixels)) : 0;
+
+  const double reach = total.largest > 0 ? total.largest : 1;
+  const Paint paint = binder.paint({.window = {-reach, reach}, .colormap = kDifferenceColormap});
+  binder.draw_into(target, pair.size, [&](std::uint32_t* pixels) {
+    binder.backend().run({DifferencePaintJob{{pair.size, 1}, pair, paint, background, pixels}}, stop);
+  });
+  return total;
+}
+
+}  // namespace
+
+Difference draw_difference(Engine& engine, const SliceRequest& a, const SliceRequest& b, Target target,
+                           const std::stop_token& stop) {
+  Binder binder(engine);
+  ComparedPair pair{.size = a.size};
+  for (int side = 0; side < 2; ++side) {
+    const SliceRequest& request = side == 0 ? a : b;
+    const std::vector<const Layer*> layers = visible_layers(request.scene);
+    if (layers.empty()) fail("a difference needs a visible layer on each side");
+    ValuesJob job = make_values_job(binder, request, *layers.front());
+    job.extent = {pair.size, 1};
+    job.values = binder.scratch<float>(voxel_count(job.extent) * job.count);
+    binder.backend().run({job}, stop);
+    pair.values[side] = job.values;
+    pair.counts[side] = job.count;
+  }
+  return sum_and_paint(binder, pair, a.scene.background, target, stop);
+}
+
+Difference draw_difference(Engine& engine, const RenderRequest& a, const RenderRequest& b, Target target,
+                           const std::stop_token& stop) {
+  Binder binder(engine);
+  ComparedPair pair{.size = a.size};
+  for (int side = 0; side < 2; ++side) {
+    RenderRequest request = side == 0 ? a : b;
+    request.size = pair.size;
+    request.scene.background = glm::vec4(0);
+    request.style.jitter = request.style.shadows = request.style.occlusion = false;
+    request.style.marching = Marching::EveryStep;
+    auto* pixels = binder.scratch<std::uint32_t>(voxel_count({pair.size, 1}));
+    render(engine, request, {pixels, true}, stop);
+    pair.pictures[side] = pixels;
+  }
+  return sum_and_paint(binder, pair, a.scene.background, target, stop);
+}
+
+}  // namespace voxloupe

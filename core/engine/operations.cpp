@@ -1,0 +1,175 @@
+#include "core/engine/operations.hpp"
+
+#include <numeric>
+
+#include "core/engine/convolve.hpp"
+#include "core/engine/slice.hpp"
+#include "core/kernel/job.hpp"
+#include "core/volume/memory_source.hpp"
+
+namespace voxloupe {
+namespace {
+
+Layer as_image(Layer layer) {
+  layer.style = LayerStyle::Image;
+  return layer;
+}
+
+/// Carries out each kind of Operation on one layer.
+class Operator {
+ public:
+  Operator(Engine& engine, const Layer& source, const Sampler& sampler, std::stop_token stop)
+      : binder_(engine), source_(as_image(source)), sampler_(sampler), stop_(std::move(stop)) {
+    sampler_.space = Space::World;
+  }
+
+  Volume operator()(const BoxFilter& box) {
+    if (box.radius < 0 || box.radius > kLargestFilterRadius)
+      fail("a box's radius runs from 0 to {}", kLargestFilterRadius);
+    return convolved(std::vector<double>(2 * box.radius + 1, 1));
+  }
+
+  Volume operator()(const Gaussian& gaussian) {
+    const double sigma = gaussian.sigma;
+    if (!(sigma > 0 && 4 * sigma <= kLargestFilterRadius))
+      fail("sigma must be above 0, and at most {}", kLargestFilterRadius / 4);
+    const int radius = int(std::lround(4 * sigma));
+    std::vector<double> weights;
+    for (int k = -radius; k <= radius; ++k) weights.push_back(std::exp(-0.5 * std::pow(k / sigma, 2)));
+    return convolved(weights);
+  }
+
+  Volume operator()(const GradientLength& /*gradient*/) {
+    const glm::dmat3 steps(source_.volume.geometry.world_from_voxel);
+    return run(GradientJob{{.field = input()}, glm::inverse(steps)}, ScalarType::F32);
+  }
+
+  Volume operator()(const Materials& materials) {
+    if (materials.levels.empty() || materials.levels.size() > 255) fail("materials need from 1 to 255 levels");
+    const std::vector<float> levels(materials.levels.begin(), materials.levels.end());
+    return run(MaterialJob{{.field = input()}, contents<float>(binder_.upload(levels)), int(levels.size())},
+               ScalarType::U8);
+  }
+
+  Volume operator()(const Subtract& subtract) {
+    const Layer other = as_image(subtract.other);
+    const Volume& own = source_.volume;
+    if (value_count(other) != 1 && value_count(other) != value_count(source_)) {
+      fail("{} has {} channels, and cannot be taken from the {} of {}", other.volume.name, value_count(other),
+           value_count(source_), own.name);
+    }
+    const glm::dmat4 world_from_texel = own.geometry.world_from_texel();
+    // Files round their geometry, so grids within a thousandth of a voxel are the same.
+    const glm::dmat4 drift = texel_from_space(other.volume, Space::World) * world_from_texel - glm::dmat4(1);
+    double largest_drift = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+      largest_drift =
+          std::max(largest_drift, glm::length(transform_point(drift, cell_corner(corner) * own.layout.dims)));
+    }
+    return run(SubtractJob{{.field = input()},
+                           binder_.field(other, sampler_).field,
+                           other.volume.layout.dims == own.layout.dims && largest_drift < 1e-3,
+                           field_from_space(other.volume, own, sampler_) * world_from_texel},
+               ScalarType::F32);
+  }
+
+  Volume operator()(const Crop& crop) {
+    const Volume& own = source_.volume;
+    const Box& box = crop.box;
+    if (!own.layout.holds(box)) {
+      fail("{}: {} is empty, or not inside its {} x {} x {} voxels", own.name, describe(crop), own.layout.dims.x,
+           own.layout.dims.y, own.layout.dims.z);
+    }
+    Volume result;
+    if (reduces() || (texture_layout(own.layout).type == own.layout.type && own.layout.channels <= 4)) {
+      const Field field = input();
+      result = run(CropJob{{box.size(), field}, box.begin}, field.texture.type);
+    } else {  // no texture holds these voxels as they are
+      result.layout = {box.size(), own.layout.type, own.layout.channels};
+      const auto memory = std::make_shared<MemorySource>(result.layout);
+      own.source->read(box, source_.frame, memory->data());
+      result.source = memory;
+      result = like_source(std::move(result));
+    }
+    if (!reduces()) result.scale = own.scale;
+    result.geometry.world_from_voxel[3] = own.geometry.world_from_voxel * glm::dvec4(box.begin, 1);
+    return result;
+  }
+
+ private:
+  bool reduces() const {
+    const ChannelMode mode = source_.channels.mode;
+    return value_count(source_) < source_.volume.layout.channels || mode == ChannelMode::Magnitude ||
+           mode == ChannelMode::Phase;
+  }
+
+  /// The source as a field whose channels are all wanted.
+  Field input() {
+    if (value_count(source_) > 4) fail("{}: operations take at most four channels; choose one", source_.volume.name);
+    Sampler edges = sampler_;
+    edges.filter = Filter::Point;
+    const Field field = binder_.field(source_, edges).field;
+    if (!reduces()) return field;
+    ReduceJob job{{field.texture.size, field}};
+    auto reduced = create_result(binder_, {job.extent, ScalarType::F32, 1}, job.out);
+    binder_.backend().run({job}, stop_);
+    return binder_.field(std::move(reduced), edges);
+  }
+
+  Volume like_source(Volume result) const {
+    result.geometry = source_.volume.geometry;
+    if (!reduces()) result.channel_kind = source_.volume.channel_kind;
+    return result;
+  }
+
+  template <class Kernel>
+  Volume run(Kernel job, ScalarType type) {
+    if (job.extent == glm::ivec3(0)) job.extent = job.field.texture.size;
+    auto texture = create_result(binder_, {job.extent, type, job.field.texture.channels}, job.out);
+    binder_.backend().run({job}, stop_);
+    return like_source(resident_volume(binder_.backend(), std::move(texture), value_count(source_)));
+  }
+
+  Volume convolved(const std::vector<double>& weights) {
+    const double total = std::reduce(weights.begin(), weights.end());
+    std::vector<float> shares(weights.size());
+    std::ranges::transform(weights, shares.begin(), [&](double weight) { return float(weight / total); });
+    return like_source(
+        resident_volume(binder_.backend(), convolve(binder_, input(), shares, stop_), value_count(source_)));
+  }
+
+  Binder binder_;
+  Layer source_;
+  Sampler sampler_;
+  std::stop_token stop_;
+};
+
+}  // namespace
+
+Volume apply_operation(Engine& engine, const Layer& source, const Sampler& sampler, const Operation& operation,
+                       const std::stop_token& stop) {
+  Volume result = std::visit(Operator(engine, source, sampler, stop), operation);
+  engine.backend().finish();
+  result.name = fmt::format("{} {}", source.volume.name, describe(operation));
+  return result;
+}
+
+LevelSetSize measure_level_set(Engine& engine, const Layer& layer, double level, const std::stop_token& stop) {
+  const Layer image = as_image(layer);
+  const Volume& volume = layer.volume;
+  if (value_count(image) > 1) {
+    fail("{}: a level set needs one value for each voxel; choose how its {} channels are reduced", volume.name,
+         volume.layout.channels);
+  }
+  const double unit = volume.geometry.smallest_spacing();
+  const glm::dmat3 steps(volume.geometry.world_from_voxel);
+  Binder binder(engine);
+  const glm::ivec3 rows(volume.layout.dims.y + 1, volume.layout.dims.z + 1, 1);
+  auto* sums = binder.scratch<glm::dvec2>(voxel_count(rows));
+  binder.backend().run({MeasureJob{rows, binder.field(image, {}).field, float(level), steps / unit, sums}}, stop);
+  const std::vector<glm::dvec2> parts = binder.download(sums, voxel_count(rows));
+  const glm::dvec2 total = std::accumulate(parts.begin(), parts.end(), glm::dvec2(0));
+  return {total.x * unit * unit, total.y * std::abs(glm::determinant(steps))};
+}
+
+}  // namespace voxloupe

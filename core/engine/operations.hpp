@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/engine/engine.hpp"
+#include "core/scene/operation.hpp"
+
+namespace voxloupe {
+
+/// One frame of `source`, with its channels as the layer reduces them, after an operation. The result stays in the back
+/// end's memory and keeps the geometry. The sampler's address modes all work, whatever its space, and None clamps; its
+/// filter serves Subtract.
+Volume apply_operation(Engine& engine, const Layer& source, const Sampler& sampler, const Operation& operation,
+                       const std::stop_token& stop = {});
+
+/// In world units, within the volume's box.
+struct LevelSetSize {
+  double area = 0;
+  double volume = 0;  // where the value is below the level
+};
+
+LevelSetSize measure_level_set(Engine& engine, const Layer& layer, double level, const std::stop_token& stop = {});
+
+}  // namespace voxloupe
