@@ -11,6 +11,8 @@ target_link_libraries(voxloupe_scene PUBLIC voxloupe_volume)
 add_library(voxloupe_engine STATIC)
 voxloupe_sources(voxloupe_engine api/*.cpp engine/*.cpp backend/*.cpp backend/cpu/*.cpp)
 target_link_libraries(voxloupe_engine PUBLIC voxloupe_scene)
+# The kernels are slow to compile, so they do not wait in a batch.
+set_source_files_properties(backend/cpu/run_job.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(VOXLOUPE_HAS_CUDA)
   voxloupe_sources(voxloupe_engine backend/cuda/*.cpp backend/cuda/*.cu)
   target_link_libraries(voxloupe_engine PRIVATE CUDA::cudart_static)

@@ -28,7 +28,7 @@ bool names_a_list(const Fields& fields) {
   return !words.empty() && lower(words[0]) == "list" && (words.size() == 1 || to_integer(words[1]));
 }
 
-Fields read_header(FileStream& file) {
+Fields read_nrrd_fields(FileStream& file) {
   if (!is_nrrd(file.line().value_or(""))) fail("it does not start with \"NRRD\"");
   Fields fields;
   while (const auto line = file.line()) {
@@ -228,7 +228,7 @@ bool is_nrrd(std::string_view head) { return lower(trim(without_bom(head)).subst
 
 void read_nrrd(Reading& reading) {
   const auto file = std::make_shared<FileStream>(reading.path);
-  const Fields fields = read_header(*file);
+  const Fields fields = read_nrrd_fields(*file);
   const std::vector<NrrdAxis> axes = axes_of(reading, fields);
   StoredArray array{voxel_type_named(fields.at("type"))};
   for (const NrrdAxis& axis : axes) array.axes.push_back({axis.role, axis.size});

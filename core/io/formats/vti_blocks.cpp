@@ -13,7 +13,7 @@
 namespace voxloupe::io {
 namespace {
 
-constexpr double kBestRatio = 8000;  // LZMA, the best of the three, reaches about 7,000
+constexpr double kBestBlockRatio = 8000;  // LZMA, the best of the three, reaches about 7,000
 
 /// Fills all of `out`, or returns false.
 using Unpack = bool (*)(std::string_view packed, std::span<std::byte> out);
@@ -72,7 +72,7 @@ class BlockStream final : public Stream {
     double total = 0;
     while (packed_sizes_.size() < count) total += double(packed_sizes_.emplace_back(read_size(*framed_, framing)));
     if (total > framed_->most()) fail("the file is cut short: it ends inside the compressed data");
-    most_ = total * kBestRatio;
+    most_ = total * kBestBlockRatio;
   }
 
   double most() const override { return most_; }

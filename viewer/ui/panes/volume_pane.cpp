@@ -6,12 +6,12 @@
 namespace voxloupe {
 namespace {
 
-constexpr double kZoomPerNotch = 1.15;
+constexpr double kDollyPerNotch = 1.15;
 constexpr double kDegreesPerPixel = 0.4;
-constexpr double kHandleReach = 15;
+constexpr double kPlaneHandleReach = 15;
 
 void take_input(const Pane& pane, const std::optional<PlaneHandle>& handle) {
-  if (pane.wheel() != 0) zoom_camera(pane.ui.view(), std::pow(kZoomPerNotch, pane.wheel()));
+  if (pane.wheel() != 0) zoom_camera(pane.ui.view(), std::pow(kDollyPerNotch, pane.wheel()));
   if (const auto button = pane.pan_button()) {
     const auto pan = [](View& view, glm::dvec2 from, glm::dvec2 to) { pan_camera(view, to - from); };
     pane.begin_drag(*button, pan, ImGuiMouseCursor_ResizeAll);
@@ -74,7 +74,7 @@ void draw_volume_pane(const Pane& pane) {
   const bool annotated = pane.ui.workspace.arrangement.show_annotations;
   // Without the annotations the picture is clean until the pointer comes to work on it.
   const bool with_plane = annotated || pane.hovered || pane.dragged();
-  const auto handle = pane.hovered ? handle_at(view, pane.size(), pane.pointer(), px(kHandleReach)) : std::nullopt;
+  const auto handle = pane.hovered ? handle_at(view, pane.size(), pane.pointer(), px(kPlaneHandleReach)) : std::nullopt;
   take_input(pane, handle);
 
   const std::vector<Edge> box = annotated ? box_edges(view, pane.size()) : std::vector<Edge>();
