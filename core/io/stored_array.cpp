@@ -1,5 +1,7 @@
 #include "core/io/stored_array.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstring>
 #include <future>
@@ -86,23 +88,29 @@ void read_reordered(Reading& reading, Stream& stream, const StoredArray& array, 
   }
 }
 
-// Decoding takes one core, so another swaps and counts each piece while the next is decoded.
+// Decoding takes one core. Meanwhile others have the next piece's pages cleared, and swap and count the last piece.
 Tally read_in_order(Reading& reading, Stream& stream, const StoredArray& array, std::byte* voxels) {
   constexpr std::size_t kPieceBytes = 4 << 20;
   const std::size_t total = array.bytes();
   const std::size_t frame_bytes = reading.volume().layout.frame_bytes();
   Tally tally(array.type);
   std::future<void> counting;
+  std::future<int> clearing;
   for (std::size_t at = 0; at < total; at += kPieceBytes) {
     const std::span<std::byte> piece(voxels + at, std::min(kPieceBytes, total - at));
+    const std::size_t end = at + piece.size();
+    const bool last = end == total;
+    if (!last) {
+      clearing = std::async(std::launch::async, madvise, voxels + end, std::min(kPieceBytes, total - end),
+                            MADV_POPULATE_WRITE);
+    }
     stream.read(piece, kVoxels);
     if (counting.valid()) counting.get();
-    const bool last = at + piece.size() == total;
     counting = std::async(last ? std::launch::deferred : std::launch::async, [&, at, piece] {
       if (array.big_endian) swap_bytes(piece, size_of(array.type));
       if (at < frame_bytes) tally.add(piece.first(std::min(piece.size(), frame_bytes - at)));
     });
-    reading.progress.report(double(at + piece.size()) / double(total));
+    reading.progress.report(double(end) / double(total));
   }
   counting.get();
   return tally;
