@@ -41,10 +41,11 @@ template <class T, class Function>
 void for_each_run(Values values, const Function& function) {
   const std::byte* end = values.data() + values.size() / sizeof(T) * sizeof(T);
   for (const std::byte* at = values.data(); at != end;) {
+    const std::byte* first = at;
     T value;
-    std::memcpy(&value, at, sizeof value);
+    std::memcpy(&value, first, sizeof value);
     std::uint64_t length = 1;
-    for (at += sizeof value; at != end && std::memcmp(at, &value, sizeof value) == 0; at += sizeof value) ++length;
+    for (at += sizeof value; at != end && std::memcmp(at, first, sizeof value) == 0; at += sizeof value) ++length;
     function(value, length);
   }
 }

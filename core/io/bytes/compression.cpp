@@ -25,7 +25,8 @@ class Decompressor : public Stream {
   std::size_t read_some(std::span<std::byte> out) override {
     out = out.first(std::min(out.size(), kLargestStep));
     for (;;) {
-      if (!in_member_ && !(in_member_ = begin_member())) return 0;
+      in_member_ = in_member_ || begin_member();
+      if (!in_member_) return 0;
       if (input_.empty()) top_up();
       const std::size_t before = input_.size();
       const std::size_t count = decode(out);

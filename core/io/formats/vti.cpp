@@ -55,10 +55,11 @@ class VtiReader {
       file_->read(old, std::as_writable_bytes(std::span(text_).subspan(old)));
       if (old == 0 && !is_vti(text_)) fail("it does not start as a VTK XML file does");
       for (std::size_t at = old - std::min(old, kTag.size()); tag == std::string::npos; ++at) {
-        if ((at = text_.find('<', at)) == std::string::npos) break;
+        at = text_.find('<', at);
+        if (at == std::string::npos) break;
         if (lower(text_.substr(at, kTag.size())) == kTag) tag = at;
       }
-      const std::size_t underscore = text_.find('_', tag);
+      const std::size_t underscore = text_.find('_', std::max(tag, old));
       if (underscore == std::string::npos) continue;
       appended_at_ = underscore + 1;
       text_.resize(underscore);

@@ -43,7 +43,8 @@ constexpr std::array kTextAttributes{
 constexpr std::array<std::uint32_t, 5> kFunctionalGroups{0x0020'9111, 0x0020'9113, 0x0020'9116, 0x0028'9110,
                                                          0x0028'9145};
 
-void for_each_item(const gdcm::DataSet& data, gdcm::Tag tag, const std::function<void(const gdcm::DataSet&)>& use) {
+void for_each_item(const gdcm::DataSet& data, const gdcm::Tag& tag,
+                   const std::function<void(const gdcm::DataSet&)>& use) {
   if (!data.FindDataElement(tag)) return;
   const gdcm::SmartPointer<gdcm::SequenceOfItems> items = data.GetDataElement(tag).GetValueAsSQ();
   if (items == nullptr) return;

@@ -96,7 +96,7 @@ std::istream& DicomFile::rewound() {
   return stream_->seekg(0);
 }
 
-std::string text_of(const gdcm::DataSet& data, gdcm::Tag tag) {
+std::string text_of(const gdcm::DataSet& data, const gdcm::Tag& tag) {
   const gdcm::ByteValue* value = data.FindDataElement(tag) ? data.GetDataElement(tag).GetByteValue() : nullptr;
   if (value == nullptr || value->GetLength() == 0) return "";
   std::string text(value->GetPointer(), value->GetLength());
@@ -105,7 +105,7 @@ std::string text_of(const gdcm::DataSet& data, gdcm::Tag tag) {
   return text.erase(text.find_last_not_of(' ') + 1).erase(0, text.find_first_not_of(' '));
 }
 
-std::uint32_t unsigned_of(const gdcm::DataSet& data, gdcm::Tag tag, std::uint32_t fallback) {
+std::uint32_t unsigned_of(const gdcm::DataSet& data, const gdcm::Tag& tag, std::uint32_t fallback) {
   const gdcm::ByteValue* value = data.FindDataElement(tag) ? data.GetDataElement(tag).GetByteValue() : nullptr;
   if (value == nullptr || (value->GetLength() != 2 && value->GetLength() != 4)) return fallback;
   std::uint32_t number = 0;

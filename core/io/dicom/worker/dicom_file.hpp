@@ -31,9 +31,9 @@ class DicomFile {
 };
 
 /// An element's text without its padding; empty where there is none.
-std::string text_of(const gdcm::DataSet& data, gdcm::Tag tag);
+std::string text_of(const gdcm::DataSet& data, const gdcm::Tag& tag);
 /// An element of type US or UL.
-std::uint32_t unsigned_of(const gdcm::DataSet& data, gdcm::Tag tag, std::uint32_t fallback = 0);
+std::uint32_t unsigned_of(const gdcm::DataSet& data, const gdcm::Tag& tag, std::uint32_t fallback = 0);
 
 /// Ends this process once the present task takes far more memory or time than `bytes` of data can need.
 void limit_task(double bytes);
