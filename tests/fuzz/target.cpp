@@ -9,6 +9,10 @@
 #include "tests/fuzz/exercise.hpp"
 #include "tests/io/scratch_folder.hpp"
 
+#ifndef FUZZED_NAME
+#define FUZZED_NAME "input"
+#endif
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace voxloupe;
   static const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);

@@ -136,11 +136,11 @@ bool read_series(Reading& reading, const std::vector<Path>& files) {
 
 // Discs and archives keep their images a few folders down.
 void add_files_below(const Path& folder, int depth, const Progress& progress, std::vector<Path>& files) {
-  constexpr std::size_t kMostFiles = 200'000;
+  constexpr std::size_t kMostSearched = 200'000;
   std::error_code unreadable;
   for (const auto& entry : std::filesystem::directory_iterator(folder, unreadable)) {
     if (entry.path().filename().string().starts_with('.')) continue;
-    if (files.size() == kMostFiles) fail("it holds more than {} files; open a folder inside it", kMostFiles);
+    if (files.size() == kMostSearched) fail("it holds more than {} files; open a folder inside it", kMostSearched);
     if (entry.is_regular_file(unreadable)) files.push_back(entry.path());
     if (depth > 0 && entry.is_directory(unreadable) && !entry.is_symlink(unreadable)) {
       progress.report(0);
