@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/load.hpp"
+#include "core/scene/operation.hpp"
 #include "viewer/state/view.hpp"
 
 namespace voxloupe {
@@ -11,13 +12,28 @@ struct FileRequest {
   LoadOptions options;
 };
 
+/// How to make a volume from a file. It holds no voxels.
+struct Recipe {
+  struct Step {
+    Channels channels;  // how the step reduces its input
+    Sampler sampler;
+    Operation operation;                    // of a Subtract's `other`, only `channels` counts
+    std::shared_ptr<const Recipe> operand;  // the volume that a Subtract takes away; otherwise null
+  };
+
+  FileRequest file;
+  int frame = 0;
+  std::vector<Step> steps;  // none for the file's own voxels
+};
+
 /// Where a layer came from, and what is known of it. It never changes, so copies of a view share it.
 struct LayerDetails {
   FileRequest file;
   std::string format;
   std::string file_type;
   std::vector<Note> notes;
-  Statistics statistics;  // of the values that the layer shows
+  Statistics statistics;         // of the values that the layer shows
+  std::optional<Recipe> recipe;  // of the result of field operations, whose `file` is the one that they began with
 };
 
 struct OpenedLayer {

@@ -7,18 +7,18 @@
 namespace voxloupe {
 
 void set_filter(View& view, Filter filter) {
-  if (view.compared_filter == filter) view.compared_filter = view.scene.sampler.filter;
+  if (view.comparison.sampler.filter == filter) view.comparison.sampler.filter = view.scene.sampler.filter;
   view.scene.sampler.filter = filter;
 }
 
 void set_compared_filter(View& view, Filter filter) {
-  if (view.scene.sampler.filter == filter) view.scene.sampler.filter = view.compared_filter;
-  view.compared_filter = filter;
+  if (view.scene.sampler.filter == filter) view.scene.sampler.filter = view.comparison.sampler.filter;
+  view.comparison.sampler.filter = filter;
 }
 
 Sampler compared_sampler(const View& view) {
   Sampler sampler = view.scene.sampler;
-  sampler.filter = view.compared_filter;
+  sampler.filter = view.comparison.sampler.filter;
   return sampler;
 }
 

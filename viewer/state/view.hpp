@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/scene/requests.hpp"
+#include "viewer/state/comparison.hpp"
 
 namespace voxloupe {
 
@@ -18,9 +19,10 @@ struct View {
 
   std::vector<std::shared_ptr<const LayerDetails>> details;  // in the window, one for each of the scene's layers
   glm::dvec3 crosshair{0};                                   // in the world; see crosshair_on_plane
-  Filter compared_filter = Filter::Point;                    // what Compare shows beside the sampler's filter
-  glm::ivec2 slice_size{512};                                // the picture that the plane's deltas are framed for
-  glm::ivec2 volume_size{512};                               // the picture that the camera's distance is framed for
+  Comparison comparison;
+  std::optional<glm::dvec3> loupe_pin;  // in the world; without one the loupe follows the pointer
+  glm::ivec2 slice_size{512};           // the picture that the plane's deltas are framed for
+  glm::ivec2 volume_size{512};          // the picture that the camera's distance is framed for
 
   bool empty() const { return scene.layers.empty(); }
   /// The volume that gives the sampler's coordinates and the box. The view must not be empty.

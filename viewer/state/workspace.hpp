@@ -12,8 +12,9 @@ namespace voxloupe {
 enum class Layout { SliceAnd3d, Compare, Single };
 constexpr auto names_of(Layout) { return std::array{"slice-3d", "compare", "single"}; }
 
-enum class PaneId { Slice, Compared, Volume };
-constexpr auto names_of(PaneId) { return std::array{"slice", "compared", "3d"}; }
+enum class PaneId { Slice, Compared, Volume, ComparedVolume };
+constexpr auto names_of(PaneId) { return std::array{"slice", "compared", "3d", "compared-3d"}; }
+constexpr bool shows_volume(PaneId id) { return id == PaneId::Volume || id == PaneId::ComparedVolume; }
 
 /// How the window is divided, and what is drawn over the pictures.
 struct Arrangement {
@@ -25,6 +26,8 @@ struct Arrangement {
   bool show_panel = true;
   bool show_crosshair = true;
   bool show_annotations = true;
+  bool show_loupe = false;
+  bool show_texels = true;  // their grid and values, in a slice that is zoomed in
 
   void choose(Layout next) {
     if (next != layout) previous = std::exchange(layout, next);

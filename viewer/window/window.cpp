@@ -19,7 +19,7 @@ class Application final : public Services {
       : renderer_(std::move(engine), glfwPostEmptyEvent) {
     LoadRequest request{.adjust = [apply = options.apply_flags](View& view) {
       if (apply) apply(view);
-      if (view.compared_filter == view.scene.sampler.filter) view.compared_filter = Filter::Linear;
+      if (view.comparison.sampler.filter == view.scene.sampler.filter) view.comparison.sampler.filter = Filter::Linear;
     }};
     for (const auto& path : options.files) request.files.push_back({path});
     if (request.files.empty()) request.files.push_back({"phantom:head"});

@@ -14,7 +14,7 @@ void draw_filters(Ui& ui) {
   const bool comparing = ui.workspace.arrangement.layout == Layout::Compare;
   if (comparing) {
     row("Left");
-    if (const auto picked = segmented(ui, "compared", filters, int(view.compared_filter))) {
+    if (const auto picked = segmented(ui, "compared", filters, int(view.comparison.sampler.filter))) {
       set_compared_filter(view, Filter(*picked));
     }
   }

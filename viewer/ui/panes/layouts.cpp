@@ -7,6 +7,7 @@ constexpr PaneSpec kPanes[] = {
     {PaneId::Slice, draw_slice_pane},
     {PaneId::Compared, draw_compared_pane},
     {PaneId::Volume, draw_volume_pane},
+    {PaneId::ComparedVolume, draw_volume_pane},
 };
 
 }  // namespace

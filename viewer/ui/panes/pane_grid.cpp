@@ -46,7 +46,7 @@ void frame_view(View& view, const std::vector<PlacedPane>& panes) {
   std::optional<glm::ivec2> slice_size;
   for (const PlacedPane& pane : panes) {
     const glm::ivec2 size = pane.area.size;
-    if (pane.id == PaneId::Volume) {
+    if (shows_volume(pane.id)) {
       resize_volume(view, size);
     } else {
       slice_size = glm::min(size, slice_size.value_or(size));
