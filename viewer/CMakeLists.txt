@@ -4,6 +4,11 @@ add_library(voxloupe_state STATIC)
 voxloupe_sources(voxloupe_state state/*.cpp)
 target_link_libraries(voxloupe_state PUBLIC voxloupe_scene)
 
+add_library(voxloupe_files STATIC)
+voxloupe_sources(voxloupe_files files/*.cpp)
+target_compile_options(voxloupe_files PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(voxloupe_files PUBLIC voxloupe_state voxloupe_engine voxloupe_io nlohmann_json::nlohmann_json)
+
 add_library(voxloupe_window STATIC)
 voxloupe_sources(voxloupe_window window/*.cpp ui/*.cpp ui/*/*.cpp)
 target_include_directories(voxloupe_window SYSTEM PRIVATE "${IMGUI_BACKENDS}")
@@ -11,7 +16,7 @@ target_compile_definitions(voxloupe_window PRIVATE GLFW_INCLUDE_NONE VOXLOUPE_VE
 # No pixels are touched here, so build time matters more than speed.
 target_compile_options(voxloupe_window PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(voxloupe_window
-  PUBLIC voxloupe_state voxloupe_engine voxloupe_io
+  PUBLIC voxloupe_files
   PRIVATE PkgConfig::IMGUI glfw voxloupe_glad nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 if(VOXLOUPE_HAS_CUDA)
   target_link_libraries(voxloupe_window PRIVATE CUDA::cudart_static)

@@ -28,7 +28,7 @@ def launch(display: str, tmp_path: Path) -> Iterator[Launch]:
 
     def start(*arguments: object, **environment: str) -> Window:
         windows.append(Window(tmp_path, display, arguments, environment))
-        windows[-1].wait(lambda state: (state["layers"] or state["messages"]) and state["settled"])
+        windows[-1].wait(lambda state: (state["layers"] or state["messages"] or state["dialog"]) and state["settled"])
         return windows[-1]
 
     yield start

@@ -4,12 +4,15 @@
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/sampler_edits.hpp"
+#include "viewer/ui/dialogs/file_dialogs.hpp"
 #include "viewer/ui/panes/layouts.hpp"
 
 namespace voxloupe {
 namespace {
 
 bool with_volume(const Ui& ui) { return !ui.view().empty(); }
+bool with_undo(const Ui& ui) { return ui.history.can_undo(); }
+bool with_redo(const Ui& ui) { return ui.history.can_redo(); }
 bool with_plane(const Ui& ui) { return has_plane(ui.view()); }
 
 Action phantom(const char* label, const std::string& name) {
@@ -63,11 +66,20 @@ void reset(Ui& ui) {
 
 std::vector<Action> list_actions() {
   return {
+      {"File", "Open…", {"Ctrl+O"}, [](Ui& ui) { ui.dialog = make_open_dialog(ui, false); }},
+      {"File",
+       "Open as overlay…",
+       {"Ctrl+Shift+O"},
+       [](Ui& ui) { ui.dialog = make_open_dialog(ui, true); },
+       with_volume},
       phantom("Head", "head"),
       phantom("Marschner-Lobb signal", "marschner-lobb"),
       phantom("Signed distance field", "distance-field"),
       phantom("Texel test pattern", "texel-pattern"),
       group({"File", "Quit", {"Ctrl+Q"}, [](Ui& ui) { ui.services.quit(); }}),
+
+      {"Edit", "Undo", {"Ctrl+Z"}, [](Ui& ui) { ui.history.undo(ui.view()); }, with_undo},
+      {"Edit", "Redo", {"Ctrl+Shift+Z", "Ctrl+Y"}, [](Ui& ui) { ui.history.redo(ui.view()); }, with_redo},
 
       layout(Layout::SliceAnd3d),
       layout(Layout::Compare),

@@ -24,6 +24,8 @@ class Services {
 
   /// Loads in the background. Unless they are all overlays, the first file replaces the view.
   virtual void open(std::vector<FileRequest> files, bool as_overlays) = 0;
+  /// The latest first.
+  virtual std::vector<FileRequest> recent_files() const = 0;
 
   /// Adds the latest picture called `name` to a draw list, and has it redrawn if the request has changed. Returns why
   /// it cannot be drawn, or nothing. A picture lasts as long as it is asked for in every frame.

@@ -32,6 +32,22 @@ void open_dropped(Ui& ui, const std::vector<std::filesystem::path>& paths, bool 
   if (!files.empty()) ui.services.open(std::move(files), as_overlays);
 }
 
+Gesture gesture_of(const Ui& ui, const FrameInput& input) {
+  const ImGuiIO& io = ImGui::GetIO();
+  Gesture gesture{.pressed = input.chord.ends_with("Tab"),
+                  .held = ui.drag || ImGui::IsAnyItemActive() || ImGui::IsAnyMouseDown(),
+                  .time = ImGui::GetTime()};
+  for (const int button : {0, 1, 2}) gesture.pressed |= ImGui::IsMouseClicked(button);
+  if (io.MouseWheel != 0 || io.MouseWheelH != 0) {
+    const std::string_view pane = ui.hovered_pane ? name_of(*ui.hovered_pane) : "";
+    gesture.run = fmt::format("wheel {} {} {}", pane, io.KeyCtrl, io.KeyShift);
+  }
+  for (const char* key : {"Up", "Down", "Left", "Right"}) {
+    if (input.chord.ends_with(key)) gesture.run = input.chord;
+  }
+  return gesture;
+}
+
 }  // namespace
 
 void Ui::attempt(const std::function<void()>& action) const {
@@ -44,7 +60,8 @@ void Ui::attempt(const std::function<void()>& action) const {
 
 void draw_ui(Ui& ui, const FrameInput& input) {
   if (input.any) ui.last_input_time = ImGui::GetTime();
-  ui.chord = ImGui::GetIO().WantTextInput ? "" : input.chord;
+  const bool closes_dialog = ui.dialog && input.chord == "Esc";
+  ui.chord = ImGui::GetIO().WantTextInput && !closes_dialog ? "" : input.chord;
   const bool in_popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   if (ui.drag) {
     continue_drag(ui);
@@ -81,6 +98,7 @@ void draw_ui(Ui& ui, const FrameInput& input) {
   draw_dialog(ui);
   draw_notices(ui, panes);
   open_dropped(ui, input.dropped, panel.contains(ui.pointer()));
+  ui.history.observe(ui.view(), gesture_of(ui, input));
 }
 
 }  // namespace voxloupe

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "viewer/state/history.hpp"
 #include "viewer/state/jobs.hpp"
 #include "viewer/state/workspace.hpp"
 #include "viewer/ui/dialogs/dialog.hpp"
@@ -29,8 +30,10 @@ struct Ui {
   Jobs& jobs;
   Services& services;
 
-  std::unique_ptr<Dialog> dialog;  // set it to open one
-  double dialog_time = 0;          // when it appeared
+  History history;
+  std::filesystem::path last_folder;  // where the next file dialog starts
+  std::unique_ptr<Dialog> dialog;     // set it to open one
+  double dialog_time = 0;             // when it appeared
   std::optional<Drag> drag;
   double last_input_time = 0;
   double wheel_steps = 0;  // the part of a step that a touchpad has left over

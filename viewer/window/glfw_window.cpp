@@ -45,16 +45,18 @@ GlfwWindow::GlfwWindow() : window_(create_window(), glfwDestroyWindow) {
   glfwSwapInterval(1);
 }
 
-void GlfwWindow::show() {
+void GlfwWindow::show(glm::ivec2 wanted) {
   const double units = scale() / pixel_ratio();
-  glm::ivec2 size = glm::dvec2(1480, 880) * units;
+  const bool known = wanted.x > 0 && wanted.y > 0;
+  const glm::ivec2 smallest = glm::dvec2(720, 420) * units;
+  glm::ivec2 size = glm::round((known ? glm::dvec2(wanted) : glm::dvec2(1480, 880)) * units);
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
     glm::ivec2 room;
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
     const glm::ivec2 least = glm::min(glm::ivec2(glm::dvec2(1280, 720) * units), room);
-    size = glm::max(glm::min(size, room * 9 / 10), least);
+    size = known ? glm::max(glm::min(size, room), smallest) : glm::max(glm::min(size, room * 9 / 10), least);
   }
-  glfwSetWindowSizeLimits(handle(), int(720 * units), int(420 * units), GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowSizeLimits(handle(), smallest.x, smallest.y, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwSetWindowSize(handle(), size.x, size.y);
   glfwShowWindow(handle());
 }

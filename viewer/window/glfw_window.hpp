@@ -16,13 +16,15 @@ class GlfwWindow {
   GlfwWindow();
 
   GLFWwindow* handle() const { return window_.get(); }
-  /// Gives the window a size that suits the monitor, and shows it.
-  void show();
+  /// Shows the window at an unscaled_size, as far as the monitor has room. Zero gives one that suits the monitor.
+  void show(glm::ivec2 wanted);
   void set_title(const std::string& title);
   /// The monitor's, or that of the environment variable VOXLOUPE_SCALE.
   double scale() const;
   /// In pixels.
   glm::ivec2 size() const;
+  /// In pixels at scale 1.
+  glm::ivec2 unscaled_size() const { return glm::round(glm::dvec2(size()) / scale()); }
   /// Pixels for each unit of the window system's coordinates.
   double pixel_ratio() const;
   /// The OpenGL device and version.

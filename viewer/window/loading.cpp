@@ -1,41 +1,55 @@
 #include "viewer/window/loading.hpp"
 
-#include <unistd.h>
-
 #include "core/engine/slice.hpp"
 #include "core/scene/presets.hpp"
-#include "core/volume/memory_source.hpp"
+#include "viewer/files/reading.hpp"
 
 namespace voxloupe {
 namespace {
 
-/// A stage of some work, which takes its progress from `from` to `to`.
-Progress stage(const Progress& whole, double from, double to) {
-  return {whole.stop, [&whole, from, to](double fraction) { whole.report(from + (to - from) * fraction); }};
-}
+void open_volume(LoadedVolume loaded, FileRequest file, bool overlay, const std::shared_future<StartedEngine>& engine,
+                 const Progress& progress, LoadResult& result) {
+  keep_in_memory(loaded.volume, stage(progress, 0, 0.5));
+  const Statistics& whole = complete_statistics(loaded, stage(progress, 0.5, 0.75));
+  file.path = lasting_path(file.path);
 
-bool fits_in_memory(const Volume& volume) {
-  const double memory = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
-  return double(volume.layout.frame_bytes()) * volume.frames < memory / 2;
-}
-
-std::vector<OpenedLayer> open_file(FileRequest file, bool overlay, const std::shared_future<StartedEngine>& engine,
-                                   const Progress& progress) {
-  LoadedVolume loaded = load_volume(file.path, file.options, stage(progress, 0, 0.5));
-  if (fits_in_memory(loaded.volume)) loaded.volume = in_memory(loaded.volume, stage(progress, 0.5, 0.75));
-  const Statistics& whole = complete_statistics(loaded, stage(progress, 0.75, 0.88));
-  if (std::filesystem::exists(file.path)) file.path = std::filesystem::absolute(file.path);
-
-  std::vector<OpenedLayer> opened;
+  const auto layers = first_layers(loaded.volume, 0, whole, overlay, stage(progress, 0.75, 0.85));
   Scene scene;
-  for (auto& [layer, statistics] : first_layers(loaded.volume, 0, whole, overlay, stage(progress, 0.88, 0.92))) {
+  for (const auto& [layer, statistics] : layers) {
     if (scene.layers.size() < kMaxLayers) scene.layers.push_back(layer);
-    opened.push_back({layer, std::make_shared<LayerDetails>(LayerDetails{file, loaded.format, loaded.file_type,
-                                                                         loaded.notes, std::move(statistics)})});
   }
-  progress.report(0.92);
+  progress.report(0.85);
   prepare_scene(*engine.get().engine, scene);
-  return opened;
+
+  for (const auto& [layer, statistics] : layers) {
+    const LayerDetails details{file, loaded.format, loaded.file_type, loaded.notes, statistics};
+    result.layers.push_back({layer, std::make_shared<LayerDetails>(details)});
+  }
+  for (const Note& note : loaded.notes) {
+    if (note.warning) result.messages.push_back({fmt::format("{}: {}", loaded.volume.name, note.text), false});
+  }
+  if (file.path.is_absolute()) result.opened.push_back(file);
+}
+
+/// Opens the first file of a request, or returns false and adds a question about it.
+bool open_first(LoadRequest request, const std::shared_future<StartedEngine>& engine, const Progress& progress,
+                LoadResult& result) {
+  const FileRequest& file = request.files.front();
+  LoadedVolume loaded;
+  try {
+    loaded = request.first_read ? *request.first_read : load_volume(file.path, file.options, stage(progress, 0, 0.5));
+  } catch (const NeedsRawLayout&) {
+    result.questions.push_back({request, raw_length(file.path)});
+    return false;
+  }
+  // One file of a series says which is meant.
+  if (loaded.series.size() > 1 && !file.options.series && std::filesystem::is_directory(file.path)) {
+    request.first_read = std::make_shared<LoadedVolume>(std::move(loaded));
+    result.questions.push_back({request});
+    return false;
+  }
+  open_volume(std::move(loaded), file, request.as_overlays, engine, stage(progress, 0.5, 1), result);
+  return true;
 }
 
 }  // namespace
@@ -46,36 +60,23 @@ std::string load_title(const LoadRequest& request) {
   return "Opening " + (path.has_filename() ? path : path.parent_path()).filename().string();
 }
 
-Jobs::Outcome load_files(const LoadRequest& request, const std::shared_future<StartedEngine>& engine,
-                         const Progress& progress) {
-  std::vector<OpenedLayer> layers;
-  std::vector<Message> messages;
+LoadResult load_files(const LoadRequest& request, const std::shared_future<StartedEngine>& engine,
+                      const Progress& progress) {
+  LoadResult result;
   const auto count = double(request.files.size());
   for (std::size_t i = 0; i < request.files.size(); ++i) {
-    const bool overlay = request.as_overlays || i > 0;
+    const Progress share = stage(progress, double(i) / count, double(i + 1) / count);
+    if (i == 0 && !request.as_overlays) {
+      if (!open_first(request, engine, share, result)) break;
+      continue;
+    }
     try {
-      const Progress share = stage(progress, double(i) / count, double(i + 1) / count);
-      for (OpenedLayer& layer : open_file(request.files[i], overlay, engine, share)) layers.push_back(std::move(layer));
+      open_first({{request.files[i]}, true, nullptr, i == 0 ? request.first_read : nullptr}, engine, share, result);
     } catch (const Error& error) {
-      if (!overlay) throw;
-      messages.push_back({error.what()});
+      result.messages.push_back({error.what()});
     }
   }
-  return [request, layers, messages](Workspace& workspace) {
-    workspace.messages = messages;
-    if (layers.empty()) return;
-    if (request.as_overlays && !workspace.view.empty()) {
-      workspace.selected = workspace.view.scene.layers.size();
-      add_layers(workspace.view, layers);
-    } else {
-      workspace.selected = 0;
-      workspace.view = first_view(layers, workspace.view);
-    }
-    if (!request.adjust) return;
-    View adjusted = workspace.view;
-    request.adjust(adjusted);
-    workspace.view = adjusted;
-  };
+  return result;
 }
 
 }  // namespace voxloupe

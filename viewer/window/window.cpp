@@ -2,9 +2,10 @@
 
 #include <GLFW/glfw3.h>
 
+#include "viewer/files/settings.hpp"
 #include "viewer/ui/ui.hpp"
 #include "viewer/window/imgui_platform.hpp"
-#include "viewer/window/loading.hpp"
+#include "viewer/window/opener.hpp"
 #include "viewer/window/probe.hpp"
 
 namespace voxloupe {
@@ -24,8 +25,8 @@ class Application final : public Services {
     for (const auto& path : options.files) request.files.push_back({path});
     if (request.files.empty()) request.files.push_back({"phantom:head"});
     request.files.front().options = options.load;
-    load(request);
-    window_.show();
+    opener_.open(request);
+    window_.show(remembered().window_size);
   }
 
   void run() {
@@ -33,13 +34,15 @@ class Application final : public Services {
       draw_frame();
       wait();
     }
+    remember([&](Settings& settings) { settings.window_size = window_.unscaled_size(); });
     // Jobs and painters may take a moment to stop.
     glfwHideWindow(window_.handle());
   }
 
   void open(std::vector<FileRequest> files, bool as_overlays) override {
-    load({std::move(files), as_overlays && !workspace_.view.empty()});
+    opener_.open({std::move(files), as_overlays && !workspace_.view.empty()});
   }
+  std::vector<FileRequest> recent_files() const override { return remembered().recent; }
   std::string draw_picture(const std::string& name, const PictureRequest& request, ImDrawList& list,
                            const Rect& area) override {
     return renderer_.draw(name, request, list, area);
@@ -49,18 +52,12 @@ class Application final : public Services {
   void quit() override { glfwSetWindowShouldClose(window_.handle(), GLFW_TRUE); }
 
  private:
-  void load(const LoadRequest& request) {
-    const Jobs::Id id =
-        jobs_.start(load_title(request), [request, engine = renderer_.engine()](const Progress& progress) {
-          return load_files(request, engine, progress);
-        });
-    if (!request.as_overlays) jobs_.cancel(std::exchange(replacing_job_, id));
-  }
-
   void draw_frame() {
     // Polling swallows a wake-up, so it comes before the frame looks at what the other threads have done.
     glfwPollEvents();
     const Workspace before = workspace_;
+    const Dialog* dialog_before = ui_.dialog.get();
+    const std::size_t jobs_before = jobs_.running().size();
     const std::vector<InputEvent> events = input_.take_frame();
     FrameInput frame{.any = !events.empty()};
     for (const InputEvent& event : events) {
@@ -77,10 +74,12 @@ class Application final : public Services {
     glfwSwapBuffers(window_.handle());
     renderer_.end_frame();
 
-    const bool was_working = !jobs_.running().empty();
     // After drawing, so that a new view is framed for the panes as they are.
     jobs_.collect(workspace_);
-    const bool changed = frame.any || workspace_ != before || (was_working && jobs_.running().empty());
+    ui_.history.observe_alone(workspace_.view);
+    opener_.ask();
+    const bool changed =
+        frame.any || workspace_ != before || ui_.dialog.get() != dialog_before || jobs_.running().size() != jobs_before;
     settling_ = changed ? kSettlingFrames : std::max(settling_ - 1, 0);
 
     const View& view = workspace_.view;
@@ -110,8 +109,8 @@ class Application final : public Services {
   Workspace workspace_;
   Jobs jobs_{glfwPostEmptyEvent};
   Ui ui_{workspace_, jobs_, *this};
+  Opener opener_{ui_, renderer_};
   Probe probe_;
-  Jobs::Id replacing_job_ = 0;
   int settling_ = kSettlingFrames;
   std::size_t pauses_ = 0;
 };

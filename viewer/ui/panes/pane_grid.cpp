@@ -105,7 +105,7 @@ void draw_empty(Ui& ui, const Rect& area) {
   canvas.box({0, 0}, area.size, color::kCanvas);
   if (!ui.jobs.running().empty()) return;
   canvas.text(area.size / 2.0, {0.5, 1.2}, "Drop a volume here", color::kText, true);
-  canvas.text(area.size / 2.0, {0.5, -0.2}, "or choose a phantom from the File menu", color::kDim);
+  canvas.text(area.size / 2.0, {0.5, -0.2}, "or press Ctrl+O to open one", color::kDim);
 }
 
 }  // namespace

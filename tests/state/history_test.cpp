@@ -1,0 +1,72 @@
+#include "viewer/state/history.hpp"
+
+#include "tests/state/views.hpp"
+#include "viewer/state/plane_edits.hpp"
+
+namespace voxloupe {
+namespace {
+
+struct HistoryTest : testing::Test {
+  View view = numbered_view();
+  History history{view};
+
+  void turn_to(double azimuth, const Gesture& gesture = {}) {
+    view.camera.azimuth = azimuth;
+    history.observe(view, gesture);
+  }
+  /// The azimuth after each undo.
+  std::vector<double> undo_all() {
+    std::vector<double> seen;
+    while (history.can_undo()) {
+      history.undo(view);
+      seen.push_back(view.camera.azimuth);
+    }
+    return seen;
+  }
+};
+
+TEST_F(HistoryTest, ADragIsOneStepUpToItsRelease) {
+  turn_to(1);
+  turn_to(2, {.pressed = true, .held = true});
+  turn_to(2, {.held = true});
+  turn_to(3, {.held = true});
+  turn_to(4);
+  turn_to(5);
+  EXPECT_EQ(undo_all(), (std::vector<double>{4, 1, Camera{}.azimuth}));
+}
+
+TEST_F(HistoryTest, APressEndsTheTyping) {
+  turn_to(1, {.held = true});
+  turn_to(2, {.pressed = true, .held = true});
+  EXPECT_EQ(undo_all().size(), 2);
+}
+
+TEST_F(HistoryTest, ARunEndsWithAPauseOrAnotherInput) {
+  turn_to(1, {.run = "wheel", .time = 0});
+  turn_to(2, {.run = "wheel", .time = 1});
+  turn_to(3, {.run = "wheel", .time = 2});
+  turn_to(4, {.run = "wheel", .time = 9});
+  turn_to(5, {.run = "Up", .time = 9});
+  EXPECT_EQ(undo_all(), (std::vector<double>{4, 3, Camera{}.azimuth}));
+}
+
+TEST_F(HistoryTest, FramingAndPlaybackKeepWhatCanBeRedone) {
+  turn_to(1);
+  history.undo(view);
+  resize_slice(view, {100, 100});
+  history.observe(view, {});
+  view.scene.layers[0].frame = 3;
+  history.observe(view, {.playing = true});
+  EXPECT_FALSE(history.can_undo());
+  EXPECT_TRUE(history.can_redo());
+  turn_to(2);
+  EXPECT_FALSE(history.can_redo());
+}
+
+TEST_F(HistoryTest, OnlyTheLatestStepsAreKept) {
+  for (int i = 0; i < 600; ++i) turn_to(i);
+  EXPECT_EQ(undo_all().size(), History::kMostSteps);
+}
+
+}  // namespace
+}  // namespace voxloupe

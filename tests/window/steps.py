@@ -1,0 +1,29 @@
+"""What tests of opening and saving do again and again."""
+
+from driver import State, Window
+
+
+def names(state: State) -> list[str]:
+    return [layer["name"] for layer in state["layers"]]
+
+
+def enter(window: Window, text: object) -> State:
+    """Types into the field that has the keyboard."""
+    window.xdotool("type", "--delay", 0, "--", text)
+    return window.key("Return")
+
+
+def finish(window: Window) -> State:
+    """Waits until no job runs."""
+    return window.wait(lambda state: state["settled"] and "job" not in state["texts"])
+
+
+def open_file(window: Window, path: object, key: str = "ctrl+o") -> State:
+    window.key(key)
+    enter(window, path)
+    return finish(window)
+
+
+def quit_window(window: Window) -> None:
+    window.xdotool("key", "ctrl+q")
+    assert window.process.wait(30) == 0

@@ -1,0 +1,47 @@
+#include "viewer/files/file_members.hpp"
+
+#include "core/io/bytes/file.hpp"
+
+namespace voxloupe {
+
+void file_members(Record& record, FileRequest& file) {
+  std::string path = file.path.string();
+  record.require("path");
+  record.text("path", path);
+  record.check("path", !path.empty(), "a file's name");
+  file.path = path;
+
+  LoadOptions& options = file.options;
+  if (record.takes("raw", options.raw.has_value())) {
+    RawLayout layout = options.raw.value_or(RawLayout{});
+    record.object("raw", [&](Record& raw) {
+      raw.require("dims");
+      raw.vector("dims", layout.dims, {1, INT32_MAX});
+      raw.choice("type", layout.type);
+      raw.number("offset", layout.offset, {0, 0x1p53});
+      raw.flag("big_endian", layout.big_endian);
+    });
+    options.raw = layout;
+  }
+  if (record.takes("spacing", options.spacing.has_value())) {
+    glm::dvec3 spacing = options.spacing.value_or(glm::dvec3(1));
+    record.vector("spacing", spacing, {0});
+    options.spacing = spacing;
+  }
+  if (record.takes("axes", !options.axes.empty())) record.text("axes", options.axes);
+  if (record.takes("series", options.series.has_value())) {
+    int series = options.series.value_or(0);
+    record.number("series", series, {0, INT32_MAX});
+    options.series = series;
+  }
+}
+
+std::string read_small_file(const std::filesystem::path& path) {
+  constexpr std::size_t kMostBytes = 4 << 20;
+  const io::File file(path);
+  if (file.size() == 0) fail("the file is empty");
+  if (file.size() > kMostBytes) fail("it is larger than {} MiB, the most that a view can be", kMostBytes >> 20);
+  return file.head(file.size());
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,37 @@
+#include "viewer/files/reading.hpp"
+
+#include <unistd.h>
+
+#include "core/io/bytes/file.hpp"
+#include "core/io/paths.hpp"
+#include "core/volume/memory_source.hpp"
+
+namespace voxloupe {
+
+Progress stage(const Progress& whole, double from, double to) {
+  return {whole.stop, [&whole, from, to](double fraction) { whole.report(from + (to - from) * fraction); }};
+}
+
+std::filesystem::path lasting_path(const std::filesystem::path& path) {
+  if (path.string().starts_with("phantom:")) return path;
+  const std::filesystem::path whole = std::filesystem::absolute(path);
+  const std::filesystem::path name = whole.filename();
+  // A link to a file keeps its own name, which tells its format, and its own neighbours.
+  if (name.empty() || name == "." || name == "..") return std::filesystem::weakly_canonical(whole);
+  return std::filesystem::weakly_canonical(whole.parent_path()) / name;
+}
+
+void keep_in_memory(Volume& volume, const Progress& progress) {
+  const double memory = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
+  if (double(volume.layout.frame_bytes()) * volume.frames < memory / 2) volume = in_memory(volume, progress);
+}
+
+std::uint64_t raw_length(const std::filesystem::path& path) {
+  const io::File file(path);
+  std::uint32_t inflated = 0;  // the last field of a gzip file
+  if (!io::has_ending(path, ".gz") || file.head(2) != "\x1f\x8b" || file.size() < sizeof inflated) return file.size();
+  file.read(file.size() - sizeof inflated, std::as_writable_bytes(std::span(&inflated, 1)));
+  return inflated;
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "viewer/state/layers.hpp"
+
+namespace voxloupe {
+
+/// A stage of some work, which takes its progress from `from` to `to`. It must not outlive `whole`.
+Progress stage(const Progress& whole, double from, double to);
+
+/// The same file from any working folder, and without a slash at the end. A phantom's name stays as it is.
+std::filesystem::path lasting_path(const std::filesystem::path& path);
+
+/// Copies the voxels out of their file, where they take under half of the machine's memory.
+void keep_in_memory(Volume& volume, const Progress& progress);
+
+/// How long a headerless file is, once it is inflated if it is gzipped.
+std::uint64_t raw_length(const std::filesystem::path& path);
+
+}  // namespace voxloupe

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "viewer/state/layers.hpp"
+
+namespace voxloupe {
+
+/// What the window remembers from one run to the next.
+struct Settings {
+  glm::ivec2 window_size{0};        // in pixels at scale 1; zero where none is known
+  std::vector<FileRequest> recent;  // the latest first
+
+  /// Puts a file first among the recent ones.
+  void add_recent(FileRequest file);
+};
+
+// They are kept in the XDG state folder.
+
+/// The defaults, where the file is absent, damaged or of a newer version.
+Settings remembered();
+
+/// Edits what the file holds now, since other windows write it too. The file of a newer version is left alone, and
+/// one that cannot be written costs only the remembering.
+void remember(const std::function<void(Settings&)>& edit);
+
+}  // namespace voxloupe

@@ -1,0 +1,61 @@
+#include "viewer/state/history.hpp"
+
+#include <utility>
+
+namespace voxloupe {
+namespace {
+
+constexpr double kRunPause = 1.5;  // seconds without an edit that end a run
+
+bool was_reframed(const View& before, const View& after) {
+  return before.slice_size != after.slice_size || before.volume_size != after.volume_size;
+}
+
+void follow_playback(View& earlier, const View& view) {
+  if (earlier.details != view.details) return;
+  for (std::size_t i = 0; i < view.scene.layers.size(); ++i) earlier.scene.layers[i].frame = view.scene.layers[i].frame;
+}
+
+}  // namespace
+
+void History::observe(const View& view, const Gesture& gesture) {
+  if (gesture.playing) follow_playback(latest_, view);
+  if (gesture.pressed) still_held_ = false;
+  if (was_reframed(latest_, view)) {
+    close_step();
+  } else if (view != latest_) {
+    const bool in_run =
+        !gesture.run.empty() && gesture.run == last_edit_.run && gesture.time - last_edit_.time < kRunPause;
+    if (!still_held_ && !in_run) close_step();
+    if (!start_) start_ = latest_;
+    last_edit_ = gesture;
+    still_held_ = true;
+  }
+  still_held_ &= gesture.held;
+  latest_ = view;
+}
+
+void History::observe_alone(const View& view) {
+  if (view == latest_) return;
+  close_step();
+  start_ = std::exchange(latest_, view);
+  close_step();
+}
+
+void History::close_step() {
+  std::optional<View> start = std::exchange(start_, std::nullopt);
+  if (!start || *start == latest_) return;
+  past_.push_back(std::move(*start));
+  if (past_.size() > kMostSteps) past_.pop_front();
+  future_.clear();
+}
+
+void History::move(View& view, std::deque<View>& from, std::deque<View>& to) {
+  close_step();
+  if (from.empty()) return;
+  to.push_back(std::exchange(view, std::move(from.back())));
+  from.pop_back();
+  latest_ = view;
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+
+#include "viewer/ui/dialogs/dialog.hpp"
+
+namespace voxloupe {
+
+/// With `as_overlay`, Enter and a double click lay the file over what is open.
+std::unique_ptr<Dialog> make_open_dialog(Ui& ui, bool as_overlay);
+
+struct SaveRequest {
+  using Path = std::filesystem::path;
+
+  std::string title;
+  Path name;                         // proposed; a bare name starts in the folder that was last used
+  std::vector<std::string> endings;  // such as ".csv"; the first is added to a name that has none of them
+  /// Is called once the user has agreed to replace what exists. What it throws is shown in the dialog, which stays.
+  std::function<void(Ui&, const Path&)> save;
+  /// The files that would be written, where they are not the one named. May be empty.
+  std::function<std::vector<Path>(const Path&)> files;
+};
+
+std::unique_ptr<Dialog> make_save_dialog(Ui& ui, SaveRequest request);
+
+/// Asks what a headerless file holds.
+std::unique_ptr<Dialog> make_raw_dialog(const std::filesystem::path& path, std::uint64_t bytes,
+                                        const LoadOptions& first, std::function<void(const LoadOptions&)> open);
+
+/// Asks which of a folder's series to open.
+std::unique_ptr<Dialog> make_series_dialog(const std::filesystem::path& folder, std::vector<std::string> series,
+                                           int first, std::function<void(int)> open);
+
+}  // namespace voxloupe

@@ -1,0 +1,67 @@
+#include "viewer/window/opener.hpp"
+
+#include "viewer/files/reading.hpp"
+#include "viewer/files/settings.hpp"
+#include "viewer/ui/dialogs/file_dialogs.hpp"
+
+namespace voxloupe {
+
+void Opener::open(const LoadRequest& request) {
+  const auto work = [this, request, engine = renderer_.engine()](const Progress& progress) -> Jobs::Outcome {
+    return [this, request, result = load_files(request, engine, progress)](Workspace&) { finish(request, result); };
+  };
+  const Jobs::Id id = ui_.jobs.start(load_title(request), work);
+  if (!request.as_overlays) ui_.jobs.cancel(std::exchange(replacing_job_, id));
+}
+
+void Opener::finish(const LoadRequest& request, const LoadResult& result) {
+  ui_.workspace.messages = result.messages;
+  questions_.insert(questions_.end(), result.questions.begin(), result.questions.end());
+  if (!result.opened.empty()) {
+    ui_.last_folder = result.opened.front().path.parent_path();
+    remember([&](Settings& settings) {
+      for (const FileRequest& file : result.opened) settings.add_recent(file);
+    });
+  }
+  if (!result.layers.empty()) show(request, result);
+}
+
+void Opener::show(const LoadRequest& request, const LoadResult& result) {
+  Workspace& workspace = ui_.workspace;
+  if (request.as_overlays && !workspace.view.empty()) {
+    workspace.selected = workspace.view.scene.layers.size();
+    add_layers(workspace.view, result.layers);
+    return;
+  }
+  workspace.selected = 0;
+  workspace.view = first_view(result.layers, workspace.view);
+  ui_.attempt([&] {
+    View adjusted = workspace.view;
+    if (request.adjust) request.adjust(adjusted);
+    workspace.view = adjusted;
+  });
+  ui_.history = History(workspace.view);
+}
+
+void Opener::ask() {
+  if (ui_.dialog || questions_.empty()) return;
+  LoadRequest request = questions_.front().request;
+  const FileRequest file = request.files.front();
+  if (const auto read = request.first_read) {
+    ui_.dialog = make_series_dialog(lasting_path(file.path), read->series, read->series_index,
+                                    [this, request](int index) mutable {
+                                      request.files.front().options.series = index;
+                                      if (index != request.first_read->series_index) request.first_read.reset();
+                                      open(request);
+                                    });
+  } else {
+    ui_.dialog = make_raw_dialog(file.path, questions_.front().raw_bytes, file.options,
+                                 [this, request](const LoadOptions& options) mutable {
+                                   request.files.front().options = options;
+                                   open(request);
+                                 });
+  }
+  questions_.pop_front();
+}
+
+}  // namespace voxloupe
