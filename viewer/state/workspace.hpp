@@ -9,11 +9,12 @@
 
 namespace voxloupe {
 
-enum class Layout { SliceAnd3d, Compare, Single };
-constexpr auto names_of(Layout) { return std::array{"slice-3d", "compare", "single"}; }
+enum class Layout { SliceAnd3d, Compare, Single, FourUp };
+constexpr auto names_of(Layout) { return std::array{"slice-3d", "compare", "single", "four-up"}; }
 
-enum class PaneId { Slice, Compared, Volume, ComparedVolume };
-constexpr auto names_of(PaneId) { return std::array{"slice", "compared", "3d", "compared-3d"}; }
+/// Front and Side are the side slices of Four up, square to the slice and to each other.
+enum class PaneId { Slice, Compared, Volume, ComparedVolume, Front, Side };
+constexpr auto names_of(PaneId) { return std::array{"slice", "compared", "3d", "compared-3d", "front", "side"}; }
 constexpr bool shows_volume(PaneId id) { return id == PaneId::Volume || id == PaneId::ComparedVolume; }
 
 /// How the window is divided, and what is drawn over the pictures.
@@ -26,6 +27,8 @@ struct Arrangement {
   bool show_panel = true;
   bool show_crosshair = true;
   bool show_annotations = true;
+  bool show_color_bar = true;
+  bool show_profile = false;  // along the latest ruler
   bool show_loupe = false;
   bool show_texels = true;  // their grid and values, in a slice that is zoomed in
 
@@ -45,12 +48,26 @@ struct Message {
   bool operator==(const Message&) const = default;
 };
 
+/// What a left drag does in a slice.
+enum class Tool { Crosshair, Ruler, Angle };
+
+struct Playback {
+  bool playing = false;
+  double frames_per_second = 10;
+  double due = 0;  // when the next frame is, in seconds of the UI's clock
+
+  bool operator==(const Playback&) const = default;
+};
+
 /// All that the window shows, apart from its pictures.
 struct Workspace {
   View view;
   Arrangement arrangement;
   std::size_t selected = 0;  // the layer that the panel edits; read it through selected_index
   std::vector<Message> messages;
+  Tool tool = Tool::Crosshair;
+  Playback playback;
+  std::size_t curve_point = 0;  // the point of the opacity curve that the panel edits; may be past its end
 
   /// These two need a view that is not empty.
   std::size_t selected_index() const { return std::min(selected, view.scene.layers.size() - 1); }
