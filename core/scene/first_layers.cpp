@@ -3,34 +3,18 @@
 #include <numbers>
 
 #include "core/scene/presets.hpp"
+#include "core/scene/shown_values.hpp"
 
 namespace voxloupe {
 namespace {
-
-/// The real values of a box, all channels of each voxel in turn.
-std::vector<double> read_real(const Volume& volume, const Box& box, int frame) {
-  return with_type(volume.layout.type, [&](auto zero) {
-    std::vector<decltype(zero)> stored(voxel_count(box.size()) * volume.layout.channels);
-    volume.source->read(box, frame, reinterpret_cast<std::byte*>(stored.data()));
-    std::vector<double> real(stored.size());
-    std::ranges::transform(stored, real.begin(), [&](auto value) { return volume.scale.real(double(value)); });
-    return real;
-  });
-}
 
 class CombiningSource final : public VoxelSource {
  public:
   explicit CombiningSource(const Layer& layer) : layer_(layer) {}
 
   void read(const Box& box, int frame, std::byte* out) const override {
-    const std::vector<double> real = read_real(layer_.volume, box, frame);
-    const int channels = layer_.volume.layout.channels;
-    auto* combined = reinterpret_cast<float*>(out);
-    for (std::size_t i = 0; i < real.size(); i += channels) {
-      glm::vec4 voxel(0);
-      for (int c = 0; c < std::min(channels, 4); ++c) voxel[c] = float(real[i + c]);
-      *combined++ = combine_channels(layer_.channels.mode, voxel);
-    }
+    std::ranges::transform(read_reduced(layer_.volume, layer_.channels, box, frame), reinterpret_cast<float*>(out),
+                           [](double value) { return float(value); });
   }
 
  private:

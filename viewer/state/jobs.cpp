@@ -24,6 +24,13 @@ Jobs::Id Jobs::start(std::string title, Work work) {
   return entry.id;
 }
 
+Jobs::Id Jobs::restart(std::string title, Work work) {
+  for (Entry& entry : entries_) {
+    if (entry.title == title) entry.thread.request_stop();
+  }
+  return start(std::move(title), std::move(work));
+}
+
 void Jobs::cancel(Id id) {
   for (Entry& entry : entries_) {
     if (entry.id == id) entry.thread.request_stop();

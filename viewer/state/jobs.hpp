@@ -30,6 +30,8 @@ class Jobs {
   ~Jobs();
 
   Id start(std::string title, Work work);
+  /// Cancels the jobs with this title first, so that the latest has the last word.
+  Id restart(std::string title, Work work);
   /// Returns at once. The job's outcome is dropped, even if it has already finished.
   void cancel(Id id);
   /// Applies the outcomes of the jobs that have ended. What a job or its outcome throws becomes a message.

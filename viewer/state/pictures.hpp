@@ -6,8 +6,26 @@
 
 namespace voxloupe {
 
+/// The picture of `right` less `left`.
+template <class Request>
+struct DifferenceRequest {
+  Request left, right;
+  glm::ivec2 size;
+
+  bool operator==(const DifferenceRequest&) const = default;
+};
+
+/// Of a difference that has been drawn: real values in a slice, and levels from 0 to 255 in 3D.
+struct DifferenceFigures {
+  double largest;  // in size
+  double rms;
+  std::size_t pixels;  // where both sides are finite
+  Colormap colormap;   // which runs from -largest to largest
+};
+
 /// What a pane asks to have drawn. viewer/window/passes.cpp says how each kind is.
-using PictureRequest = std::variant<SliceRequest, RenderRequest>;
+using PictureRequest =
+    std::variant<SliceRequest, RenderRequest, DifferenceRequest<SliceRequest>, DifferenceRequest<RenderRequest>>;
 
 // These leave what is empty transparent, so that a pane can put the view's background, and lines, beneath the picture.
 

@@ -7,16 +7,24 @@
 namespace voxloupe {
 
 void set_filter(View& view, Filter filter) {
-  if (view.comparison.sampler.filter == filter) view.comparison.sampler.filter = view.scene.sampler.filter;
+  Filter& left = view.comparison.sampler.filter;
+  if (left == filter && !view.comparison.own_addressing) left = view.scene.sampler.filter;
   view.scene.sampler.filter = filter;
 }
 
 void set_compared_filter(View& view, Filter filter) {
-  if (view.scene.sampler.filter == filter) view.scene.sampler.filter = view.comparison.sampler.filter;
+  Filter& right = view.scene.sampler.filter;
+  if (right == filter && !view.comparison.own_addressing) right = view.comparison.sampler.filter;
   view.comparison.sampler.filter = filter;
 }
 
+void set_own_addressing(View& view, bool own) {
+  view.comparison.sampler = compared_sampler(view);
+  view.comparison.own_addressing = own;
+}
+
 Sampler compared_sampler(const View& view) {
+  if (view.comparison.own_addressing) return view.comparison.sampler;
   Sampler sampler = view.scene.sampler;
   sampler.filter = view.comparison.sampler.filter;
   return sampler;

@@ -4,9 +4,12 @@
 
 namespace voxloupe {
 
-/// The two sides of Compare never show the same filter: choosing the other side's swaps them.
+/// Where the filter is all that the two sides of Compare differ in, choosing the other side's swaps them.
 void set_filter(View& view, Filter filter);
 void set_compared_filter(View& view, Filter filter);
+
+/// The left side's own addressing starts as the scene's.
+void set_own_addressing(View& view, bool own);
 
 Sampler compared_sampler(const View& view);
 

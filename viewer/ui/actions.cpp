@@ -5,6 +5,7 @@
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/sampler_edits.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
+#include "viewer/ui/field_commands.hpp"
 #include "viewer/ui/panes/layouts.hpp"
 
 namespace voxloupe {
@@ -60,12 +61,12 @@ void automatic_contrast(Ui& ui) {
 
 /// The pane under the pointer; elsewhere, all.
 void reset(Ui& ui) {
-  if (ui.hovered_pane != PaneId::Volume) reset_plane(ui.view());
-  if (ui.hovered_pane.value_or(PaneId::Volume) == PaneId::Volume) reset_camera(ui.view());
+  if (!shows_volume(ui.hovered_pane.value_or(PaneId::Slice))) reset_plane(ui.view());
+  if (shows_volume(ui.hovered_pane.value_or(PaneId::Volume))) reset_camera(ui.view());
 }
 
 std::vector<Action> list_actions() {
-  return {
+  std::vector<Action> all{
       {"File", "Open…", {"Ctrl+O"}, [](Ui& ui) { ui.dialog = make_open_dialog(ui, false); }},
       {"File",
        "Open as overlay…",
@@ -102,6 +103,9 @@ std::vector<Action> list_actions() {
       {"Help", "Mouse and keys", {"F1"}, [](Ui& ui) { ui.dialog = make_help_dialog(); }},
       {"Help", "About voxloupe", {}, [](Ui& ui) { ui.dialog = make_about_dialog(); }},
   };
+  const std::vector<Action> field = field_actions();
+  all.insert(std::ranges::find(all, "Help", &Action::menu), field.begin(), field.end());
+  return all;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "viewer/state/layers.hpp"
 #include "viewer/state/pictures.hpp"
+#include "viewer/ui/field_services.hpp"
 #include "viewer/ui/rect.hpp"
 
 namespace voxloupe {
@@ -32,6 +33,7 @@ class Services {
   virtual std::string draw_picture(const std::string& name, const PictureRequest& request, ImDrawList& list,
                                    const Rect& area) = 0;
 
+  virtual FieldServices& fields() = 0;
   virtual const RenderStatus& render_status() const = 0;
   virtual std::string opengl() const = 0;
   virtual void quit() = 0;

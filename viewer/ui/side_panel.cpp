@@ -1,5 +1,6 @@
 #include "viewer/ui/chrome.hpp"
 #include "viewer/ui/panels/panels.hpp"
+#include "viewer/ui/panes/compare_picture.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
@@ -13,10 +14,13 @@ struct Section {
 };
 
 constexpr Section kSections[] = {
-    {"Layers", draw_layers_panel},      //
-    {"Sampler", draw_sampler_panel},    //
-    {"Slice", draw_slice_panel},        //
-    {"Contrast", draw_contrast_panel},  //
+    {"Layers", draw_layers_panel},                          //
+    {"Channels", draw_channels_panel, true, has_channels},  //
+    {"Field", draw_field_panel, false},                     //
+    {"Compare", draw_compare_panel, true, comparing},       //
+    {"Sampler", draw_sampler_panel},                        //
+    {"Slice", draw_slice_panel},                            //
+    {"Contrast", draw_contrast_panel},                      //
     {"3D", draw_volume_panel},
 };
 

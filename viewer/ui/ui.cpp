@@ -7,6 +7,8 @@
 namespace voxloupe {
 namespace {
 
+constexpr double kLoupeWidth = 300;
+
 void continue_drag(Ui& ui) {
   if (!ui.drag) return;
   View& view = ui.view();
@@ -82,11 +84,13 @@ void draw_ui(Ui& ui, const FrameInput& input) {
   const double panel_width = arrangement.show_panel ? px(arrangement.panel_width) : 0;
   const Rect panel{middle.origin, {panel_width, middle.size.y}};
   const glm::dvec2 beside(arrangement.show_panel ? panel_width + px(kDividerWidth) : 0, 0);
-  const Rect panes{middle.origin + beside, middle.size - beside};
+  const bool with_loupe = arrangement.show_loupe && !ui.view().empty();
+  const glm::dvec2 loupe_room(with_loupe ? px(kLoupeWidth) : 0, 0);
+  const Rect panes{middle.origin + beside, middle.size - beside - loupe_room};
 
   draw_menu_bar(ui, menu);
   if (arrangement.show_panel) draw_side_panel(ui, panel);
-  begin_area("panes", middle, color::kGap);
+  begin_area("panes", {middle.origin, middle.size - loupe_room}, color::kGap);
   if (arrangement.show_panel) {
     const Rect gap{{panel_width, middle.origin.y}, {px(kDividerWidth), middle.size.y}};
     if (const auto x = divider(ui, "panel", gap, 0))
@@ -94,6 +98,7 @@ void draw_ui(Ui& ui, const FrameInput& input) {
   }
   draw_panes(ui, panes);
   ImGui::End();
+  if (with_loupe) draw_loupe(ui, {{panes.end().x, middle.origin.y}, {loupe_room.x, middle.size.y}});
   draw_status_bar(ui, status);
   draw_dialog(ui);
   draw_notices(ui, panes);

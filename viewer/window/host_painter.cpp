@@ -53,6 +53,7 @@ class HostPainter final : public Painter {
     glm::ivec2 size;
     std::vector<std::uint32_t> pixels;
     double milliseconds;
+    std::optional<DifferenceFigures> difference;
   };
 
   void work(const std::stop_token& quit) {
@@ -101,7 +102,7 @@ class HostPainter final : public Painter {
     const glm::ivec2 size = picture_size(request);
     Frame frame{size, std::vector<std::uint32_t>(std::size_t(size.x) * size.y)};
     const auto start = Clock::now();
-    draw_pass(*engine_, request, pass, refinement_, {frame.pixels.data()}, stop);
+    frame.difference = draw_pass(*engine_, request, pass, refinement_, {frame.pixels.data()}, stop);
     frame.milliseconds = milliseconds_since(start);
     // One frame that also refreshed a cache says little about the next, so the estimate rises slowly.
     pixel_milliseconds_ = std::min(frame.milliseconds / double(frame.pixels.size()), 4 * pixel_milliseconds_);
@@ -111,6 +112,7 @@ class HostPainter final : public Painter {
   void publish(Frame frame, bool full_size, bool last) {
     const std::scoped_lock lock(mutex_);
     if (full_size) status_.milliseconds = frame.milliseconds;
+    status_.difference = frame.difference;
     status_.finished = last && !waiting_;
     ready_ = std::move(frame);
     wake_();

@@ -19,7 +19,10 @@ class MappedPainter final : public Painter {
     }
     const int wanted = picture_passes(request);
     if (passes_ < wanted) draw(request, texture);
-    return {.finished = passes_ == wanted, .call_again = passes_ < wanted, .milliseconds = milliseconds_};
+    return {.finished = passes_ == wanted,
+            .call_again = passes_ < wanted,
+            .milliseconds = milliseconds_,
+            .difference = difference_};
   }
 
  private:
@@ -32,7 +35,8 @@ class MappedPainter final : public Painter {
     Backend& backend = engine_->backend();
     const int pass = std::exchange(passes_, 0);  // a pass that throws spoils the sums
     const auto start = Clock::now();
-    buffer_->fill(backend.stream(), [&](Target target) { draw_pass(*engine_, request, pass, refinement_, target); });
+    buffer_->fill(backend.stream(),
+                  [&](Target target) { difference_ = draw_pass(*engine_, request, pass, refinement_, target); });
     // OpenGL would wait by itself. Waiting here gives the time, and a kernel's fault is blamed on its own frame.
     backend.finish();
     milliseconds_ = milliseconds_since(start);
@@ -46,6 +50,7 @@ class MappedPainter final : public Painter {
   Refinement refinement_;
   int passes_ = 0;
   double milliseconds_ = 0;
+  std::optional<DifferenceFigures> difference_;
 };
 
 }  // namespace

@@ -12,9 +12,10 @@ namespace voxloupe {
 class Painter {
  public:
   struct Status {
-    bool finished = false;    // the texture holds the last pass of the latest request
-    bool call_again = false;  // more is drawn only if `update` is called again
-    double milliseconds = 0;  // of the latest full-size pass
+    bool finished = false;                        // the texture holds the last pass of the latest request
+    bool call_again = false;                      // more is drawn only if `update` is called again
+    double milliseconds = 0;                      // of the latest full-size pass
+    std::optional<DifferenceFigures> difference;  // of what the texture holds
   };
 
   virtual ~Painter() = default;

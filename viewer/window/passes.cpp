@@ -1,5 +1,6 @@
 #include "viewer/window/passes.hpp"
 
+#include "core/engine/difference.hpp"
 #include "core/engine/slice.hpp"
 
 namespace voxloupe {
@@ -7,6 +8,11 @@ namespace {
 
 int passes(const SliceRequest&) { return 1; }
 int passes(const RenderRequest& request) { return pass_count(request); }
+
+template <class Request>
+int passes(const DifferenceRequest<Request>&) {
+  return 1;
+}
 
 void shrink(SliceRequest& request, glm::ivec2 size) {
   request.plane.x_delta *= double(request.size.x) / size.x;
@@ -19,12 +25,31 @@ void shrink(RenderRequest& request, glm::ivec2 size) {
   request.style.jitter = false;  // its noise would be magnified, and never averaged
 }
 
-void draw(Engine& engine, const SliceRequest& request, Refinement&, Target target, const std::stop_token& stop) {
-  draw_slice(engine, request, target, stop);
+template <class Request>
+void shrink(DifferenceRequest<Request>& request, glm::ivec2 size) {
+  shrink(request.left, size);
+  shrink(request.right, size);
+  request.size = size;
 }
 
-void draw(Engine& engine, const RenderRequest& request, Refinement& sums, Target target, const std::stop_token& stop) {
+using Figures = std::optional<DifferenceFigures>;
+
+Figures draw(Engine& engine, const SliceRequest& request, Refinement&, Target target, const std::stop_token& stop) {
+  draw_slice(engine, request, target, stop);
+  return std::nullopt;
+}
+
+Figures draw(Engine& engine, const RenderRequest& request, Refinement& sums, Target target,
+             const std::stop_token& stop) {
   render_pass(engine, request, sums, target, stop);
+  return std::nullopt;
+}
+
+template <class Request>
+Figures draw(Engine& engine, const DifferenceRequest<Request>& request, Refinement&, Target target,
+             const std::stop_token& stop) {
+  const Difference found = draw_difference(engine, request.right, request.left, target, stop);
+  return DifferenceFigures{found.largest, found.rms, found.pixels, kDifferenceColormap};
 }
 
 }  // namespace
@@ -44,10 +69,10 @@ PictureRequest coarsened(const PictureRequest& request, double divisor) {
   return coarse;
 }
 
-void draw_pass(Engine& engine, const PictureRequest& request, int pass, Refinement& refinement, Target target,
-               const std::stop_token& stop) {
+std::optional<DifferenceFigures> draw_pass(Engine& engine, const PictureRequest& request, int pass,
+                                           Refinement& refinement, Target target, const std::stop_token& stop) {
   if (pass == 0) refinement.passes = 0;
-  std::visit([&](const auto& kind) { draw(engine, kind, refinement, target, stop); }, request);
+  return std::visit([&](const auto& kind) { return draw(engine, kind, refinement, target, stop); }, request);
 }
 
 }  // namespace voxloupe

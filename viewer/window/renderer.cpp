@@ -35,6 +35,11 @@ std::string Renderer::draw(const std::string& name, const PictureRequest& reques
   return "";
 }
 
+std::optional<DifferenceFigures> Renderer::difference(const std::string& name) const {
+  const auto found = pictures_.find(name);
+  return found == pictures_.end() ? std::nullopt : found->second.status.difference;
+}
+
 void Renderer::update(Picture& picture, const PictureRequest& request) {
   picture.failed.reset();
   try {

@@ -28,6 +28,8 @@ class Renderer {
   void begin_frame();
   /// See Services::draw_picture.
   std::string draw(const std::string& name, const PictureRequest& request, ImDrawList& list, const Rect& area);
+  /// See FieldServices::difference.
+  std::optional<DifferenceFigures> difference(const std::string& name) const;
   /// Drops the pictures that this frame did not show. Call it after OpenGL has drawn.
   void end_frame();
 

@@ -4,6 +4,7 @@
 
 #include "viewer/files/settings.hpp"
 #include "viewer/ui/ui.hpp"
+#include "viewer/window/fields.hpp"
 #include "viewer/window/imgui_platform.hpp"
 #include "viewer/window/opener.hpp"
 #include "viewer/window/probe.hpp"
@@ -47,6 +48,7 @@ class Application final : public Services {
                            const Rect& area) override {
     return renderer_.draw(name, request, list, area);
   }
+  FieldServices& fields() override { return fields_; }
   const RenderStatus& render_status() const override { return renderer_.status(); }
   std::string opengl() const override { return window_.opengl(); }
   void quit() override { glfwSetWindowShouldClose(window_.handle(), GLFW_TRUE); }
@@ -73,6 +75,7 @@ class Application final : public Services {
     imgui_.end_frame();
     glfwSwapBuffers(window_.handle());
     renderer_.end_frame();
+    fields_.end_frame();
 
     // After drawing, so that a new view is framed for the panes as they are.
     jobs_.collect(workspace_);
@@ -84,7 +87,7 @@ class Application final : public Services {
 
     const View& view = workspace_.view;
     window_.set_title(view.empty() ? "voxloupe" : view.base().name + " - voxloupe");
-    const bool at_rest = !busy() && jobs_.running().empty() && renderer_.status().finished;
+    const bool at_rest = !busy() && jobs_.running().empty() && renderer_.status().finished && fields_.answered();
     probe_.update(window_, ui_, {input_.empty() && settling_ == 0, at_rest, pauses_});
   }
 
@@ -106,6 +109,7 @@ class Application final : public Services {
   InputQueue input_{window_};
   ImGuiPlatform imgui_{window_};
   Renderer renderer_;
+  Fields fields_{renderer_, glfwPostEmptyEvent};
   Workspace workspace_;
   Jobs jobs_{glfwPostEmptyEvent};
   Ui ui_{workspace_, jobs_, *this};

@@ -7,6 +7,10 @@ namespace voxloupe {
 // The sections of the side panel, which side_panel.cpp lists. They are drawn only while the view has a layer.
 
 void draw_layers_panel(Ui& ui);
+bool has_channels(const Ui& ui);
+void draw_channels_panel(Ui& ui);
+void draw_field_panel(Ui& ui);
+void draw_compare_panel(Ui& ui);
 void draw_sampler_panel(Ui& ui);
 void draw_slice_panel(Ui& ui);
 void draw_contrast_panel(Ui& ui);

@@ -1,31 +1,22 @@
 #include "viewer/state/sampler_edits.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/panels/panels.hpp"
+#include "viewer/ui/panes/compare_picture.hpp"
 
 namespace voxloupe {
 namespace {
 
-void draw_filters(Ui& ui) {
-  View& view = ui.view();
+std::optional<Filter> pick_filter(Ui& ui, const char* label, const char* id, Filter current) {
   const Choice filters[] = {{"Point", {"The nearest texel, as cudaFilterModePoint returns it", "F"}},
                             {"Linear", {"The texture unit's trilinear filter, with its 8-bit weights", "F"}},
                             {"Exact", {"Trilinear, with weights of full precision"}},
                             {"Cubic", {"A cubic B-spline that passes through the voxels' values"}}};
-  const bool comparing = ui.workspace.arrangement.layout == Layout::Compare;
-  if (comparing) {
-    row("Left");
-    if (const auto picked = segmented(ui, "compared", filters, int(view.comparison.sampler.filter))) {
-      set_compared_filter(view, Filter(*picked));
-    }
-  }
-  row(comparing ? "Right" : "Filter");
-  if (const auto picked = segmented(ui, "filter", filters, int(view.scene.sampler.filter))) {
-    set_filter(view, Filter(*picked));
-  }
+  row(label);
+  const auto picked = segmented(ui, id, filters, int(current));
+  return picked ? std::optional(Filter(*picked)) : std::nullopt;
 }
 
-void draw_address_modes(Ui& ui) {
-  Sampler& sampler = ui.view().scene.sampler;
+void draw_address_modes(Ui& ui, const std::string& prefix, Sampler& sampler) {
   const Choice modes[] = {{"None", {"Clamp inside the volume's box, and show nothing outside it"}},
                           {"Wrap", {"Repeat the volume: cudaAddressModeWrap"}},
                           {"Clamp", {"Repeat the outermost texels: cudaAddressModeClamp"}},
@@ -36,7 +27,7 @@ void draw_address_modes(Ui& ui) {
     if (axis > 0) ImGui::SameLine();
     const char name = "xyz"[axis];
     const Tip tip{fmt::format("What is read past the volume's ends in {}. Hold Shift to set all three axes.", name)};
-    const auto picked = dropdown(ui, fmt::format("address.{}", name), modes, int(sampler.address[axis]), tip,
+    const auto picked = dropdown(ui, fmt::format("{}address.{}", prefix, name), modes, int(sampler.address[axis]), tip,
                                  {shared_width(3 - axis), color::kAxes[axis]});
     if (picked) sampler.address[axis] = Address(*picked);
     if (picked && ImGui::GetIO().KeyShift) sampler.address.fill(Address(*picked));
@@ -46,29 +37,72 @@ void draw_address_modes(Ui& ui) {
     const ValueRange window = ui.workspace.selected_layer().window;
     double border = sampler.border;
     row("Border");
-    if (number_field(ui, "border", border, {(window.high - window.low) / 300}, {"The real value outside the volume"})) {
+    if (number_field(ui, prefix + "border", border, {(window.high - window.low) / 300},
+                     {"The real value outside the volume"})) {
       sampler.border = float(border);
     }
   }
 }
 
-}  // namespace
-
-void draw_sampler_panel(Ui& ui) {
-  draw_filters(ui);
-  draw_address_modes(ui);
-
-  View& view = ui.view();
+std::optional<Space> pick_space(Ui& ui, const char* id, const Sampler& sampler) {
   const Choice spaces[] = {{"Texel", {"CUDA's unnormalised coordinates: voxel i has its centre at i + 0.5"}},
                            {"Normalised", {"Texel coordinates divided by the size, from 0 to 1"}},
                            {"World", {"The file's coordinates"}}};
   row("Space");
-  if (const auto picked = segmented(ui, "space", spaces, int(view.scene.sampler.space)))
-    set_space(view, Space(*picked));
-
-  if (effective_address(view.scene.sampler) != view.scene.sampler.address) {
+  const auto picked = segmented(ui, id, spaces, int(sampler.space));
+  if (effective_address(sampler) != sampler.address) {
     remark(icon::kInfo, color::kAccent, "As in CUDA, wrap and mirror act as clamp in texel space.");
   }
+  return picked ? std::optional(Space(*picked)) : std::nullopt;
+}
+
+void draw_left_sampler(Ui& ui) {
+  View& view = ui.view();
+  Sampler& left = view.comparison.sampler;
+  if (const auto filter = pick_filter(ui, "Left", "compared", left.filter)) set_compared_filter(view, *filter);
+  row("");
+  bool own = view.comparison.own_addressing;
+  if (checkbox(ui, "compare.addressing", "With its own addressing", own,
+               {"Give the left side its own address modes, border and space. Both sides show the same plane."})) {
+    set_own_addressing(view, own);
+  }
+  if (!own) return;
+  draw_address_modes(ui, "compared.", left);
+  left.space = pick_space(ui, "compared.space", left).value_or(left.space);
+}
+
+}  // namespace
+
+void draw_sampler_panel(Ui& ui) {
+  View& view = ui.view();
+  Sampler& sampler = view.scene.sampler;
+  const char* label = comparing(ui) && !compared_layers(view) ? "Right" : "Filter";
+  if (const auto filter = pick_filter(ui, label, "filter", sampler.filter)) set_filter(view, *filter);
+  draw_address_modes(ui, "", sampler);
+  if (const auto space = pick_space(ui, "space", sampler)) set_space(view, *space);
+}
+
+void draw_compare_panel(Ui& ui) {
+  Comparison& comparison = ui.view().comparison;
+  const Choice styles[] = {{"Side by side", {"Two panes, linked"}},
+                           {"Wipe", {"One picture, with a line between the sides that can be dragged"}},
+                           {"Difference", {"The right side less the left, with its maximum and RMS"}}};
+  if (const auto picked = segmented(ui, "compare.style", styles, int(comparison.style))) {
+    comparison.style = CompareStyle(*picked);
+  }
+  const Choice kinds[] = {{"Slice", {"Compare slices"}}, {"3D", {"Compare 3D pictures"}}};
+  row("In");
+  if (const auto picked = segmented(ui, "compare.in", kinds, int(comparison.in_3d))) comparison.in_3d = *picked == 1;
+
+  if (result_and_source(ui.view())) {
+    const Choice subjects[] = {{"Samplers", {"The same layers through two samplers"}},
+                               {"Source, result", {"The topmost result on the right, and its source on the left"}}};
+    row("Of");
+    if (const auto picked = segmented(ui, "compare.of", subjects, int(comparison.subject))) {
+      comparison.subject = CompareSubject(*picked);
+    }
+  }
+  if (!compared_layers(ui.view())) draw_left_sampler(ui);
 }
 
 }  // namespace voxloupe

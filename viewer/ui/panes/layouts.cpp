@@ -5,7 +5,7 @@ namespace {
 
 constexpr PaneSpec kPanes[] = {
     {PaneId::Slice, draw_slice_pane},
-    {PaneId::Compared, draw_compared_pane},
+    {PaneId::Compared, draw_slice_pane},
     {PaneId::Volume, draw_volume_pane},
     {PaneId::ComparedVolume, draw_volume_pane},
 };
@@ -15,7 +15,7 @@ constexpr PaneSpec kPanes[] = {
 const std::vector<LayoutSpec>& layouts() {
   static const std::vector<LayoutSpec> all = {
       {Layout::SliceAnd3d, "Slice + 3D", {"The slice beside the volume", "V"}, {PaneId::Slice, PaneId::Volume}},
-      {Layout::Compare, "Compare", {"One slice through two filters, linked", "C"}, {PaneId::Compared, PaneId::Slice}},
+      {Layout::Compare, "Compare", {"Two samplers, or a result and its source", "C"}, {}},
       {Layout::Single, "Single", {"One pane. A double click on any pane does the same.", "M"}, {}},
   };
   return all;

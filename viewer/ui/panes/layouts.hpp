@@ -14,7 +14,7 @@ struct LayoutSpec {
   Layout layout;
   const char* label;
   Tip tip;
-  std::vector<PaneId> panes;  // row by row, two to a row; empty for Single, which shows Arrangement::single
+  std::vector<PaneId> panes;  // row by row, two to a row; empty for Single and Compare, where the user chooses
 };
 
 /// In the order of their buttons.

@@ -1,5 +1,8 @@
 #include "viewer/ui/panes/pane.hpp"
 
+#include "viewer/ui/panes/compare_picture.hpp"
+#include "viewer/ui/panes/texels.hpp"
+
 namespace voxloupe {
 
 std::optional<ImGuiMouseButton> Pane::pan_button() const {
@@ -12,8 +15,15 @@ void Pane::begin_drag(ImGuiMouseButton button, Drag::Apply apply, ImGuiMouseCurs
   ui.drag = {std::move(apply), id, button, cursor, ui.view(), ui.view(), canvas.area.origin, pointer(), pointer()};
 }
 
-void Pane::draw_picture(const PictureRequest& request, const std::string& suffix) const {
-  draw_message(ui.services.draw_picture(std::string(name_of(id)) + suffix, request, canvas.list, canvas.area));
+void Pane::draw_picture(const PictureRequest& request) const {
+  if (comparing(ui)) return draw_compared_picture(*this, request);
+  draw_request(request);
+}
+
+void Pane::draw_request(const PictureRequest& request, const std::string& suffix) const {
+  const std::string name = std::string(name_of(id)) + suffix;
+  draw_message(ui.services.draw_picture(name, request, canvas.list, canvas.area));
+  if (const auto* slice = std::get_if<SliceRequest>(&request)) draw_texels(*this, *slice, name);
 }
 
 void Pane::draw_message(const std::string& words) const {

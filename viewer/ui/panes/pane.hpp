@@ -22,8 +22,10 @@ struct Pane {
   std::optional<ImGuiMouseButton> pan_button() const;
 
   void begin_drag(ImGuiMouseButton button, Drag::Apply apply, ImGuiMouseCursor cursor = ImGuiMouseCursor_Arrow) const;
-  /// Draws a picture over the whole pane, or why there is none. A pane with several gives each a `suffix`.
-  void draw_picture(const PictureRequest& request, const std::string& suffix = "") const;
+  /// Draws a slice or a 3D picture of the view, as the layout shows it.
+  void draw_picture(const PictureRequest& request) const;
+  /// Draws just this picture over the whole pane, or why there is none. A pane with several gives each a `suffix`.
+  void draw_request(const PictureRequest& request, const std::string& suffix = "") const;
   /// Words in the middle of the pane.
   void draw_message(const std::string& words) const;
   /// Tells tests where a handle is, as "pane.handle".
@@ -33,7 +35,6 @@ struct Pane {
 // The kinds of pane, which layouts.cpp lists. They are drawn only while the view has a layer.
 
 void draw_slice_pane(const Pane& pane);
-void draw_compared_pane(const Pane& pane);
 void draw_volume_pane(const Pane& pane);
 
 }  // namespace voxloupe

@@ -1,4 +1,5 @@
 #include "viewer/state/camera_edits.hpp"
+#include "viewer/state/compare.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/chrome.hpp"
@@ -15,8 +16,9 @@ struct PlacedPane {
 /// Draws the dividers too.
 std::vector<PlacedPane> place_panes(Ui& ui, const Rect& area) {
   Arrangement& arrangement = ui.workspace.arrangement;
-  const std::vector<PaneId>& ids = layout_spec(arrangement.layout).panes;
-  if (ids.empty()) return {{arrangement.single, area}};
+  const std::vector<PaneId> ids = arrangement.layout == Layout::Compare ? compare_panes(ui.view().comparison)
+                                                                        : layout_spec(arrangement.layout).panes;
+  if (ids.size() < 2) return {{ids.empty() ? arrangement.single : ids[0], area}};
 
   std::vector<PlacedPane> placed;
   placed.reserve(ids.size());
@@ -70,7 +72,7 @@ void draw_corner(Ui& ui, const PlacedPane& pane) {
     const Choice choices[] = {{"Slice", {"Show the slice"}}, {"3D", {"Show the volume"}}};
     const float width = natural_width(choices);
     ImGui::SetCursorScreenPos(to_imgui(at - glm::dvec2(width + px(6), 0)));
-    if (const auto picked = segmented(ui, "single", choices, pane.id == PaneId::Volume ? 1 : 0, width)) {
+    if (const auto picked = segmented(ui, "single", choices, shows_volume(pane.id) ? 1 : 0, width)) {
       arrangement.single = *picked == 1 ? PaneId::Volume : PaneId::Slice;
     }
   }

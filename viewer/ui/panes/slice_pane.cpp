@@ -2,6 +2,7 @@
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/sampler_edits.hpp"
 #include "viewer/ui/choices.hpp"
+#include "viewer/ui/panes/compare_picture.hpp"
 #include "viewer/ui/panes/overlays.hpp"
 #include "viewer/ui/panes/pane.hpp"
 
@@ -106,7 +107,7 @@ void draw_slice_with(const Pane& pane, const Sampler& sampler) {
   const std::string filter = label_from_name(name_of(sampler.filter));
   ui.texts[fmt::format("{}.caption", name_of(pane.id))] = place;
   if (arrangement.layout == Layout::Compare) {
-    draw_caption(pane.canvas, filter, place);
+    draw_caption(pane.canvas, compare_title(pane), place);
   } else if (arrangement.show_annotations) {
     draw_caption(pane.canvas, place, filter);
   }
@@ -116,6 +117,5 @@ void draw_slice_with(const Pane& pane, const Sampler& sampler) {
 }  // namespace
 
 void draw_slice_pane(const Pane& pane) { draw_slice_with(pane, pane.ui.view().scene.sampler); }
-void draw_compared_pane(const Pane& pane) { draw_slice_with(pane, compared_sampler(pane.ui.view())); }
 
 }  // namespace voxloupe

@@ -1,4 +1,5 @@
 #include "viewer/state/camera_edits.hpp"
+#include "viewer/ui/panes/compare_picture.hpp"
 #include "viewer/ui/panes/overlays.hpp"
 #include "viewer/ui/panes/pane.hpp"
 #include "viewer/ui/widgets.hpp"
@@ -91,7 +92,8 @@ void draw_volume_pane(const Pane& pane) {
   draw_lines(true);
   if (!annotated) return;
   draw_axes(canvas, view);
-  draw_caption(canvas, "3D", std::array{"Volume", "Maximum intensity", "Isosurface"}[int(view.style.mode)]);
+  draw_caption(canvas, comparing(pane.ui) ? compare_title(pane) : "3D",
+               std::array{"Volume", "Maximum intensity", "Isosurface"}[int(view.style.mode)]);
 }
 
 }  // namespace voxloupe

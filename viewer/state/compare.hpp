@@ -1,0 +1,42 @@
+#pragma once
+
+#include "viewer/state/pictures.hpp"
+#include "viewer/state/workspace.hpp"
+
+namespace voxloupe {
+
+enum class Side { Left, Right };
+
+struct ComparedLayers {
+  std::size_t source;
+  std::size_t result;
+};
+
+/// The topmost result whose source is in the view; a visible one if there is any.
+std::optional<ComparedLayers> result_and_source(const View& view);
+
+/// The same, but only while they are what Compare shows. Without them it shows two samplers.
+std::optional<ComparedLayers> compared_layers(const View& view);
+
+/// Enters Compare with this result on the right.
+void compare_with_source(Workspace& workspace, std::size_t result);
+
+/// The panes of the Compare layout, from the left.
+std::vector<PaneId> compare_panes(const Comparison& comparison);
+
+/// The view's scene, as one side shows it.
+Scene side_scene(const View& view, Side side);
+
+/// What one side shows of a slice or a 3D picture of the view.
+PictureRequest side_request(const View& view, PictureRequest request, Side side);
+
+/// The right side less the left.
+PictureRequest difference_request(const View& view, const PictureRequest& request);
+
+/// What sets a side apart from the other, such as "Linear, wrap".
+std::string side_label(const View& view, Side side);
+
+/// Such as "clamp", or "wrap, clamp, border" where the axes differ.
+std::string address_label(const AddressModes& modes);
+
+}  // namespace voxloupe

@@ -1,0 +1,141 @@
+#include "viewer/ui/field_commands.hpp"
+
+#include "viewer/state/field_edits.hpp"
+#include "viewer/state/plane_edits.hpp"
+#include "viewer/ui/dialogs/file_dialogs.hpp"
+#include "viewer/ui/dialogs/operation_dialogs.hpp"
+#include "viewer/ui/panes/compare_picture.hpp"
+
+namespace voxloupe {
+namespace {
+
+bool any_layer(const Ui& ui) { return !ui.view().empty(); }
+bool several_layers(const Ui& ui) { return ui.view().scene.layers.size() > 1; }
+bool source_is_open(const Ui& ui) { return any_layer(ui) && source_of(ui.view(), ui.workspace.selected_index()); }
+
+template <Landmark landmark>
+void go_to_landmark(Ui& ui) {
+  const std::string title = "Searching " + ui.workspace.selected_layer().volume.name;
+  ui.jobs.restart(title, search_work(ui.view(), ui.workspace.selected_index(), landmark));
+}
+
+template <std::unique_ptr<Dialog> (*make)(const Workspace&)>
+void ask_with(Ui& ui) {
+  ui.dialog = make(ui.workspace);
+}
+
+void save_selected_layer(Ui& ui) {
+  const Volume& volume = ui.workspace.selected_layer().volume;
+  const auto save = [volume](Ui& later, const std::filesystem::path& path) {
+    later.jobs.start("Saving " + path.filename().string(), later.services.fields().save_work(volume, path));
+  };
+  const std::string name = file_stem(recipe_of(ui.view(), ui.workspace.selected_index())) + ".nrrd";
+  ui.dialog = make_save_dialog(ui, {"Save the layer's voxels", name, {".nrrd", ".npy", ".nii.gz", ".nii"}, save});
+}
+
+std::vector<FieldCommand> list_field_commands() {
+  using enum FieldCommand::Group;
+  // clang-format off
+  return {
+      {Show, "distance", "Show as distance field", "Show as distance field",
+       {"A diverging map about zero, contours, and the zero isosurface", "D"},
+       [](Ui& ui) { show_distance_field(ui.view(), ui.workspace.selected_index()); }, any_layer},
+
+      {GoTo, "nonfinite", "NaN", "Go to the next NaN or infinity", {"Go to the next NaN or infinite voxel", "N"},
+       go_to_landmark<Landmark::NextNonfinite>, any_layer},
+      {GoTo, "minimum", "Min", "Go to the minimum", {"Go to the least finite value"},
+       go_to_landmark<Landmark::Minimum>, any_layer},
+      {GoTo, "maximum", "Max", "Go to the maximum", {"Go to the greatest finite value"},
+       go_to_landmark<Landmark::Maximum>, any_layer},
+      {GoTo, "step", "Step", "Go to the largest step",
+       {"Go to the largest step between two neighbours. In a distance field it marks a fault, such as a wrong sign."},
+       go_to_landmark<Landmark::LargestStep>, any_layer},
+
+      {Make, "box", "Box…", "Box filter…", {"The mean over a cube of voxels, as a new layer"},
+       ask_with<make_box_dialog>, any_layer},
+      {Make, "gauss", "Gaussian…", "Gaussian…", {"Smooth, as a new layer"},
+       ask_with<make_gaussian_dialog>, any_layer},
+      {Make, "gradient", "Gradient", "Gradient length", {"The gradient's length for each world unit, as a new layer"},
+       [](Ui& ui) { start_operation(ui, GradientLength{}); }, any_layer},
+      {Make, "materials", "Materials…", "Distance to material…", {"Turn distances into labels, as a new layer"},
+       ask_with<make_materials_dialog>, any_layer},
+      {Make, "subtract", "Subtract…", "Subtract…", {"Take another open layer from this one, as a new layer"},
+       ask_with<make_subtract_dialog>, several_layers},
+      {Make, "crop", "Crop…", "Crop…", {"Keep a box of voxels, as a new layer"},
+       ask_with<make_crop_dialog>, any_layer},
+
+      {Result, "measure", "Measure…", "Measure a level set…", {"The area of a level set, and the volume below it"},
+       ask_with<make_measure_dialog>, any_layer},
+      {Result, "compare", "Compare", "Compare with its source", {"Compare a result with the layer that it was made from"},
+       [](Ui& ui) { compare_with_source(ui.workspace, ui.workspace.selected_index()); }, source_is_open},
+      {Result, "save", "Save…", "Save the layer…", {"Save this layer's voxels as .nrrd, .npy or .nii.gz"},
+       save_selected_layer, any_layer},
+  };
+  // clang-format on
+}
+
+Action field_switch(const char* label, const char* key, bool Arrangement::*flag) {
+  return {.menu = "Field",
+          .label = label,
+          .keys = {key},
+          .run = [flag](Ui& ui) { ui.workspace.arrangement.*flag ^= true; },
+          .enabled = any_layer,
+          .checked = [flag](const Ui& ui) { return ui.workspace.arrangement.*flag; }};
+}
+
+}  // namespace
+
+glm::dvec3 loupe_point(const Ui& ui) {
+  const View& view = ui.view();
+  return view.loupe_pin.value_or(ui.pointed_at.value_or(has_plane(view) ? crosshair_on_plane(view) : view.crosshair));
+}
+
+void toggle_loupe_pin(Ui& ui) {
+  const bool was_open = std::exchange(ui.workspace.arrangement.show_loupe, true);
+  std::optional<glm::dvec3>& pin = ui.view().loupe_pin;
+  if (!std::exchange(pin, std::nullopt) || !was_open) pin = loupe_point(ui);
+}
+
+void copy_as_cuda(Ui& ui) {
+  const View& view = ui.view();
+  const Scene scene = comparing(ui) ? side_scene(view, Side::Right) : view.scene;
+  const Layer* layer = inspected_layer(scene, ui.workspace.selected_index());
+  if (layer == nullptr) fail("No layer is visible.");
+  const SliceRequest request{.scene = scene, .plane = view.plane, .size = view.slice_size};
+  ImGui::SetClipboardText(ui.services.fields().cuda_code(request, *layer).c_str());
+  ui.workspace.report({"The CUDA code is on the clipboard.", false});
+}
+
+void start_operation(Ui& ui, const Operation& operation, std::size_t operand) {
+  OperationOrder order = order_operation(ui.view(), ui.workspace.selected_index(), operation, operand);
+  const std::string title = fmt::format("Making {} {}", order.source.layer.volume.name, describe(order.operation));
+  ui.jobs.start(title, ui.services.fields().operation_work(std::move(order)));
+}
+
+const std::vector<FieldCommand>& field_commands() {
+  static const std::vector<FieldCommand> all = list_field_commands();
+  return all;
+}
+
+std::vector<Action> field_actions() {
+  std::vector<Action> all{
+      field_switch("Loupe", "I", &Arrangement::show_loupe),
+      {"Field",
+       "Pin the loupe",
+       {"P"},
+       toggle_loupe_pin,
+       any_layer,
+       [](const Ui& ui) { return ui.view().loupe_pin.has_value(); }},
+      field_switch("Texel grid and values", "G", &Arrangement::show_texels),
+      {"Field", "Copy as CUDA", {}, copy_as_cuda, any_layer},
+  };
+  std::optional<FieldCommand::Group> group;
+  for (const FieldCommand& command : field_commands()) {
+    all.push_back({"Field", command.menu_label, {}, command.run, command.enabled});
+    if (!command.tip.key.empty()) all.back().keys = {command.tip.key};
+    all.back().starts_group = std::exchange(group, command.group) != command.group;
+  }
+  return all;
+}
+
+}  // namespace voxloupe

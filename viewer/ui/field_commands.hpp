@@ -1,0 +1,38 @@
+#pragma once
+
+#include "viewer/state/voxel_search.hpp"
+#include "viewer/ui/actions.hpp"
+
+namespace voxloupe {
+
+// What the Field menu and the panels share. These need a view that is not empty, and work on the selected layer.
+
+/// The pin; without one the pointer, or away from the slices the crosshair. In the world.
+glm::dvec3 loupe_point(const Ui& ui);
+void toggle_loupe_pin(Ui& ui);
+
+constexpr const char* kCopyAsCudaTip = "Copy this sampler's cudaTextureDesc, the slice's vectors and a kernel";
+void copy_as_cuda(Ui& ui);
+
+/// `operand` is the layer that a Subtract takes away.
+void start_operation(Ui& ui, const Operation& operation, std::size_t operand = 0);
+
+/// A button of the Field section, and an item of the Field menu.
+struct FieldCommand {
+  enum class Group { Show, GoTo, Make, Result };
+
+  Group group;
+  const char* id;
+  const char* button;
+  const char* menu_label;
+  Tip tip;
+  void (*run)(Ui&);
+  bool (*enabled)(const Ui&);
+};
+
+const std::vector<FieldCommand>& field_commands();
+
+/// The Field menu.
+std::vector<Action> field_actions();
+
+}  // namespace voxloupe

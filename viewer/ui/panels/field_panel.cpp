@@ -1,0 +1,44 @@
+#include "viewer/ui/field_commands.hpp"
+#include "viewer/ui/panels/panels.hpp"
+
+namespace voxloupe {
+namespace {
+
+/// At most `columns` to a line.
+void draw_command_group(Ui& ui, FieldCommand::Group group, int columns) {
+  int column = 0;
+  for (const FieldCommand& command : field_commands()) {
+    if (command.group != group) continue;
+    if (column > 0) ImGui::SameLine();
+    ImGui::BeginDisabled(!command.enabled(ui));
+    if (button(ui, std::string("field.") + command.id, command.button, command.tip, shared_width(columns - column))) {
+      ui.attempt([&] { command.run(ui); });
+    }
+    ImGui::EndDisabled();
+    column = (column + 1) % columns;
+  }
+}
+
+}  // namespace
+
+void draw_field_panel(Ui& ui) {
+  using enum FieldCommand::Group;
+  draw_command_group(ui, Show, 1);
+  Layer& layer = ui.workspace.selected_layer();
+  if (layer.style == LayerStyle::Image) {
+    row("Contours");
+    const double speed = (layer.window.high - layer.window.low) / 1000;
+    number_field(ui, "field.contours", layer.contour_spacing, {speed, 5, shared_width(2)},
+                 {"The step between contour lines, with a bold one at zero; 0 for none"});
+    layer.contour_spacing = std::max(layer.contour_spacing, 0.0);
+    ImGui::SameLine(0, px(10));
+    checkbox(ui, "field.mark", "Mark NaN", layer.mark_nonfinite,
+             {"Show NaN in magenta and infinity in green. Otherwise they are empty."});
+  }
+  row("Go to");
+  draw_command_group(ui, GoTo, 4);
+  draw_command_group(ui, Make, 3);
+  draw_command_group(ui, Result, 3);
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,95 @@
+#include "viewer/window/fields.hpp"
+
+#include "core/engine/operations.hpp"
+#include "core/io/save.hpp"
+#include "viewer/state/captions.hpp"
+#include "viewer/window/cuda_code.hpp"
+#include "viewer/window/readings.hpp"
+#include "viewer/window/results.hpp"
+
+namespace voxloupe {
+namespace {
+
+std::string level_set_text(const Volume& volume, double level, const LevelSetSize& size) {
+  std::string unit = unit_symbol(volume.geometry);
+  if (unit.empty()) unit = "units";
+  return fmt::format("{0} at level {1:g}: area {2:.6g} {4}², volume below {3:.6g} {4}³.", volume.name, level, size.area,
+                     size.volume, unit);
+}
+
+Jobs::Outcome telling(std::string text) {
+  return [message = Message{std::move(text), false}](Workspace& workspace) { workspace.report(message); };
+}
+
+}  // namespace
+
+const LoupeTable* Fields::inspect(const LoupeQuery& query) {
+  if (!renderer_.started()) return nullptr;
+  const auto compute = [engine = renderer_.engine()](const LoupeQuery& asked) {
+    try {
+      return read_loupe(*engine.get().engine, asked);
+    } catch (const std::exception& error) {
+      return LoupeTable{.problem = error.what()};
+    }
+  };
+  const auto* latest = (loupe_ ? *loupe_ : loupe_.emplace()).ask(query, compute, wake_);
+  return latest != nullptr ? &latest->answer : nullptr;
+}
+
+const TexelValues* Fields::texel_values(const std::string& name, const TexelQuery& query) {
+  if (!renderer_.started()) return nullptr;
+  const auto compute = [engine = renderer_.engine()](const TexelQuery& asked) {
+    try {
+      return read_texels(*engine.get().engine, asked);
+    } catch (const std::exception&) {
+      return TexelValues{};  // the picture fails in the same way, and says why
+    }
+  };
+  const auto* latest = texels_[name].ask(query, compute, wake_);
+  const bool alike = latest != nullptr && latest->query.layer == query.layer && latest->query.sampler == query.sampler;
+  return alike ? &latest->answer : nullptr;
+}
+
+std::optional<DifferenceFigures> Fields::difference(const std::string& name) const {
+  return renderer_.difference(name);
+}
+
+std::string Fields::cuda_code(const SliceRequest& request, const Layer& layer) const {
+  return slice_as_cuda(request, layer);
+}
+
+Jobs::Work Fields::operation_work(OperationOrder order) const {
+  return [order = std::move(order), engine = renderer_.engine()](const Progress& progress) -> Jobs::Outcome {
+    return [source = order.source, result = make_result(*engine.get().engine, order, progress)](Workspace& workspace) {
+      add_result(workspace, source, result);
+    };
+  };
+}
+
+Jobs::Work Fields::measure_work(Layer layer, double level) const {
+  return [layer = std::move(layer), level, engine = renderer_.engine()](const Progress& progress) {
+    const LevelSetSize size = measure_level_set(*engine.get().engine, layer, level, progress.stop);
+    return telling(level_set_text(layer.volume, level, size));
+  };
+}
+
+Jobs::Work Fields::save_work(Volume volume, std::filesystem::path path) const {
+  return [volume = std::move(volume), path = std::move(path)](const Progress& progress) {
+    save_volume(path, volume, progress);
+    return telling(fmt::format("Saved {}.", path.string()));
+  };
+}
+
+void Fields::end_frame() {
+  if (loupe_ && loupe_->unused()) loupe_.reset();
+  std::erase_if(texels_, [](const auto& entry) { return entry.second.unused(); });
+  answered_ = true;
+  const auto end = [&](auto& latest) {
+    answered_ &= !latest.awaited();
+    latest.end_frame();
+  };
+  if (loupe_) end(*loupe_);
+  for (auto& [name, latest] : texels_) end(latest);
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,63 @@
+#include "viewer/window/readings.hpp"
+
+#include "core/engine/loupe.hpp"
+#include "core/engine/slice.hpp"
+#include "viewer/state/compare.hpp"
+
+namespace voxloupe {
+namespace {
+
+std::string values_text(const std::vector<float>& values, int digits) {
+  std::string text;
+  for (const float value : values) {
+    text += (text.empty() ? "" : ", ") + number_text(value, values.size() > 1 ? std::min(digits, 5) : digits);
+  }
+  return text;
+}
+
+std::string texel_text(glm::ivec3 texel) {
+  if (glm::any(glm::lessThan(texel, glm::ivec3(0)))) return "border";
+  return fmt::format("{}, {}, {}", texel.x, texel.y, texel.z);
+}
+
+}  // namespace
+
+LoupeTable read_loupe(Engine& engine, const LoupeQuery& query) {
+  const LoupeReading reading = inspect_point(engine, query.layer, query.base, query.sampler, query.point);
+  const glm::vec3 p = reading.coordinates;
+  LoupeTable table{.coordinates = fmt::format("{:.6g}, {:.6g}, {:.6g}", p.x, p.y, p.z),
+                   .fraction = fmt::format("{}, {}, {}", reading.fraction.x, reading.fraction.y, reading.fraction.z),
+                   .mode = address_label(reading.address),
+                   .normalized = reading.normalized,
+                   .empty = reading.empty};
+  for (const LoupeReading::Corner& corner : reading.corners) {
+    table.corners.push_back({texel_text(corner.texel), corner.weight, values_text(corner.values, 7)});
+  }
+  std::ranges::transform(reading.filtered, table.results.begin(),
+                         [](const std::vector<float>& values) { return values_text(values, 7); });
+  std::vector<float> rounding = reading.filtered[int(Filter::Linear)];
+  std::ranges::transform(rounding, reading.filtered[int(Filter::Exact)], rounding.begin(), std::minus());
+  table.rounding = values_text(rounding, 3);
+  return table;
+}
+
+TexelValues read_texels(Engine& engine, const TexelQuery& query) {
+  if (query.texels.empty()) return {};
+  const glm::dvec3 dims = query.layer.volume.layout.dims;
+  std::vector<glm::dvec3> centres;
+  centres.reserve(query.texels.size());
+  for (const glm::ivec3& texel : query.texels) centres.push_back((glm::dvec3(texel) + 0.5) / dims);
+  const Sampler nearest{Filter::Point, effective_address(query.sampler), Space::Normalized, query.sampler.border};
+  const std::vector<float> values = sample_points(engine, query.layer, nearest, centres);
+
+  TexelValues found;
+  const int count = value_count(query.layer);
+  auto first = values.begin();
+  for (const glm::ivec3& texel : query.texels) {
+    found[{texel.x, texel.y, texel.z}].assign(first, first + count);
+    first += count;
+  }
+  return found;
+}
+
+}  // namespace voxloupe
