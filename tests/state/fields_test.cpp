@@ -101,6 +101,16 @@ TEST(Recipes, AResultFindsItsSourceWhileThatIsOpen) {
   EXPECT_EQ(source_of(view, 2), std::nullopt);
 }
 
+TEST(Recipes, AResultGoesBeneathTheOverlays) {
+  Workspace workspace{numbered_view()};
+  add_layers(workspace.view, {numbered_layer()});
+  workspace.view.scene.layers[1].opacity = 0.5F;
+  pretend_operation(workspace, 0, GradientLength{});
+  EXPECT_EQ(workspace.selected, 1U);
+  EXPECT_TRUE(workspace.view.details[1]->recipe);
+  EXPECT_EQ(workspace.view.scene.layers[2].opacity, 0.5F);
+}
+
 TEST(Compare, ASideInAnotherSpaceShowsTheSamePlane) {
   View view = numbered_view(0.5);
   set_own_addressing(view, true);

@@ -23,7 +23,8 @@ def texel_labels(state: State) -> dict[str, str]:
 def test_the_loupe_takes_a_fetch_apart(launch: Launch, numbered: Path) -> None:
     voxels = np.load(numbered)
     window = launch(numbered, "--address", "wrap")
-    window.key("m", "i")
+    window.key("m")
+    window.click("loupe.show")
     texts = pin(window, 0.25, 3.8, 2.6)
     assert texts["loupe.mode"] == "clamp; unnormalised"
     assert texts["loupe.fraction"] == "0, 77, 26"

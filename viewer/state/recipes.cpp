@@ -93,7 +93,9 @@ Layer result_layer(const Layer& source, const Operation& operation, Volume resul
   if (std::holds_alternative<Subtract>(operation)) show_signed(layer, statistics);
   if (std::holds_alternative<GradientLength>(operation)) {
     layer.colormap = Colormap::Magma;
-    if (layer.window.high > 0) layer.window.low = 0;
+    // A distance field's is 1 nearly everywhere, and faults lie on both sides of that.
+    if (layer.window.high > 0 && statistics.finite > 0)
+      layer.window = {0, std::max(layer.window.high, 2 * statistics.quantile(0.5))};
   }
   if (std::holds_alternative<Materials>(operation) && layer.volume.layout.channels == 1) {
     layer.style = LayerStyle::Labels;
@@ -105,9 +107,20 @@ void add_result(Workspace& workspace, const OpenedLayer& source, const OpenedLay
   View& view = workspace.view;
   const auto is_source = [&](const Layer& layer) { return layer.volume.source == source.layer.volume.source; };
   if (std::ranges::none_of(view.scene.layers, is_source)) return;
-  for (Layer& layer : view.scene.layers) layer.visible &= !is_source(layer) || layer.channels != source.layer.channels;
-  workspace.selected = view.scene.layers.size();
+  std::size_t place = 0;
+  for (std::size_t i = 0; i < view.details.size(); ++i) {
+    Layer& layer = view.scene.layers[i];
+    const bool opaque = layer.style == LayerStyle::Image && layer.blend == Blend::Over && layer.opacity == 1;
+    if (is_source(layer) || view.details[i]->recipe || opaque) place = i + 1;
+    layer.visible &= !is_source(layer) || layer.channels != source.layer.channels;
+  }
   add_layers(view, {result});
+  const auto lower_last = [&](auto& list) {
+    std::rotate(list.begin() + std::ptrdiff_t(place), list.end() - 1, list.end());
+  };
+  lower_last(view.scene.layers);
+  lower_last(view.details);
+  workspace.selected = place;
 }
 
 }  // namespace voxloupe

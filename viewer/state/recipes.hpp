@@ -27,7 +27,8 @@ OperationOrder order_operation(const View& view, std::size_t index, Operation op
 /// A first picture of what `operation` made of `source`. Filters and crops look as their source does.
 Layer result_layer(const Layer& source, const Operation& operation, Volume result, const Statistics& statistics);
 
-/// Puts a result on top and selects it, and hides its source. It is dropped if the source has been closed.
+/// Puts a result above all but the overlays, selects it, and hides its source. It is dropped if the source has been
+/// closed.
 void add_result(Workspace& workspace, const OpenedLayer& source, const OpenedLayer& result);
 
 }  // namespace voxloupe

@@ -10,6 +10,8 @@ void draw_menu_bar(Ui& ui, const Rect& area);
 void draw_side_panel(Ui& ui, const Rect& area);
 void draw_panes(Ui& ui, const Rect& area);
 void draw_loupe(Ui& ui, const Rect& area);
+/// `corner` is its top right one.
+void draw_loupe_switch(Ui& ui, glm::dvec2 corner);
 void draw_status_bar(Ui& ui, const Rect& area);
 /// Running jobs and messages, floating over the foot of `area`.
 void draw_notices(Ui& ui, const Rect& area);

@@ -7,12 +7,13 @@
 namespace voxloupe {
 namespace {
 
+constexpr const char* kLoupeLabel = "\uf002  Loupe";
 constexpr const char* kPinIcon = "\uf08d";
 
 // Where the columns start, at scale 1.
-constexpr double kReadingColumn = 100;
-constexpr double kWeightColumn = 122;
-constexpr double kCornerValueColumn = 186;
+constexpr double kReadingColumn = 76;
+constexpr double kWeightColumn = 118;
+constexpr double kCornerValueColumn = 176;
 
 void loupe_rule() {
   ImGui::Dummy({0, px(3)});
@@ -20,12 +21,25 @@ void loupe_rule() {
   ImGui::Dummy({0, px(3)});
 }
 
+/// Wraps between the items of a list. ImGui would also break a number after its point.
+void listed_text(std::string words, ImU32 shade) {
+  const float width = ImGui::GetContentRegionAvail().x;
+  std::size_t line = 0;
+  for (std::size_t space = words.find(' '); space != std::string::npos; space = words.find(' ', space + 1)) {
+    const std::size_t end = std::min(words.find(' ', space + 1), words.size());
+    if (ImGui::CalcTextSize(&words[line], &words[end]).x <= width) continue;
+    words[space] = '\n';
+    line = space + 1;
+  }
+  text(words, shade);
+}
+
 void loupe_line(Ui& ui, const char* label, const std::string& id, const std::string& words, const Tip& tip,
                 bool lit = false) {
   ImGui::BeginGroup();
   text(label, lit ? color::kAccent : color::kDim);
-  ImGui::SameLine(px(kReadingColumn - 14));
-  wrapped_text(ui.texts["loupe." + id] = words, color::kText);
+  ImGui::SameLine(px(kReadingColumn));
+  listed_text(ui.texts["loupe." + id] = words, color::kText);
   ImGui::EndGroup();
   describe(ui, "loupe." + id, tip);
 }
@@ -48,16 +62,12 @@ void draw_loupe_title(Ui& ui, bool left) {
     ui.workspace.arrangement.show_loupe = false;
 }
 
-void draw_fetch(Ui& ui, const LoupeTable& table, const Sampler& sampler) {
+void draw_fetch(Ui& ui, const LoupeTable& table) {
   loupe_line(ui, "tex3D at", "coordinates", table.coordinates, {"The coordinates as the texture unit gets them"});
   loupe_line(ui, "In effect", "mode", table.mode + (table.normalized ? "; normalised" : "; unnormalised"),
              {"The address modes that act, and the kind of coordinates"});
   loupe_line(ui, "Fraction", "fraction", table.fraction,
              {"How far the point is from the lower texel's centre to the upper one's, in 256ths"});
-  if (effective_address(sampler) != sampler.address) {
-    remark(icon::kInfo, color::kAccent, "Wrap and mirror act as clamp with unnormalised coordinates.");
-  }
-  if (table.empty) remark(icon::kInfo, color::kAccent, "Outside the volume, where None shows nothing.");
 }
 
 void draw_corners(Ui& ui, const LoupeTable& table) {
@@ -66,7 +76,7 @@ void draw_corners(Ui& ui, const LoupeTable& table) {
     ImGui::SameLine(px(kWeightColumn + 4));
     text(weight, shade);
     ImGui::SameLine(px(kCornerValueColumn));
-    wrapped_text(values, shade);
+    listed_text(std::string(values), shade);
   };
   cells("Texel", "of 256", "Value", color::kDim);
   for (std::size_t i = 0; i < table.corners.size(); ++i) {
@@ -108,16 +118,32 @@ void draw_reading(Ui& ui, const Scene& scene) {
   const LoupeTable* table = ui.services.fields().inspect({values_of(*layer), view.base(), scene.sampler, point});
   if (table == nullptr) return;
   if (!table->problem.empty()) return remark(icon::kWarning, color::kError, table->problem);
-  draw_fetch(ui, *table, scene.sampler);
+  draw_fetch(ui, *table);
   loupe_rule();
   draw_corners(ui, *table);
   loupe_rule();
   draw_results(ui, *table, layer->style == LayerStyle::Image ? scene.sampler.filter : Filter::Point);
   loupe_rule();
   if (button(ui, "loupe.copy", "Copy as CUDA", {kCopyAsCudaTip})) ui.attempt([&] { copy_as_cuda(ui); });
+  // Last, so that the numbers stay where they are as the pointer moves.
+  if (effective_address(scene.sampler) != scene.sampler.address) {
+    remark(icon::kInfo, color::kAccent, "Wrap and mirror act as clamp with unnormalised coordinates.");
+  }
+  if (table->empty) remark(icon::kInfo, color::kAccent, "Outside the volume, where None shows nothing.");
 }
 
 }  // namespace
+
+void draw_loupe_switch(Ui& ui, glm::dvec2 corner) {
+  if (ui.view().empty()) return;
+  bool& shown = ui.workspace.arrangement.show_loupe;
+  const float width = px(84);
+  ImGui::SetCursorScreenPos(to_imgui(corner - glm::dvec2(width, 0)));
+  ImGui::PushStyleColor(ImGuiCol_Text, shown ? color::kAccent : color::kDim);
+  shown ^= button(ui, "loupe.show", kLoupeLabel,
+                  {"The texels, weights and results of the fetch under the pointer", "I"}, width);
+  ImGui::PopStyleColor();
+}
 
 void draw_loupe(Ui& ui, const Rect& area) {
   begin_area("loupe", area, color::kPanel, {px(14), px(6)}, 0);

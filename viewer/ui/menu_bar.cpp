@@ -51,6 +51,7 @@ void draw_layout_buttons(Ui& ui, const Rect& area) {
   ImGui::SetCursorScreenPos(to_imgui({area.end().x - width - px(8), area.origin.y + margin}));
   if (const auto picked = segmented(ui, "layout", choices, current, width))
     arrangement.choose(layouts()[*picked].layout);
+  draw_loupe_switch(ui, {area.end().x - width - px(20), area.origin.y + margin});
 }
 
 }  // namespace

@@ -25,13 +25,19 @@ std::string texel_text(glm::ivec3 texel) {
 LoupeTable read_loupe(Engine& engine, const LoupeQuery& query) {
   const LoupeReading reading = inspect_point(engine, query.layer, query.base, query.sampler, query.point);
   const glm::vec3 p = reading.coordinates;
+  AddressModes modes = reading.address;
+  std::ranges::replace(modes, Address::None, Address::Clamp);
   LoupeTable table{.coordinates = fmt::format("{:.6g}, {:.6g}, {:.6g}", p.x, p.y, p.z),
                    .fraction = fmt::format("{}, {}, {}", reading.fraction.x, reading.fraction.y, reading.fraction.z),
-                   .mode = address_label(reading.address),
+                   .mode = address_label(modes),
                    .normalized = reading.normalized,
                    .empty = reading.empty};
   for (const LoupeReading::Corner& corner : reading.corners) {
     table.corners.push_back({texel_text(corner.texel), corner.weight, values_text(corner.values, 7)});
+  }
+  if (reading.empty) {
+    table.results.fill("empty");
+    return table;
   }
   std::ranges::transform(reading.filtered, table.results.begin(),
                          [](const std::vector<float>& values) { return values_text(values, 7); });

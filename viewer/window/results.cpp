@@ -1,6 +1,7 @@
 #include "viewer/window/results.hpp"
 
 #include "core/engine/operations.hpp"
+#include "viewer/state/compare.hpp"
 
 namespace voxloupe {
 namespace {
@@ -34,6 +35,10 @@ OpenedLayer opened_result(const Layer& source, Volume volume, const Recipe& reci
   details->file_type = name_of(volume.layout.type);
   details->statistics = compute_statistics(volume, 0, progress);
   details->recipe = recipe;
+  for (const Recipe::Step& step : recipe.steps) {
+    details->notes.push_back(
+        {fmt::format("{}, with address mode {}", describe(step.operation), address_label(step.sampler.address))});
+  }
   return {result_layer(source, recipe.steps.back().operation, std::move(volume), details->statistics), details};
 }
 

@@ -75,13 +75,14 @@ void draw_legend(const Pane& pane, const DifferenceFigures& figures) {
   canvas.text(at(0, 13), {0, 0}, "−" + largest, color::kDim);
   canvas.text(at(0.5, 13), {0.5, 0}, "0", color::kDim);
   canvas.text(at(1, 13), {1, 0}, "+" + largest, color::kDim);
-  const auto line = [&](double y, const char* label, const std::string& words) {
+  const auto line = [&](double y, const std::string& label, const std::string& words) {
     canvas.text(at(0, y), {0, 0}, label, color::kDim);
     canvas.text(at(1, y), {1, 0}, words, color::kText);
   };
   line(40, "Maximum", largest);
   line(60, "RMS", pane.ui.texts["difference.rms"] = fmt::format("{:.4g}", figures.rms));
-  line(80, shows_volume(pane.id) ? "Levels of 255, in" : "Real values, in", fmt::format("{} pixels", figures.pixels));
+  const char* unit = shows_volume(pane.id) ? "Levels of 255" : "Real values";
+  line(80, fmt::format("{}, over {} pixels", unit, figures.pixels), "");
 }
 
 }  // namespace

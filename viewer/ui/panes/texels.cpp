@@ -7,11 +7,11 @@ namespace voxloupe {
 namespace {
 
 // Sizes of a texel, in pixels at scale 1.
-constexpr double kGridFrom = 10;
+constexpr double kGridFrom = 16;
 constexpr double kValuesFrom = 34;
 
 void draw_grid_lines(const Canvas& canvas, const TexelGrid& grid) {
-  const double strength = std::min(grid.spacing() / canvas.scale / kGridFrom - 0.8, 1.0);
+  const double strength = std::min(grid.spacing() / canvas.scale / kGridFrom - 0.6, 1.0);
   for (const TexelGrid::Line& line : grid.lines()) {
     // A dark line beside a light one shows on any value. Half a pixel keeps upright lines sharp.
     const glm::dvec2 from = glm::round(line.from);
@@ -28,7 +28,8 @@ std::string draw_cell_values(const Canvas& canvas, const TexelGrid::Cell& cell, 
     std::string words;
     for (const float value : values) words += (words.empty() ? "" : "\n") + number_text(value, digits);
     const glm::dvec2 size = from_imgui(canvas.font->CalcTextSizeA(canvas.font->FontSize, FLT_MAX, 0, words.c_str()));
-    if (!cell.holds(size + 2.0 * padding + 2.0)) continue;
+    // Further digits are not worth crowding the neighbours for.
+    if (!cell.holds(size + 2.0 * padding + glm::dvec2(2 * (digits - 1) * canvas.scale, 2))) continue;
     const glm::dvec2 corner = glm::round(canvas.area.origin + cell.center() - size / 2.0);
     canvas.list.AddRectFilled(to_imgui(corner - padding), to_imgui(corner + size + padding),
                               faded(color::kCanvas, 0.55), float(padding.x));
@@ -38,15 +39,22 @@ std::string draw_cell_values(const Canvas& canvas, const TexelGrid::Cell& cell, 
   return "";
 }
 
+/// The corners, where a pane has its caption, scale bar and buttons.
+bool in_corner(const Canvas& canvas, glm::dvec2 position) {
+  const glm::dvec2 inset = glm::min(position, canvas.size() - position) / canvas.scale;
+  return inset.x < 140 && inset.y < 54;
+}
+
 void draw_texel_values(const Pane& pane, const TexelGrid& grid, TexelQuery query, const std::string& name) {
   const std::vector<TexelGrid::Cell> cells = grid.cells();
   query.texels.reserve(cells.size());
   for (const TexelGrid::Cell& cell : cells) query.texels.push_back(cell.texel);
   const TexelValues* known = pane.ui.services.fields().texel_values(name, query);
   if (known == nullptr) return;
+  const bool annotated = pane.ui.workspace.arrangement.show_annotations;
   for (const TexelGrid::Cell& cell : cells) {
     const auto found = known->find({cell.texel.x, cell.texel.y, cell.texel.z});
-    if (found == known->end()) continue;
+    if (found == known->end() || (annotated && in_corner(pane.canvas, cell.center()))) continue;
     std::string words = draw_cell_values(pane.canvas, cell, found->second);
     if (words.empty()) continue;
     const std::string id = fmt::format("{}.texel.{},{},{}", name, cell.texel.x, cell.texel.y, cell.texel.z);
