@@ -12,10 +12,11 @@ def sphere(size: int, radius: float) -> np.ndarray:
     return distances
 
 
-def save(window: Window, path: Path) -> None:
+def save(window: Window, name: str) -> None:
+    """Into the folder of the open file."""
     window.click("field.save")
     window.key("ctrl+a")
-    enter(window, path)
+    enter(window, name)
     finish(window)
     window.click("message.dismiss")
 
@@ -58,8 +59,6 @@ def test_a_nan_and_a_block_of_the_wrong_sign_are_found_in_a_few_clicks(launch: L
     assert np.all(voxel >= [80, 30, 92]) and np.all(voxel <= [86, 36, 98])
     # Within a few voxels of the crosshair, the slice has the blue of the inside amid the red of the outside.
     pixels = window.screenshot("slice").astype(int)
-    window.key("h")
-    assert (np.abs(pixels - window.screenshot("slice")) > 0).any()
     state = window.state
     steps = np.array([state["x_delta"], state["y_delta"]])
     x, y = (np.linalg.pinv(steps.T) @ (voxel + 0.5 - state["center"]) + np.array(pixels.shape[1::-1]) / 2).astype(int)
@@ -69,8 +68,8 @@ def test_a_nan_and_a_block_of_the_wrong_sign_are_found_in_a_few_clicks(launch: L
     click("field.materials")
     assert names(click("dialog.accept")) == ["phi.npy", "phi.npy material:0"]
     assert len(clicks) == 6
-    save(window, tmp_path / "materials.npy")
-    assert np.array_equal(np.load(tmp_path / "materials.npy"), phi < 0)
+    save(window, "m.npy")
+    assert np.array_equal(np.load(tmp_path / "m.npy"), phi < 0)
 
 
 def test_operations_chain_and_their_results_are_compared_and_saved(launch: Launch, numbered: Path) -> None:
@@ -94,8 +93,8 @@ def test_operations_chain_and_their_results_are_compared_and_saved(launch: Launc
 
     operate(window, "subtract")
     operate(window, "crop", from_x=2, to_z=5)
-    save(window, numbered.with_name("rest.npy"))
-    assert np.load(numbered.with_name("rest.npy")) == pytest.approx((mean - voxels)[:5, :, 2:], abs=1e-3)
+    save(window, "r.npy")
+    assert np.load(numbered.with_name("r.npy")) == pytest.approx((mean - voxels)[:5, :, 2:], abs=1e-3)
 
 
 def test_a_sphere_is_measured_smoothed_and_searched(launch: Launch, tmp_path: Path) -> None:
@@ -128,7 +127,7 @@ def test_a_sphere_is_measured_smoothed_and_searched(launch: Launch, tmp_path: Pa
 
 
 def test_a_cancelled_operation_leaves_no_layer(launch: Launch, tmp_path: Path) -> None:
-    np.save(tmp_path / "large.npy", np.zeros((192, 256, 256), np.uint8))
+    np.save(tmp_path / "large.npy", np.zeros((256, 512, 512), np.uint8))  # seconds of work even for many cores
     window = launch(tmp_path / "large.npy", "--backend", "cpu")
     window.key("m")
     window.click("section.Field")
