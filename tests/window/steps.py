@@ -27,3 +27,22 @@ def open_file(window: Window, path: object, key: str = "ctrl+o") -> State:
 def quit_window(window: Window) -> None:
     window.xdotool("key", "ctrl+q")
     assert window.process.wait(30) == 0
+
+
+def save_view(window: Window, path: object) -> State:
+    window.key("ctrl+shift+s")
+    return enter(window, path)
+
+
+def export(window: Window, pane: str, path: object, *clicks: str, **fields: object) -> State:
+    """Clicks some of the dialog's checkboxes, and types into some of its fields."""
+    window.move(pane)
+    window.key("ctrl+e")
+    for name in clicks:
+        window.click(f"export.{name}")
+    for name, value in fields.items():
+        window.click(f"export.{name}")
+        window.key("ctrl+a")
+        enter(window, value)
+    window.key("Return")
+    return enter(window, path)

@@ -2,6 +2,11 @@
 
 #include "core/scene/presets.hpp"
 #include "viewer/cli/values.hpp"
+#include "viewer/files/reading.hpp"
+#include "viewer/files/view_layers.hpp"
+#include "viewer/state/camera_edits.hpp"
+#include "viewer/state/plane_edits.hpp"
+#include "viewer/state/sheet.hpp"
 
 namespace voxloupe {
 namespace {
@@ -27,7 +32,7 @@ Input::Input(Flags& flags, Flags::Count count) {
   if (count != Flags::Count::Optional) {
     const std::string help = "A volume file, a folder of slices, or phantom:NAME";
     flags.value(
-        "FILE", "", count == Flags::Count::Required ? help : help + "; further ones are overlays",
+        "FILE", "", count == Flags::Count::Required ? help : help + ", or a saved view; further ones are overlays",
         [this](Text text) { files.emplace_back(text); }, count);
   }
   flags.group("Reading");
@@ -62,10 +67,15 @@ LoadOptions Input::load_options() const {
   } else if (dims_ || type_ || offset_ || big_endian_) {
     misuse("a headerless raw file needs both --dims X,Y,Z and --type");
   }
+  if (options != LoadOptions{} && !files.empty() && is_view(files.front())) {
+    misuse("a saved view says how its files are read, and takes no --dims, --type, --spacing, --axes or --series");
+  }
   return options;
 }
 
 LoadedVolume load_and_warn(const std::filesystem::path& path, const LoadOptions& options) {
+  if (is_view(path))
+    fail("{}: a saved view opens only as the first file of the window, slice or render", view_name(path));
   LoadedVolume loaded = load_volume(path, options);
   for (const Note& note : loaded.notes) {
     if (note.warning) warn(fmt::format("{}: {}", path.string(), note.text));
@@ -81,16 +91,9 @@ LoadedVolume Input::load() const {
 }
 
 void Input::select(Layer& layer) const {
-  const Volume& volume = layer.volume;
   layer.frame = frame.value_or(layer.frame);
   layer.channels = channels.value_or(layer.channels);
-  if (layer.frame >= volume.frames) {
-    fail("{}: there is no frame {}; they are counted from 0 to {}", volume.name, layer.frame, volume.frames - 1);
-  }
-  if (layer.channels.index >= volume.layout.channels) {
-    fail("{}: there is no channel {}; they are counted from 0 to {}", volume.name, layer.channels.index,
-         volume.layout.channels - 1);
-  }
+  check_selection(layer);
 }
 
 void Input::select(View& view) const {
@@ -98,8 +101,11 @@ void Input::select(View& view) const {
   const Volume first = layers.front().volume;
   if (channels) {
     // Stains come as a layer each, and one is enough for what is asked.
-    const auto same = [&](const Layer& layer) { return layer.volume == first; };
-    layers.erase(std::remove_if(layers.begin() + 1, layers.end(), same), layers.end());
+    for (auto i = std::ssize(layers) - 1; i > 0; --i) {
+      if (layers[i].volume != first) continue;
+      layers.erase(layers.begin() + i);
+      if (!view.details.empty()) view.details.erase(view.details.begin() + i);
+    }
   }
   for (Layer& layer : layers) {
     if (layer.volume == first) {
@@ -108,7 +114,12 @@ void Input::select(View& view) const {
       layer.frame = std::min(*frame, layer.volume.frames - 1);
     }
   }
-  if (channels) show_channels(layers.front(), *channels, compute_statistics(first, layers.front().frame));
+  if (!channels) return;
+  const Statistics shown = show_channels(layers.front(), *channels, compute_statistics(first, layers.front().frame));
+  if (view.details.empty()) return;
+  auto details = std::make_shared<LayerDetails>(*view.details.front());
+  details->statistics = shown;
+  view.details.front() = std::move(details);
 }
 
 Layer Input::plain_layer() const {
@@ -126,17 +137,29 @@ Layer Input::one_frame() const {
   return layer;
 }
 
-View Input::first_view(glm::ivec2 size) const {
-  View view;
-  for (std::size_t i = 0; i < files.size(); ++i) {
+SavedView Input::first_view(std::optional<glm::ivec2> size, const std::function<Engine&()>& engine) const {
+  load_options();  // refuses flags that a view would ignore
+  const bool from_view = is_view(files.front());
+  SavedView saved = from_view ? open_view(files.front(), engine, false) : SavedView{};
+  for (const std::string& warning : saved.warnings) warn(warning);
+  View& view = saved.view;
+  view.details.clear();
+  for (std::size_t i = from_view ? 1 : 0; i < files.size(); ++i) {
     LoadedVolume loaded = i == 0 ? load() : load_and_warn(files[i]);
     for (auto& [layer, statistics] : first_layers(loaded.volume, 0, complete_statistics(loaded), i > 0)) {
       view.scene.layers.push_back(std::move(layer));
     }
   }
-  view.plane = fitted_plane(view.scene.layers.front().volume, view.scene.sampler.space, 2, size);
-  view.camera.distance = fitted_distance(view.camera, view.scene.layers.front().volume, size);
-  return view;
+  if (!from_view) {
+    view.slice_size = view.volume_size = size.value_or(kDefaultPictureSize);
+    view.plane = fitted_plane(view.base(), view.scene.sampler.space, 2, view.slice_size);
+    view.camera.distance = fitted_distance(view.camera, view.base(), view.volume_size);
+  } else if (size) {
+    saved.line_width = scale_for_size(saved.line_width, view.slice_size, *size);
+    resize_slice(view, *size);
+    resize_volume(view, *size);
+  }
+  return saved;
 }
 
 std::future<std::unique_ptr<Engine>> Input::start_engine() const {

@@ -5,9 +5,11 @@
 #include "core/engine/engine.hpp"
 #include "core/io/load.hpp"
 #include "viewer/cli/command.hpp"
-#include "viewer/state/view.hpp"
+#include "viewer/files/view_file.hpp"
 
 namespace voxloupe {
+
+constexpr glm::ivec2 kDefaultPictureSize{800};
 
 /// The files to open, and the flags that every command has.
 class Input {
@@ -27,8 +29,9 @@ class Input {
   Layer plain_layer() const;
   /// The same, with a warning where other frames are left out and --frame was not given.
   Layer one_frame() const;
-  /// All files as the window would first show them, with the middle axial slice and the camera fitted to `size`.
-  View first_view(glm::ivec2 size) const;
+  /// All files as the window would first show them, with the middle axial slice and the camera fitted to `size`. A
+  /// saved view is framed for it. Without a size, a saved view keeps its own. `engine` makes its results again.
+  SavedView first_view(std::optional<glm::ivec2> size, const std::function<Engine&()>& engine) const;
   /// Applies --frame and --channels to the first file's layers.
   void select(View& view) const;
 

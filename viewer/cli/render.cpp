@@ -38,7 +38,8 @@ class Render {
     view_flags_.declare_3d();
     declare_output(flags, output_, {".png"}, "A .png; for a turntable, a pattern such as 'f%03d.png'",
                    Flags::Count::Optional);
-    flags.value("--size", "WxH", "800x800 by default", [this](const std::string& text) { size_ = parse_size(text); });
+    flags.value("--size", "WxH", "800x800 by default, or a saved view's own",
+                [this](const std::string& text) { size_ = parse_size(text); });
     flags.value("--turntable", "N", "N frames, the azimuth rising by 360/N",
                 [this](const std::string& text) { frames_ = int(parse_integer(text, 1, 100000)); });
     flags.toggle("--stats", "Prints the timings as JSON; -o is then optional", [this] { stats_ = true; });
@@ -49,18 +50,17 @@ class Render {
     if (frames_.value_or(1) > 1 && !output_.empty() && !numbered(output_, 0)) {
       misuse("--turntable needs a place for the frame's number in the name, as in -o 'f%03d.png'");
     }
-    auto starting = input_.start_engine();
-    View view = input_.first_view(size_);
+    const auto engine = input_.start_engine().share();
+    View view = input_.first_view(size_, [&]() -> Engine& { return *engine.get(); }).view;
     input_.select(view);
     view_flags_.apply(view);
-    const RenderRequest request{view.scene, view.camera, view.style, view.plane, size_};
-    const std::unique_ptr<Engine> engine = starting.get();
-    if (stats_) print_stats(*engine, request);
+    const RenderRequest request{view.scene, view.camera, view.style, view.plane, view.volume_size};
+    if (stats_) print_stats(*engine.get(), request);
     if (output_.empty()) return;
-    std::vector<std::uint32_t> pixels(voxel_count({size_, 1}));
+    std::vector<std::uint32_t> pixels(voxel_count({request.size, 1}));
     for (int frame = 0; frame < frames_.value_or(1); ++frame) {
-      render(*engine, turned(request, frame), {pixels.data()});
-      save_png(frames_ ? numbered(output_, frame).value_or(output_) : output_, size_, pixels);
+      render(*engine.get(), turned(request, frame), {pixels.data()});
+      save_png(frames_ ? numbered(output_, frame).value_or(output_) : output_, request.size, pixels);
     }
   }
 
@@ -74,7 +74,7 @@ class Render {
   void print_stats(Engine& engine, const RenderRequest& request) const {
     Backend& backend = engine.backend();
     const double prepare_ms = milliseconds_of([&] { prepare_render(engine, request); });
-    const Buffer pixels = backend.allocate(voxel_count({size_, 1}) * sizeof(std::uint32_t));
+    const Buffer pixels = backend.allocate(voxel_count({request.size, 1}) * sizeof(std::uint32_t));
     const auto time_frame = [&](int frame) {
       return milliseconds_of([&] {
         render(engine, turned(request, frame), {reinterpret_cast<std::uint32_t*>(pixels.get()), true});
@@ -94,7 +94,7 @@ class Render {
   Input input_;
   ViewFlags view_flags_;
   std::string output_;
-  glm::ivec2 size_{800};
+  std::optional<glm::ivec2> size_;
   std::optional<int> frames_;
   bool stats_ = false;
 };

@@ -17,42 +17,52 @@ class Slice {
     view_flags_.declare_colors();
     declare_output(flags, output_, {".png", ".npy"}, "A .png picture, or a float32 .npy of (H,W) or (H,W,C) values",
                    Flags::Count::Required);
-    flags.value("--size", "WxH", "800x800 by default", [this](const std::string& text) { size_ = parse_size(text); });
+    flags.value("--size", "WxH", "800x800 by default, or a saved view's own",
+                [this](const std::string& text) { size_ = parse_size(text); });
   }
 
   void run() const {
-    auto engine = input_.start_engine();
-    if (has_ending(output_, ".npy")) {
-      // Values are the file's own: all channels, and filtered even where they look like labels.
-      const Layer layer = input_.plain_layer();
-      const SliceRequest request =
-          edited({.scene = {{layer}}, .plane = fitted_plane(layer.volume, Space::Texel, 2, size_)});
-      std::vector<std::size_t> shape{std::size_t(size_.y), std::size_t(size_.x)};
+    const auto engine = input_.start_engine().share();
+    const bool values = has_ending(output_, ".npy");
+    const SliceRequest request = edited(values && !is_view(input_.files.front()) ? plain_view() : shown_view(engine));
+    if (values) {
+      std::vector<std::size_t> shape{std::size_t(request.size.y), std::size_t(request.size.x)};
       if (const int count = value_count(request.scene.layers.front()); count > 1) shape.push_back(count);
       save_npy(output_, shape, slice_values(*engine.get(), request));
       return;
     }
-    View view = input_.first_view(size_);
-    input_.select(view);
-    const SliceRequest request = edited(view);
-    std::vector<std::uint32_t> pixels(voxel_count({size_, 1}));
+    std::vector<std::uint32_t> pixels(voxel_count({request.size, 1}));
     draw_slice(*engine.get(), request, {pixels.data()});
-    save_png(output_, size_, pixels);
+    save_png(output_, request.size, pixels);
   }
 
  private:
-  SliceRequest edited(View view) const {
+  /// Values are the file's own: all channels, and filtered even where they look like labels.
+  SavedView plain_view() const {
+    const Layer layer = input_.plain_layer();
+    const glm::ivec2 size = size_.value_or(kDefaultPictureSize);
+    return {{.scene = {{layer}}, .plane = fitted_plane(layer.volume, Space::Texel, 2, size), .slice_size = size}};
+  }
+
+  SavedView shown_view(const std::shared_future<std::unique_ptr<Engine>>& engine) const {
+    SavedView saved = input_.first_view(size_, [&]() -> Engine& { return *engine.get(); });
+    input_.select(saved.view);
+    return saved;
+  }
+
+  SliceRequest edited(SavedView saved) const {
+    View& view = saved.view;
     view_flags_.apply(view);
     // A picture of one row or column needs only one direction.
-    const bool needs_plane = (size_.x > 1 && size_.y > 1) || view.slab.thickness > 0;
+    const bool needs_plane = (view.slice_size.x > 1 && view.slice_size.y > 1) || view.slab.thickness > 0;
     if (needs_plane && !spans_a_plane(view.plane)) misuse("--x-delta and --y-delta must not be zero or parallel");
-    return {.scene = view.scene, .plane = view.plane, .slab = view.slab, .size = size_};
+    return {view.scene, view.plane, view.slab, view.slice_size, float(saved.line_width)};
   }
 
   Input input_;
   ViewFlags view_flags_;
   std::string output_;
-  glm::ivec2 size_{800};
+  std::optional<glm::ivec2> size_;
 };
 
 }  // namespace

@@ -5,11 +5,10 @@
 #include <charconv>
 
 #include "core/scene/color.hpp"
+#include "viewer/state/sheet.hpp"
 
 namespace voxloupe {
 namespace {
-
-constexpr int kLargestPicture = 16384;
 
 template <class T, class... Base>
 bool read_whole(std::string_view text, T& value, Base... base) {
@@ -82,7 +81,7 @@ glm::ivec2 parse_size(std::string_view text) {
   const std::string lower = lower_case(text);
   const std::vector<std::string_view> parts = split(lower, 'x');
   if (parts.size() != 2) misuse("expected a width and a height, as in 1920x1080");
-  return {parse_integer(parts[0], 1, kLargestPicture), parse_integer(parts[1], 1, kLargestPicture)};
+  return {parse_integer(parts[0], 1, kLargestPictureSide), parse_integer(parts[1], 1, kLargestPictureSide)};
 }
 
 glm::vec3 parse_color(std::string_view text) {

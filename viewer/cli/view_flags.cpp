@@ -148,6 +148,8 @@ void ViewFlags::declare_3d() {
       [](View& view, double degrees) { view.camera.elevation = degrees; });
   add("--distance", "D", "From the centre, in diagonals of the box", number_within(1e-6, 1000),
       [](View& view, double distance) { view.camera.distance = distance; });
+  add("--pan", "X,Y,Z", "From the centre to the point looked at, in diagonals of the box", parse_vector,
+      [](View& view, glm::dvec3 pan) { view.camera.pan = pan; });
   add_toggle("--orthographic", "Parallel rays", [](View& view) { view.camera.orthographic = true; });
   add("--crop", "X0,Y0,Z0,X1,Y1,Z1", "The part to draw, in normalised coordinates", parse_crop,
       [](View& view, const auto& corners) { std::tie(view.style.crop_low, view.style.crop_high) = corners; });

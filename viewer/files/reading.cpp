@@ -26,6 +26,17 @@ void keep_in_memory(Volume& volume, const Progress& progress) {
   if (double(volume.layout.frame_bytes()) * volume.frames < memory / 2) volume = in_memory(volume, progress);
 }
 
+void check_selection(const Layer& layer) {
+  const Volume& volume = layer.volume;
+  if (layer.frame >= volume.frames) {
+    fail("{}: there is no frame {}; they are counted from 0 to {}", volume.name, layer.frame, volume.frames - 1);
+  }
+  if (layer.channels.index >= volume.layout.channels) {
+    fail("{}: there is no channel {}; they are counted from 0 to {}", volume.name, layer.channels.index,
+         volume.layout.channels - 1);
+  }
+}
+
 std::uint64_t raw_length(const std::filesystem::path& path) {
   const io::File file(path);
   std::uint32_t inflated = 0;  // the last field of a gzip file

@@ -13,6 +13,9 @@ std::filesystem::path lasting_path(const std::filesystem::path& path);
 /// Copies the voxels out of their file, where they take under half of the machine's memory.
 void keep_in_memory(Volume& volume, const Progress& progress);
 
+/// Throws Error where a layer asks for a frame or a channel that its volume lacks.
+void check_selection(const Layer& layer);
+
 /// How long a headerless file is, once it is inflated if it is gzipped.
 std::uint64_t raw_length(const std::filesystem::path& path);
 

@@ -4,7 +4,6 @@
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/sampler_edits.hpp"
-#include "viewer/ui/dialogs/file_dialogs.hpp"
 #include "viewer/ui/field_commands.hpp"
 #include "viewer/ui/panes/layouts.hpp"
 
@@ -12,13 +11,7 @@ namespace voxloupe {
 namespace {
 
 bool with_volume(const Ui& ui) { return !ui.view().empty(); }
-bool with_undo(const Ui& ui) { return ui.history.can_undo(); }
-bool with_redo(const Ui& ui) { return ui.history.can_redo(); }
 bool with_plane(const Ui& ui) { return has_plane(ui.view()); }
-
-Action phantom(const char* label, const std::string& name) {
-  return {"File/Phantoms", label, {}, [name](Ui& ui) { ui.services.open({{"phantom:" + name}}, false); }};
-}
 
 /// The key of Compare or Single, pressed again, goes back.
 Action layout(Layout which) {
@@ -46,11 +39,6 @@ Action step(const char* label, std::vector<std::string> keys, int voxels) {
   return {"", label, std::move(keys), [voxels](Ui& ui) { step_plane(ui.view(), voxels); }, with_plane};
 }
 
-Action group(Action action) {
-  action.starts_group = true;
-  return action;
-}
-
 void switch_filter(Ui& ui) {
   set_filter(ui.view(), ui.view().scene.sampler.filter == Filter::Point ? Filter::Linear : Filter::Point);
 }
@@ -67,21 +55,6 @@ void reset(Ui& ui) {
 
 std::vector<Action> list_actions() {
   std::vector<Action> all{
-      {"File", "Open…", {"Ctrl+O"}, [](Ui& ui) { ui.dialog = make_open_dialog(ui, false); }},
-      {"File",
-       "Open as overlay…",
-       {"Ctrl+Shift+O"},
-       [](Ui& ui) { ui.dialog = make_open_dialog(ui, true); },
-       with_volume},
-      phantom("Head", "head"),
-      phantom("Marschner-Lobb signal", "marschner-lobb"),
-      phantom("Signed distance field", "distance-field"),
-      phantom("Texel test pattern", "texel-pattern"),
-      group({"File", "Quit", {"Ctrl+Q"}, [](Ui& ui) { ui.services.quit(); }}),
-
-      {"Edit", "Undo", {"Ctrl+Z"}, [](Ui& ui) { ui.history.undo(ui.view()); }, with_undo},
-      {"Edit", "Redo", {"Ctrl+Shift+Z", "Ctrl+Y"}, [](Ui& ui) { ui.history.redo(ui.view()); }, with_redo},
-
       layout(Layout::SliceAnd3d),
       layout(Layout::Compare),
       layout(Layout::Single),
@@ -105,6 +78,8 @@ std::vector<Action> list_actions() {
   };
   const std::vector<Action> field = field_actions();
   all.insert(std::ranges::find(all, "Help", &Action::menu), field.begin(), field.end());
+  const std::vector<Action> files = file_actions();
+  all.insert(all.begin(), files.begin(), files.end());
   return all;
 }
 

@@ -15,6 +15,14 @@ struct Action {
   bool starts_group = false;               // a line is drawn above it
 };
 
+inline Action group(Action action) {
+  action.starts_group = true;
+  return action;
+}
+
+/// The File and Edit menus.
+std::vector<Action> file_actions();
+
 /// In the order of the menus.
 const std::vector<Action>& actions();
 

@@ -23,25 +23,29 @@ constexpr float kLineHeight = 17;  // Inter's, for 14 px type
 constexpr ImWchar kTextRanges[] = {0x20, 0x17f, 0x391, 0x3c9, 0x400, 0x45f, 0x2010, 0x203a, 0x2190, 0x2265, 0};
 constexpr ImWchar kIconRanges[] = {0xf000, 0xf2e0, 0};
 
-void add_font(const char* data, int bytes, double size, const ImWchar* ranges, bool merge) {
+void add_font(ImFontAtlas& atlas, const char* data, int bytes, double size, const ImWchar* ranges, bool merge) {
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   config.MergeMode = merge;
-  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(data), bytes, float(size), &config, ranges);
+  atlas.AddFontFromMemoryTTF(const_cast<char*>(data), bytes, float(std::round(size)), &config, ranges);
+}
+
+bool build_fonts(ImFontAtlas& atlas, double scale, const ImWchar* ranges, bool with_icons) {
+  atlas.Clear();
+  atlas.FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
+  atlas.FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
+  add_font(atlas, voxloupe_regular_font, voxloupe_regular_font_size, kLineHeight * scale, ranges, false);
+  if (with_icons) add_font(atlas, voxloupe_icon_font, voxloupe_icon_font_size, 14 * scale, kIconRanges, true);
+  add_font(atlas, voxloupe_bold_font, voxloupe_bold_font_size, kLineHeight * scale, ranges, false);
+  return atlas.Build();
 }
 
 }  // namespace
 
-void load_fonts(double scale) {
-  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  atlas.Clear();
-  atlas.FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
-  atlas.FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
-  const double height = std::round(kLineHeight * scale);
-  add_font(voxloupe_regular_font, voxloupe_regular_font_size, height, kTextRanges, false);
-  add_font(voxloupe_icon_font, voxloupe_icon_font_size, std::round(14 * scale), kIconRanges, true);
-  add_font(voxloupe_bold_font, voxloupe_bold_font_size, height, kTextRanges, false);
-  atlas.Build();
+void load_fonts(double scale) { build_fonts(*ImGui::GetIO().Fonts, scale, kTextRanges, true); }
+
+bool load_text_fonts(ImFontAtlas& atlas, double scale, const ImWchar* ranges) {
+  return build_fonts(atlas, scale, ranges, false);
 }
 
 ImFont* regular_font() { return ImGui::GetIO().Fonts->Fonts[0]; }

@@ -9,6 +9,9 @@ namespace voxloupe {
 /// Replaces ImGui's fonts with ones for a display scale. Call it between frames.
 void load_fonts(double scale);
 
+/// Makes the regular and the bold font, without icons, in another atlas. Returns whether that worked.
+bool load_text_fonts(ImFontAtlas& atlas, double scale, const ImWchar* ranges);
+
 /// The regular font has the icons too.
 ImFont* regular_font();
 ImFont* bold_font();

@@ -6,6 +6,8 @@
 namespace voxloupe {
 namespace {
 
+constexpr double kConfirmationSeconds = 5;
+
 void draw_item(Ui& ui, const Action& action) {
   const char* key = action.keys.empty() ? nullptr : action.keys.front().c_str();
   const bool checked = action.checked && action.checked(ui);
@@ -38,6 +40,17 @@ void draw_menu(Ui& ui, const std::string& prefix) {
   }
 }
 
+/// It ends at `end`, and may reach back to the start of the area.
+void draw_confirmation(Ui& ui, const Rect& area, double end) {
+  const double left = ui.confirmation_time + kConfirmationSeconds - ImGui::GetTime();
+  if (ui.confirmation.empty() || left <= 0) return;
+  ui.wake_in(left);
+  const std::string words = elided(ui.confirmation, float(end - area.origin.x));
+  const glm::dvec2 size = from_imgui(ImGui::CalcTextSize(words.c_str()));
+  ImGui::GetWindowDrawList()->AddText(to_imgui(glm::round(glm::dvec2(end - size.x, area.center().y - size.y / 2))),
+                                      color::kAccent, words.c_str());
+}
+
 void draw_layout_buttons(Ui& ui, const Rect& area) {
   Arrangement& arrangement = ui.workspace.arrangement;
   std::vector<Choice> choices;
@@ -47,6 +60,7 @@ void draw_layout_buttons(Ui& ui, const Rect& area) {
     choices.push_back({spec.label, spec.tip});
   }
   const float width = natural_width(choices);
+  draw_confirmation(ui, area, area.end().x - width - px(28));
   const double margin = std::floor((area.size.y - ImGui::GetFrameHeight()) / 2);
   ImGui::SetCursorScreenPos(to_imgui({area.end().x - width - px(8), area.origin.y + margin}));
   if (const auto picked = segmented(ui, "layout", choices, current, width))
@@ -58,7 +72,7 @@ void draw_layout_buttons(Ui& ui, const Rect& area) {
 
 void draw_menu_bar(Ui& ui, const Rect& area) {
   // An ImGui menu bar is as high as a frame, and clips what is beside it, so the buttons have an area of their own.
-  const glm::dvec2 menus(std::floor(area.size.x / 3), 0);
+  const glm::dvec2 menus(std::max(std::floor(area.size.x / 3), double(px(300))), 0);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), float(area.size.y - ImGui::GetFontSize()) / 2});
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(16), px(10)});
   begin_area("menu", {area.origin, {menus.x, area.size.y}}, color::kBar, {0, 0},
@@ -72,7 +86,7 @@ void draw_menu_bar(Ui& ui, const Rect& area) {
   ImGui::PopStyleVar(2);
 
   begin_area("layouts", {area.origin + menus, area.size - menus}, color::kBar);
-  draw_layout_buttons(ui, area);
+  draw_layout_buttons(ui, {area.origin + menus, area.size - menus});
   ImGui::End();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "viewer/state/layers.hpp"
-#include "viewer/state/pictures.hpp"
+#include "viewer/state/sheet.hpp"
 #include "viewer/ui/field_services.hpp"
 #include "viewer/ui/rect.hpp"
 
@@ -27,6 +27,12 @@ class Services {
   virtual void open(std::vector<FileRequest> files, bool as_overlays) = 0;
   /// The latest first.
   virtual std::vector<FileRequest> recent_files() const = 0;
+  /// Throws Error where it cannot be written.
+  virtual void save_view(const std::filesystem::path& path) = 0;
+  /// Draws and writes them in the background.
+  virtual void export_pictures(std::vector<Sheet> sheets) = 0;
+  /// A command line that draws a picture of the view into `output`. Throws Error where there is none.
+  virtual std::string command_for(const PictureRequest& request, const std::string& output) const = 0;
 
   /// Adds the latest picture called `name` to a draw list, and has it redrawn if the request has changed. Returns why
   /// it cannot be drawn, or nothing. A picture lasts as long as it is asked for in every frame.

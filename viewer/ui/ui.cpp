@@ -38,7 +38,8 @@ Gesture gesture_of(const Ui& ui, const FrameInput& input) {
   const ImGuiIO& io = ImGui::GetIO();
   Gesture gesture{.pressed = input.chord.ends_with("Tab"),
                   .held = ui.drag || ImGui::IsAnyItemActive() || ImGui::IsAnyMouseDown(),
-                  .time = ImGui::GetTime()};
+                  .time = ImGui::GetTime(),
+                  .playing = ui.workspace.playback.playing};
   for (const int button : {0, 1, 2}) gesture.pressed |= ImGui::IsMouseClicked(button);
   if (io.MouseWheel != 0 || io.MouseWheelH != 0) {
     const std::string_view pane = ui.hovered_pane ? name_of(*ui.hovered_pane) : "";

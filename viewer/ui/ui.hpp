@@ -32,8 +32,12 @@ struct Ui {
 
   History history;
   std::filesystem::path last_folder;  // where the next file dialog starts
-  std::unique_ptr<Dialog> dialog;     // set it to open one
-  double dialog_time = 0;             // when it appeared
+  std::filesystem::path view_path;    // where the view is saved; empty until it has been
+  ExportChoice last_export;
+  std::string confirmation;  // see confirm
+  double confirmation_time = 0;
+  std::unique_ptr<Dialog> dialog;  // set it to open one
+  double dialog_time = 0;          // when it appeared
   std::optional<Drag> drag;
   double last_input_time = 0;
   double wheel_steps = 0;  // the part of a step that a touchpad has left over
@@ -43,7 +47,7 @@ struct Ui {
   std::optional<PaneId> hovered_pane;
   std::optional<glm::dvec3> pointed_at;      // the world point under the pointer, in a slice
   std::optional<double> wake_after;          // seconds until a frame is wanted even without input
-  std::map<std::string, Rect> rects;         // for tests: where things are, by name
+  std::map<std::string, Rect> rects;         // where things are, by name
   std::map<std::string, std::string> texts;  // for tests: what they say
 
   View& view() const { return workspace.view; }
@@ -51,6 +55,11 @@ struct Ui {
   void wake_in(double seconds) { wake_after = std::min(seconds, wake_after.value_or(seconds)); }
   /// Whether a key was pressed that nothing has taken yet. Only the first to ask gets it.
   bool take_key(const char* key) { return chord == key && !std::exchange(chord, {}).empty(); }
+  /// Says in the menu bar, for a few seconds, that something is done.
+  void confirm(std::string words) {
+    confirmation = std::move(words);
+    confirmation_time = ImGui::GetTime();
+  }
   /// Runs some work, and shows what it throws as a message.
   void attempt(const std::function<void()>& action) const;
 };

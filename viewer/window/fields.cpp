@@ -2,10 +2,10 @@
 
 #include "core/engine/operations.hpp"
 #include "core/io/save.hpp"
+#include "viewer/files/results.hpp"
 #include "viewer/state/captions.hpp"
 #include "viewer/window/cuda_code.hpp"
 #include "viewer/window/readings.hpp"
-#include "viewer/window/results.hpp"
 
 namespace voxloupe {
 namespace {

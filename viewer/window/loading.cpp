@@ -3,6 +3,7 @@
 #include "core/engine/slice.hpp"
 #include "core/scene/presets.hpp"
 #include "viewer/files/reading.hpp"
+#include "viewer/files/view_layers.hpp"
 
 namespace voxloupe {
 namespace {
@@ -31,10 +32,25 @@ void open_volume(LoadedVolume loaded, FileRequest file, bool overlay, const std:
   if (file.path.is_absolute()) result.opened.push_back(file);
 }
 
+void open_saved_view(const std::filesystem::path& path, const std::shared_future<StartedEngine>& engine,
+                     const Progress& progress, LoadResult& result) {
+  const auto started = [&]() -> Engine& { return *engine.get().engine; };
+  SavedView saved = open_view(path, started, true, stage(progress, 0, 0.92));
+  prepare_scene(started(), saved.view.scene);
+  for (const std::string& warning : saved.warnings) result.messages.push_back({warning, false});
+  if (!is_inline_view(path)) result.opened.push_back({lasting_path(path)});
+  result.saved = std::move(saved);
+}
+
 /// Opens the first file of a request, or returns false and adds a question about it.
 bool open_first(LoadRequest request, const std::shared_future<StartedEngine>& engine, const Progress& progress,
                 LoadResult& result) {
   const FileRequest& file = request.files.front();
+  if (is_view(file.path)) {
+    if (request.as_overlays) fail("{}: a saved view cannot be an overlay; open it first", view_name(file.path));
+    open_saved_view(file.path, engine, progress, result);
+    return true;
+  }
   LoadedVolume loaded;
   try {
     loaded = request.first_read ? *request.first_read : load_volume(file.path, file.options, stage(progress, 0, 0.5));
@@ -48,6 +64,10 @@ bool open_first(LoadRequest request, const std::shared_future<StartedEngine>& en
     result.questions.push_back({request});
     return false;
   }
+  for (Note& note : loaded.notes) {
+    // That there are other series needs no warning once the user has chosen.
+    if (request.first_read && note.text.find("--series") != std::string::npos) note.warning = false;
+  }
   open_volume(std::move(loaded), file, request.as_overlays, engine, stage(progress, 0.5, 1), result);
   return true;
 }
@@ -57,6 +77,7 @@ bool open_first(LoadRequest request, const std::shared_future<StartedEngine>& en
 std::string load_title(const LoadRequest& request) {
   if (request.files.size() > 1) return fmt::format("Opening {} files", request.files.size());
   const std::filesystem::path& path = request.files.front().path;
+  if (is_inline_view(path)) return "Opening the view";
   return "Opening " + (path.has_filename() ? path : path.parent_path()).filename().string();
 }
 

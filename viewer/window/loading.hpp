@@ -1,7 +1,6 @@
 #pragma once
 
-#include "viewer/state/layers.hpp"
-#include "viewer/state/workspace.hpp"
+#include "viewer/files/view_file.hpp"
 #include "viewer/window/renderer.hpp"
 
 namespace voxloupe {
@@ -21,6 +20,7 @@ struct LoadQuestion {
 };
 
 struct LoadResult {
+  std::optional<SavedView> saved;  // where the first file is a view; `layers` then lie over it
   std::vector<OpenedLayer> layers;
   std::vector<FileRequest> opened;  // as they would be opened again
   std::vector<Message> messages;

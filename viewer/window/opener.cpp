@@ -23,7 +23,7 @@ void Opener::finish(const LoadRequest& request, const LoadResult& result) {
       for (const FileRequest& file : result.opened) settings.add_recent(file);
     });
   }
-  if (!result.layers.empty()) show(request, result);
+  if (result.saved || !result.layers.empty()) show(request, result);
 }
 
 void Opener::show(const LoadRequest& request, const LoadResult& result) {
@@ -34,7 +34,17 @@ void Opener::show(const LoadRequest& request, const LoadResult& result) {
     return;
   }
   workspace.selected = 0;
-  workspace.view = first_view(result.layers, workspace.view);
+  workspace.playback.playing = false;
+  ui_.view_path.clear();
+  if (result.saved) {
+    workspace.view = result.saved->view;
+    workspace.arrangement = result.saved->arrangement.value_or(workspace.arrangement);
+    workspace.selected = result.saved->selected;
+    add_layers(workspace.view, result.layers);
+    if (!is_inline_view(request.files.front().path)) ui_.view_path = result.opened.front().path;
+  } else {
+    workspace.view = first_view(result.layers, workspace.view);
+  }
   ui_.attempt([&] {
     View adjusted = workspace.view;
     if (request.adjust) request.adjust(adjusted);

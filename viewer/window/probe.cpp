@@ -58,6 +58,7 @@ void Probe::update(const GlfwWindow& window, const Ui& ui, const Activity& activ
   json["pointer"] = {origin.x + ui.pointer().x, origin.y + ui.pointer().y};
   json["dialog"] = ui.dialog ? ui.dialog->title() : "";
   json["texts"] = ui.texts;
+  json["confirmation"] = ui.confirmation;
   json["messages"] = Json::array();
   for (const Message& message : ui.workspace.messages) json["messages"].push_back(message.text);
   json["rects"]["window"] = {origin.x, origin.y, ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y};

@@ -3,7 +3,10 @@
 #include <GLFW/glfw3.h>
 
 #include "viewer/files/settings.hpp"
+#include "viewer/files/view_command.hpp"
+#include "viewer/ui/fonts.hpp"
 #include "viewer/ui/ui.hpp"
+#include "viewer/window/exporting.hpp"
 #include "viewer/window/fields.hpp"
 #include "viewer/window/imgui_platform.hpp"
 #include "viewer/window/opener.hpp"
@@ -20,8 +23,10 @@ class Application final : public Services {
   Application(const WindowOptions& options, std::shared_future<StartedEngine> engine)
       : renderer_(std::move(engine), glfwPostEmptyEvent) {
     LoadRequest request{.adjust = [apply = options.apply_flags](View& view) {
+      const Filter before = view.scene.sampler.filter;
       if (apply) apply(view);
-      if (view.comparison.sampler.filter == view.scene.sampler.filter) view.comparison.sampler.filter = Filter::Linear;
+      Filter& compared = view.comparison.sampler.filter;
+      if (compared == view.scene.sampler.filter) compared = before;
     }};
     for (const auto& path : options.files) request.files.push_back({path});
     if (request.files.empty()) request.files.push_back({"phantom:head"});
@@ -44,6 +49,22 @@ class Application final : public Services {
     opener_.open({std::move(files), as_overlays && !workspace_.view.empty()});
   }
   std::vector<FileRequest> recent_files() const override { return remembered().recent; }
+  void save_view(const std::filesystem::path& path) override {
+    voxloupe::save_view(path, {workspace_.view, ui_scale(), workspace_.arrangement, int(workspace_.selected_index())});
+    remember([&](Settings& settings) { settings.add_recent({path}); });
+  }
+  void export_pictures(std::vector<Sheet> sheets) override {
+    const std::string what =
+        sheets.size() > 1 ? fmt::format("{} frames", sheets.size()) : sheets.front().path.filename().string();
+    jobs_.start("Exporting " + what,
+                [this, what, sheets = std::move(sheets), engine = renderer_.engine()](const Progress& progress) {
+                  export_sheets(*engine.get().engine, sheets, progress);
+                  return [this, what](Workspace&) { ui_.confirm("Exported " + what); };
+                });
+  }
+  std::string command_for(const PictureRequest& request, const std::string& output) const override {
+    return picture_command(workspace_.view, request, output);
+  }
   std::string draw_picture(const std::string& name, const PictureRequest& request, ImDrawList& list,
                            const Rect& area) override {
     return renderer_.draw(name, request, list, area);

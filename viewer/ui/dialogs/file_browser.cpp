@@ -174,6 +174,7 @@ int FileBrowser::on_key(ImGuiInputTextCallbackData* data) {
       tab ? browser.completed(data->Buf) : browser.stepped(data->EventKey == ImGuiKey_UpArrow ? -1 : 1);
   data->DeleteChars(0, data->BufTextLen);
   data->InsertChars(0, name.c_str());
+  if (!tab) data->SelectAll();
   return 0;
 }
 

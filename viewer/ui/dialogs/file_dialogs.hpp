@@ -23,6 +23,10 @@ struct SaveRequest {
 
 std::unique_ptr<Dialog> make_save_dialog(Ui& ui, SaveRequest request);
 
+// These two need a view that is not empty.
+std::unique_ptr<Dialog> make_export_dialog(const Ui& ui);
+std::unique_ptr<Dialog> make_command_dialog(const Ui& ui);
+
 /// Asks what a headerless file holds.
 std::unique_ptr<Dialog> make_raw_dialog(const std::filesystem::path& path, std::uint64_t bytes,
                                         const LoadOptions& first, std::function<void(const LoadOptions&)> open);

@@ -1,6 +1,7 @@
-#include "viewer/window/results.hpp"
+#include "viewer/files/results.hpp"
 
 #include "core/engine/operations.hpp"
+#include "viewer/files/reading.hpp"
 #include "viewer/state/compare.hpp"
 
 namespace voxloupe {
@@ -13,16 +14,18 @@ Layer follow_recipe(Engine& engine, Recipe& recipe, const Progress& progress) {
   const Progress silent{progress.stop};
   Layer layer{load_volume(recipe.file.path, recipe.file.options, silent).volume, recipe.frame};
   for (Recipe::Step& step : recipe.steps) {
+    layer.channels = step.channels;
+    check_selection(layer);
     Operation operation = step.operation;
     if (auto* subtract = std::get_if<Subtract>(&operation)) {
       if (!step.operand) fail("{}: a subtraction does not say what it takes away", layer.volume.name);
       Recipe operand = *step.operand;
       Layer other = follow_recipe(engine, operand, silent);
       other.channels = subtract->other.channels;
+      check_selection(other);
       std::get<Subtract>(step.operation).other.volume.name = other.volume.name;
       subtract->other = std::move(other);
     }
-    layer.channels = step.channels;
     layer = {apply_operation(engine, layer, step.sampler, operation, progress.stop)};
   }
   return layer;

@@ -1,0 +1,209 @@
+#include "viewer/files/view_command.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/scene/color.hpp"
+#include "core/scene/presets.hpp"
+#include "viewer/files/view_file.hpp"
+
+namespace voxloupe {
+namespace {
+
+std::string shell_word(const std::string& word) {
+  const auto plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::strchr("_-+=.,:/", c) != nullptr; };
+  if (std::ranges::all_of(word, plain)) return word;
+  std::string inner;
+  for (const char letter : word) inner += letter == '\'' ? std::string("'\\''") : std::string{letter};
+  return "'" + inner + "'";
+}
+
+/// Numbers are written with just the digits that give them back exactly.
+class Words {
+ public:
+  template <class... Values>
+  void add(const char* name, const Values&... values) {
+    text += std::string(" ") + name;
+    if (sizeof...(values) > 0) text += " " + shell_word(fmt::format("{}", fmt::join(std::tie(values...), ",")));
+  }
+  void add(const char* name, glm::dvec3 v) { add(name, v.x + 0.0, v.y + 0.0, v.z + 0.0); }
+
+  std::string text;
+};
+
+/// Nothing where #rrggbb cannot say it exactly.
+std::optional<std::string> exact_hex(glm::vec3 color) {
+  const glm::uvec3 bytes = glm::round(color * 255.0F);
+  const unsigned hex = bytes.r << 16 | bytes.g << 8 | bytes.b;
+  return rgb(hex) == color ? std::optional(fmt::format("#{:06x}", hex)) : std::nullopt;
+}
+
+std::optional<std::string> transfer_word(const Layer& layer, const Statistics& statistics) {
+  for (const char* name : names_of(Preset{})) {
+    Layer preset = layer;
+    apply_preset(preset, from_name<Preset>(name).value_or(Preset::Auto), statistics);
+    // The command line takes a preset from the statistics of the frame that it shows, and these are of the first.
+    if (preset.transfer == layer.transfer && layer.frame == 0) return name;
+  }
+  std::string points;
+  for (const TransferPoint& point : layer.transfer.points) {
+    const std::optional<std::string> hex = exact_hex(point.color);
+    if (!hex) return std::nullopt;
+    points += fmt::format("{}{}:{}:{}", points.empty() ? "" : ",", point.value, *hex, point.opacity);
+  }
+  return points.empty() ? std::nullopt : std::optional(points);
+}
+
+void add_reading(Words& words, const LoadOptions& options) {
+  if (const auto& raw = options.raw) {
+    words.add("--dims", raw->dims.x, raw->dims.y, raw->dims.z);
+    words.add("--type", name_of(raw->type));
+    if (raw->offset != 0) words.add("--offset", raw->offset);
+    if (raw->big_endian) words.add("--big-endian");
+  }
+  if (options.spacing) words.add("--spacing", *options.spacing);
+  if (!options.axes.empty()) words.add("--axes", options.axes);
+  if (options.series) words.add("--series", *options.series);
+}
+
+/// Adds the flags that bring the first layer nearer to `wanted`, and does to `layer` what they do.
+void add_look(Words& words, Layer& layer, const Layer& wanted, const Statistics& statistics) {
+  if (wanted.style != LayerStyle::Image || wanted.window.low >= wanted.window.high) return;
+  layer.style = LayerStyle::Image;
+  layer.window = wanted.window;
+  words.add("--window", wanted.window.low, wanted.window.high);
+  if (std::exchange(layer.colormap, wanted.colormap) != wanted.colormap) {
+    words.add("--colormap", name_of(wanted.colormap));
+  }
+  if (std::exchange(layer.contour_spacing, wanted.contour_spacing) != wanted.contour_spacing) {
+    words.add("--contours", wanted.contour_spacing);
+  }
+  if (std::exchange(layer.level, wanted.level) != wanted.level) words.add("--level", wanted.level);
+  if (layer.transfer == wanted.transfer) return;
+  if (const std::optional<std::string> transfer = transfer_word(wanted, statistics)) {
+    words.add("--transfer", *transfer);
+    layer.transfer = wanted.transfer;
+  }
+}
+
+/// Returns whether files and flags give these layers.
+bool add_layer_words(Words& words, const View& view, bool in_3d) {
+  std::vector<Layer> given;
+  for (std::size_t i = 0; i < view.details.size(); ++i) {
+    const LayerDetails& details = *view.details[i];
+    const Layer& wanted = view.scene.layers[i];
+    // Only with one channel are a layer's statistics those of its file.
+    const bool plain = wanted.volume.layout.channels == 1 && wanted.channels == Channels{} && !details.recipe;
+    if (!plain || (i > 0 && details.file.options != LoadOptions{})) return false;
+    words.text += " " + shell_word(details.file.path.string());
+    Layer& layer = given.emplace_back(first_layers(wanted.volume, 0, details.statistics, i > 0).front().first);
+    layer.frame = std::min(view.scene.layers.front().frame, wanted.volume.frames - 1);
+    if (!in_3d || view.style.mode != RenderMode::Dvr) layer.transfer = wanted.transfer;
+    if (!in_3d || view.style.mode != RenderMode::Iso) layer.level = wanted.level;
+  }
+  add_reading(words, view.details.front()->file.options);
+  if (given.front().frame != 0) words.add("--frame", given.front().frame);
+  add_look(words, given.front(), view.scene.layers.front(), view.details.front()->statistics);
+  if (const LayerStyle style = view.scene.layers.back().style; std::exchange(given.back().style, style) != style) {
+    words.add("--style", name_of(style));
+  }
+  return given == view.scene.layers;
+}
+
+void add_sampler(Words& words, const Sampler& sampler) {
+  const Sampler usual;
+  const AddressModes& modes = sampler.address;
+  if (sampler.space != usual.space) words.add("--space", name_of(sampler.space));
+  if (sampler.filter != usual.filter) words.add("--filter", name_of(sampler.filter));
+  if (modes != usual.address) words.add("--address", name_of(modes[0]), name_of(modes[1]), name_of(modes[2]));
+  if (sampler.border != usual.border) words.add("--border", sampler.border);
+}
+
+void add_3d(Words& words, const Camera& camera, const RenderStyle& style) {
+  const RenderStyle usual;
+  if (style.mode != usual.mode) words.add("--mode", name_of(style.mode));
+  words.add("--azimuth", camera.azimuth);
+  words.add("--elevation", camera.elevation);
+  words.add("--distance", camera.distance);
+  if (camera.pan != glm::dvec3(0)) words.add("--pan", camera.pan);
+  if (style.light != usual.light) words.add("--light", style.light.ambient, style.light.diffuse, style.light.specular);
+  if (style.step != usual.step) words.add("--step", style.step);
+  if (style.crop_low != usual.crop_low || style.crop_high != usual.crop_high) {
+    const glm::dvec3 low = style.crop_low;
+    words.add("--crop", low.x, low.y, low.z, style.crop_high.x, style.crop_high.y, style.crop_high.z);
+  }
+  const std::pair<const char*, bool> toggles[] = {
+      {"--orthographic", camera.orthographic}, {"--show-plane", style.show_plane},
+      {"--cut", style.cut_at_plane},           {"--shadows", style.shadows},
+      {"--occlusion", style.occlusion},        {"--jitter", style.jitter}};
+  for (const auto& [name, on] : toggles) {
+    if (on) words.add(name);
+  }
+}
+
+std::optional<std::string> as_flags(const SavedView& saved, bool in_3d) {
+  const View& view = saved.view;
+  const auto has_lines = [](const Layer& layer) {
+    return layer.contour_spacing > 0 || layer.style == LayerStyle::LabelOutlines;
+  };
+  if (saved.line_width != 1 && std::ranges::any_of(view.scene.layers, has_lines)) return std::nullopt;
+  const std::optional<std::string> background = exact_hex(view.scene.background);
+  Words words;
+  if (!background || !add_layer_words(words, view, in_3d)) return std::nullopt;
+  add_sampler(words, view.scene.sampler);
+  if (!in_3d || view.style.show_plane || view.style.cut_at_plane) {
+    words.add("--center", view.plane.center);
+    words.add("--x-delta", view.plane.x_delta);
+    words.add("--y-delta", view.plane.y_delta);
+  }
+  if (view.slab.thickness > 0) {
+    words.add("--slab", view.slab.thickness);
+    words.add("--slab-mode", name_of(view.slab.mode));
+  }
+  if (in_3d) add_3d(words, view.camera, view.style);
+  words.add("--background", *background);
+  const glm::ivec2 size = in_3d ? view.volume_size : view.slice_size;
+  words.add("--size", fmt::format("{}x{}", size.x, size.y));
+  return words.text;
+}
+
+/// The layers of `scene` that count, with the details that `whole` has for them.
+View with_scene(const View& whole, const Scene& scene) {
+  View view{.scene = {{}, scene.sampler, whole.scene.background}};
+  for (const Layer& layer : scene.layers) {
+    if (!layer.visible && !view.empty()) continue;
+    const auto& all = whole.scene.layers;
+    view.scene.layers.push_back(layer);
+    view.details.push_back(whole.details.at(std::ranges::find(all, layer.volume, &Layer::volume) - all.begin()));
+  }
+  return view;
+}
+
+}  // namespace
+
+std::string picture_command(const View& view, const PictureRequest& request, const std::string& output) {
+  SavedView saved;
+  const auto* render = std::get_if<RenderRequest>(&request);
+  if (render != nullptr) {
+    saved.view = with_scene(view, render->scene);
+    saved.view.plane = render->plane;
+    saved.view.camera = render->camera;
+    saved.view.style = render->style;
+    saved.view.volume_size = render->size;
+  } else if (const auto* slice = std::get_if<SliceRequest>(&request)) {
+    saved = {with_scene(view, slice->scene), slice->line_width};
+    saved.view.plane = slice->plane;
+    saved.view.slab = slice->slab;
+    saved.view.slice_size = slice->size;
+  } else {
+    fail("No command draws a difference. Export it, or compare side by side and copy each side.");
+  }
+  const std::optional<std::string> flags = as_flags(saved, render != nullptr);
+  return fmt::format("voxloupe {}{} -o {}", render != nullptr ? "render" : "slice",
+                     flags ? *flags : " " + shell_word(inline_view(saved)), shell_word(output));
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,72 @@
+#include "viewer/files/view_file.hpp"
+
+#include "core/io/paths.hpp"
+#include "core/io/save.hpp"
+#include "viewer/files/file_members.hpp"
+#include "viewer/files/reading.hpp"
+#include "viewer/files/view_members.hpp"
+
+namespace voxloupe {
+namespace {
+
+using std::filesystem::path;
+
+/// Where the file really is, if it is reached through a link.
+path real_folder(const path& file) { return std::filesystem::weakly_canonical(absolute(file)).parent_path(); }
+
+SavedView parse_view(std::string_view text, const path& folder) {
+  const auto resolve = [&](const path& stored) {
+    return stored.string().starts_with("phantom:") ? stored : lasting_path(folder / stored);
+  };
+  SavedView saved;
+  const auto unknown = Record::read(text, [&](Record& record) { view_members(record, saved, resolve); });
+  if (!unknown.empty()) {
+    const std::string more = unknown.size() > 1 ? fmt::format(", and so are {} more", unknown.size() - 1) : "";
+    saved.warnings.push_back(fmt::format("{} is not known to this voxloupe, and is ignored{}.", unknown.front(), more));
+  }
+  return saved;
+}
+
+std::string view_text(SavedView saved, const MovePath& move, bool on_one_line) {
+  std::string text = Record::write([&](Record& record) { view_members(record, saved, move); }, on_one_line);
+  parse_view(text, "/");  // what would not open must not take the place of a file that does
+  return text;
+}
+
+}  // namespace
+
+bool is_inline_view(const path& argument) {
+  return argument.string().starts_with('{') && argument.string().find("\":") != std::string::npos;
+}
+
+bool is_view(const path& argument) { return is_inline_view(argument) || io::has_ending(argument, ".json"); }
+
+SavedView read_view(const path& argument) {
+  const std::string name = view_name(argument);
+  try {
+    SavedView saved = is_inline_view(argument) ? parse_view(argument.string(), std::filesystem::current_path())
+                                               : parse_view(read_small_file(argument), real_folder(argument));
+    for (std::string& warning : saved.warnings) warning = fmt::format("{}: {}", name, warning);
+    return saved;
+  } catch (const std::runtime_error& error) {
+    fail("{}: {}", name, error.what());
+  }
+}
+
+std::string view_name(const path& argument) { return is_inline_view(argument) ? "the view" : argument.string(); }
+
+void save_view(const path& file, const SavedView& saved) {
+  std::string text;
+  try {
+    const path folder = real_folder(file);
+    const auto relative = [&](const path& held) { return held.is_absolute() ? held.lexically_relative(folder) : held; };
+    text = view_text(saved, relative, false);
+  } catch (const std::runtime_error& error) {
+    fail("{}: the view cannot be saved: {}", file.string(), error.what());
+  }
+  save_text(file, text);
+}
+
+std::string inline_view(const SavedView& saved) { return view_text(saved, std::identity(), true); }
+
+}  // namespace voxloupe

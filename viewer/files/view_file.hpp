@@ -1,0 +1,33 @@
+#pragma once
+
+#include "viewer/state/layers.hpp"
+#include "viewer/state/workspace.hpp"
+
+namespace voxloupe {
+
+/// What a view file holds. Once it is read, each layer has details that say where it comes from, but no voxels: see
+/// load_layers.
+struct SavedView {
+  View view;
+  double line_width = 1;                   // of contours and outlines, in pixels of a picture of the view's slice_size
+  std::optional<Arrangement> arrangement;  // of the window
+  int selected = 0;
+  std::vector<std::string> warnings;  // from reading
+};
+
+/// Whether a FILE argument is a view: a name that ends in .json, or the JSON itself.
+bool is_view(const std::filesystem::path& argument);
+bool is_inline_view(const std::filesystem::path& argument);
+/// What messages call it.
+std::string view_name(const std::filesystem::path& argument);
+
+/// An Error's message names the file and the cause.
+SavedView read_view(const std::filesystem::path& argument);
+
+/// With paths relative to the file.
+void save_view(const std::filesystem::path& path, const SavedView& saved);
+
+/// On one line, and with absolute paths.
+std::string inline_view(const SavedView& saved);
+
+}  // namespace voxloupe

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "viewer/files/record.hpp"
+#include "viewer/files/view_file.hpp"
+
+namespace voxloupe {
+
+// The format of saved views, which docs/views.md describes. Files of every version must open for ever: never rename a
+// member or change what it means, and give a new one a default that draws older files as before.
+
+/// Turns a path as the program holds it into the one in the file, or back.
+using MovePath = std::function<std::filesystem::path(const std::filesystem::path&)>;
+
+void view_members(Record& record, SavedView& saved, const MovePath& move);
+void layer_members(Record& record, OpenedLayer& opened, const MovePath& move);
+void sampler_members(Record& record, Sampler& sampler);
+
+}  // namespace voxloupe

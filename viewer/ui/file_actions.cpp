@@ -1,0 +1,56 @@
+#include "viewer/state/folder.hpp"
+#include "viewer/ui/actions.hpp"
+#include "viewer/ui/dialogs/file_dialogs.hpp"
+
+namespace voxloupe {
+namespace {
+
+bool something_open(const Ui& ui) { return !ui.view().empty(); }
+bool with_undo(const Ui& ui) { return ui.history.can_undo(); }
+bool with_redo(const Ui& ui) { return ui.history.can_redo(); }
+
+void open_volume_or_view(Ui& ui) { ui.dialog = make_open_dialog(ui, false); }
+void open_overlay(Ui& ui) { ui.dialog = make_open_dialog(ui, true); }
+
+void save_view_to(Ui& ui, const std::filesystem::path& path) {
+  ui.services.save_view(path);
+  ui.view_path = path;
+  ui.confirm("Saved " + path.filename().string());
+}
+
+void save_view_as(Ui& ui) {
+  const std::filesystem::path fresh = bare_name(ui.view().details.front()->file.path) + ".view.json";
+  ui.dialog =
+      make_save_dialog(ui, {"Save the view", ui.view_path.empty() ? fresh : ui.view_path, {".json"}, save_view_to});
+}
+
+void save_view_again(Ui& ui) { ui.view_path.empty() ? save_view_as(ui) : save_view_to(ui, ui.view_path); }
+
+Action phantom(const char* label, const std::string& name) {
+  return {"File/Phantoms", label, {}, [name](Ui& ui) { ui.services.open({{"phantom:" + name}}, false); }};
+}
+
+}  // namespace
+
+std::vector<Action> file_actions() {
+  const auto export_picture = [](Ui& ui) { ui.dialog = make_export_dialog(ui); };
+  const auto copy_command = [](Ui& ui) { ui.dialog = make_command_dialog(ui); };
+  return {
+      {"File", "Open…", {"Ctrl+O"}, open_volume_or_view},
+      {"File", "Open as overlay…", {"Ctrl+Shift+O"}, open_overlay, something_open},
+      phantom("Head", "head"),
+      phantom("Marschner-Lobb signal", "marschner-lobb"),
+      phantom("Signed distance field", "distance-field"),
+      phantom("Texel test pattern", "texel-pattern"),
+      group({"File", "Save view", {"Ctrl+S"}, save_view_again, something_open}),
+      {"File", "Save view as…", {"Ctrl+Shift+S"}, save_view_as, something_open},
+      {"File", "Export picture…", {"Ctrl+E"}, export_picture, something_open},
+      group({"File", "Quit", {"Ctrl+Q"}, [](Ui& ui) { ui.services.quit(); }}),
+
+      {"Edit", "Undo", {"Ctrl+Z"}, [](Ui& ui) { ui.history.undo(ui.view()); }, with_undo},
+      {"Edit", "Redo", {"Ctrl+Shift+Z", "Ctrl+Y"}, [](Ui& ui) { ui.history.redo(ui.view()); }, with_redo},
+      group({"Edit", "Copy as command…", {"Ctrl+Shift+C"}, copy_command, something_open}),
+  };
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,141 @@
+#include "viewer/ui/pane_sheets.hpp"
+
+#include "viewer/state/camera_edits.hpp"
+#include "viewer/state/captions.hpp"
+#include "viewer/state/compare.hpp"
+#include "viewer/state/plane_edits.hpp"
+#include "viewer/ui/choices.hpp"
+#include "viewer/ui/panes/overlays.hpp"
+#include "viewer/ui/recorder.hpp"
+
+namespace voxloupe {
+namespace {
+
+bool compares(const Workspace& workspace) { return workspace.arrangement.layout == Layout::Compare; }
+
+Side compared_side(PaneId pane) {
+  return pane == PaneId::Compared || pane == PaneId::ComparedVolume ? Side::Left : Side::Right;
+}
+
+SlicePlane exported_plane(const View& view, PaneId) { return world_plane(view); }
+
+std::string choice_label(const Workspace& workspace, PaneId pane) {
+  if (compares(workspace)) return compared_side(pane) == Side::Left ? "Left" : "Right";
+  if (shows_volume(pane)) return "3D";
+  return label_from_name(name_of(pane));
+}
+
+/// Says which side is which.
+void label_sides(const Canvas& canvas, const View& view, PaneId pane) {
+  const std::string left = side_label(view, Side::Left);
+  const std::string right = side_label(view, Side::Right);
+  if (view.comparison.style == CompareStyle::SideBySide) {
+    draw_caption(canvas, compared_side(pane) == Side::Left ? left : right, "");
+  } else if (view.comparison.style == CompareStyle::Difference) {
+    draw_caption(canvas, right + "  −  " + left, "");
+  } else {
+    const glm::dvec2 line(std::round(view.comparison.wipe * canvas.size().x), 44 * canvas.scale);
+    const glm::dvec2 gap(8 * canvas.scale, 0);
+    canvas.box({line.x - canvas.scale, 0}, {line.x + canvas.scale, canvas.size().y}, color::kAccent);
+    canvas.text(line - gap, {1, 0.5}, left, color::kText, true);
+    canvas.text(line + gap, {0, 0.5}, right, color::kText, true);
+  }
+}
+
+void draw_box_lines(const Canvas& canvas, const View& view, const ExportChoice& choice, bool in_front) {
+  if (choice.annotations) {
+    draw_edges(canvas, box_edges(view, canvas.size()), in_front, faded(color::kDim, in_front ? 0.3 : 0.2), 1);
+  }
+  if (choice.crosshair) {
+    draw_edges(canvas, plane_outline(view, canvas.size()), in_front, faded(color::kAccent, in_front ? 0.9 : 0.6), 1.4);
+  }
+}
+
+void draw_over_sheet(const Canvas& canvas, const Workspace& workspace, const ExportChoice& choice) {
+  const View& view = workspace.view;
+  if (shows_volume(choice.pane)) {
+    draw_box_lines(canvas, view, choice, true);
+    if (choice.annotations) draw_axes(canvas, view);
+  } else {
+    const SlicePlane plane = exported_plane(view, choice.pane);
+    if (choice.crosshair) draw_crosshair(canvas, plane, crosshair_on_plane(view));
+    if (choice.annotations) draw_slice_annotations(canvas, view.base(), plane);
+  }
+  if (choice.annotations && compares(workspace)) label_sides(canvas, view, choice.pane);
+}
+
+}  // namespace
+
+glm::ivec2 choose_pane(Ui& ui, PaneId& pane) {
+  std::vector<std::pair<PaneId, Rect>> shown;
+  for (std::size_t i = 0; i < names_of(PaneId{}).size(); ++i) {
+    const auto found = ui.rects.find(names_of(PaneId{})[i]);
+    if (found != ui.rects.end()) shown.emplace_back(PaneId(i), found->second);
+  }
+  if (shown.empty()) return shows_volume(pane) ? ui.view().volume_size : ui.view().slice_size;
+  std::ranges::sort(shown, {}, [](const auto& one) { return std::pair(one.second.origin.y, one.second.origin.x); });
+  std::vector<Choice> choices;
+  int current = 0;
+  for (const auto& [id, area] : shown) {
+    if (id == pane) current = int(choices.size());
+    choices.push_back({choice_label(ui.workspace, id), {"Take this pane's picture"}});
+  }
+  if (choices.size() > 1) {
+    row("Pane");
+    current = segmented(ui, "pane", choices, current).value_or(current);
+  }
+  pane = shown[current].first;
+  return shown[current].second.size;
+}
+
+std::vector<PicturePart> pane_parts(const Workspace& workspace, PaneId pane, glm::ivec2 size, double scale) {
+  const View& view = workspace.view;
+  if (!shows_volume(pane) && !has_plane(view)) fail("xDelta and yDelta span no plane, so there is no slice.");
+  const PictureRequest request = shows_volume(pane) ? PictureRequest(render_request(view, size))
+                                                    : slice_request(view, view.scene.sampler, size, scale);
+  if (!compares(workspace)) return {{request, 0, size.x}};
+  if (view.comparison.style == CompareStyle::Difference) return {{difference_request(view, request), 0, size.x}};
+  if (view.comparison.style == CompareStyle::SideBySide) {
+    return {{side_request(view, request, compared_side(pane)), 0, size.x}};
+  }
+  const auto line = int(std::lround(view.comparison.wipe * size.x));
+  return {{side_request(view, request, Side::Left), 0, line}, {side_request(view, request, Side::Right), line, size.x}};
+}
+
+std::vector<std::filesystem::path> export_paths(const ExportChoice& choice, const std::filesystem::path& path) {
+  if (!choice.turns()) return {path};
+  std::vector<std::filesystem::path> paths(choice.frames, path);
+  for (int frame = 0; frame < choice.frames; ++frame) {
+    paths[frame].replace_filename(fmt::format("{}-{:03}{}", path.stem().string(), frame, path.extension().string()));
+  }
+  return paths;
+}
+
+std::vector<Sheet> pane_sheets(Workspace workspace, const ExportChoice& choice, glm::ivec2 pane_size,
+                               const std::filesystem::path& path) {
+  View& view = workspace.view;
+  view.slice_size = view.volume_size = pane_size;
+  const bool in_3d = shows_volume(choice.pane);
+  (in_3d ? resize_volume : resize_slice)(view, choice.size);
+  const double scale = scale_for_size(ui_scale(), pane_size, choice.size);
+  std::optional<Recorder> recorder;
+  if (choice.annotations || choice.crosshair) {
+    std::string names = unit_symbol(view.base().geometry);
+    for (const Layer& layer : view.scene.layers) names += layer.volume.name;
+    recorder.emplace(choice.size, scale, names);
+  }
+
+  std::vector<Sheet> sheets;
+  const double azimuth = view.camera.azimuth;
+  for (const std::filesystem::path& file : export_paths(choice, path)) {
+    view.camera.azimuth = azimuth + 360.0 * double(sheets.size()) / choice.frames;
+    Sheet& sheet = sheets.emplace_back(Sheet{file, choice.size, view.scene.background});
+    sheet.parts = pane_parts(workspace, choice.pane, choice.size, scale);
+    if (!recorder) continue;
+    if (in_3d) sheet.beneath = recorder->record([&](const Canvas& on) { draw_box_lines(on, view, choice, false); });
+    sheet.above = recorder->record([&](const Canvas& on) { draw_over_sheet(on, workspace, choice); });
+  }
+  return sheets;
+}
+
+}  // namespace voxloupe

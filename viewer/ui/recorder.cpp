@@ -1,0 +1,42 @@
+#include "viewer/ui/recorder.hpp"
+
+#include "core/support/error.hpp"
+#include "viewer/ui/fonts.hpp"
+
+namespace voxloupe {
+
+Recorder::Recorder(glm::ivec2 size, double scale, const std::string& names) : size_(size), scale_(scale) {
+  ImFontGlyphRangesBuilder builder;
+  for (ImWchar letter = ' '; letter <= '~'; ++letter) builder.AddChar(letter);
+  builder.AddText("°µμ·×²³Å−–…");
+  builder.AddText(names.c_str());
+  builder.BuildRanges(&ranges_);
+  atlas_.TexDesiredWidth = scale > 8 ? 8192 : 0;  // an atlas is at most 32768 texels high
+  if (!load_text_fonts(atlas_, scale, ranges_.Data)) fail("The type for the annotations could not be made.");
+  unsigned char* texels = nullptr;
+  atlas_.GetTexDataAsAlpha8(&texels, &letters_->size.x, &letters_->size.y);
+  letters_->texels.assign(texels, texels + std::size_t(letters_->size.x) * letters_->size.y);
+}
+
+Drawing Recorder::record(const std::function<void(const Canvas&)>& draw) const {
+  ImDrawList list(ImGui::GetDrawListSharedData());
+  list._ResetForNewFrame();
+  // Lines get their soft edges from triangles, and not from the window's texture.
+  list.Flags = ImDrawListFlags_AntiAliasedLines | ImDrawListFlags_AntiAliasedFill | ImDrawListFlags_AllowVtxOffset;
+  list.PushTextureID(atlas_.TexID);
+  list.PushClipRect({0, 0}, to_imgui(size_));
+  draw({list, {{0, 0}, size_}, scale_, atlas_.Fonts[0], atlas_.Fonts[1]});
+
+  Drawing drawing{.letters = letters_};
+  drawing.corners.reserve(list.IdxBuffer.Size);
+  for (const ImDrawCmd& command : list.CmdBuffer) {
+    for (unsigned i = 0; i < command.ElemCount; ++i) {
+      const ImDrawVert& vertex = list.VtxBuffer.Data[command.VtxOffset + list.IdxBuffer.Data[command.IdxOffset + i]];
+      drawing.corners.push_back(
+          {from_imgui(vertex.pos), from_imgui(vertex.uv) * glm::dvec2(letters_->size), vertex.col});
+    }
+  }
+  return drawing;
+}
+
+}  // namespace voxloupe
