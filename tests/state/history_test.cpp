@@ -63,6 +63,12 @@ TEST_F(HistoryTest, FramingAndPlaybackKeepWhatCanBeRedone) {
   EXPECT_FALSE(history.can_redo());
 }
 
+TEST_F(HistoryTest, AnEditThatResizesThePanesIsAStep) {
+  resize_slice(view, {100, 100});
+  turn_to(1);
+  EXPECT_EQ(undo_all(), std::vector{Camera{}.azimuth});
+}
+
 TEST_F(HistoryTest, OnlyTheLatestStepsAreKept) {
   for (int i = 0; i < 600; ++i) turn_to(i);
   EXPECT_EQ(undo_all().size(), History::kMostSteps);

@@ -105,7 +105,9 @@ def test_a_turntable_is_numbered_and_can_be_cancelled(launch: Launch, numbered: 
     assert np.array_equal(frames[1], draw(tmp_path / "command.png", *command, window.state["azimuth"] + 120))
     assert not np.array_equal(frames[0], frames[1])
 
-    assert "turn-000.png and 2 more" in export(window, "3d", "turn", width=2000, frames=1000)["texts"]["files.question"]
-    assert window.click("files.replace")["texts"]["job"] == "Exporting 1000 frames"
+    # So large that one letter is over 256 pixels high.
+    state = export(window, "3d", "turn", "annotations", width=7000, frames=100)
+    assert "turn-000.png and 2 more" in state["texts"]["files.question"]
+    assert window.click("files.replace")["texts"]["job"] == "Exporting 100 frames"
     window.click("job.cancel")
-    assert finish(window)["messages"] == [] and not (tmp_path / "turn-999.png").exists()
+    assert finish(window)["messages"] == [] and not (tmp_path / "turn-099.png").exists()

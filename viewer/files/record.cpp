@@ -16,15 +16,14 @@ using Node = nlohmann::ordered_json;
 
 constexpr int kDeepestNesting = 200;  // reading and copying recurse
 
-/// Like Node::dump, but lists of numbers, and small objects in lists, stay on one line.
-std::string laid_out(const Node& node, const std::string& indent, bool in_list = false) {
+/// Like Node::dump, but lists of numbers, and small objects, stay on one line.
+std::string laid_out(const Node& node, const std::string& indent) {
   const bool flat = !node.is_structured() || node.empty() || (node.is_array() && !node.front().is_structured());
-  if (flat || (in_list && node.dump().size() < 100)) return node.dump();
+  if (flat || node.dump().size() < 90) return node.dump();
   std::string text;
   for (const auto& item : node.items()) {
     text += fmt::format("{}\n  {}{}{}", text.empty() ? "" : ",", indent,
-                        node.is_object() ? Node(item.key()).dump() + ": " : "",
-                        laid_out(item.value(), indent + "  ", node.is_array()));
+                        node.is_object() ? Node(item.key()).dump() + ": " : "", laid_out(item.value(), indent + "  "));
   }
   return node.is_object() ? fmt::format("{{{}\n{}}}", text, indent) : fmt::format("[{}\n{}]", text, indent);
 }

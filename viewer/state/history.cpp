@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "viewer/state/camera_edits.hpp"
+#include "viewer/state/plane_edits.hpp"
+
 namespace voxloupe {
 namespace {
 
@@ -23,7 +26,11 @@ void History::observe(const View& view, const Gesture& gesture) {
   if (gesture.pressed) still_held_ = false;
   if (was_reframed(latest_, view)) {
     close_step();
-  } else if (view != latest_) {
+    // An edit may be what changed the panes, as when it takes the time slider away.
+    resize_slice(latest_, view.slice_size);
+    resize_volume(latest_, view.volume_size);
+  }
+  if (view != latest_) {
     const bool in_run =
         !gesture.run.empty() && gesture.run == last_edit_.run && gesture.time - last_edit_.time < kRunPause;
     if (!still_held_ && !in_run) close_step();

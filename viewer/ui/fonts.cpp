@@ -27,12 +27,16 @@ void add_font(ImFontAtlas& atlas, const char* data, int bytes, double size, cons
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   config.MergeMode = merge;
+  config.OversampleH = 1;
+  config.PixelSnapH = true;
   atlas.AddFontFromMemoryTTF(const_cast<char*>(data), bytes, float(std::round(size)), &config, ranges);
 }
 
 bool build_fonts(ImFontAtlas& atlas, double scale, const ImWchar* ranges, bool with_icons) {
   atlas.Clear();
-  atlas.FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
+  // ImGui's FreeType builder overruns its buffer on a glyph above 256 x 256 pixels. Large type needs no hinting, and
+  // is left to the default builder, stb_truetype.
+  atlas.FontBuilderIO = scale <= 4 ? ImGuiFreeType::GetBuilderForFreeType() : nullptr;
   atlas.FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
   add_font(atlas, voxloupe_regular_font, voxloupe_regular_font_size, kLineHeight * scale, ranges, false);
   if (with_icons) add_font(atlas, voxloupe_icon_font, voxloupe_icon_font_size, 14 * scale, kIconRanges, true);

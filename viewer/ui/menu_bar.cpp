@@ -60,12 +60,12 @@ void draw_layout_buttons(Ui& ui, const Rect& area) {
     choices.push_back({spec.label, spec.tip});
   }
   const float width = natural_width(choices);
-  draw_confirmation(ui, area, area.end().x - width - px(28));
   const double margin = std::floor((area.size.y - ImGui::GetFrameHeight()) / 2);
   ImGui::SetCursorScreenPos(to_imgui({area.end().x - width - px(8), area.origin.y + margin}));
   if (const auto picked = segmented(ui, "layout", choices, current, width))
     arrangement.choose(layouts()[*picked].layout);
   draw_loupe_switch(ui, {area.end().x - width - px(20), area.origin.y + margin});
+  draw_confirmation(ui, area, ImGui::GetItemRectMin().x - px(20));
 }
 
 }  // namespace

@@ -122,7 +122,7 @@ std::vector<Sheet> pane_sheets(Workspace workspace, const ExportChoice& choice, 
   if (choice.annotations || choice.crosshair) {
     std::string names = unit_symbol(view.base().geometry);
     for (const Layer& layer : view.scene.layers) names += layer.volume.name;
-    recorder.emplace(choice.size, scale, names);
+    recorder.emplace(choice.size, std::min(scale, Recorder::kLargestScale), names);
   }
 
   std::vector<Sheet> sheets;

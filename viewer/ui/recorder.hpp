@@ -10,6 +10,8 @@ namespace voxloupe {
 /// Keeps what is drawn on a Canvas as a Drawing, with type that is made for the scale.
 class Recorder {
  public:
+  static constexpr double kLargestScale = 64;  // at which the type still fits in one atlas
+
   /// Large type takes much memory, so it has only ASCII, the signs of units, and the letters of `names`.
   Recorder(glm::ivec2 size, double scale, const std::string& names);
 

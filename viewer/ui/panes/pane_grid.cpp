@@ -46,14 +46,13 @@ std::vector<PlacedPane> place_panes(Ui& ui, const Rect& area) {
 
 void frame_view(View& view, const std::vector<PlacedPane>& panes) {
   std::optional<glm::ivec2> slice_size;
+  std::optional<glm::ivec2> volume_size;
   for (const PlacedPane& pane : panes) {
     const glm::ivec2 size = pane.area.size;
-    if (shows_volume(pane.id)) {
-      resize_volume(view, size);
-    } else {
-      slice_size = glm::min(size, slice_size.value_or(size));
-    }
+    std::optional<glm::ivec2>& least = shows_volume(pane.id) ? volume_size : slice_size;
+    least = glm::min(size, least.value_or(size));
   }
+  if (volume_size) resize_volume(view, *volume_size);
   if (slice_size) resize_slice(view, *slice_size);
 }
 
