@@ -30,3 +30,8 @@ voxloupe_pytest(window)
 voxloupe_gtest(io voxloupe_io)
 voxloupe_pytest(formats)
 add_subdirectory(fuzz)
+
+find_package(benchmark REQUIRED)
+add_executable(bench_engine)
+voxloupe_sources(bench_engine bench/engine.cpp)
+target_link_libraries(bench_engine PRIVATE voxloupe_engine benchmark::benchmark)

@@ -58,6 +58,9 @@ class Backend {
   /// The cudaStream_t that kernels are launched on; null for the CPU.
   virtual void* stream() const { return nullptr; }
 
+  /// What could still be allocated, in bytes; 0 for the CPU.
+  virtual std::size_t spare_gpu_memory() const { return 0; }
+
   /// Memory and textures that cannot be had throw OutOfMemory.
   virtual Buffer allocate(std::size_t bytes) = 0;
   /// Between host memory and a Buffer, either way; returns when the host's side may be used again.

@@ -3,10 +3,12 @@
 // What an Engine has prepared. Each thing is kept inside that which it was made from, and so is dropped with it.
 
 #include <tuple>
+#include <variant>
 
 #include "core/engine/engine.hpp"
 #include "core/engine/texels.hpp"
-#include "core/kernel/bricks.hpp"
+#include "core/kernel/brick_jobs.hpp"
+#include "core/scene/requests.hpp"
 #include "core/support/cache.hpp"
 
 namespace voxloupe {
@@ -23,6 +25,7 @@ struct PreparedTable {
   Buffer entries;
   Buffer opaque_before;
   TransferTable view;
+  float densest;  // the largest alpha
 };
 
 struct OccupancyKey {
@@ -37,6 +40,8 @@ struct PreparedRanges {
   BrickGrid grid;
   Buffer ranges;
   Cache<OccupancyKey, std::byte> distances{3};
+  Cache<std::tuple<bool, float, float>, std::byte> peaks{2};  // by whether it is an image, and the window
+  Cache<std::tuple<TableKey, Light, glm::mat3>, int> paces{3};
 };
 
 /// All of a Field that its bricks' ranges depend on, besides the texture.
@@ -46,6 +51,7 @@ struct PreparedTexture {
   std::shared_ptr<const Texture> texture;
   Cache<AddressModes, const Texture> splines{2};
   Cache<RangeKey, PreparedRanges> ranges{6};
+  Cache<std::monostate, std::shared_ptr<const Texture>> normals{1};  // null where there was no room
 };
 
 struct TextureKey {

@@ -8,7 +8,11 @@
 namespace voxloupe {
 namespace {
 
-constexpr int kBrickEdge = 8;
+/// Small bricks fit surfaces more closely, but their maps take up to 0.4 bytes for each voxel, and longer to make.
+int brick_edge(Backend& backend, glm::ivec3 size) {
+  if (getenv("EDGE")) return atoi(getenv("EDGE"));
+  return backend.spare_gpu_memory() > voxel_count(size) ? 4 : 8;
+}
 
 /// Enough entries that the narrowest stretch between two points has 128, within limits.
 int table_size(const std::vector<TransferPoint>& points, double range) {
@@ -31,10 +35,11 @@ std::shared_ptr<PreparedTable> make_table(Binder& binder, const TableKey& key) {
     // The first entry stands for all that is below, also where the function jumps at its first point.
     const glm::vec4 point = key.transfer.at(i == 0 ? -HUGE_VAL : (i == last ? HUGE_VAL : low + range * i / last));
     const float opacity = saturate_unit(point.w * key.opacity);
-    entries.push_back({point, -std::expm1(std::log1p(-opacity) * float(key.step))});
+    entries.push_back({TransferEntry::pack(point), -std::expm1(std::log1p(-opacity) * float(key.step))});
     opaque_before.push_back(opaque_before.back() + (entries.back().alpha > 0 ? 1 : 0));
   }
   auto table = std::make_shared<PreparedTable>();
+  table->densest = std::ranges::max(entries, {}, &TransferEntry::alpha).alpha;
   table->entries = binder.upload(entries);
   table->opaque_before = binder.upload(opaque_before);
   table->view = {contents<TransferEntry>(table->entries), contents<int>(table->opaque_before), float(low),
@@ -51,35 +56,49 @@ std::shared_ptr<PreparedRanges> brick_ranges(Binder& binder, const BoundField& b
       field.filter == Filter::Cubic, edges, field.border, field.mode, field.channel, field.slope, field.intercept};
   return bound.prepared->ranges.get(key, [&] {
     auto made = std::make_shared<PreparedRanges>();
-    made->grid = {(field.texture.size + kBrickEdge - 1) / kBrickEdge, kBrickEdge};
+    const int edge = brick_edge(binder.backend(), field.texture.size);
+    const glm::ivec3 count = (field.texture.size + edge - 1) / edge;
+    made->grid = {count, count - 1, edge, 1.0F / edge};
     made->ranges = binder.backend().allocate(voxel_count(made->grid.count) * sizeof(BrickRange));
-    binder.backend().run({BrickRangeJob{made->grid.count, field, kBrickEdge, contents<BrickRange>(made->ranges)}});
+    binder.backend().run({BrickRangeJob{made->grid.count, field, edge, contents<BrickRange>(made->ranges)}});
     return made;
   });
 }
 
+/// A map that `start` fills, and a `Spread` job then carries along each axis.
+template <class Spread, class Cell, class Start>
+Buffer spread_map(Backend& backend, glm::ivec3 count, Start start) {
+  Buffer from = backend.allocate(voxel_count(count) * sizeof(Cell));
+  Buffer to = backend.allocate(voxel_count(count) * sizeof(Cell));
+  backend.run({start(contents<Cell>(from))});
+  for (int axis = 0; axis < 3; ++axis) {
+    backend.run({Spread{{count, axis, contents<Cell>(from), contents<Cell>(to)}}});
+    std::swap(from, to);
+  }
+  return from;
+}
+
 Buffer brick_distances(Binder& binder, PreparedRanges& ranges, const OccupancyKey& key, const TransferTable& table) {
   return ranges.distances.get(key, [&] {
-    Backend& backend = binder.backend();
-    const glm::ivec3 count = ranges.grid.count;
-    Buffer from = backend.allocate(voxel_count(count));
-    Buffer to = backend.allocate(voxel_count(count));
-    backend.run({OccupancyJob{count, contents<BrickRange>(ranges.ranges), key.test, key.level, table,
-                              contents<std::uint8_t>(from)}});
-    for (int axis = 0; axis < 3; ++axis) {
-      backend.run({DistanceJob{count, axis, contents<std::uint8_t>(from), contents<std::uint8_t>(to)}});
-      std::swap(from, to);
-    }
-    return from;
+    return spread_map<DistanceJob, std::uint8_t>(binder.backend(), ranges.grid.count, [&](std::uint8_t* map) {
+      return OccupancyJob{ranges.grid.count, contents<BrickRange>(ranges.ranges), key.test, key.level, table, map};
+    });
+  });
+}
+
+Buffer brick_peaks(Binder& binder, PreparedRanges& ranges, const Paint& paint) {
+  return ranges.peaks.get({paint.style == LayerStyle::Image, paint.low, paint.inverse_width}, [&] {
+    return spread_map<SpreadPeaksJob, std::uint32_t>(binder.backend(), ranges.grid.count, [&](std::uint32_t* map) {
+      return PeakJob{ranges.grid.count, contents<BrickRange>(ranges.ranges), paint, map};
+    });
   });
 }
 
 OccupancyKey occupancy_key(const Layer& layer, RenderMode mode, const TableKey& table) {
   using Test = OccupancyJob::Test;
   if (layer.style != LayerStyle::Image) return {Test::Labelled};
-  if (mode == RenderMode::Dvr) return {Test::Opaque, 0, table};
-  return mode == RenderMode::Iso ? OccupancyKey{Test::Crosses, float(layer.level)}
-                                 : OccupancyKey{Test::Above, float(layer.window.low)};
+  return mode == RenderMode::Dvr ? OccupancyKey{Test::Opaque, 0, table}
+                                 : OccupancyKey{Test::Crosses, float(layer.level)};
 }
 
 }  // namespace
@@ -95,7 +114,7 @@ SceneBox SceneSpace::box(const glm::dmat4& coordinates_from_world, glm::dvec3 si
   return {glm::dmat3(matrix), matrix[3], size};
 }
 
-MarchLayer make_march_layer(Binder& binder, const Layer& layer, const RenderRequest& request, const SceneSpace& space) {
+PreparedLayer prepare_layer(Binder& binder, const Layer& layer, const RenderRequest& request, const SceneSpace& space) {
   const RenderStyle& style = request.style;
   // Rays are marched in texel coordinates wherever the address modes allow it.
   Sampler sampler = request.scene.sampler;
@@ -111,20 +130,26 @@ MarchLayer make_march_layer(Binder& binder, const Layer& layer, const RenderRequ
   double value_range = std::max(layer.window.high - layer.window.low, std::abs(layer.level));
   TableKey table_key{layer.transfer, layer.opacity, style.step * space.unit / layer.volume.geometry.smallest_spacing()};
   if (layer.style != LayerStyle::Image) table_key.transfer = {{{0, {}, 0}, {1, {}, layer.opacity}}};
+  float densest = 1;
   if (style.mode == RenderMode::Dvr) {
-    march.table =
-        binder.hold(binder.caches().tables.get(table_key, [&] { return make_table(binder, table_key); }))->view;
+    const auto table =
+        binder.hold(binder.caches().tables.get(table_key, [&] { return make_table(binder, table_key); }));
+    march.table = table->view;
+    densest = table->densest;
     if (march.table.entries_per_value < 1e38F) value_range = march.table.last / double(march.table.entries_per_value);
   }
   march.gradient_scale = value_range > 1e-38 ? float(1 / value_range) : 1;
 
-  if (style.marching != Marching::Plain) {
-    const auto ranges = binder.hold(brick_ranges(binder, bound));
-    const Buffer distances =
-        binder.hold(brick_distances(binder, *ranges, occupancy_key(layer, style.mode, table_key), march.table));
-    march.bricks = {ranges->grid, contents<BrickRange>(ranges->ranges), contents<std::uint8_t>(distances)};
+  if (style.marching == Marching::Plain) return {march, table_key, densest, bound.prepared, nullptr};
+  const auto ranges = binder.hold(brick_ranges(binder, bound));
+  march.bricks.grid = ranges->grid;
+  if (style.mode == RenderMode::Mip) {
+    march.bricks.peaks = contents<std::uint32_t>(binder.hold(brick_peaks(binder, *ranges, march.paint)));
+  } else {
+    const OccupancyKey key = occupancy_key(layer, style.mode, table_key);
+    march.bricks.distances = contents<std::uint8_t>(binder.hold(brick_distances(binder, *ranges, key, march.table)));
   }
-  return march;
+  return {march, table_key, densest, bound.prepared, ranges};
 }
 
 }  // namespace voxloupe

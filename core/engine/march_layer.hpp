@@ -15,7 +15,15 @@ struct SceneSpace {
   SceneBox box(const glm::dmat4& coordinates_from_world, glm::dvec3 size) const;
 };
 
+struct PreparedLayer {
+  MarchLayer march;
+  TableKey table;
+  float densest;  // the largest opacity of one step
+  std::shared_ptr<PreparedTexture> texture;
+  std::shared_ptr<PreparedRanges> ranges;  // null for the plain march
+};
+
 /// Binds a layer for marching, and prepares its table and bricks where they are not yet there.
-MarchLayer make_march_layer(Binder& binder, const Layer& layer, const RenderRequest& request, const SceneSpace& space);
+PreparedLayer prepare_layer(Binder& binder, const Layer& layer, const RenderRequest& request, const SceneSpace& space);
 
 }  // namespace voxloupe

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/engine/march_layer.hpp"
+#include "core/engine/pace.hpp"
 #include "core/engine/slice_job.hpp"
 #include "core/kernel/job.hpp"
 
@@ -53,7 +53,13 @@ RayGrid make_ray_grid(const RenderRequest& request, const CameraFrame& camera, i
           .pass = pass};
 }
 
-MarchScene make_march_scene(Binder& binder, const RenderRequest& request, const Staging& staging) {
+struct PreparedScene {
+  MarchScene scene;
+  bool scalar = false;  // the tracers of scalar_tracers.hpp can draw it
+  int pace = 0;
+};
+
+PreparedScene prepare_march(Binder& binder, const RenderRequest& request, const Staging& staging) {
   const RenderStyle& style = request.style;
   if (!(style.step >= kShortestStep)) fail("the step must be at least {}", kShortestStep);
   glm::dmat4 crop_from_world = glm::inverse(world_from_space(request.scene.layers.front().volume, Space::Normalized));
@@ -71,10 +77,17 @@ MarchScene make_march_scene(Binder& binder, const RenderRequest& request, const 
       normal = -normal;
     scene.plane = glm::dvec4(normal, -glm::dot(normal, staging.plane.center));
   }
+  PreparedLayer last;
   for (const Layer* layer : visible_layers(request.scene)) {
-    scene.layers[scene.layer_count++] = make_march_layer(binder, *layer, request, staging.space);
+    last = prepare_layer(binder, *layer, request, staging.space);
+    scene.layers[scene.layer_count++] = last.march;
   }
-  return scene;
+  const Field& field = last.march.field;
+  const bool scalar = style.marching == Marching::Quick && scene.layer_count == 1 && field.is_scalar() &&
+                      field.filter == Filter::Linear && !field.texture.normalized &&
+                      (style.mode != RenderMode::Iso || last.march.paint.opacity == 1);
+  const int pace = scalar && style.mode == RenderMode::Dvr ? choose_pace(binder, scene, last) : 0;
+  return {scene, scalar, pace};
 }
 
 /// The slice plane as the camera sees it.
@@ -96,26 +109,17 @@ SliceJob make_sheet_job(Binder& binder, const RenderRequest& request, const Slic
   return job;
 }
 
-bool is_one_scalar_layer(const RenderRequest& request, const MarchScene& scene) {
-  const MarchLayer& layer = scene.layers[0];
-  const Field& field = layer.field;
-  return request.style.marching == Marching::Quick && scene.layer_count == 1 && field.filter == Filter::Linear &&
-         field.texture.channels == 1 && field.mode == ChannelMode::Single && !field.has_border &&
-         !field.texture.normalized;
-}
-
-/// Calls `function` with the tracer that draws a request.
+/// Calls `function` with the tracer that draws a scene, and the one that casts its shadows.
 template <class Function>
-void with_tracer(const RenderRequest& request, const MarchScene& scene, Function function) {
-  const bool scalar = is_one_scalar_layer(request, scene);
-  switch (request.style.mode) {
-    case RenderMode::Dvr:
-      return scalar ? function(ScalarDvr{}) : function(LayersDvr{});
-    case RenderMode::Mip:
-      return function(LayersMip{});
-    case RenderMode::Iso:
-      return function(LayersIso{});
+void with_tracers(RenderMode mode, const PreparedScene& prepared, Function function) {
+  if (mode == RenderMode::Mip) return prepared.scalar ? function(ScalarMip{}, nullptr) : function(LayersMip{}, nullptr);
+  if (mode == RenderMode::Iso) {
+    return prepared.scalar ? function(ScalarIso{}, ScalarIso{}) : function(LayersIso{}, LayersIso{});
   }
+  if (!prepared.scalar) return function(LayersDvr{}, LayersDvr{});
+  [&]<int... kIndex>(std::integer_sequence<int, kIndex...>) {
+    ((kIndex == prepared.pace ? function(ScalarDvr<kIndex>{}, ScalarDvr<kUnlitPace>{}) : void()), ...);
+  }(std::make_integer_sequence<int, kPaceCount>());
 }
 
 void draw_pass(Binder& binder, const RenderRequest& request, int pass_index, std::uint32_t* pixels,
@@ -123,25 +127,26 @@ void draw_pass(Binder& binder, const RenderRequest& request, int pass_index, std
   Backend& backend = binder.backend();
   const RenderStyle& style = request.style;
   const Staging staging = stage(request);
+  const PreparedScene prepared = prepare_march(binder, request, staging);
   const MarchPass pass{.extent = {request.size, 1},
                        .pixels = pixels,
                        .background = background,
                        .has_sheet = style.show_plane && staging.has_plane,
                        .grid = make_ray_grid(request, staging.camera, pass_index),
-                       .scene = make_march_scene(binder, request, staging)};
+                       .scene = prepared.scene};
   if (pass.has_sheet) {
     SliceJob sheet = make_sheet_job(binder, request, staging.plane, pass.grid);
     sheet.pixels = pixels;
     backend.run({sheet}, stop);
   }
-  with_tracer(request, pass.scene, [&]<class Tracer>(Tracer) {
+  with_tracers(style.mode, prepared, [&]<class Tracer, class ShadowTracer>(Tracer, ShadowTracer) {
     backend.run({MarchJob<Tracer>{pass}}, stop);
     if constexpr (Tracer::kComposites) {
       if (!style.shadows && !style.occlusion) return;
       const CameraFrame& camera = staging.camera;
       const glm::dvec3 to_light = glm::normalize(0.7 * camera.up - 0.55 * camera.right - camera.forward);
-      backend.run({ShadowJob<Tracer>{pass, to_light, style.shadows ? 0.45F : 0, style.occlusion ? 0.6F : 0,
-                                     float(0.12 * staging.diagonal)}},
+      backend.run({ShadowJob<ShadowTracer>{pass, to_light, style.shadows ? 0.45F : 0, style.occlusion ? 0.6F : 0,
+                                           float(0.12 * staging.diagonal)}},
                   stop);
     }
   });
@@ -188,7 +193,7 @@ void render(Engine& engine, const RenderRequest& request, Target target, const s
 void prepare_render(Engine& engine, const RenderRequest& request) {
   if (visible_layers(request.scene).empty()) return;
   Binder binder(engine);
-  make_march_scene(binder, request, stage(request));
+  prepare_march(binder, request, stage(request));
   engine.backend().finish();
 }
 

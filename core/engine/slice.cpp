@@ -27,6 +27,14 @@ FieldPlane place_plane(const SliceRequest& request, const Volume& volume) {
   return placed;
 }
 
+bool is_scalar_slice(const SliceJob& job) {
+  const auto& [field, plane, paint, contour_spacing] = job.layers[0];
+  return job.layer_count == 1 && field.is_scalar() &&
+         (field.filter == Filter::Point || field.filter == Filter::Linear) && plane.slab_reach == 0 &&
+         contour_spacing == 0 && paint.style == LayerStyle::Image && paint.opacity == 1 &&
+         paint.blend != Blend::Threshold;
+}
+
 /// Runs a job for each four channels of a layer, and gathers the values.
 template <class MakeJob>
 std::vector<float> gather_values(Binder& binder, const Layer& layer, std::size_t samples, MakeJob make_job) {
@@ -76,7 +84,11 @@ void draw_slice(Engine& engine, const SliceRequest& request, Target target, cons
   SliceJob job = make_slice_job(binder, request);
   binder.draw_into(target, request.size, [&](std::uint32_t* pixels) {
     job.pixels = pixels;
-    binder.backend().run({job}, stop);
+    if (is_scalar_slice(job)) {
+      binder.backend().run({ScalarSliceJob{job.extent, pixels, pack_color(job.background), job.layers[0]}}, stop);
+    } else {
+      binder.backend().run({job}, stop);
+    }
   });
 }
 

@@ -19,6 +19,9 @@ struct Field {
   float border;          // a stored value, which the texture's type need not be able to hold
   bool has_border;       // on any axis
   glm::vec3 texel_size;  // in the texture's coordinates
+
+  /// One channel as it is, without a border: what the quick kernels take.
+  VL_KERNEL bool is_scalar() const { return texture.channels == 1 && mode == ChannelMode::Single && !has_border; }
 };
 
 /// The stored value at any index, by the address modes.

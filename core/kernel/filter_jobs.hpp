@@ -1,6 +1,6 @@
 #pragma once
 
-// Jobs that read one texture and write another of float32.
+// Jobs that read one texture and write another, from each voxel's neighbours.
 
 #include "core/kernel/field.hpp"
 
@@ -93,6 +93,36 @@ struct InpaintJob {
       }
     }
     Unit::store(out, at, value);
+  }
+};
+
+/// Stores each voxel's central differences as i8. Filtering these gives the central differences of the filtered values,
+/// but for their scale. That is the range of the voxels around, and not their own length, so that a strong edge still
+/// outweighs the noise beside it.
+struct NormalJob {
+  glm::ivec3 extent;
+  TextureView texture;
+  TextureView out;
+
+  template <class Unit>
+  VL_KERNEL void run(glm::ivec3 at) const {
+    float low = INFINITY;
+    float high = -INFINITY;
+    glm::vec3 differences(0);
+    VL_UNROLL
+    for (int i = 0; i < 27; ++i) {
+      const glm::ivec3 offset(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
+      const auto value = Unit::template texel<float>(texture, glm::clamp(at + offset, glm::ivec3(0), extent - 1));
+      low = lesser(low, value);
+      high = greater(high, value);
+      VL_UNROLL
+      for (int axis = 0; axis < 3; ++axis) {
+        if (offset == unit_step(axis)) differences[axis] += value;
+        if (offset == -unit_step(axis)) differences[axis] -= value;
+      }
+    }
+    const glm::vec4 normal(glm::round(differences / (high - low) * 127.0F), 0);
+    Unit::store(out, at, is_finite(normal) ? normal : glm::vec4(0));
   }
 };
 

@@ -2,23 +2,31 @@
 
 #include <variant>
 
+#include "core/kernel/brick_jobs.hpp"
 #include "core/kernel/difference_jobs.hpp"
 #include "core/kernel/field_jobs.hpp"
 #include "core/kernel/filter_jobs.hpp"
 #include "core/kernel/march_jobs.hpp"
 #include "core/kernel/measure_job.hpp"
+#include "core/kernel/pace_probe_job.hpp"
 #include "core/kernel/slice_jobs.hpp"
 
 namespace voxloupe {
 
 /// A kernel and its arguments. A back end calls `run<Unit>(at)` once for every `at` below `extent`, in any order.
 struct Job {
-  std::variant<ValuesJob, SliceJob, DifferenceSumJob, DifferencePaintJob,                                       //
-               ConvolveJob, InpaintJob, ReduceJob, CropJob, GradientJob, MaterialJob, SubtractJob, MeasureJob,  //
-               BrickRangeJob, OccupancyJob, DistanceJob,                                                        //
-               MarchJob<LayersDvr>, MarchJob<LayersMip>, MarchJob<LayersIso>, MarchJob<ScalarDvr>,              //
-               ShadowJob<LayersDvr>, ShadowJob<LayersIso>, ShadowJob<ScalarDvr>, AverageJob>
+  // clang-format off
+  std::variant<
+      ValuesJob, SliceJob, ScalarSliceJob, DifferenceSumJob, DifferencePaintJob,
+      ConvolveJob, InpaintJob, ReduceJob, CropJob, GradientJob, MaterialJob, SubtractJob, MeasureJob,
+      BrickRangeJob, OccupancyJob, DistanceJob, PeakJob, SpreadPeaksJob, NormalJob, PaceProbeJob,
+      MarchJob<LayersDvr>, MarchJob<LayersMip>, MarchJob<LayersIso>,
+      MarchJob<ScalarDvr<0>>, MarchJob<ScalarDvr<1>>, MarchJob<ScalarDvr<2>>, MarchJob<ScalarDvr<3>>,
+      MarchJob<ScalarDvr<4>>, MarchJob<ScalarDvr<5>>, MarchJob<ScalarDvr<6>>, MarchJob<ScalarDvr<7>>,
+      MarchJob<ScalarMip>, MarchJob<ScalarIso>,
+      ShadowJob<LayersDvr>, ShadowJob<LayersIso>, ShadowJob<ScalarDvr<kUnlitPace>>, ShadowJob<ScalarIso>, AverageJob>
       kernel;
+  // clang-format on
 };
 
 }  // namespace voxloupe

@@ -88,14 +88,15 @@ struct LayersDvr {
       for (int i = scene.layer_count - 1; i >= 0; --i) {
         LayerRay<Unit>& own = rays[i];
         if (own.next == sample && sample < own.end) {
-          own.next = own.layer->bricks.leap(own.ray, sample);
+          own.next = own.layer->bricks.next(own.ray, sample);
           if (own.next == sample) {
             ++own.next;
             const glm::vec4 values = own.shown(float(sample));
             const float level = level_of(own.layer->field, values);
             const TransferEntry entry = own.layer->table.at(own.labelled() ? float(level != 0) : level);
             if (entry.alpha > 0 && is_finite(level)) {
-              composite.add(own.lit(scene, ray, span, float(sample), values, entry.color), entry.alpha);
+              composite.add(own.lit(scene, ray, span, float(sample), values, TransferEntry::scaled(entry.raw())),
+                            entry.alpha);
             }
           }
         }
@@ -118,19 +119,13 @@ struct LayersMip {
     VL_NO_UNROLL
     for (int i = 0; i < scene.layer_count; ++i) {
       const MarchLayer& layer = scene.layers[i];
-      const Bricks& bricks = layer.bricks;
       const LayerRay<Unit> own(layer, ray, span);
       if (own.next >= own.end) continue;
       // Nothing below the window tells in the picture, so the search starts from its low end.
       glm::vec4 largest(own.labelled() ? 0 : layer.paint.low);
-      const bool one_value = layer.field.mode != ChannelMode::Color;
       for (int sample = own.next; sample < own.end;) {
-        int next = bricks.leap(own.ray, sample);
-        if (next == sample && bricks.distances != nullptr && one_value) {
-          const glm::ivec3 brick = bricks.grid.brick_at(own.ray.at(float(sample)));
-          if (bricks.ranges[bricks.grid.index(brick)].high <= largest.x)
-            next = own.ray.leave(bricks.grid, brick, 0, sample);
-        }
+        const float lowest = layer.field.mode == ChannelMode::Color ? least(largest) : largest.x;
+        int next = layer.bricks.next_above(own.ray, sample, own.labelled() ? 0 : layer.paint.shade_of(lowest));
         if (next == sample) {
           const glm::vec4 values = own.shown(float(next++));
           if (is_finite(values)) largest = glm::max(largest, values);
@@ -149,7 +144,7 @@ template <class Function>
 VL_KERNEL float refine_crossing(float near, float near_value, float far, float far_value, Function value_at) {
   float hit = far;
   VL_NO_UNROLL
-  for (int i = 0; i < 5; ++i) {
+  for (int i = 0; i < 4; ++i) {
     hit = glm::mix(near, far, saturate_unit(near_value / (near_value - far_value)));
     const float value = value_at(hit);
     if (value == 0 || !is_finite(value)) break;
@@ -172,7 +167,7 @@ VL_KERNEL float find_crossing(const Bricks& bricks, const TexelRay& ray, int& ne
   if (next >= end) return INFINITY;
   float before = value_at(float(next));
   while (true) {
-    const int sample = glm::max(bricks.leap(ray, next), next + 1);
+    const int sample = glm::max(bricks.next(ray, next), next + 1);
     const bool leapt = sample > next + 1;
     next = sample;
     if (sample >= end) return INFINITY;
@@ -200,7 +195,8 @@ struct LayersIso {
   template <class Unit>
   static VL_KERNEL float trace(const MarchScene& scene, const Ray& ray, const Span& span, Composite& composite) {
     // A span begins with the last sample of the one before, so that no crossing falls between them.
-    const Span linked{glm::max(span.first - 1, 0), span.end, span.cosine == 0 ? 0.0F : -1.0F};
+    Span linked = span.uncut();
+    linked.first = glm::max(span.first - 1, 0);
     LayerRay<Unit> rays[kMaxLayers];
     float hits[kMaxLayers] = {INFINITY};
     for (int i = 0; i < scene.layer_count; ++i) {

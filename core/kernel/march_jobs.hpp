@@ -27,9 +27,31 @@ struct MarchPass {
     return color * glm::mix(0.35F, 1.0F, saturate_unit(greatest(color) * 8));
   }
 
-  /// A cut shows the material's inside, whose gradient is only noise. So its first samples are lit as a flat face.
-  VL_KERNEL int face_end(const Ray& ray) const {
-    return ray.face_cosine < 0 ? 0 : glm::min(int(2.5F / scene.step) + 1, ray.count);
+  /// The samples before the slice plane (0) or behind it (1). Without a plane, all are behind.
+  static VL_KERNEL Span side(const Ray& ray, int sheet, int index) {
+    return index == 0 ? Span{0, glm::max(sheet, 0)} : Span{glm::max(sheet, 0), ray.count};
+  }
+
+  /// A ray is composited in four parts: two before the slice plane, and two behind it. The first of each two is lit as
+  /// a flat face where the ray starts on a cut, since the gradient inside a material is only noise. Most parts are
+  /// empty.
+  static constexpr int kParts = 4;
+
+  VL_KERNEL Span part(const Ray& ray, int sheet, int index) const {
+    const Span whole = side(ray, sheet, index / 2);
+    const int first = whole.first;
+    const int end = whole.end;
+    const int face = glm::clamp(ray.face_cosine < 0 ? 0 : int(2.5F / scene.step) + 1, first, end);
+    return index % 2 == 0 ? Span{first, face, ray.face_cosine} : Span{face, end};
+  }
+
+  /// Of a MIP, what is in front of the slice plane shows where it is the brighter.
+  VL_KERNEL glm::vec4 with_sheet(glm::vec4 front, glm::vec4 back, int sheet, glm::ivec3 at) const {
+    return sheet < 0 ? back : glm::max(front, over(sheet_color(at), back));
+  }
+
+  VL_KERNEL void write(glm::ivec3 at, glm::vec4 color) const {
+    pixels[linear_index(at, extent)] = pack_color(over(color, background));
   }
 };
 
@@ -37,52 +59,39 @@ struct MarchPass {
 template <class Tracer>
 struct MarchJob : MarchPass {
   template <class Unit>
-  VL_KERNEL glm::vec4 composited(const Ray& ray, glm::ivec3 at) const {
-    const int face = face_end(ray);
-    int sheet = sheet_sample(ray);
+  VL_KERNEL glm::vec4 composited(const Ray& ray, int sheet, glm::ivec3 at) const {
     Composite composite;
     VL_NO_UNROLL
-    for (int first = 0; composite.alpha < kOpaque;) {
-      if (first == sheet) {
-        const glm::vec4 color = sheet_color(at) * (1 - composite.alpha);
-        composite = {composite.color + glm::vec3(color), composite.alpha + color.w};
-        sheet = -1;
-        continue;
-      }
-      if (first >= ray.count) break;
-      const int end = glm::min(first < face ? face : ray.count, sheet < 0 ? ray.count : sheet);
-      Tracer::template trace<Unit>(scene, ray, {first, end, first < face ? ray.face_cosine : -1}, composite);
-      first = end;
+    for (int index = sheet < 0 && ray.face_cosine < 0 ? kParts - 1 : 0; index < kParts; ++index) {
+      if (index == 2 && sheet >= 0) composite.add(sheet_color(at));
+      const Span span = part(ray, sheet, index);
+      if (span.first < span.end && composite.alpha < kOpaque) Tracer::template trace<Unit>(scene, ray, span, composite);
     }
-    return {composite.color, composite.alpha};
+    return composite.rgba();
   }
 
-  /// What is in front of the slice plane shows where it is the brighter.
   template <class Unit>
-  VL_KERNEL glm::vec4 projected(const Ray& ray, glm::ivec3 at) const {
-    const int sheet = sheet_sample(ray);
-    glm::vec4 picture(0);
+  VL_KERNEL glm::vec4 projected(const Ray& ray, int sheet, glm::ivec3 at) const {
+    Composite front;
+    Composite back;
     VL_NO_UNROLL
-    for (int part = sheet > 0 ? 0 : 1; part < 2; ++part) {
-      const Span span = part == 0 ? Span{0, sheet} : Span{glm::max(sheet, 0), ray.count};
-      Composite composite;
-      if (span.first < span.end) Tracer::template trace<Unit>(scene, ray, span, composite);
-      const glm::vec4 color(composite.color, composite.alpha);
-      picture = glm::max(picture, part == 1 && sheet >= 0 ? over(sheet_color(at), color) : color);
+    for (int index = sheet < 0 ? 1 : 0; index < 2; ++index) {
+      const Span span = side(ray, sheet, index);
+      front = back;
+      back = {};
+      if (span.first < span.end) Tracer::template trace<Unit>(scene, ray, span, back);
     }
-    return picture;
+    return with_sheet(front.rgba(), back.rgba(), sheet, at);
   }
 
   template <class Unit>
   VL_KERNEL void run(glm::ivec3 at) const {
     const Ray ray = grid.ray(scene, at);
-    glm::vec4 color;
     if constexpr (Tracer::kComposites) {
-      color = composited<Unit>(ray, at);
+      write(at, composited<Unit>(ray, sheet_sample(ray), at));
     } else {
-      color = projected<Unit>(ray, at);
+      write(at, projected<Unit>(ray, sheet_sample(ray), at));
     }
-    pixels[linear_index(at, extent)] = pack_color(over(color, background));
   }
 };
 
@@ -112,9 +121,7 @@ struct ShadowJob : MarchPass {
       const float strength = turn == 1 ? shadow_strength : occlusion_strength;
       if (turn > 0) {
         if (strength == 0) continue;
-        const float height = 2 * grid.noise(at, 2 * turn) - 1;
-        const float angle = 6.2831853F * grid.noise(at, 2 * turn + 1);
-        const glm::vec3 anywhere(sqrtf(1 - height * height) * glm::vec2(cosf(angle), sinf(angle)), height);
+        const glm::vec3 anywhere = on_sphere({grid.noise(at, 2 * turn), grid.noise(at, 2 * turn + 1)});
         const glm::vec3 direction = glm::normalize(turn == 1 ? to_light + 0.22F * anywhere : 1.01F * back + anywhere);
         ray = scene.clip(point, direction, 1.5F, grid.noise(at, 0));
         span = {0, turn == 1 ? ray.count : glm::min(ray.count, int(occlusion_reach / scene.step)), 0, 0.95F};

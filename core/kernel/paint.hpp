@@ -33,8 +33,11 @@ struct Paint {
 
   VL_KERNEL float place(float value) const { return saturate_unit((value - low) * inverse_width); }
 
+  /// Values of one shade look alike.
+  VL_KERNEL int shade_of(float value) const { return int(place(value) * (kPaletteSize - 1) + 0.5F); }
+
   VL_KERNEL std::uint32_t palette_entry(float value) const {
-    const int entry = int(place(value) * (kPaletteSize - 1) + 0.5F);
+    const int entry = shade_of(value);
     return palette[inverted ? kPaletteSize - 1 - entry : entry];
   }
 

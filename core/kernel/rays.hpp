@@ -4,12 +4,16 @@
 
 #include "core/kernel/bricks.hpp"
 #include "core/kernel/paint.hpp"
+#include "core/kernel/random.hpp"
+#include "core/kernel/transfer_table.hpp"
 #include "core/scene/requests.hpp"
 
 namespace voxloupe {
 
 /// Rays stop once they are this opaque.
 constexpr float kOpaque = 0.99F;
+/// The highlight is the cosine to the power of 32.
+constexpr int kHighlightSquarings = 5;
 
 struct Interval {
   float begin;
@@ -62,6 +66,9 @@ struct Span {
   int end;
   float cosine = -1;     // if not negative, it stands in for the gradient's
   float stop = kOpaque;  // the opacity at which to stop
+
+  /// A surface has no inside to show on a cut, so it keeps its own normal there, unless it is not to be lit at all.
+  VL_KERNEL Span uncut() const { return {first, end, cosine == 0 ? 0.0F : -1.0F, stop}; }
 };
 
 /// Front-to-back compositing.
@@ -74,14 +81,22 @@ struct Composite {
     color += lit * weight;
     alpha += weight;
   }
+
+  VL_KERNEL void add(glm::vec4 premultiplied) {
+    color += glm::vec3(premultiplied) * (1 - alpha);
+    alpha += premultiplied.w * (1 - alpha);
+  }
+
+  VL_KERNEL glm::vec4 rgba() const { return {color, alpha}; }
 };
 
-/// `cosine` is that between the ray and the normal, and 0 where there is no normal.
-VL_KERNEL glm::vec3 shade(const Light& light, glm::vec3 color, float cosine) {
-  float highlight = cosine * cosine;
+/// `cosine` is that between the ray and the normal, and 0 where there is no normal. `color` is premultiplied by
+/// `coverage`.
+VL_KERNEL glm::vec3 shade(const Light& light, glm::vec3 color, float cosine, float coverage = 1) {
+  float highlight = cosine;
   VL_UNROLL
-  for (int i = 0; i < 4; ++i) highlight *= highlight;
-  return color * (light.ambient + light.diffuse * cosine) + light.specular * highlight;
+  for (int i = 0; i < kHighlightSquarings; ++i) highlight *= highlight;
+  return color * (light.ambient + light.diffuse * cosine) + light.specular * highlight * coverage;
 }
 
 /// From differences along the texel axes, and a direction of length 1 in the scene.
@@ -98,7 +113,8 @@ struct MarchScene {
   bool cropped;
   SceneBox crop;
   bool cut;
-  glm::vec4 plane;  // a unit normal and an offset; the cut leaves out the positive side
+  glm::vec4 plane;      // a unit normal and an offset; the cut leaves out the positive side
+  TextureView normals;  // of the only layer, for a Pace that reads them
   int layer_count;
   MarchLayer layers[kMaxLayers];
 
@@ -134,7 +150,7 @@ struct MarchScene {
     const float samples = (within.end - within.begin) / step - phase;
     if (!(samples > 0)) return {origin, direction * step, 0, -1};
     return {origin + direction * (within.begin + phase * step), direction * step,
-            int(ceilf(glm::min(samples, 0x1p23F))), face_cosine};
+            int(ceilf(glm::min(samples, 0x1p22F))), face_cosine};
   }
 };
 
@@ -159,12 +175,11 @@ struct RayGrid {
 
   /// From 0 to 1: unrelated from pixel to pixel, and evenly spread over the passes. `dimension` is below 6.
   VL_KERNEL float noise(glm::ivec2 pixel, int dimension) const {
-    std::uint32_t hash = std::uint32_t(pixel.x) * 0x9e3779b1U + std::uint32_t(pixel.y) * 0x85ebca77U + dimension;
-    hash = (hash ^ (hash >> 16)) * 0x7feb352dU;
-    hash = (hash ^ (hash >> 15)) * 0x846ca68bU;
+    const std::uint32_t hash =
+        scramble(std::uint32_t(pixel.x) * 0x9e3779b1U + std::uint32_t(pixel.y) * 0x85ebca77U + dimension);
     // The fractional parts of the roots of small primes.
     constexpr std::uint32_t kStrides[] = {0x9e3779b9U, 0x6a09e667U, 0xbb67ae85U, 0xa54ff53aU, 0x510e527fU, 0x9b05688cU};
-    return float((hash + kStrides[dimension] * std::uint32_t(pass)) >> 8) * 0x1p-24F;
+    return unit_fraction(hash + kStrides[dimension] * std::uint32_t(pass));
   }
 };
 

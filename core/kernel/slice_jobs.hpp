@@ -153,4 +153,31 @@ struct SliceJob {
   }
 };
 
+/// The common case of SliceJob, to the same pixels: one opaque image of one channel, through the point or the linear
+/// filter, with neither a border, a slab nor contours.
+struct ScalarSliceJob {
+  glm::ivec3 extent;
+  std::uint32_t* pixels;
+  std::uint32_t background;
+  SliceLayer layer;
+
+  template <class Unit>
+  VL_KERNEL void run(glm::ivec3 at) const {
+    const Field& field = layer.field;
+    const glm::vec3 p = layer.plane.at(offset_from_center(at, extent));
+    std::uint32_t color = background;
+    if (!is_empty(field, p)) {
+      const glm::vec4 stored =
+          field.filter == Filter::Point ? Unit::point(field.texture, p) : Unit::linear(field.texture, p);
+      const float value = stored.x * field.slope + field.intercept;
+      if (is_finite(value)) {
+        color = layer.paint.palette_entry(value);
+      } else if (layer.paint.mark_nonfinite) {
+        color = pack_color(layer.paint.color(field, {value, 0, 0, 0}));
+      }
+    }
+    pixels[linear_index(at, extent)] = color;
+  }
+};
+
 }  // namespace voxloupe

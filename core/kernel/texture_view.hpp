@@ -13,7 +13,8 @@ namespace voxloupe {
 /// Kernels reach the texels through a `Unit`, which is the GPU's texture unit or its simulation. Its functions deal in
 /// stored values, and leave the channels that the texture lacks undefined:
 ///   linear(view, p), point(view, p)   exactly what the hardware returns for the view's address modes and coordinates
-///   quick_linear(view, p)             the same or better, for one channel, clamped, in texel coordinates
+///   quick_linear(view, p)             the same or better over quick_scale(view), for one clamped channel, in texels
+///   quick_vector(view, p)             likewise three channels, up to a positive factor
 ///   texel<Value>(view, index)         a vec4, or the first channel as a float, for an index inside the texture
 ///   store(view, index, value)         a vec4, or a float for one channel of f32
 struct TextureView {
@@ -53,10 +54,49 @@ VL_KERNEL float stored_from_level(ScalarType type, float level) {
 
 VL_KERNEL bool is_finite(float value) { return fabsf(value) < INFINITY; }
 VL_KERNEL bool is_finite(glm::vec4 v) { return is_finite(v.x) && is_finite(v.y) && is_finite(v.z) && is_finite(v.w); }
-VL_KERNEL float least(glm::vec3 v) { return glm::min(glm::min(v.x, v.y), v.z); }
-VL_KERNEL float greatest(glm::vec3 v) { return glm::max(glm::max(v.x, v.y), v.z); }
+
+/// `a` where `b` is NaN. The GPU has fminf as an instruction, while the CPU would make a call of it.
+VL_KERNEL float lesser(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return fminf(a, b);
+#else
+  return b < a ? b : a;
+#endif
+}
+
+VL_KERNEL float greater(float a, float b) { return -lesser(-a, -b); }
+VL_KERNEL float least(glm::vec3 v) { return lesser(lesser(v.x, v.y), v.z); }
+VL_KERNEL float greatest(glm::vec3 v) { return greater(greater(v.x, v.y), v.z); }
+
+/// Limits to 0..most, and makes NaN 0.
+VL_KERNEL float limited(float value, float most) { return lesser(most, greater(0, value)); }
+
 /// Limits to 0..1, and makes NaN 0.
-VL_KERNEL float saturate_unit(float value) { return value > 0 ? glm::min(value, 1.0F) : 0; }
+VL_KERNEL float saturate_unit(float value) {
+#ifdef __CUDA_ARCH__
+  return __saturatef(value);
+#else
+  return limited(value, 1);
+#endif
+}
+
+/// A number from 0 to 2^23, rounded down.
+struct WholeNumber {
+  float value;
+  unsigned integer;
+
+  VL_KERNEL explicit WholeNumber(float number) {
+#ifdef __CUDA_ARCH__
+    // The GPU converts at an eighth of the rate at which it adds, and marching rounds at every step.
+    const float shifted = __fadd_rd(number, 0x1p23F);
+    value = shifted - 0x1p23F;
+    integer = __float_as_uint(shifted) - __float_as_uint(0x1p23F);
+#else
+    integer = unsigned(int(number));
+    value = float(int(number));
+#endif
+  }
+};
 
 VL_KERNEL float inverse_root(float value) {
 #ifdef __CUDA_ARCH__

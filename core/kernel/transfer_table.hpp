@@ -4,9 +4,21 @@
 
 namespace voxloupe {
 
-struct alignas(16) TransferEntry {
-  glm::vec3 color;
+/// Small, since tables share the cache with the texture, and the CPU gathers a word at a time.
+struct alignas(8) TransferEntry {
+  int color;    // ten bits each of red, green and blue
   float alpha;  // of one step
+
+  static VL_KERNEL int mask(int channel) { return 1023 << (10 * channel); }
+
+  static VL_KERNEL int pack(glm::vec3 color) {
+    const glm::ivec3 parts(glm::clamp(color, 0.0F, 1.0F) * 1023.0F + 0.5F);
+    return parts.x | parts.y << 10 | parts.z << 20;
+  }
+
+  /// Each channel runs up to its mask. A sum of these is scaled once.
+  VL_KERNEL glm::vec3 raw() const { return {color & mask(0), color & mask(1), color & mask(2)}; }
+  static VL_KERNEL glm::vec3 scaled(glm::vec3 raw) { return raw * (1.0F / glm::vec3(mask(0), mask(1), mask(2))); }
 };
 
 /// A transfer function at evenly spaced values, from its first point to its last.
@@ -18,8 +30,7 @@ struct TransferTable {
   int last;
 
   VL_KERNEL int index(float value, float rounding = 0.5F) const {
-    const float place = (value - low) * entries_per_value + rounding;
-    return int(place > 0 ? glm::min(place, float(last)) : 0);
+    return int(WholeNumber(limited((value - low) * entries_per_value + rounding, float(last))).integer);
   }
 
   VL_KERNEL TransferEntry at(float value) const { return entries[index(value)]; }

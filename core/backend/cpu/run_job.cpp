@@ -2,16 +2,35 @@
 
 #include "core/backend/cpu/simulated_unit.hpp"
 #include "core/backend/cpu/tiles.hpp"
+#include "core/backend/cpu/vector/vector_jobs.hpp"
 #include "core/kernel/job.hpp"
 
 namespace voxloupe {
 namespace {
 
 template <class Kernel>
-void run_tile(const Kernel& kernel, const Box& tile) {
+void run_each(const Kernel& kernel, const Box& tile) {
   for (int y = tile.begin.y; y < tile.end.y; ++y) {
     for (int x = tile.begin.x; x < tile.end.x; ++x) kernel.template run<SimulatedUnit>({x, y, tile.begin.z});
   }
+}
+
+template <class Kernel>
+void run_tile(const Kernel& kernel, const Box& tile) {
+  run_each(kernel, tile);
+}
+
+template <int kIndex>
+void run_tile(const MarchJob<ScalarDvr<kIndex>>& job, const Box& tile) {
+  if (!march_packets(job, pace_at(kIndex), tile)) run_each(job, tile);
+}
+
+void run_tile(const MarchJob<ScalarMip>& job, const Box& tile) {
+  if (!march_packets(job, std::nullopt, tile)) run_each(job, tile);
+}
+
+void run_tile(const ScalarSliceJob& job, const Box& tile) {
+  if (!slice_rows(job, tile)) run_each(job, tile);
 }
 
 }  // namespace

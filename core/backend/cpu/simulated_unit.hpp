@@ -48,6 +48,8 @@ struct SimulatedUnit {
   static VL_KERNEL glm::vec4 linear(const TextureView& view, glm::vec3 p) { return simulate_linear(view, p); }
 
   static VL_KERNEL float quick_linear(const TextureView& view, glm::vec3 p) { return quick_trilinear(view, p); }
+  static VL_KERNEL glm::vec3 quick_vector(const TextureView& view, glm::vec3 p) { return simulate_linear(view, p); }
+  static VL_KERNEL float quick_scale(const TextureView& /*view*/) { return 1; }
 
   static VL_KERNEL void store(const TextureView& view, glm::ivec3 index, float value) {
     reinterpret_cast<float*>(view.voxels)[linear_index(index, view.size)] = value;

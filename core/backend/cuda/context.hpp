@@ -29,7 +29,6 @@ class CudaContext {
     if (status != cudaSuccess) refuse(bytes, status, within_limit);
   }
   void release(std::size_t bytes) { used_ -= bytes; }
-  std::size_t used() const { return used_; }
   /// What could still be claimed.
   std::size_t spare() const;
 

@@ -24,6 +24,8 @@ class CudaBackend final : public Backend {
   std::string device() const override { return name_; }
   void* stream() const override { return context_->stream(); }
 
+  std::size_t spare_gpu_memory() const override { return context_->spare(); }
+
   Buffer allocate(std::size_t bytes) override {
     void* memory = nullptr;
     context_->claim(bytes,

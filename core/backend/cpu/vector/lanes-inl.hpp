@@ -1,0 +1,90 @@
+// Highway includes this once for each target.
+#if defined(VOXLOUPE_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef VOXLOUPE_LANES_INL
+#undef VOXLOUPE_LANES_INL
+#else
+#define VOXLOUPE_LANES_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include "core/kernel/texture_view.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace voxloupe::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::ScalableTag<float> kFloats;
+constexpr hn::ScalableTag<std::int32_t> kInts;
+constexpr int kLanes = int(hn::MaxLanes(kFloats));
+using Floats = hn::Vec<hn::ScalableTag<float>>;
+using Ints = hn::Vec<hn::ScalableTag<std::int32_t>>;
+using Mask = hn::Mask<hn::ScalableTag<float>>;
+
+HWY_INLINE Floats floats(float value) { return hn::Set(kFloats, value); }
+HWY_INLINE Ints ints(std::int32_t value) { return hn::Set(kInts, value); }
+HWY_INLINE Floats to_floats(Ints value) { return hn::ConvertTo(kFloats, value); }
+HWY_INLINE Ints to_ints(Floats value) { return hn::ConvertTo(kInts, value); }
+HWY_INLINE Mask for_floats(hn::Mask<hn::ScalableTag<std::int32_t>> mask) { return hn::RebindMask(kFloats, mask); }
+HWY_INLINE Ints only(Mask mask, Ints value) { return hn::IfThenElseZero(hn::RebindMask(kInts, mask), value); }
+HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(kFloats, mask); }
+HWY_INLINE Mask finite(Floats value) { return hn::Abs(value) < floats(INFINITY); }
+HWY_INLINE Floats mix(Floats a, Floats b, Floats share) { return hn::MulAdd(b - a, share, a); }
+
+/// Limits to 0..most, and makes NaN 0.
+HWY_INLINE Floats limited(Floats value, float most) {
+  return hn::IfThenElseZero(value > floats(0), hn::Min(value, floats(most)));
+}
+
+HWY_INLINE Ints gather_bits(const void* base, Ints byte_offsets) {
+  return hn::GatherOffset(kInts, static_cast<const std::int32_t*>(base), byte_offsets);
+}
+
+struct Points {
+  Floats axes[3];
+};
+
+/// Two texels that are neighbours along x.
+template <class Lanes>
+struct Pair {
+  Lanes left;
+  Lanes right;
+};
+
+/// A texture of one channel. Signed integers come out raised by `bias`.
+struct Texels {
+  const std::byte* voxels;
+  glm::ivec3 size;
+  glm::ivec3 stride;  // in bytes
+  int bits;
+  int bias;
+
+  explicit Texels(const TextureView& view) : voxels(view.voxels), size(view.size), bits(8 * int(size_of(view.type))) {
+    stride = glm::ivec3(1, size.x, size.x * size.y) * (bits / 8);
+    bias = is_signed_integer(view.type) ? 1 << (bits - 1) : 0;
+  }
+
+  /// There is no gather of 8 or 16 bits, but one of 32 brings the neighbour too.
+  HWY_INLINE Pair<Ints> integers(Ints offset) const {
+    const Ints word = hn::Xor(gather_bits(voxels, offset), ints(std::int32_t(unsigned(bias) << bits | unsigned(bias))));
+    const Ints mask = ints((1 << bits) - 1);
+    return {hn::And(word, mask), hn::And(hn::ShiftRightSame(word, bits), mask)};
+  }
+
+  template <bool kFloat>
+  HWY_INLINE Pair<Floats> pair(Ints offset, Ints to_right) const {
+    if constexpr (kFloat) {
+      return {hn::BitCast(kFloats, gather_bits(voxels, offset)),
+              hn::BitCast(kFloats, gather_bits(voxels, offset + to_right))};
+    } else {
+      const Pair<Ints> both = integers(offset);
+      return {to_floats(both.left), to_floats(both.right)};
+    }
+  }
+};
+
+}  // namespace voxloupe::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,208 @@
+#pragma once
+
+// The maps for empty-space skipping: the range of values in each brick, and from that how far a ray can leap.
+
+#include "core/kernel/bricks.hpp"
+#include "core/kernel/paint.hpp"
+#include "core/kernel/transfer_table.hpp"
+
+namespace voxloupe {
+
+/// Bounds on level_of at any finite sample in a brick. With none, low is above high.
+struct alignas(8) BrickRange {
+  float low;
+  float high;
+};
+
+struct BrickRangeJob {
+  glm::ivec3 extent;
+  Field field;
+  int edge;
+  BrickRange* ranges;
+
+  /// Bounds for every blend of values whose channels lie within bounds.
+  VL_KERNEL BrickRange reduced(glm::vec4 low, glm::vec4 high) const {
+    const glm::vec4 a = real_values(field, low);
+    const glm::vec4 b = real_values(field, high);
+    low = glm::min(a, b);
+    high = glm::max(a, b);
+    switch (field.mode) {
+      case ChannelMode::Single:
+        return {low[field.channel], high[field.channel]};
+      case ChannelMode::Color:
+        return {greatest(low), greatest(high)};
+      case ChannelMode::Sum:
+        return {combine_channels(field.mode, low), combine_channels(field.mode, high)};
+      case ChannelMode::Magnitude:
+        return {combine_channels(field.mode, glm::clamp(glm::vec4(0), low, high)),
+                combine_channels(field.mode, glm::max(-low, high))};
+      case ChannelMode::Phase:
+        break;
+    }
+    return {-3.1416F, 3.1416F};
+  }
+
+  /// Most bricks need neither channels nor address modes.
+  template <class Unit>
+  static VL_KERNEL BrickRange inner_range(const TextureView& view, glm::ivec3 first, glm::ivec3 end) {
+    BrickRange range{INFINITY, -INFINITY};
+    for (int z = first.z; z < end.z; ++z) {
+      for (int y = first.y; y < end.y; ++y) {
+        for (int x = first.x; x < end.x; ++x) {
+          const auto value = Unit::template texel<float>(view, {x, y, z});
+          if (is_finite(value)) range = {glm::min(range.low, value), glm::max(range.high, value)};
+        }
+      }
+    }
+    return range;
+  }
+
+  // Trilinear samples reach one voxel past a brick and cubic ones two, so its range includes that apron. A B-spline
+  // stays within the range of its coefficients.
+  template <class Unit>
+  VL_KERNEL void run(glm::ivec3 brick) const {
+    const bool cubic = field.filter == Filter::Cubic;
+    const TextureView& view = cubic ? field.spline : field.texture;
+    const int apron = cubic ? 2 : 1;
+    const glm::ivec3 first = brick * edge - apron;
+    const glm::ivec3 end = glm::min((brick + 1) * edge, view.size) + apron;
+    glm::vec4 low(INFINITY);
+    glm::vec4 high(-INFINITY);
+    const auto include = [&](glm::vec4 value) {
+      VL_UNROLL
+      for (int c = 0; c < 4; ++c) {
+        if (c == view.channels) break;
+        if (!is_finite(value[c])) continue;
+        low[c] = glm::min(low[c], value[c]);
+        high[c] = glm::max(high[c], value[c]);
+      }
+    };
+    const bool at_edge = is_border(first) || glm::any(glm::greaterThan(end, view.size));
+    if (view.channels == 1 && !at_edge) {
+      const BrickRange range = inner_range<Unit>(view, first, end);
+      low.x = range.low;
+      high.x = range.high;
+    } else {
+      for (int z = first.z; z < end.z; ++z) {
+        for (int y = first.y; y < end.y; ++y) {
+          for (int x = first.x; x < end.x; ++x) {
+            const glm::ivec3 texel = address_texel(view, {x, y, z});
+            if (!is_border(texel)) include(Unit::template texel<glm::vec4>(view, texel));
+          }
+        }
+      }
+    }
+    if (field.has_border && at_edge) include(glm::vec4(field.border));
+    if (is_signed_integer(view.type)) {  // the unit lifts the lowest value by one, and rounds 8 bits unevenly
+      const float slack = view.type == ScalarType::I8 ? 0.004F : 0;
+      high = glm::max(high, -full_scale(view.type)) + slack;
+      low -= slack;
+    }
+    const bool nothing = field.mode == ChannelMode::Single ? low[field.channel] > high[field.channel] : low.x > high.x;
+    ranges[linear_index(brick, extent)] = nothing ? BrickRange{INFINITY, -INFINITY} : reduced(low, high);
+  }
+};
+
+/// Distances are counted in bricks along the longest axis, up to this.
+constexpr int kFarthestBrick = 32;
+
+/// Writes 0 for each brick that can show, and kFarthestBrick for the others.
+struct OccupancyJob {
+  enum class Test { Opaque, Labelled, Crosses };
+
+  glm::ivec3 extent;
+  const BrickRange* ranges;
+  Test test;
+  float level;          // for Crosses
+  TransferTable table;  // for Opaque
+  std::uint8_t* distances;
+
+  VL_KERNEL bool shows(BrickRange range) const {
+    if (range.low > range.high) return false;
+    if (test == Test::Labelled) return range.low != 0 || range.high != 0;
+    const float rounding = 2e-7F * glm::max(fabsf(range.low), fabsf(range.high));
+    range = {range.low - rounding, range.high + rounding};
+    if (test == Test::Crosses) return !(range.high < level) && !(range.low >= level);
+    return table.any_opaque(range.low, range.high);
+  }
+
+  template <class Unit>
+  VL_KERNEL void run(glm::ivec3 brick) const {
+    const std::size_t index = linear_index(brick, extent);
+    distances[index] = shows(ranges[index]) ? 0 : kFarthestBrick;
+  }
+};
+
+/// A job that reads a map along one axis, and writes another.
+template <class Cell>
+struct BrickLines {
+  /// Past its ends, a line repeats them.
+  struct Line {
+    const Cell* here;
+    std::ptrdiff_t stride;
+    int room_before;
+    int room_after;
+
+    VL_KERNEL Cell before(int k) const { return here[-glm::min(k, room_before) * stride]; }
+    VL_KERNEL Cell after(int k) const { return here[glm::min(k, room_after) * stride]; }
+  };
+
+  glm::ivec3 extent;
+  int axis;
+  const Cell* from;
+  Cell* to;
+
+  VL_KERNEL Line through(glm::ivec3 brick) const {
+    const int place = axis == 0 ? brick.x : (axis == 1 ? brick.y : brick.z);
+    return {from + linear_index(brick, extent), std::ptrdiff_t(linear_index(unit_step(axis), extent)), place,
+            extent[axis] - 1 - place};
+  }
+};
+
+/// One axis of the Chebyshev distance transform.
+struct DistanceJob : BrickLines<std::uint8_t> {
+  template <class Unit>
+  VL_KERNEL void run(glm::ivec3 brick) const {
+    const Line line = through(brick);
+    int distance = *line.here;
+    for (int k = 1; k < distance; ++k) {
+      distance = glm::min(distance, glm::max<int>(k, glm::min(line.before(k), line.after(k))));
+    }
+    to[line.here - from] = std::uint8_t(distance);
+  }
+};
+
+/// Writes each brick's highest shade into all four of its peaks.
+struct PeakJob {
+  glm::ivec3 extent;
+  const BrickRange* ranges;
+  Paint paint;
+  std::uint32_t* peaks;
+
+  template <class Unit>
+  VL_KERNEL void run(glm::ivec3 brick) const {
+    const std::size_t index = linear_index(brick, extent);
+    const float high = ranges[index].high;
+    peaks[index] = 0x01010101U * (paint.style == LayerStyle::Image ? paint.shade_of(high) : int(high > 0));
+  }
+};
+
+/// Spreads each peak along one axis, as far as its reach.
+struct SpreadPeaksJob : BrickLines<std::uint32_t> {
+  template <class Unit>
+  VL_KERNEL void run(glm::ivec3 brick) const {
+    const Line line = through(brick);
+    glm::ivec4 highest(0);
+    VL_UNROLL
+    for (int k = 0; k <= 8; ++k) {
+      VL_UNROLL
+      for (int byte = 0; byte < 4; ++byte) {
+        if (k > peak_reach(byte)) continue;
+        highest[byte] = glm::max(highest[byte], glm::max(peak_at(line.before(k), byte), peak_at(line.after(k), byte)));
+      }
+    }
+    to[line.here - from] = highest.x | highest.y << 8 | highest.z << 16 | std::uint32_t(highest.w) << 24;
+  }
+};
+
+}  // namespace voxloupe
