@@ -70,7 +70,21 @@ class Window:
         x, y, width, height = self.rect(target) if isinstance(target, str) else (*target, 0, 0)
         return x + width // 2 + offset[0], y + height // 2 + offset[1]
 
+    def reveal(self, name: str) -> None:
+        """Scrolls the side panel to one of its controls."""
+        while True:
+            x, y, width, height = self.rect(name)
+            state = self.state
+            left, top, breadth, room = map(int, state["rects"].get("panel", (0, 0, 0, 0)))
+            elsewhere = state["dialog"] or name.startswith(("menu.", "status.")) or x + width > left + breadth
+            if elsewhere or top <= y + height // 2 < top + room:
+                return
+            self.click((left + 4, top + room // 2), button=4 if y < top else 5, repeat=2)
+            assert self.rect(name)[1] != y, f"{name} cannot be scrolled to"
+
     def move(self, target: str | Point, offset: Point = (0, 0)) -> State:
+        if isinstance(target, str):
+            self.reveal(target)
         point = self.point(target, offset)
         self.xdotool("mousemove", *point)
         return self.wait(lambda state: tuple(state["pointer"]) == point and state["settled"])

@@ -124,6 +124,25 @@ std::vector<Edge> box_edges(const View& view, glm::dvec2 size) {
   return edges;
 }
 
+std::vector<Edge> crop_edges(const View& view, glm::dvec2 size) {
+  const RenderStyle& style = view.style;
+  if (style.crop_low == glm::dvec3(0) && style.crop_high == glm::dvec3(1)) return {};
+  const glm::dmat4 world_from_box = world_from_space(view.base(), Space::Normalized);
+  const glm::dmat4 box_from_world = glm::inverse(world_from_box);
+  const auto cropped = [&](glm::dvec3 world) {
+    const glm::dvec3 corner = transform_point(box_from_world, world);
+    return transform_point(world_from_box, glm::mix(style.crop_low, style.crop_high, corner));
+  };
+  const Projection projection(view, size);
+  std::vector<Edge> edges;
+  for_each_box_edge(view.base(), [&](glm::dvec3 from, glm::dvec3 to) {
+    const std::size_t count = edges.size();
+    projection.add_edge(edges, cropped(from), cropped(to));
+    if (edges.size() > count) edges.back().in_front = projection.faces_eye((from + to) / 2.0);
+  });
+  return edges;
+}
+
 std::vector<Edge> plane_outline(const View& view, glm::dvec2 size) {
   const Projection projection(view, size);
   const std::vector<glm::dvec3> points = plane_polygon(view);

@@ -17,6 +17,9 @@ struct Edge {
 
 std::vector<Edge> box_edges(const View& view, glm::dvec2 size);
 
+/// Empty where nothing is cropped.
+std::vector<Edge> crop_edges(const View& view, glm::dvec2 size);
+
 /// Where the plane meets the sides of the box, in order; empty where it misses the box, or is invalid.
 std::vector<Edge> plane_outline(const View& view, glm::dvec2 size);
 

@@ -27,6 +27,15 @@ void zoom_camera(View& view, double factor) {
   view.camera.distance = std::clamp(view.camera.distance / factor, 0.02, 50.0);
 }
 
+void look_from(View& view, int axis, bool positive) {
+  const double sign = positive ? 1 : -1;
+  Camera camera{.azimuth = positive ? 0.0 : 180.0, .elevation = 0, .orthographic = view.camera.orthographic};
+  if (axis == 0) camera.azimuth = 90 * sign;
+  if (axis == 2) camera = {positive ? 180.0 : 0.0, 90 * sign, 1, {}, camera.orthographic};  // with +y at the top
+  camera.distance = 1.12 * fitted_distance(camera, view.base(), view.volume_size);
+  view.camera = camera;
+}
+
 void reset_camera(View& view) {
   view.camera = {.distance = framed_distance(view.base(), view.volume_size), .orthographic = view.camera.orthographic};
 }

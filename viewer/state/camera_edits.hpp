@@ -12,6 +12,9 @@ void pan_camera(View& view, glm::dvec2 pixels);
 
 void zoom_camera(View& view, double factor);
 
+/// Looks from the positive or the negative side of a world axis, with the whole box in the picture.
+void look_from(View& view, int axis, bool positive);
+
 /// The standard direction, with the whole box in the picture.
 void reset_camera(View& view);
 

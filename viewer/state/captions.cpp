@@ -11,15 +11,11 @@
 namespace voxloupe {
 namespace {
 
-std::optional<glm::ivec3> voxel_at(const Volume& volume, glm::dvec3 world) {
-  const glm::dvec3 voxel = glm::floor(transform_point(texel_from_space(volume, Space::World), world));
-  if (voxel != glm::clamp(voxel, glm::dvec3(0), glm::dvec3(volume.layout.dims - 1))) return std::nullopt;
-  return voxel;
-}
-
 std::string value_text(const Layer& layer, glm::ivec3 voxel) {
   std::string text = layer.style == LayerStyle::Image ? "" : "label";
-  for (const long double value : read_voxel(layer.volume, voxel, layer.frame)) {
+  std::vector<long double> values = read_voxel(layer.volume, voxel, layer.frame);
+  if (layer.channels.mode == ChannelMode::Single) values = {values.at(layer.channels.index)};
+  for (const long double value : values) {
     if (!text.empty()) text += ' ';
     // Whole numbers keep every digit, since a label's last one matters.
     const bool whole = value == std::floor(value) && std::abs(value) < 0x1p64L;
@@ -57,29 +53,59 @@ std::string convention_name(const Volume& volume, const SlicePlane& plane) {
 
 std::string unit_symbol(const Geometry& geometry) { return geometry.unit == "um" ? "µm" : geometry.unit; }
 
+std::string length_unit(const Geometry& geometry) {
+  if (!geometry.unit.empty()) return unit_symbol(geometry);
+  return geometry.spacing() == glm::dvec3(1) ? "voxels" : "units";
+}
+
+int position_decimals(const Geometry& geometry) {
+  return std::clamp(int(std::ceil(0.5 - std::log10(geometry.smallest_spacing()))), 0, 12);
+}
+
+std::string slab_caption(const Geometry& geometry, const Slab& slab) {
+  if (slab.thickness <= 0) return "";
+  const char* mode = std::array{"Max", "Min", "Mean"}[int(slab.mode)];
+  return fmt::format("{} of {:.4g} {}", mode, slab.thickness, length_unit(geometry));
+}
+
+std::string limit_text(double value, ValueRange window) {
+  const double decimals = std::ceil(2 - std::log10(std::abs(window.high - window.low)));
+  if (!(decimals <= 5) || std::abs(value) >= 1e6) return fmt::format("{:.2g}", value);
+  const double unit = std::pow(10, std::max(decimals, 0.0));
+  return fmt::format("{:g}", std::round(value * unit) / unit + 0.0);
+}
+
 ScaleBar scale_bar(const Geometry& geometry, const SlicePlane& plane, double most_pixels) {
   const double pixel = glm::length(plane.x_delta);
   const double power = std::pow(10, std::floor(std::log10(most_pixels * pixel)));
   const double lead = most_pixels * pixel / power;
   const double length = power * (lead >= 5 ? 5 : lead >= 2 ? 2 : 1);
-  std::string unit = unit_symbol(geometry);
-  if (unit.empty()) unit = geometry.spacing() == glm::dvec3(1) ? "voxel" : "unit";
-  return {length / pixel, fmt::format("{:g} {}{}", length, unit, geometry.unit.empty() && length != 1 ? "s" : "")};
+  std::string unit = length_unit(geometry);
+  if (geometry.unit.empty() && length == 1) unit.pop_back();
+  return {length / pixel, fmt::format("{:g} {}", length, unit)};
+}
+
+std::optional<glm::ivec3> voxel_at(const Volume& volume, glm::dvec3 world) {
+  const glm::dvec3 voxel = glm::floor(transform_point(texel_from_space(volume, Space::World), world));
+  if (voxel != glm::clamp(voxel, glm::dvec3(0), glm::dvec3(volume.layout.dims - 1))) return std::nullopt;
+  return voxel;
 }
 
 Readout read_out(const View& view, glm::dvec3 world) {
   const Geometry& geometry = view.base().geometry;
-  // Enough decimals to tell thirds of a voxel apart.
-  const int decimals = std::clamp(int(std::ceil(0.5 - std::log10(geometry.smallest_spacing()))), 0, 12);
+  const int decimals = position_decimals(geometry);
   Readout readout;
   readout.position = fmt::format("{1:.{0}f}, {2:.{0}f}, {3:.{0}f}", decimals, world.x, world.y, world.z);
   if (!geometry.unit.empty()) readout.position += " " + unit_symbol(geometry);
   if (const auto voxel = voxel_at(view.base(), world)) {
     readout.voxel = fmt::format("{}, {}, {}", voxel->x, voxel->y, voxel->z);
   }
-  for (const Layer& layer : view.scene.layers) {
+  for (std::size_t index = 0; index < view.scene.layers.size(); ++index) {
+    const Layer& layer = view.scene.layers[index];
     const auto voxel = voxel_at(layer.volume, world);
-    if (layer.visible && voxel) readout.values.push_back(value_text(layer, *voxel));
+    if (!layer.visible || !voxel) continue;
+    readout.values.push_back(value_text(layer, *voxel));
+    readout.layers.push_back(index);
   }
   return readout;
 }

@@ -18,6 +18,18 @@ std::string convention_name(const Volume& volume, const SlicePlane& plane);
 /// The unit as people write it; empty where it is unknown.
 std::string unit_symbol(const Geometry& geometry);
 
+/// What lengths count, in the plural: the unit's symbol, or else "voxels" or "units".
+std::string length_unit(const Geometry& geometry);
+
+/// Enough decimals to tell thirds of a voxel apart.
+int position_decimals(const Geometry& geometry);
+
+/// Such as "Max of 10 mm"; empty for a thin slice.
+std::string slab_caption(const Geometry& geometry, const Slab& slab);
+
+/// One of a window's limits, to about a hundredth of its width.
+std::string limit_text(double value, ValueRange window);
+
 struct ScaleBar {
   double pixels;
   std::string label;
@@ -26,11 +38,15 @@ struct ScaleBar {
 /// The longest length of 1, 2 or 5 times a power of ten that fits in `most_pixels` along a world plane's x_delta.
 ScaleBar scale_bar(const Geometry& geometry, const SlicePlane& plane, double most_pixels);
 
+/// The voxel that holds a world point; none outside the volume.
+std::optional<glm::ivec3> voxel_at(const Volume& volume, glm::dvec3 world);
+
 /// What is at a point, as text.
 struct Readout {
   std::string voxel;                // of the first layer; empty outside it
   std::string position;             // in the world
   std::vector<std::string> values;  // the stored value in each visible layer that holds the point
+  std::vector<std::size_t> layers;  // the index of each of those
 };
 
 Readout read_out(const View& view, glm::dvec3 world);

@@ -37,6 +37,27 @@ void remove_layer(View& view, std::size_t index) {
   if (index == 0) set_world_plane(view, plane);
 }
 
+void swap_layers(View& view, std::size_t index) {
+  const SlicePlane plane = world_plane(view);
+  std::swap(view.scene.layers[index], view.scene.layers[index + 1]);
+  std::swap(view.details[index], view.details[index + 1]);
+  if (index == 0) set_world_plane(view, plane);
+}
+
+void set_style(Layer& layer, LayerStyle style) {
+  constexpr float kFilledOpacity = 0.5F;  // as an overlay of labels is first shown
+  if (style == LayerStyle::LabelOutlines && layer.opacity == kFilledOpacity) layer.opacity = 1;
+  if (style == LayerStyle::Labels && layer.style == LayerStyle::LabelOutlines && layer.opacity == 1)
+    layer.opacity = kFilledOpacity;
+  layer.style = style;
+}
+
+std::size_t windowed_layer(const Scene& scene, std::size_t selected) {
+  const auto windowed = [](const Layer& layer) { return layer.visible && layer.style == LayerStyle::Image; };
+  const auto first = std::ranges::find_if(scene.layers, windowed);
+  return windowed(scene.layers[selected]) || first == scene.layers.end() ? selected : first - scene.layers.begin();
+}
+
 int visible_layer_count(const View& view) { return int(std::ranges::count(view.scene.layers, true, &Layer::visible)); }
 
 }  // namespace voxloupe

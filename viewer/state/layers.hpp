@@ -50,6 +50,16 @@ void add_layers(View& view, const std::vector<OpenedLayer>& layers);
 /// The plane keeps its place in the world when the first layer goes. The last layer stays.
 void remove_layer(View& view, std::size_t index);
 
+/// Swaps a layer with the next. The plane keeps its place in the world when the first layer changes.
+void swap_layers(View& view, std::size_t index);
+
+/// Thin outlines are drawn solid, and labels that are filled again let the layers before them show.
+void set_style(Layer& layer, LayerStyle style);
+
+/// The layer whose contrast a gesture in a picture sets: the selected one, unless it is labels or hidden and another
+/// is a visible image.
+std::size_t windowed_layer(const Scene& scene, std::size_t selected);
+
 int visible_layer_count(const View& view);
 
 }  // namespace voxloupe

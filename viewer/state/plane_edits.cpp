@@ -27,11 +27,6 @@ std::pair<double, double> box_extent(const Volume& volume, glm::dvec3 direction)
   return {low, high};
 }
 
-/// The world distance between two planes with this normal that are one voxel apart.
-double voxel_step(const Volume& volume, glm::dvec3 normal) {
-  return glm::length(normal * glm::dmat3(volume.geometry.world_from_voxel));
-}
-
 /// How far the plane may move each way. One that is outside the volume may only come closer.
 std::pair<double, double> travel(const View& view) {
   const SlicePlane plane = world_plane(view);
@@ -52,19 +47,26 @@ glm::dvec3 nearest_voxel_center(const Volume& volume, glm::dvec3 world) {
   return transform_point(world_from_voxel, glm::clamp(voxel, glm::dvec3(0), glm::dvec3(volume.layout.dims - 1)));
 }
 
+void straighten_side_slices(View& view) {
+  view.crosshair_angle = 0;
+  view.side_pan = glm::dvec3(0);
+}
+
 }  // namespace
 
 SlicePlane world_plane(const View& view) {
   return transform_plane(world_from_space(view.base(), view.scene.sampler.space), view.plane);
 }
 
-void set_world_plane(View& view, const SlicePlane& plane) {
+SlicePlane stored_plane(const View& view, const SlicePlane& plane) {
   const SlicePlane stored =
       transform_plane(glm::inverse(world_from_space(view.base(), view.scene.sampler.space)), plane);
   const double pixel = glm::length(stored.x_delta);
-  view.plane = {without_dust(stored.center, pixel), without_dust(stored.x_delta, pixel),
-                without_dust(stored.y_delta, glm::length(stored.y_delta))};
+  return {without_dust(stored.center, pixel), without_dust(stored.x_delta, pixel),
+          without_dust(stored.y_delta, glm::length(stored.y_delta))};
 }
+
+void set_world_plane(View& view, const SlicePlane& plane) { view.plane = stored_plane(view, plane); }
 
 bool has_plane(const View& view) { return !view.empty() && spans_a_plane(view.plane); }
 
@@ -76,6 +78,10 @@ int dominant_axis(glm::dvec3 direction) {
 glm::dvec3 plane_normal(const SlicePlane& plane) {
   const glm::dvec3 normal = glm::normalize(glm::cross(plane.x_delta, plane.y_delta));
   return normal[dominant_axis(normal)] < 0 ? -normal : normal;
+}
+
+double voxel_step(const Volume& volume, glm::dvec3 normal) {
+  return glm::length(normal * glm::dmat3(volume.geometry.world_from_voxel));
 }
 
 std::optional<int> aligned_axis(const Volume& volume, const SlicePlane& plane) {
@@ -150,10 +156,12 @@ void align_plane(View& view, int axis) {
   const glm::dvec3 normal = plane_normal(plane);
   plane.center += normal * glm::dot(normal, view.crosshair - plane.center);
   set_world_plane(view, plane);
+  straighten_side_slices(view);
 }
 
 void reset_plane(View& view) {
   set_world_plane(view, framed_plane(view, 2));
+  straighten_side_slices(view);
   view.crosshair = nearest_voxel_center(view.base(), box_center(view.base()));
 }
 

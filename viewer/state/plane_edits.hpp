@@ -7,6 +7,8 @@ namespace voxloupe {
 // Planes are edited in the world, where angles and lengths are true, and stored in the sampler's space.
 
 SlicePlane world_plane(const View& view);
+/// A world plane in the sampler's space.
+SlicePlane stored_plane(const View& view, const SlicePlane& plane);
 void set_world_plane(View& view, const SlicePlane& plane);
 
 /// Whether there is a volume, and the deltas span a plane. All edits below need it, but for those that say otherwise.
@@ -17,6 +19,9 @@ int dominant_axis(glm::dvec3 direction);
 
 /// Of length 1, and with its largest component positive.
 glm::dvec3 plane_normal(const SlicePlane& plane);
+
+/// The world distance between two planes with this normal that are one voxel apart.
+double voxel_step(const Volume& volume, glm::dvec3 normal);
 
 /// The axis, as fitted_plane counts them, that a world plane cuts squarely across; none where it is oblique.
 std::optional<int> aligned_axis(const Volume& volume, const SlicePlane& plane);

@@ -66,8 +66,9 @@ struct Workspace {
   std::size_t selected = 0;  // the layer that the panel edits; read it through selected_index
   std::vector<Message> messages;
   Tool tool = Tool::Crosshair;
+  std::vector<glm::dvec3> placed_points;  // of a measurement that is not finished
   Playback playback;
-  std::size_t curve_point = 0;  // the point of the opacity curve that the panel edits; may be past its end
+  std::optional<std::size_t> curve_point;  // the point of the opacity curve that the panel edits; may be past its end
 
   /// These two need a view that is not empty.
   std::size_t selected_index() const { return std::min(selected, view.scene.layers.size() - 1); }

@@ -2,8 +2,10 @@
 
 #include "core/scene/presets.hpp"
 #include "viewer/state/camera_edits.hpp"
+#include "viewer/state/linked_planes.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/sampler_edits.hpp"
+#include "viewer/state/time_edits.hpp"
 #include "viewer/ui/field_commands.hpp"
 #include "viewer/ui/panes/layouts.hpp"
 
@@ -12,6 +14,21 @@ namespace {
 
 bool with_volume(const Ui& ui) { return !ui.view().empty(); }
 bool with_plane(const Ui& ui) { return has_plane(ui.view()); }
+bool with_time(const Ui& ui) { return frame_count(ui.view()) > 1; }
+bool with_measurement(const Ui& ui) { return !ui.view().measurements.empty(); }
+
+Action tool(const char* label, const char* key, Tool which) {
+  const auto run = [which](Ui& ui) { choose_tool(ui.workspace, ui.workspace.tool == which ? Tool::Crosshair : which); };
+  return {"Measure", label, {key}, run, with_plane, [which](const Ui& ui) { return ui.workspace.tool == which; }};
+}
+
+/// With no ruler yet, it takes up that tool.
+void toggle_profile(Ui& ui) {
+  bool& shown = ui.workspace.arrangement.show_profile;
+  const bool has_ruler = latest_ruler(ui.view()) != nullptr;
+  shown = !shown || !has_ruler;
+  if (!has_ruler) choose_tool(ui.workspace, Tool::Ruler);
+}
 
 /// The key of Compare or Single, pressed again, goes back.
 Action layout(Layout which) {
@@ -36,7 +53,8 @@ Action align(const char* label, const char* key, int axis) {
 }
 
 Action step(const char* label, std::vector<std::string> keys, int voxels) {
-  return {"", label, std::move(keys), [voxels](Ui& ui) { step_plane(ui.view(), voxels); }, with_plane};
+  return {"", label, std::move(keys),
+          [voxels](Ui& ui) { step_pane(ui.view(), ui.hovered_pane.value_or(PaneId::Slice), voxels); }, with_plane};
 }
 
 void switch_filter(Ui& ui) {
@@ -44,7 +62,9 @@ void switch_filter(Ui& ui) {
 }
 
 void automatic_contrast(Ui& ui) {
-  ui.workspace.selected_layer().window = automatic_window(ui.view().details[ui.workspace.selected_index()]->statistics);
+  View& view = ui.view();
+  const std::size_t index = windowed_layer(view.scene, ui.workspace.selected_index());
+  view.scene.layers[index].window = automatic_window(view.details[index]->statistics);
 }
 
 /// The pane under the pointer; elsewhere, all.
@@ -57,6 +77,7 @@ std::vector<Action> list_actions() {
   std::vector<Action> all{
       layout(Layout::SliceAnd3d),
       layout(Layout::Compare),
+      layout(Layout::FourUp),
       layout(Layout::Single),
       group({"View", "Point or linear filter", {"F"}, switch_filter, with_volume}),
       {"View", "Automatic contrast", {"A"}, automatic_contrast, with_volume},
@@ -67,6 +88,36 @@ std::vector<Action> list_actions() {
       group(shown("Side panel", "B", &Arrangement::show_panel)),
       shown("Crosshair", "H", &Arrangement::show_crosshair),
       shown("Letters, scale and box", "L", &Arrangement::show_annotations),
+      shown("Colour bar", "K", &Arrangement::show_color_bar),
+      {"View",
+       "Orthographic",
+       {"O"},
+       [](Ui& ui) { ui.view().camera.orthographic ^= true; },
+       with_volume,
+       [](const Ui& ui) { return ui.view().camera.orthographic; }},
+      {"View",
+       "Play",
+       {"Space"},
+       [](Ui& ui) { ui.workspace.playback.playing ^= true; },
+       with_time,
+       [](const Ui& ui) { return ui.workspace.playback.playing; }},
+      {"", "Next frame", {"Shift+Right"}, [](Ui& ui) { step_frame(ui.view(), 1); }, with_time},
+      {"", "Previous frame", {"Shift+Left"}, [](Ui& ui) { step_frame(ui.view(), -1); }, with_time},
+
+      tool("Ruler", "D", Tool::Ruler),
+      tool("Angle", "Shift+D", Tool::Angle),
+      {"Measure",
+       "Line profile",
+       {"Shift+P"},
+       toggle_profile,
+       with_plane,
+       [](const Ui& ui) { return ui.workspace.arrangement.show_profile; }},
+      group({"Measure",
+             "Remove the last",
+             {"Delete"},
+             [](Ui& ui) { ui.view().measurements.pop_back(); },
+             with_measurement}),
+      {"Measure", "Remove all", {}, [](Ui& ui) { ui.view().measurements.clear(); }, with_measurement},
 
       step("Next slice", {"Up", "Right"}, 1),
       step("Previous slice", {"Down", "Left"}, -1),

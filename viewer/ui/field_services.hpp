@@ -2,6 +2,7 @@
 
 #include "viewer/state/jobs.hpp"
 #include "viewer/state/loupe.hpp"
+#include "viewer/state/measuring.hpp"
 #include "viewer/state/pictures.hpp"
 #include "viewer/state/recipes.hpp"
 
@@ -18,6 +19,7 @@ class FieldServices {
   virtual const LoupeTable* inspect(const LoupeQuery& query) = 0;
   /// Never the values of another layer or sampler. Each picture has a `name` of its own.
   virtual const TexelValues* texel_values(const std::string& name, const TexelQuery& query) = 0;
+  virtual const Profile* profile(const ProfileQuery& query) = 0;
 
   /// Of the latest picture called `name`, if it is a difference.
   virtual std::optional<DifferenceFigures> difference(const std::string& name) const = 0;
@@ -29,6 +31,8 @@ class FieldServices {
   /// Reports the area of a level set and the volume below it, as a message.
   virtual Jobs::Work measure_work(Layer layer, double level) const = 0;
   virtual Jobs::Work save_work(Volume volume, std::filesystem::path path) const = 0;
+  /// Writes at once, and throws where it cannot.
+  virtual void save_table(const std::filesystem::path& path, const std::string& csv) const = 0;
 };
 
 }  // namespace voxloupe

@@ -25,12 +25,17 @@ inline float px(double length) { return float(std::round(length * ui_scale())); 
 /// Font Awesome 4's glyphs.
 namespace icon {
 constexpr const char* kClose = "\uf00d";
+constexpr const char* kDisc = "\uf111";
 constexpr const char* kDown = "\uf107";
 constexpr const char* kHidden = "\uf070";
 constexpr const char* kInfo = "\uf05a";
 constexpr const char* kMaximize = "\uf065";
+constexpr const char* kPause = "\uf04c";
+constexpr const char* kPlay = "\uf04b";
 constexpr const char* kRestore = "\uf066";
 constexpr const char* kRight = "\uf105";
+constexpr const char* kRing = "\uf10c";
+constexpr const char* kUp = "\uf106";
 constexpr const char* kVisible = "\uf06e";
 constexpr const char* kWarning = "\uf071";
 }  // namespace icon

@@ -21,7 +21,10 @@ constexpr Section kSections[] = {
     {"Sampler", draw_sampler_panel},                        //
     {"Slice", draw_slice_panel},                            //
     {"Contrast", draw_contrast_panel},                      //
-    {"3D", draw_volume_panel},
+    {"3D", draw_volume_panel},                              //
+    {"Camera and light", draw_camera_panel, false},         //
+    {"Crop", draw_crop_panel, false},                       //
+    {"Measure", draw_measure_panel, false},
 };
 
 /// Returns whether the section is open.

@@ -17,16 +17,35 @@ void field(Ui& ui, const std::string& id, const char* label, const std::string& 
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), start + px(least_width)));
 }
 
+/// With several layers, each value follows a dot of its layer's colour, and its tooltip names the layer.
+void draw_values(Ui& ui, const Readout& readout) {
+  const std::vector<Layer>& layers = ui.view().scene.layers;
+  text("Value", color::kDim);
+  std::string& all = ui.texts["status.value"];
+  for (std::size_t i = 0; i < readout.values.size(); ++i) {
+    const Layer& layer = layers[readout.layers[i]];
+    const bool dotted = layers.size() > 1 && layer.style == LayerStyle::Image;
+    ImGui::SameLine(0, px((i > 0 ? 14 : 6) + (dotted ? 12 : 0)));
+    if (dotted) {
+      const glm::dvec2 center = from_imgui(ImGui::GetCursorScreenPos()) + glm::dvec2(-px(8), ImGui::GetFontSize() / 2);
+      ImGui::GetWindowDrawList()->AddCircleFilled(to_imgui(center), px(4),
+                                                  to_color(colormap_color(layer.colormap, 0.8F)));
+    }
+    text(readout.values[i]);
+    describe(ui, fmt::format("status.value.{}", i), {layer.volume.name});
+    all += (i > 0 ? "  ·  " : "") + readout.values[i];
+  }
+  ImGui::SameLine(0, px(20));
+}
+
 void draw_readout(Ui& ui) {
   const View& view = ui.view();
   if (!has_plane(view)) return;
   Readout readout;
   ui.attempt([&] { readout = read_out(view, ui.pointed_at.value_or(crosshair_on_plane(view))); });
-  std::string values;
-  for (const std::string& value : readout.values) values += (values.empty() ? "" : "  ·  ") + value;
   field(ui, "voxel", ui.pointed_at ? "Voxel" : "Crosshair", readout.voxel.empty() ? "outside" : readout.voxel, 180);
   field(ui, "position", "Position", readout.position, 250);
-  if (!values.empty()) field(ui, "value", "Value", values, 0);
+  if (!readout.values.empty()) draw_values(ui, readout);
 }
 
 }  // namespace

@@ -53,6 +53,12 @@ Gesture gesture_of(const Ui& ui, const FrameInput& input) {
 
 }  // namespace
 
+int Ui::wheel_notches() {
+  double whole = 0;
+  wheel_steps = std::modf(wheel_steps + ImGui::GetIO().MouseWheel, &whole);
+  return int(whole);
+}
+
 void Ui::attempt(const std::function<void()>& action) const {
   try {
     action();
@@ -68,6 +74,8 @@ void draw_ui(Ui& ui, const FrameInput& input) {
   const bool in_popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   if (ui.drag) {
     continue_drag(ui);
+  } else if (!in_popup && ui.workspace.tool != Tool::Crosshair && ui.take_key("Esc")) {
+    choose_tool(ui.workspace, Tool::Crosshair);
   } else if (!in_popup && run_shortcut(ui, ui.chord)) {
     ui.chord.clear();
   }

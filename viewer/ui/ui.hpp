@@ -24,6 +24,18 @@ struct Drag {
   glm::dvec2 from, to;
 };
 
+/// What a drag in the histogram holds, and how things were when it began.
+struct HistogramGrab {
+  enum class Part { Low, High, Window, Level, Point, Line, Curve };
+
+  Part part;
+  std::size_t point;  // of the curve
+  ValueRange range;   // that the plot spans
+  glm::dvec2 from;
+  ValueRange window;
+  TransferFunction curve;
+};
+
 /// What every part of the UI is given.
 struct Ui {
   Workspace& workspace;
@@ -39,6 +51,7 @@ struct Ui {
   std::unique_ptr<Dialog> dialog;  // set it to open one
   double dialog_time = 0;          // when it appeared
   std::optional<Drag> drag;
+  std::optional<HistogramGrab> histogram_grab;
   double last_input_time = 0;
   double wheel_steps = 0;  // the part of a step that a touchpad has left over
 
@@ -60,6 +73,8 @@ struct Ui {
     confirmation = std::move(words);
     confirmation_time = ImGui::GetTime();
   }
+  /// The whole steps that the wheel has turned. Call it at most once in a frame.
+  int wheel_notches();
   /// Runs some work, and shows what it throws as a message.
   void attempt(const std::function<void()>& action) const;
 };

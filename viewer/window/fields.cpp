@@ -5,6 +5,7 @@
 #include "viewer/files/results.hpp"
 #include "viewer/state/captions.hpp"
 #include "viewer/window/cuda_code.hpp"
+#include "viewer/window/profiles.hpp"
 #include "viewer/window/readings.hpp"
 
 namespace voxloupe {
@@ -50,6 +51,19 @@ const TexelValues* Fields::texel_values(const std::string& name, const TexelQuer
   return alike ? &latest->answer : nullptr;
 }
 
+const Profile* Fields::profile(const ProfileQuery& query) {
+  if (!renderer_.started()) return nullptr;
+  const auto compute = [engine = renderer_.engine()](const ProfileQuery& asked) {
+    try {
+      return read_profile(*engine.get().engine, asked);
+    } catch (const std::exception& error) {
+      return Profile{.problem = error.what()};
+    }
+  };
+  const auto* latest = (profile_ ? *profile_ : profile_.emplace()).ask(query, compute, wake_);
+  return latest != nullptr ? &latest->answer : nullptr;
+}
+
 std::optional<DifferenceFigures> Fields::difference(const std::string& name) const {
   return renderer_.difference(name);
 }
@@ -80,7 +94,10 @@ Jobs::Work Fields::save_work(Volume volume, std::filesystem::path path) const {
   };
 }
 
+void Fields::save_table(const std::filesystem::path& path, const std::string& csv) const { save_text(path, csv); }
+
 void Fields::end_frame() {
+  if (profile_ && profile_->unused()) profile_.reset();
   if (loupe_ && loupe_->unused()) loupe_.reset();
   std::erase_if(texels_, [](const auto& entry) { return entry.second.unused(); });
   answered_ = true;
@@ -89,6 +106,7 @@ void Fields::end_frame() {
     latest.end_frame();
   };
   if (loupe_) end(*loupe_);
+  if (profile_) end(*profile_);
   for (auto& [name, latest] : texels_) end(latest);
 }
 

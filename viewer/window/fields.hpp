@@ -13,11 +13,13 @@ class Fields final : public FieldServices {
 
   const LoupeTable* inspect(const LoupeQuery& query) override;
   const TexelValues* texel_values(const std::string& name, const TexelQuery& query) override;
+  const Profile* profile(const ProfileQuery& query) override;
   std::optional<DifferenceFigures> difference(const std::string& name) const override;
   std::string cuda_code(const SliceRequest& request, const Layer& layer) const override;
   Jobs::Work operation_work(OperationOrder order) const override;
   Jobs::Work measure_work(Layer layer, double level) const override;
   Jobs::Work save_work(Volume volume, std::filesystem::path path) const override;
+  void save_table(const std::filesystem::path& path, const std::string& csv) const override;
 
   /// Drops the answers that this frame did not ask for, and with them their volumes.
   void end_frame();
@@ -29,6 +31,7 @@ class Fields final : public FieldServices {
   void (*wake_)();
   std::optional<LatestAnswer<LoupeQuery, LoupeTable>> loupe_;
   std::map<std::string, LatestAnswer<TexelQuery, TexelValues>> texels_;
+  std::optional<LatestAnswer<ProfileQuery, Profile>> profile_;
   bool answered_ = true;
 };
 

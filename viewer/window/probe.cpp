@@ -15,6 +15,12 @@ using Json = nlohmann::json;
 
 Json json_of(glm::dvec3 vector) { return {vector.x, vector.y, vector.z}; }
 
+Json json_of(const TransferFunction& curve) {
+  Json points = Json::array();
+  for (const TransferPoint& point : curve.points) points.push_back({point.value, point.opacity});
+  return points;
+}
+
 Json json_of(const View& view) {
   const Sampler& sampler = view.scene.sampler;
   Json layers = Json::array();
@@ -22,7 +28,11 @@ Json json_of(const View& view) {
     layers.push_back({{"name", layer.volume.name},
                       {"visible", layer.visible},
                       {"window", {layer.window.low, layer.window.high}},
-                      {"colormap", name_of(layer.colormap)}});
+                      {"colormap", name_of(layer.colormap)},
+                      {"style", name_of(layer.style)},
+                      {"blend", name_of(layer.blend)},
+                      {"frame", layer.frame},
+                      {"curve", json_of(layer.transfer)}});
   }
   return {{"layers", layers},
           {"filter", name_of(sampler.filter)},

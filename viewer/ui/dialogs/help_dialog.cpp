@@ -7,6 +7,7 @@ constexpr const char* kMouse[][3] = {
     {"Left drag", "Move the crosshair; on a line's end, turn the plane", "Orbit; on a handle, push or tilt the plane"},
     {"Wheel", "Next slice", "Zoom"},
     {"Ctrl + wheel", "Zoom about the pointer", "Zoom"},
+    {"Shift + wheel", "Next frame in time", "The same"},
     {"Middle drag, Shift + drag", "Pan", "Pan"},
     {"Right drag", "Window and level", ""},
     {"Double click", "Maximise or restore the pane", "The same"},

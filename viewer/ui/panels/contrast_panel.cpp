@@ -1,16 +1,60 @@
 #include "core/scene/presets.hpp"
+#include "viewer/state/curve_edits.hpp"
 #include "viewer/ui/choices.hpp"
+#include "viewer/ui/color_field.hpp"
+#include "viewer/ui/panels/histogram.hpp"
 #include "viewer/ui/panels/panels.hpp"
+#include "viewer/ui/panes/overlays.hpp"
 
 namespace voxloupe {
 namespace {
 
 void draw_colormap(Colormap map, const Rect& area) {
-  for (int x = 0; x < int(area.size.x); ++x) {
-    const ImU32 shade = to_color(colormap_color(map, float(x / (area.size.x - 1))));
-    ImGui::GetWindowDrawList()->AddRectFilled(to_imgui(area.origin + glm::dvec2(x, 0)),
-                                              to_imgui(area.origin + glm::dvec2(x + 1, area.size.y)), shade);
+  draw_color_ramp({*ImGui::GetWindowDrawList(), area, ui_scale()}, {{0, 0}, area.size}, map);
+}
+
+void draw_presets(Ui& ui, Layer& layer, const Statistics& statistics) {
+  const Choice presets[] = {{"Automatic", {"Window and curve from the histogram. The key sets the window alone.", "A"}},
+                            {"CT bone", {"-500 to 1300 HU"}},
+                            {"CT soft tissue", {"-160 to 240 HU"}},
+                            {"CT lung", {"-1350 to 150 HU"}},
+                            {"CT vessels", {"-100 to 600 HU"}},
+                            {"MRI", {"Skin tones, with the background hidden"}},
+                            {"Microscopy", {"A translucent glow in the layer's colour"}},
+                            {"Distance field", {"A diverging map about zero, with contour lines"}}};
+  static_assert(std::size(presets) == names_of(Preset{}).size());
+  const auto picked =
+      dropdown(ui, "preset", presets, -1, {"Set the window, the opacity curve and the level"}, {}, "Preset");
+  if (!picked) return;
+  if (std::exchange(layer.contour_spacing, 0) > 0 && layer.colormap == Colormap::Coolwarm)
+    layer.colormap = Colormap::Gray;
+  apply_preset(layer, Preset(*picked), statistics);
+  ui.workspace.curve_point.reset();
+}
+
+void draw_curve_point(Ui& ui, Layer& layer) {
+  TransferFunction& curve = layer.transfer;
+  const std::size_t index = ui.workspace.curve_point.value_or(curve.points.size());
+  if (index >= curve.points.size() || ui.view().style.mode != RenderMode::Dvr) return;
+  double value = curve.points[index].value;
+  double opacity = curve.points[index].opacity;
+  row("Point");
+  const float width = shared_width(3);
+  bool moved = number_field(ui, "point.value", value, {(layer.window.high - layer.window.low) / 300, 5, width},
+                            {"The value at the selected point of the curve"});
+  ImGui::SameLine();
+  moved |= number_field(ui, "point.opacity", opacity, {std::max(opacity, 0.002) / 60, 3, width},
+                        {"The opacity of one voxel's thickness at this point, from 0 to 1"});
+  if (moved) move_curve_point(curve, index, value, float(opacity));
+  ImGui::SameLine();
+  color_field(ui, "point.color", curve.points[index].color, {"The colour in 3D at this point"});
+  ImGui::SameLine();
+  ImGui::BeginDisabled(curve.points.size() <= 2);
+  if (icon_button(ui, "point.remove", icon::kClose, {"Remove this point", "Right click"})) {
+    remove_curve_point(curve, index);
+    ui.workspace.curve_point.reset();
   }
+  ImGui::EndDisabled();
 }
 
 void draw_window(Ui& ui, Layer& layer, const Statistics& statistics) {
@@ -29,8 +73,7 @@ void draw_window(Ui& ui, Layer& layer, const Statistics& statistics) {
   if (window.low < window.high) layer.window = window;
 
   ImGui::SameLine();
-  if (button(ui, "window.auto", "Auto", {"Contrast from percentiles", "A"}))
-    layer.window = automatic_window(statistics);
+  draw_presets(ui, layer, statistics);
 }
 
 }  // namespace
@@ -38,6 +81,8 @@ void draw_window(Ui& ui, Layer& layer, const Statistics& statistics) {
 void draw_contrast_panel(Ui& ui) {
   Layer& layer = ui.workspace.selected_layer();
   if (layer.style != LayerStyle::Image) return wrapped_text("Each label has a colour of its own.");
+  draw_histogram(ui);
+  draw_curve_point(ui, layer);
   draw_window(ui, layer, ui.view().details[ui.workspace.selected_index()]->statistics);
 
   row("Colours");
@@ -45,8 +90,8 @@ void draw_contrast_panel(Ui& ui) {
       .width = ImGui::GetContentRegionAvail().x - shared_width(3) - ImGui::GetStyle().ItemSpacing.x,
       .swatch = [](int map, const Rect& area) { draw_colormap(Colormap(map), area); }};
   if (const auto picked = dropdown(ui, "colormap", choices_of<Colormap>(), int(layer.colormap),
-                                   {"The colour map of slices and of MIP"}, style)) {
-    layer.colormap = Colormap(*picked);
+                                   {"The colour map. Choosing one also colours the curve and the surface."}, style)) {
+    set_colormap(layer, Colormap(*picked));
   }
   ImGui::SameLine();
   checkbox(ui, "invert", "Invert", layer.inverted, {"Run the colour map backwards"});

@@ -1,8 +1,34 @@
+#include "core/scene/color.hpp"
+#include "viewer/ui/choices.hpp"
 #include "viewer/ui/panels/panels.hpp"
-#include "viewer/ui/widgets.hpp"
+#include "viewer/ui/panes/overlays.hpp"
 
 namespace voxloupe {
 namespace {
+
+void draw_layer_swatch(const Layer& layer, const Rect& area) {
+  const Canvas canvas{*ImGui::GetWindowDrawList(), area, ui_scale()};
+  if (layer.style == LayerStyle::Image)
+    return draw_color_ramp(canvas, {{0, 0}, area.size}, layer.colormap, layer.inverted, {0.3, 1});
+  for (int i = 0; i < 3; ++i) {
+    canvas.box({area.size.x * i / 3, 0}, {area.size.x * (i + 1) / 3, area.size.y}, to_color(label_color(float(i + 1))));
+  }
+}
+
+/// Layers of one file's channels differ by their number.
+std::string row_name(const Layer& layer) {
+  const bool one_of_several = layer.channels.mode == ChannelMode::Single && layer.volume.layout.channels > 1;
+  return one_of_several ? fmt::format("{} · {}", layer.volume.name, layer.channels.index) : layer.volume.name;
+}
+
+void draw_outline_button(Ui& ui, const std::string& id, Layer& layer) {
+  const bool filled = layer.style == LayerStyle::Labels;
+  ImGui::SameLine(0, 0);
+  if (icon_button(ui, id + ".outline", filled ? icon::kDisc : icon::kRing,
+                  {filled ? "Outline the labels" : "Fill the labels"})) {
+    set_style(layer, filled ? LayerStyle::LabelOutlines : LayerStyle::Labels);
+  }
+}
 
 /// Returns whether the layer is to be removed.
 bool draw_layer_row(Ui& ui, std::size_t index) {
@@ -24,13 +50,19 @@ bool draw_layer_row(Ui& ui, std::size_t index) {
   ImGui::EndDisabled();
 
   ImGui::SameLine(0, px(2));
-  const float width = ImGui::GetContentRegionAvail().x - float(area.size.y) * (several ? 2.0F : 1.0F);
+  if (several) {
+    draw_layer_swatch(layer, {from_imgui(ImGui::GetCursorScreenPos()) + glm::dvec2(0, px(7)), {px(14), px(11)}});
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(20));
+  }
+  const bool labels = layer.style != LayerStyle::Image;
+  const float width = ImGui::GetContentRegionAvail().x - float(area.size.y * (1 + int(several) + int(labels)));
   list.AddText(to_imgui(from_imgui(ImGui::GetCursorScreenPos()) + glm::dvec2(0, ImGui::GetStyle().FramePadding.y)),
-               layer.visible ? color::kText : color::kDim, elided(layer.volume.name, width).c_str());
+               layer.visible ? color::kText : color::kDim, elided(row_name(layer), width).c_str());
   if (ImGui::InvisibleButton(id.c_str(), {width, float(area.size.y)})) ui.workspace.selected = index;
   describe(ui, id,
            {view.details[index]->file.path.string() + "\nDrop a file on this panel to lay it over the others."});
 
+  if (labels) draw_outline_button(ui, id, layer);
   ImGui::SameLine(0, 0);
   if (icon_button(ui, id + ".details", icon::kInfo, {"What the file holds, and what was assumed in reading it"})) {
     ui.dialog = make_details_dialog(layer.volume, view.details[index]);
@@ -48,6 +80,52 @@ std::string summary(const Volume& volume) {
   return words;
 }
 
+bool could_be_labels(const Layer& layer, const Statistics& statistics) {
+  return layer.volume.layout.channels == 1 && statistics.min >= 0 && statistics.max == std::floor(statistics.max);
+}
+
+void draw_style(Ui& ui, Layer& layer) {
+  const Choice styles[] = {{"Image", {"Values through a colour map"}},
+                           {"Labels", {"Each whole number in its own colour, never interpolated; 0 is empty"}},
+                           {"Outlines", {"The edges of the labels"}}};
+  row("Style");
+  if (const auto picked = segmented(ui, "style", styles, int(layer.style))) set_style(layer, LayerStyle(*picked));
+}
+
+void draw_opacity(Ui& ui, Layer& layer) {
+  const bool blends = layer.style == LayerStyle::Image && ui.view().scene.layers.size() > 1;
+  row("Opacity");
+  double percent = 100.0 * layer.opacity;
+  const float width = ImGui::GetContentRegionAvail().x - (blends ? px(105) : 0);
+  if (slider(ui, "opacity", percent, {0, 100}, "%.0f%%", {"How much this layer covers those before it"}, width)) {
+    layer.opacity = float(percent / 100);
+  }
+  if (!blends) return;
+  const Choice modes[] = {{"Over", {"Cover the layers before it"}},
+                          {"Threshold", {"Cover them only above the window's low end"}},
+                          {"Add", {"Add its light to theirs, as stains do"}}};
+  ImGui::SameLine();
+  if (const auto picked = dropdown(ui, "blend", modes, int(layer.blend), {"How it blends, in slices and MIP"})) {
+    layer.blend = Blend(*picked);
+  }
+}
+
+void draw_order(Ui& ui) {
+  const std::size_t index = ui.workspace.selected_index();
+  row("Order");
+  for (const bool up : {true, false}) {
+    if (!up) ImGui::SameLine();
+    ImGui::BeginDisabled(up ? index == 0 : index + 1 == ui.view().scene.layers.size());
+    const std::string label = up ? fmt::format("{}  Behind", icon::kUp) : fmt::format("{}  In front", icon::kDown);
+    const Tip tip{up ? "Draw it earlier. The first layer gives the grid and the box." : "Draw it over the next layer"};
+    if (button(ui, up ? "order.up" : "order.down", label.c_str(), tip, shared_width(up ? 2 : 1))) {
+      swap_layers(ui.view(), up ? index - 1 : index);
+      ui.workspace.selected = up ? index - 1 : index + 1;
+    }
+    ImGui::EndDisabled();
+  }
+}
+
 }  // namespace
 
 void draw_layers_panel(Ui& ui) {
@@ -63,13 +141,12 @@ void draw_layers_panel(Ui& ui) {
   for (const Note& note : view.details[ui.workspace.selected_index()]->notes) {
     if (note.warning) remark(icon::kWarning, color::kAccent, note.text);
   }
-  if (view.scene.layers.size() > 1 || layer.opacity < 1) {
-    row("Opacity");
-    double percent = 100.0 * layer.opacity;
-    if (slider(ui, "opacity", percent, {0, 100}, "%.0f%%", {"How much this layer covers those before it"})) {
-      layer.opacity = float(percent / 100);
-    }
-  }
+  const bool several = view.scene.layers.size() > 1;
+  if (layer.style != LayerStyle::Image ||
+      could_be_labels(layer, view.details[ui.workspace.selected_index()]->statistics))
+    draw_style(ui, layer);
+  if (several || layer.opacity < 1) draw_opacity(ui, layer);
+  if (several) draw_order(ui);
 }
 
 }  // namespace voxloupe

@@ -15,5 +15,8 @@ void draw_sampler_panel(Ui& ui);
 void draw_slice_panel(Ui& ui);
 void draw_contrast_panel(Ui& ui);
 void draw_volume_panel(Ui& ui);
+void draw_camera_panel(Ui& ui);
+void draw_crop_panel(Ui& ui);
+void draw_measure_panel(Ui& ui);
 
 }  // namespace voxloupe

@@ -1,3 +1,5 @@
+#include "viewer/state/captions.hpp"
+#include "viewer/state/measuring.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/panels/panels.hpp"
@@ -14,6 +16,28 @@ void draw_alignment(Ui& ui) {
   row("Align");
   const int current = has_plane(view) ? aligned_axis(view.base(), world_plane(view)).value_or(-1) : -1;
   if (const auto picked = segmented(ui, "align", axes, current)) align_plane(view, *picked);
+}
+
+void draw_slab(Ui& ui) {
+  Slab& slab = ui.view().slab;
+  const Volume& volume = ui.view().base();
+  const std::string unit = length_unit(volume.geometry);
+  row("Slab");
+  if (number_field(ui, "slab.thickness", slab.thickness, {volume.geometry.smallest_spacing() / 4, 4, shared_width(3)},
+                   {fmt::format("The slices' thickness in {}; 0 for thin slices", unit)})) {
+    slab.thickness = std::clamp(slab.thickness, 0.0, 2 * box_diagonal(volume));
+  }
+  const Choice modes[] = {{"Max", {"The largest value through the slab: a MIP"}},
+                          {"Min", {"The least value through the slab"}},
+                          {"Mean", {"The mean through the slab"}}};
+  ImGui::SameLine();
+  const int current = slab.thickness > 0 ? int(slab.mode) : -1;
+  if (const auto picked = segmented(ui, "slab", modes, current)) {
+    slab.mode = SlabMode(*picked);
+    // A mode alone would show nothing, and the lit one is the way back to thin slices.
+    if (current < 0) slab.thickness = axis_ticks({0, 20 * volume.geometry.smallest_spacing()}, 3).at(1);
+    if (current == *picked) slab.thickness = 0;
+  }
 }
 
 }  // namespace
@@ -40,6 +64,7 @@ void draw_slice_panel(Ui& ui) {
         zero ? "A delta is zero, so there is no plane." : "The deltas are parallel, so there is no plane.";
     remark(icon::kWarning, color::kError, ui.texts["plane.problem"] = problem);
   }
+  draw_slab(ui);
 }
 
 }  // namespace voxloupe

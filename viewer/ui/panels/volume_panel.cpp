@@ -1,4 +1,5 @@
 #include "viewer/ui/choices.hpp"
+#include "viewer/ui/color_field.hpp"
 #include "viewer/ui/panels/panels.hpp"
 
 namespace voxloupe {
@@ -11,10 +12,13 @@ void draw_volume_panel(Ui& ui) {
   row("Mode");
   if (const auto picked = segmented(ui, "mode", modes, int(style.mode))) style.mode = RenderMode(*picked);
 
+  Layer& layer = ui.workspace.selected_layer();
   const Statistics& statistics = ui.view().details[ui.workspace.selected_index()]->statistics;
-  if (style.mode == RenderMode::Iso && statistics.min < statistics.max) {
+  if (style.mode == RenderMode::Iso && statistics.min < statistics.max && layer.style == LayerStyle::Image) {
     row("Level");
-    slider(ui, "level", ui.workspace.selected_layer().level, {statistics.min, statistics.max}, "%.5g",
+    color_field(ui, "surface.color", layer.surface_color, {"The surface's colour"});
+    ImGui::SameLine();
+    slider(ui, "level", layer.level, {statistics.min, statistics.max}, "%.5g",
            {"The value at the surface. Ctrl + click to type it."});
   }
 

@@ -4,10 +4,8 @@ namespace voxloupe {
 namespace {
 
 constexpr PaneSpec kPanes[] = {
-    {PaneId::Slice, draw_slice_pane},
-    {PaneId::Compared, draw_slice_pane},
-    {PaneId::Volume, draw_volume_pane},
-    {PaneId::ComparedVolume, draw_volume_pane},
+    {PaneId::Slice, draw_slice_pane},           {PaneId::Compared, draw_slice_pane}, {PaneId::Volume, draw_volume_pane},
+    {PaneId::ComparedVolume, draw_volume_pane}, {PaneId::Front, draw_slice_pane},    {PaneId::Side, draw_slice_pane},
 };
 
 }  // namespace
@@ -16,6 +14,10 @@ const std::vector<LayoutSpec>& layouts() {
   static const std::vector<LayoutSpec> all = {
       {Layout::SliceAnd3d, "Slice + 3D", {"The slice beside the volume", "V"}, {PaneId::Slice, PaneId::Volume}},
       {Layout::Compare, "Compare", {"Two samplers, or a result and its source", "C"}, {}},
+      {Layout::FourUp,
+       "Four up",
+       {"Three linked slices, square to each other, and the volume", "4"},
+       {PaneId::Slice, PaneId::Volume, PaneId::Front, PaneId::Side}},
       {Layout::Single, "Single", {"One pane. A double click on any pane does the same.", "M"}, {}},
   };
   return all;

@@ -9,6 +9,9 @@ namespace voxloupe {
 namespace {
 
 constexpr double kMargin = 12;
+constexpr double kCrosshairInset = 40;  // from the picture's sides; the letters are outside that
+
+double crosshair_width(const Canvas& canvas) { return std::max(1.0, std::floor(canvas.scale)); }
 
 ImU32 axis_color(glm::dvec3 direction) { return color::kAxes[dominant_axis(direction)]; }
 
@@ -48,22 +51,68 @@ void draw_slice_annotations(const Canvas& canvas, const Volume& volume, const Sl
   canvas.text(canvas.size() - kMargin * canvas.scale, {1, 1}, convention_name(volume, plane), color::kDim);
 }
 
-void draw_crosshair(const Canvas& canvas, const SlicePlane& plane, glm::dvec3 crosshair) {
-  const double width = std::max(1.0, std::floor(canvas.scale));
-  const glm::dvec2 at = glm::floor(position_in_picture(plane, crosshair, canvas.size()) - (width - 1) / 2);
-  const double gap = 9 * canvas.scale;
-  const double inset = kCrosshairInset * canvas.scale;
-  for (int axis = 0; axis < 2; ++axis) {
-    const ImU32 shade = faded(axis_color(axis == 0 ? plane.x_delta : plane.y_delta), 0.55);
-    const auto piece = [&](double from, double to) {
-      glm::dvec2 low = at;
-      glm::dvec2 high = at + width;
-      low[axis] = std::max(from, inset);
-      high[axis] = std::min(to, canvas.size()[axis] - inset);
-      canvas.box(low, high, shade);
-    };
-    piece(0, at[axis] - gap);
-    piece(at[axis] + width + gap, canvas.size()[axis]);
+void draw_color_ramp(const Canvas& canvas, const Rect& area, Colormap map, bool inverted, ValueRange span) {
+  for (int x = 0; x < int(area.size.x); ++x) {
+    const auto position = float(glm::mix(span.low, span.high, (x + 0.5) / area.size.x));
+    canvas.box(area.origin + glm::dvec2(x, 0), area.origin + glm::dvec2(x + 1, area.size.y),
+               to_color(colormap_color(map, inverted ? 1 - position : position)));
+  }
+}
+
+void draw_color_bars(const Canvas& canvas, const Scene& scene) {
+  const glm::dvec2 size = glm::round(glm::dvec2(std::min(120 * canvas.scale, canvas.size().x / 3), 6 * canvas.scale));
+  const double line = std::round(canvas.scale);
+  glm::dvec2 corner = glm::round(canvas.size() - glm::dvec2(kMargin, kMargin + 22) * canvas.scale - size);
+  for (const Layer& layer : scene.layers) {
+    const bool in_color = layer.channels.mode == ChannelMode::Color && layer.volume.layout.channels > 1;
+    if (!layer.visible || layer.style != LayerStyle::Image || in_color) continue;
+    if (corner.y < canvas.size().y / 2 + 30 * canvas.scale) return;  // it would reach the letter
+    canvas.box(corner - line, corner + size + line, color::kSelected);
+    draw_color_ramp(canvas, {corner, size}, layer.colormap, layer.inverted);
+    const glm::dvec2 above = corner - glm::dvec2(0, 2 * line);
+    canvas.text(above, {0, 1}, limit_text(layer.window.low, layer.window), color::kText);
+    canvas.text(above + glm::dvec2(size.x, 0), {1, 1}, limit_text(layer.window.high, layer.window), color::kText);
+    corner.y -= std::round(30 * canvas.scale);
+  }
+}
+
+CrosshairLines crosshair_lines(const Canvas& canvas, const SlicePlane& plane, glm::dvec3 crosshair,
+                               const std::array<glm::dvec3, 2>& directions) {
+  const glm::dvec2 exact = position_in_picture(plane, crosshair, canvas.size());
+  const double width = crosshair_width(canvas);
+  CrosshairLines lines{glm::floor(exact - (width - 1) / 2) + width / 2};
+  const glm::dvec2 inset(kCrosshairInset * canvas.scale);
+  for (int i = 0; i < 4; ++i) {
+    const glm::dvec3 along = directions[i % 2] * (i < 2 ? 1.0 : -1.0);
+    CrosshairLines::Arm& arm = lines.arms[i];
+    arm = {glm::normalize(position_in_picture(plane, plane.center + along, {0, 0})), 9 * canvas.scale, HUGE_VAL,
+           axis_color(along)};
+    for (int axis = 0; axis < 2; ++axis) {
+      const double low = inset[axis] - lines.middle[axis];
+      const double high = canvas.size()[axis] - inset[axis] - lines.middle[axis];
+      if (std::abs(arm.direction[axis]) < 1e-5) {
+        arm.direction[axis] = 0;
+        if (low > inset[axis] || high < -inset[axis]) arm.to = 0;
+      } else {
+        arm.from = std::max(arm.from, (arm.direction[axis] > 0 ? low : high) / arm.direction[axis]);
+        arm.to = std::min(arm.to, (arm.direction[axis] > 0 ? high : low) / arm.direction[axis]);
+      }
+    }
+  }
+  return lines;
+}
+
+void draw_crosshair(const Canvas& canvas, const CrosshairLines& lines) {
+  const double width = crosshair_width(canvas);
+  for (const CrosshairLines::Arm& arm : lines.arms) {
+    if (arm.from >= arm.to) continue;
+    const glm::dvec2 from = lines.middle + arm.direction * arm.from;
+    const glm::dvec2 to = lines.middle + arm.direction * arm.to;
+    if (arm.direction.x == 0 || arm.direction.y == 0) {
+      canvas.box(glm::min(from, to) - width / 2, glm::max(from, to) + width / 2, faded(arm.color, 0.55));
+    } else {
+      canvas.line(from, to, faded(arm.color, 0.7), width / canvas.scale);
+    }
   }
 }
 

@@ -13,11 +13,33 @@ void draw_caption(const Canvas& canvas, const std::string& title, const std::str
 /// The letters at the picture's sides, the name of their convention, and the scale bar.
 void draw_slice_annotations(const Canvas& canvas, const Volume& volume, const SlicePlane& plane);
 
-/// How far from the picture's sides the crosshair's lines end, at scale 1. The letters are outside that.
-constexpr double kCrosshairInset = 40;
+/// One bar for each visible layer that has a colour map, with its window's limits, in the bottom right corner.
+void draw_color_bars(const Canvas& canvas, const Scene& scene);
 
-/// Two lines, each in the colour of the axis that it runs along, and open where they cross.
-void draw_crosshair(const Canvas& canvas, const SlicePlane& plane, glm::dvec3 crosshair);
+/// Fills an area, in the canvas's pixels, with a colour map from left to right over `span`, which may pass its ends.
+void draw_color_ramp(const Canvas& canvas, const Rect& area, Colormap map, bool inverted = false, ValueRange span = {});
+
+/// Four arms, which are open where they meet and stop short of the letters.
+struct CrosshairLines {
+  struct Arm {
+    glm::dvec2 direction;
+    double from, to;  // in pixels from the middle; nothing is drawn unless from < to
+    ImU32 color;      // of the world axis that it runs most nearly along
+  };
+
+  glm::dvec2 middle;
+  std::array<Arm, 4> arms;
+};
+
+/// Two lines through a world point, along world directions in the plane.
+CrosshairLines crosshair_lines(const Canvas& canvas, const SlicePlane& plane, glm::dvec3 crosshair,
+                               const std::array<glm::dvec3, 2>& directions);
+void draw_crosshair(const Canvas& canvas, const CrosshairLines& lines);
+
+/// A measurement shows on a slice that holds one of its points, and is dimmed unless that holds them all.
+void draw_measurement(const Canvas& canvas, const View& view, const SlicePlane& plane, const Measurement& measurement);
+void draw_measurements(const Canvas& canvas, const View& view, const SlicePlane& plane);
+void draw_measurements_in_3d(const Canvas& canvas, const View& view);
 
 /// Edges behind the volume go beneath its picture, and those in front go over it.
 void draw_edges(const Canvas& canvas, const std::vector<Edge>& edges, bool in_front, ImU32 color, double width);

@@ -17,7 +17,8 @@ struct Pane {
   glm::dvec2 pointer() const { return glm::floor(ui.pointer() - canvas.area.origin) + 0.5; }
   bool pressed(ImGuiMouseButton button) const { return hovered && ImGui::IsMouseClicked(button); }
   bool dragged() const { return ui.drag && ui.drag->pane == id; }
-  double wheel() const { return hovered ? ImGui::GetIO().MouseWheel : 0; }
+  /// With Shift, the wheel belongs to time.
+  double wheel() const { return hovered && !ImGui::GetIO().KeyShift ? ImGui::GetIO().MouseWheel : 0; }
   /// The button that has just begun a pan: the middle one, or the left with Shift.
   std::optional<ImGuiMouseButton> pan_button() const;
 

@@ -79,10 +79,12 @@ void draw_volume_pane(const Pane& pane) {
   take_input(pane, handle);
 
   const std::vector<Edge> box = annotated ? box_edges(view, pane.size()) : std::vector<Edge>();
+  const std::vector<Edge> crop = annotated ? crop_edges(view, pane.size()) : std::vector<Edge>();
   const std::vector<Edge> outline = with_plane ? plane_outline(view, pane.size()) : std::vector<Edge>();
   const bool pushing = handle && handle->kind == PlaneHandle::Kind::Push;
   const auto draw_lines = [&](bool in_front) {
     draw_edges(canvas, box, in_front, faded(color::kDim, in_front ? 0.3 : 0.2), 1);
+    draw_edges(canvas, crop, in_front, faded(color::kText, in_front ? 0.7 : 0.35), 1);
     draw_edges(canvas, outline, in_front, faded(color::kAccent, in_front ? 0.9 : 0.6), pushing ? 2.5 : 1.4);
     if (with_plane) draw_handles(pane, handle, in_front);
   };
@@ -91,6 +93,7 @@ void draw_volume_pane(const Pane& pane) {
   pane.draw_picture(render_request(view, pane.size()));
   draw_lines(true);
   if (!annotated) return;
+  draw_measurements_in_3d(canvas, view);
   draw_axes(canvas, view);
   draw_caption(canvas, comparing(pane.ui) ? compare_title(pane) : "3D",
                std::array{"Volume", "Maximum intensity", "Isosurface"}[int(view.style.mode)]);

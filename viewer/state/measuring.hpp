@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "viewer/state/workspace.hpp"
+
+namespace voxloupe {
+
+/// A ruler's length in world units, or an angle in degrees.
+double measured_value(const Measurement& measurement);
+
+/// Such as "12.4 mm" or "38.2°".
+std::string measurement_text(const Geometry& geometry, const Measurement& measurement);
+
+/// Whether a world point is within half a voxel of a world plane, or inside its slab.
+bool lies_on_slice(const View& view, const SlicePlane& plane, glm::dvec3 point);
+
+/// Takes up a tool, and drops the points that were placed with the one before.
+void choose_tool(Workspace& workspace, Tool tool);
+
+/// Places the tool's next point. The last one makes a measurement, and puts the tool down.
+void place_point(Workspace& workspace, glm::dvec3 point);
+
+/// Null where there is none.
+const Measurement* latest_ruler(const View& view);
+
+/// Evenly spaced from one end of a ruler to the other, about two to a voxel.
+std::vector<glm::dvec3> profile_points(const Volume& volume, const Measurement& ruler);
+
+/// One layer's or one channel's values at the profile's points; NaN outside it.
+struct ProfileColumn {
+  std::string name;
+  std::vector<double> values;
+};
+
+struct ProfileQuery {
+  Layer layer;
+  Filter filter;
+  std::vector<glm::dvec3> points;
+
+  bool operator==(const ProfileQuery&) const = default;
+};
+
+/// It leaves out how the layer looks, so that a change of contrast asks for nothing anew.
+ProfileQuery profile_query(const View& view, const Layer& layer, const Measurement& ruler);
+
+struct Profile {
+  std::vector<glm::dvec3> points;
+  std::vector<ProfileColumn> columns;
+  std::string problem;  // why there are none
+};
+
+/// A heading, and then each point's distance, world position and values.
+std::string profile_csv(const Geometry& geometry, std::span<const glm::dvec3> points,
+                        std::span<const ProfileColumn> columns);
+
+/// Round values to mark on an axis: at most `most` + 1 of them.
+std::vector<double> axis_ticks(ValueRange range, int most);
+
+}  // namespace voxloupe

@@ -1,0 +1,28 @@
+#include "viewer/ui/panels/panels.hpp"
+#include "viewer/ui/widgets.hpp"
+
+namespace voxloupe {
+
+void draw_crop_panel(Ui& ui) {
+  RenderStyle& style = ui.view().style;
+  const glm::dvec3 dims = ui.view().base().layout.dims;
+  const NumberStyle number{std::max({dims.x, dims.y, dims.z}) / 300, 4};
+  glm::dvec3 low = style.crop_low * dims;
+  glm::dvec3 high = style.crop_high * dims;
+  row("From");
+  if (vector_field(ui, "crop.low", low, number, {"Where 3D begins, in the first layer's voxels"})) {
+    style.crop_low = glm::clamp(low, glm::dvec3(0), glm::max(high - 1.0, 0.0)) / dims;
+  }
+  row("To");
+  if (vector_field(ui, "crop.high", high, number, {"Where 3D ends, in the first layer's voxels"})) {
+    style.crop_high = glm::clamp(high, glm::min(style.crop_low * dims + 1.0, dims), dims) / dims;
+  }
+  if (style.crop_low == glm::dvec3(0) && style.crop_high == glm::dvec3(1)) return;
+  row("");
+  if (button(ui, "crop.reset", "Show all", {"Take the crop box away"})) {
+    style.crop_low = glm::dvec3(0);
+    style.crop_high = glm::dvec3(1);
+  }
+}
+
+}  // namespace voxloupe

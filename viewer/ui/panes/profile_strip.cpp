@@ -1,0 +1,114 @@
+#include "viewer/state/captions.hpp"
+#include "viewer/state/measuring.hpp"
+#include "viewer/ui/dialogs/file_dialogs.hpp"
+#include "viewer/ui/panes/canvas.hpp"
+#include "viewer/ui/panes/strips.hpp"
+#include "viewer/ui/widgets.hpp"
+
+namespace voxloupe {
+namespace {
+
+/// Where distances and values are drawn, in the canvas's pixels.
+struct ProfileAxes {
+  Rect frame;
+  double length;
+  ValueRange values;
+
+  glm::dvec2 at(double distance, double value) const {
+    return frame.origin +
+           frame.size * glm::dvec2(distance / length, (values.high - value) / (values.high - values.low));
+  }
+};
+
+ValueRange profile_range(const Profile& profile) {
+  ValueRange range{HUGE_VAL, -HUGE_VAL};
+  for (const ProfileColumn& column : profile.columns) {
+    for (const double value : column.values) {
+      if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
+    }
+  }
+  if (range.low > range.high) return {};
+  const double margin =
+      range.low < range.high ? 0.06 * (range.high - range.low) : std::max(1.0, std::abs(range.low) / 10);
+  return {range.low - margin, range.high + margin};
+}
+
+void draw_profile_axes(const Canvas& canvas, const ProfileAxes& axes) {
+  const Rect& frame = axes.frame;
+  canvas.box(frame.origin, frame.end(), color::kCanvas);
+  for (const double value : axis_ticks(axes.values, int(frame.size.y / px(22)))) {
+    const glm::dvec2 at = axes.at(0, value);
+    canvas.box(at, at + glm::dvec2(frame.size.x, px(1)), color::kGap);
+    canvas.text(at - glm::dvec2(px(6), 0), {1, 0.5}, fmt::format("{:.6g}", value + 0.0), color::kDim);
+  }
+  for (const double distance : axis_ticks({0, axes.length}, int(frame.size.x / px(70)))) {
+    const glm::dvec2 at = axes.at(distance, axes.values.low);
+    canvas.box(at - glm::dvec2(0, frame.size.y), at + glm::dvec2(px(1), 0), color::kGap);
+    canvas.text(at + glm::dvec2(0, px(2)), {0.5, 0}, fmt::format("{:.6g}", distance), color::kDim);
+  }
+}
+
+void draw_profile_curves(const Canvas& canvas, const ProfileAxes& axes, const Profile& profile) {
+  const double step = axes.length / double(profile.points.size() - 1);
+  for (std::size_t c = 0; c < profile.columns.size(); ++c) {
+    const std::vector<double>& values = profile.columns[c].values;
+    const ImU32 shade = profile.columns.size() > 1 && c < 3 ? color::kAxes[c] : color::kAccent;
+    for (std::size_t i = 1; i < values.size(); ++i) {
+      if (!std::isfinite(values[i - 1] + values[i])) continue;
+      canvas.line(axes.at(double(i - 1) * step, values[i - 1]), axes.at(double(i) * step, values[i]), shade, 1.5);
+    }
+  }
+}
+
+void ask_to_export(Ui& ui, const Profile& profile) {
+  const auto save = [csv = profile_csv(ui.view().base().geometry, profile.points, profile.columns)](
+                        Ui& saving, const std::filesystem::path& path) {
+    saving.services.fields().save_table(path, csv);
+    saving.workspace.report({fmt::format("Saved {}.", path.string()), false});
+  };
+  ui.dialog = make_save_dialog(ui, {"Export the profile", "profile.csv", {".csv"}, save});
+}
+
+}  // namespace
+
+void draw_profile_strip(Ui& ui, Rect& area) {
+  const View& view = ui.view();
+  const Measurement* ruler = latest_ruler(view);
+  if (!ui.workspace.arrangement.show_profile || ruler == nullptr || area.size.y < px(260)) return;
+  const Rect strip = take_strip(area, px(180), px(1));
+  const Canvas canvas{*ImGui::GetWindowDrawList(), strip, ui_scale(), regular_font(), bold_font()};
+  canvas.box({0, 0}, strip.size, color::kPanel);
+  ImGui::SetCursorScreenPos(to_imgui({strip.end().x - px(33), strip.origin.y + px(4)}));
+  if (icon_button(ui, "profile.close", icon::kClose, {"Close the profile", "Shift+P"})) {
+    ui.workspace.arrangement.show_profile = false;
+  }
+
+  const Layer& layer = view.scene.layers[ui.workspace.selected_index()];
+  const std::string title =
+      fmt::format("{} of {}", layer.style == LayerStyle::Image ? "Value" : "Label", layer.volume.name);
+  canvas.text({px(12), px(8)}, {0, 0}, elided(title, float(strip.size.x) - px(170)), color::kText);
+  const Profile* profile = ui.services.fields().profile(profile_query(view, layer, *ruler));
+  if (profile == nullptr) return;
+  if (!profile->problem.empty()) return void(canvas.text(strip.size / 2.0, {0.5, 0.5}, profile->problem, color::kDim));
+  ImGui::SetCursorScreenPos(to_imgui({strip.end().x - px(143), strip.origin.y + px(4)}));
+  if (button(ui, "profile.export", "Export CSV…", {"Save the distances, positions and values"}, px(106))) {
+    ask_to_export(ui, *profile);
+  }
+
+  const double length = glm::distance(profile->points.front(), profile->points.back());
+  if (length == 0) return;
+  const ProfileAxes axes{
+      {{px(76), px(34)}, strip.size - glm::dvec2(px(76 + 24), px(34 + 40))}, length, profile_range(*profile)};
+  draw_profile_axes(canvas, axes);
+  draw_profile_curves(canvas, axes, *profile);
+  const std::string label = fmt::format("Distance ({})", length_unit(view.base().geometry));
+  canvas.text({axes.frame.center().x, strip.size.y - px(3)}, {0.5, 1}, ui.texts["profile.axis"] = label, color::kText);
+
+  // The status bar reads out the point of the ruler that the pointer is over.
+  const glm::dvec2 pointer = ui.pointer() - strip.origin;
+  if (!axes.frame.contains(pointer) || !ImGui::IsWindowHovered()) return;
+  canvas.box({pointer.x, axes.frame.origin.y}, {pointer.x + px(1), axes.frame.end().y}, color::kDim);
+  ui.pointed_at = glm::mix(ruler->points[0], ruler->points[1], (pointer.x - axes.frame.origin.x) / axes.frame.size.x);
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,50 @@
+#include "viewer/state/time_edits.hpp"
+#include "viewer/ui/choices.hpp"
+#include "viewer/ui/panes/strips.hpp"
+
+namespace voxloupe {
+namespace {
+
+constexpr std::array kRates{1.0, 2.0, 5.0, 10.0, 20.0, 30.0, 60.0};
+
+void draw_rate(Ui& ui) {
+  double& rate = ui.workspace.playback.frames_per_second;
+  std::vector<Choice> choices;
+  choices.reserve(kRates.size());
+  for (const double offered : kRates) choices.push_back({fmt::format("{:g} fps", offered)});
+  const auto current = int(std::ranges::lower_bound(kRates, std::min(rate, kRates.back())) - kRates.begin());
+  if (const auto picked = dropdown(ui, "time.rate", choices, current, {"Frames a second"}, {px(76)}))
+    rate = kRates[*picked];
+}
+
+}  // namespace
+
+void draw_time_strip(Ui& ui, Rect& area) {
+  View& view = ui.view();
+  Playback& playback = ui.workspace.playback;
+  advance_playback(view, playback, ImGui::GetTime());
+  const int count = frame_count(view);
+  if (count < 2) return;
+  if (ImGui::GetIO().KeyShift && ImGui::IsWindowHovered()) {
+    if (const int notches = ui.wheel_notches(); notches != 0) step_frame(view, notches);
+  }
+
+  const Rect strip = take_strip(area, px(37), px(1));
+  ImGui::GetWindowDrawList()->AddRectFilled(to_imgui(strip.origin), to_imgui(strip.end()), color::kPanel);
+  ImGui::SetCursorScreenPos(to_imgui(strip.origin + glm::dvec2(px(8), px(6))));
+  playback.playing ^= icon_button(ui, "time.play", playback.playing ? icon::kPause : icon::kPlay,
+                                  {playback.playing ? "Pause" : "Play", "Space"}, color::kAccent);
+  ImGui::SameLine();
+  double frame = current_frame(view);
+  const std::string format = fmt::format("Frame %.0f of 0 to {}", count - 1);
+  const float width = std::max(float(strip.end().x) - ImGui::GetCursorScreenPos().x - px(76 + 6 + 8), px(20));
+  if (slider(ui, "time.frame", frame, {0, count - 1.0}, format.c_str(), {"The time point", "Shift + wheel"}, width)) {
+    set_frame(view, int(std::lround(frame)));
+    playback.playing = false;
+  }
+  ImGui::SameLine();
+  draw_rate(ui);
+  if (playback.playing) ui.wake_in(std::max(playback.due - ImGui::GetTime(), 0.001));
+}
+
+}  // namespace voxloupe
