@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "viewer/state/pictures.hpp"
 #include "viewer/state/plane_edits.hpp"
 
 namespace voxloupe {
@@ -33,9 +34,9 @@ double side_pixel(const StandardPlanes& planes, const SlicePlane& own) {
 
 }  // namespace
 
-bool shows_linked_slices(const Arrangement& arrangement) {
+bool is_linked(const Arrangement& arrangement, PaneId id) {
   const bool maximized = arrangement.layout == Layout::Single;
-  return (maximized ? arrangement.previous : arrangement.layout) == Layout::FourUp;
+  return is_side_slice(id) || (maximized ? arrangement.previous : arrangement.layout) == Layout::FourUp;
 }
 
 SlicePlane pane_plane(const View& view, PaneId id) {
@@ -53,6 +54,12 @@ SlicePlane pane_plane(const View& view, PaneId id) {
   const glm::dvec3 middle = box_center(view.base()) + view.side_pan;
   const double pixel = side_pixel(standards, own);
   return {middle + normal * glm::dot(normal, crosshair_on_plane(view) - middle), right * pixel, down * pixel};
+}
+
+SliceRequest pane_request(const View& view, PaneId id, glm::ivec2 size, double scale) {
+  SliceRequest request = slice_request(view, view.scene.sampler, size, scale);
+  if (is_side_slice(id)) request.plane = stored_plane(view, pane_plane(view, id));
+  return request;
 }
 
 std::array<glm::dvec3, 2> crossing_lines(const View& view, PaneId id) {

@@ -9,11 +9,13 @@ namespace voxloupe {
 
 constexpr bool is_side_slice(PaneId id) { return id == PaneId::Front || id == PaneId::Side; }
 
-/// Whether the slices on show are Four up's, also while one of them is maximised.
-bool shows_linked_slices(const Arrangement& arrangement);
+/// Whether a slice is one of Four up's, also while it is maximised.
+bool is_linked(const Arrangement& arrangement, PaneId id);
 
 /// In the world. A side slice is kept as upright as it can be.
 SlicePlane pane_plane(const View& view, PaneId id);
+
+SliceRequest pane_request(const View& view, PaneId id, glm::ivec2 size, double scale);
 
 /// The world directions in which the other two slices cut a pane's.
 std::array<glm::dvec3, 2> crossing_lines(const View& view, PaneId id);

@@ -3,6 +3,7 @@
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/captions.hpp"
 #include "viewer/state/compare.hpp"
+#include "viewer/state/linked_planes.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/panes/overlays.hpp"
@@ -16,8 +17,6 @@ bool compares(const Workspace& workspace) { return workspace.arrangement.layout 
 Side compared_side(PaneId pane) {
   return pane == PaneId::Compared || pane == PaneId::ComparedVolume ? Side::Left : Side::Right;
 }
-
-SlicePlane exported_plane(const View& view, PaneId) { return world_plane(view); }
 
 std::string choice_label(const Workspace& workspace, PaneId pane) {
   if (compares(workspace)) return compared_side(pane) == Side::Left ? "Left" : "Right";
@@ -45,6 +44,7 @@ void label_sides(const Canvas& canvas, const View& view, PaneId pane) {
 void draw_box_lines(const Canvas& canvas, const View& view, const ExportChoice& choice, bool in_front) {
   if (choice.annotations) {
     draw_edges(canvas, box_edges(view, canvas.size()), in_front, faded(color::kDim, in_front ? 0.3 : 0.2), 1);
+    draw_edges(canvas, crop_edges(view, canvas.size()), in_front, faded(color::kText, in_front ? 0.7 : 0.35), 1);
   }
   if (choice.crosshair) {
     draw_edges(canvas, plane_outline(view, canvas.size()), in_front, faded(color::kAccent, in_front ? 0.9 : 0.6), 1.4);
@@ -55,13 +55,18 @@ void draw_over_sheet(const Canvas& canvas, const Workspace& workspace, const Exp
   const View& view = workspace.view;
   if (shows_volume(choice.pane)) {
     draw_box_lines(canvas, view, choice, true);
-    if (choice.annotations) draw_axes(canvas, view);
+    if (!choice.annotations) return;
+    draw_measurements_in_3d(canvas, view);
+    draw_axes(canvas, view);
   } else {
-    const SlicePlane plane = exported_plane(view, choice.pane);
-    if (choice.crosshair) draw_crosshair(canvas, plane, crosshair_on_plane(view));
-    if (choice.annotations) draw_slice_annotations(canvas, view.base(), plane);
+    const SlicePlane plane = pane_plane(view, choice.pane);
+    if (choice.crosshair) draw_crosshair(canvas, crosshair_lines(canvas, view, workspace.arrangement, choice.pane));
+    if (!choice.annotations) return;
+    draw_measurements(canvas, view, plane);
+    draw_slice_annotations(canvas, view.base(), plane);
+    if (workspace.arrangement.show_color_bar && !compares(workspace)) draw_color_bars(canvas, view.scene);
   }
-  if (choice.annotations && compares(workspace)) label_sides(canvas, view, choice.pane);
+  if (compares(workspace)) label_sides(canvas, view, choice.pane);
 }
 
 }  // namespace
@@ -91,8 +96,8 @@ glm::ivec2 choose_pane(Ui& ui, PaneId& pane) {
 std::vector<PicturePart> pane_parts(const Workspace& workspace, PaneId pane, glm::ivec2 size, double scale) {
   const View& view = workspace.view;
   if (!shows_volume(pane) && !has_plane(view)) fail("xDelta and yDelta span no plane, so there is no slice.");
-  const PictureRequest request = shows_volume(pane) ? PictureRequest(render_request(view, size))
-                                                    : slice_request(view, view.scene.sampler, size, scale);
+  const PictureRequest request =
+      shows_volume(pane) ? PictureRequest(render_request(view, size)) : pane_request(view, pane, size, scale);
   if (!compares(workspace)) return {{request, 0, size.x}};
   if (view.comparison.style == CompareStyle::Difference) return {{difference_request(view, request), 0, size.x}};
   if (view.comparison.style == CompareStyle::SideBySide) {

@@ -76,9 +76,11 @@ void draw_color_bars(const Canvas& canvas, const Scene& scene) {
   }
 }
 
-CrosshairLines crosshair_lines(const Canvas& canvas, const SlicePlane& plane, glm::dvec3 crosshair,
-                               const std::array<glm::dvec3, 2>& directions) {
-  const glm::dvec2 exact = position_in_picture(plane, crosshair, canvas.size());
+CrosshairLines crosshair_lines(const Canvas& canvas, const View& view, const Arrangement& arrangement, PaneId id) {
+  const SlicePlane plane = pane_plane(view, id);
+  const std::array directions =
+      is_linked(arrangement, id) ? crossing_lines(view, id) : std::array{plane.x_delta, plane.y_delta};
+  const glm::dvec2 exact = position_in_picture(plane, crosshair_on_plane(view), canvas.size());
   const double width = crosshair_width(canvas);
   CrosshairLines lines{glm::floor(exact - (width - 1) / 2) + width / 2};
   const glm::dvec2 inset(kCrosshairInset * canvas.scale);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "viewer/state/box_geometry.hpp"
+#include "viewer/state/linked_planes.hpp"
 #include "viewer/ui/panes/canvas.hpp"
 
 namespace voxloupe {
@@ -31,9 +32,8 @@ struct CrosshairLines {
   std::array<Arm, 4> arms;
 };
 
-/// Two lines through a world point, along world directions in the plane.
-CrosshairLines crosshair_lines(const Canvas& canvas, const SlicePlane& plane, glm::dvec3 crosshair,
-                               const std::array<glm::dvec3, 2>& directions);
+/// Among linked slices, they run where the other two cut this one.
+CrosshairLines crosshair_lines(const Canvas& canvas, const View& view, const Arrangement& arrangement, PaneId id);
 void draw_crosshair(const Canvas& canvas, const CrosshairLines& lines);
 
 /// A measurement shows on a slice that holds one of its points, and is dimmed unless that holds them all.

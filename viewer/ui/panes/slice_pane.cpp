@@ -13,13 +13,10 @@ namespace {
 constexpr double kZoomPerNotch = 1.25;
 constexpr double kHandleReach = 9;
 
-bool linked(const Pane& pane) { return is_side_slice(pane.id) || shows_linked_slices(pane.ui.workspace.arrangement); }
+bool linked(const Pane& pane) { return is_linked(pane.ui.workspace.arrangement, pane.id); }
 
 CrosshairLines crosshair_of(const Pane& pane) {
-  const View& view = pane.ui.view();
-  const SlicePlane plane = pane_plane(view, pane.id);
-  const std::array directions = linked(pane) ? crossing_lines(view, pane.id) : std::array{plane.x_delta, plane.y_delta};
-  return crosshair_lines(pane.canvas, plane, crosshair_on_plane(view), directions);
+  return crosshair_lines(pane.canvas, pane.ui.view(), pane.ui.workspace.arrangement, pane.id);
 }
 
 /// The ends of the crosshair's lines, but for those too near its middle to turn it steadily.
@@ -127,9 +124,7 @@ void draw_slice_pane(const Pane& pane) {
   begin_drags(pane);
 
   const SlicePlane plane = pane_plane(view, pane.id);
-  SliceRequest request = slice_request(view, view.scene.sampler, pane.size(), pane.canvas.scale);
-  if (is_side_slice(pane.id)) request.plane = stored_plane(view, plane);
-  pane.draw_picture(request);
+  pane.draw_picture(pane_request(view, pane.id, pane.size(), pane.canvas.scale));
   if (pane.hovered || pane.dragged()) ui.pointed_at = plane.at(pane.pointer(), pane.size());
 
   if (ui.workspace.arrangement.show_crosshair) draw_crosshair(pane.canvas, crosshair_of(pane));
