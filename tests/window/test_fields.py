@@ -96,6 +96,17 @@ def test_operations_chain_and_their_results_are_compared_and_saved(launch: Launc
     save(window, "r.npy")
     assert np.load(numbered.with_name("r.npy")) == pytest.approx((mean - voxels)[:5, :, 2:], abs=1e-3)
 
+    # A saved view holds no voxels, and makes each result again.
+    before = window.click("slice", (90, -40))
+    window.key("ctrl+s")
+    window.key("ctrl+a")
+    enter(window, "v")
+    finish(window)
+    window.close()
+    after = launch(numbered.with_name("v.json")).rest()
+    assert after["layers"] == before["layers"]
+    assert after["texts"]["status.value"] == before["texts"]["status.value"]
+
 
 def test_a_sphere_is_measured_smoothed_and_searched(launch: Launch, tmp_path: Path) -> None:
     phi = sphere(48, 19)
