@@ -123,6 +123,7 @@ def test_a_sphere_is_measured_smoothed_and_searched(launch: Launch, tmp_path: Pa
         r"area (\S+) units², volume below (\S+) units³", operate(window, "measure", level=0)["messages"][0]
     )
     assert found and list(map(float, found.groups())) == pytest.approx(4 * np.pi * 19**2 * np.array([1, 19 / 3]), 0.005)
+    assert window.key("shift+f")["layers"][0]["colormap"] == "coolwarm"
     window.key("n")
     assert finish(window)["messages"][1] == "sphere.npy has no NaN or infinite voxel."
 

@@ -38,7 +38,7 @@ std::vector<FieldCommand> list_field_commands() {
   // clang-format off
   return {
       {Show, "distance", "Show as distance field", "Show as distance field",
-       {"A diverging map about zero, contours, and the zero isosurface", "D"},
+       {"A diverging map about zero, contours, and the zero isosurface", "Shift+F"},
        [](Ui& ui) { show_distance_field(ui.view(), ui.workspace.selected_index()); }, any_layer},
 
       {GoTo, "nonfinite", "NaN", "Go to the next NaN or infinity", {"Go to the next NaN or infinite voxel", "N"},
