@@ -29,6 +29,7 @@ voxloupe_gtest(state voxloupe_state)
 voxloupe_pytest(window)
 voxloupe_gtest(io voxloupe_io)
 voxloupe_pytest(formats)
+voxloupe_pytest(cli)
 add_subdirectory(fuzz)
 
 find_package(benchmark REQUIRED)

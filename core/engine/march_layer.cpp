@@ -10,8 +10,7 @@ namespace {
 
 /// Small bricks fit surfaces more closely, but their maps take up to 0.4 bytes for each voxel, and longer to make.
 int brick_edge(Backend& backend, glm::ivec3 size) {
-  if (getenv("EDGE")) return atoi(getenv("EDGE"));
-  return backend.spare_gpu_memory() > voxel_count(size) ? 4 : 8;
+  return backend.kind() == BackendChoice::Cpu || backend.spare_gpu_memory() > voxel_count(size) ? 4 : 8;
 }
 
 /// Enough entries that the narrowest stretch between two points has 128, within limits.

@@ -42,6 +42,17 @@ struct BrickRangeJob {
     return {-3.1416F, 3.1416F};
   }
 
+  /// From the bounds of each channel's stored values.
+  VL_KERNEL void write(glm::ivec3 brick, glm::vec4 low, glm::vec4 high) const {
+    if (is_signed_integer(field.texture.type)) {  // the unit lifts the lowest value by one, and rounds 8 bits unevenly
+      const float slack = field.texture.type == ScalarType::I8 ? 0.004F : 0;
+      high = glm::max(high, -full_scale(field.texture.type)) + slack;
+      low -= slack;
+    }
+    const bool nothing = field.mode == ChannelMode::Single ? low[field.channel] > high[field.channel] : low.x > high.x;
+    ranges[linear_index(brick, extent)] = nothing ? BrickRange{INFINITY, -INFINITY} : reduced(low, high);
+  }
+
   /// Most bricks need neither channels nor address modes.
   template <class Unit>
   static VL_KERNEL BrickRange inner_range(const TextureView& view, glm::ivec3 first, glm::ivec3 end) {
@@ -93,13 +104,7 @@ struct BrickRangeJob {
       }
     }
     if (field.has_border && at_edge) include(glm::vec4(field.border));
-    if (is_signed_integer(view.type)) {  // the unit lifts the lowest value by one, and rounds 8 bits unevenly
-      const float slack = view.type == ScalarType::I8 ? 0.004F : 0;
-      high = glm::max(high, -full_scale(view.type)) + slack;
-      low -= slack;
-    }
-    const bool nothing = field.mode == ChannelMode::Single ? low[field.channel] > high[field.channel] : low.x > high.x;
-    ranges[linear_index(brick, extent)] = nothing ? BrickRange{INFINITY, -INFINITY} : reduced(low, high);
+    write(brick, low, high);
   }
 };
 
@@ -143,8 +148,8 @@ struct BrickLines {
     int room_before;
     int room_after;
 
-    VL_KERNEL Cell before(int k) const { return here[-glm::min(k, room_before) * stride]; }
-    VL_KERNEL Cell after(int k) const { return here[glm::min(k, room_after) * stride]; }
+    VL_KERNEL const Cell& before(int k) const { return here[-glm::min(k, room_before) * stride]; }
+    VL_KERNEL const Cell& after(int k) const { return here[glm::min(k, room_after) * stride]; }
   };
 
   glm::ivec3 extent;

@@ -23,7 +23,7 @@ struct Job {
       MarchJob<LayersDvr>, MarchJob<LayersMip>, MarchJob<LayersIso>,
       MarchJob<ScalarDvr<0>>, MarchJob<ScalarDvr<1>>, MarchJob<ScalarDvr<2>>, MarchJob<ScalarDvr<3>>,
       MarchJob<ScalarDvr<4>>, MarchJob<ScalarDvr<5>>, MarchJob<ScalarDvr<6>>, MarchJob<ScalarDvr<7>>,
-      MarchJob<ScalarMip>, MarchJob<ScalarIso>,
+      MarchJob<ScalarDvr<8>>, MarchJob<ScalarMip>, MarchJob<ScalarIso>,
       ShadowJob<LayersDvr>, ShadowJob<LayersIso>, ShadowJob<ScalarDvr<kUnlitPace>>, ShadowJob<ScalarIso>, AverageJob>
       kernel;
   // clang-format on

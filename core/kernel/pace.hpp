@@ -16,16 +16,17 @@ struct Pace {
   constexpr bool needs_faint_samples() const { return run > 4 || stride > 1; }
 };
 
-constexpr int kPaceCount = 8;
+constexpr int kPaceCount = 9;
 
 /// From the slowest to the quickest. PaceProbeJob finds which leave the picture the same.
 VL_KERNEL constexpr Pace pace_at(int index) {
-  constexpr Pace kPaces[kPaceCount] = {{1, 1}, {2, 1}, {4, 1}, {4, 2}, {8, 1}, {1, 1, true}, {8, 2}, {4, 2, true}};
+  constexpr Pace kPaces[kPaceCount] = {{1, 1}, {2, 1},       {2, 2}, {4, 1},      {4, 2},
+                                       {8, 1}, {1, 1, true}, {8, 2}, {4, 2, true}};
   return kPaces[index];
 }
 
 /// Draws exactly what the plain march does where there are no normals.
-constexpr int kUnlitPace = 4;
+constexpr int kUnlitPace = 5;
 constexpr int kLongestBatch = 8;
 /// The most opacity of a faint sample.
 constexpr float kFaintSample = 0.012F;

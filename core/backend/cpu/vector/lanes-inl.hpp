@@ -8,6 +8,9 @@
 
 #include <hwy/highway.h>
 
+#include <cstring>
+#include <utility>
+
 #include "core/kernel/texture_view.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -37,9 +40,39 @@ HWY_INLINE Floats limited(Floats value, float most) {
   return hn::IfThenElseZero(value > floats(0), hn::Min(value, floats(most)));
 }
 
-HWY_INLINE Ints gather_bits(const void* base, Ints byte_offsets) {
-  return hn::GatherOffset(kInts, static_cast<const std::int32_t*>(base), byte_offsets);
-}
+/// An address for each lane. Loading lane by lane beats the gather instructions on most processors, the more so where
+/// neighbouring words are wanted too.
+class Addresses {
+ public:
+  HWY_INLINE Addresses(const void* base, Ints byte_offsets) : base_(static_cast<const std::byte*>(base)) {
+    hn::StoreU(byte_offsets, kInts, offsets_);
+  }
+
+  /// The 32 bits that are `shift` bytes on from each address.
+  HWY_INLINE Ints words(std::ptrdiff_t shift = 0) const {
+    return load(base_ + shift, std::make_index_sequence<kLanes>());
+  }
+
+ private:
+  static HWY_INLINE std::int32_t word(const std::byte* at) {
+    std::int32_t bits = 0;
+    std::memcpy(&bits, at, sizeof(bits));
+    return bits;
+  }
+
+  // As one initialiser of a built-in vector, the words go into a register without passing through memory.
+  template <std::size_t... kLane>
+  HWY_INLINE Ints load(const std::byte* base, std::index_sequence<kLane...> /*lanes*/) const {
+    using Words = std::int32_t __attribute__((vector_size(4 * kLanes)));
+    const Words loaded{word(base + offsets_[kLane])...};
+    return hn::LoadU(kInts, reinterpret_cast<const std::int32_t*>(&loaded));
+  }
+
+  const std::byte* base_;
+  std::int32_t offsets_[kLanes];
+};
+
+HWY_INLINE Ints gather_bits(const void* base, Ints byte_offsets) { return Addresses(base, byte_offsets).words(); }
 
 struct Points {
   Floats axes[3];
@@ -65,20 +98,20 @@ struct Texels {
     bias = is_signed_integer(view.type) ? 1 << (bits - 1) : 0;
   }
 
-  /// There is no gather of 8 or 16 bits, but one of 32 brings the neighbour too.
-  HWY_INLINE Pair<Ints> integers(Ints offset) const {
-    const Ints word = hn::Xor(gather_bits(voxels, offset), ints(std::int32_t(unsigned(bias) << bits | unsigned(bias))));
+  /// A word holds a texel of 8 or 16 bits, and its neighbour too.
+  HWY_INLINE Pair<Ints> integers(Ints raw) const {
+    const Ints word = hn::Xor(raw, ints(std::int32_t(unsigned(bias) << bits | unsigned(bias))));
     const Ints mask = ints((1 << bits) - 1);
     return {hn::And(word, mask), hn::And(hn::ShiftRightSame(word, bits), mask)};
   }
 
-  template <bool kFloat>
-  HWY_INLINE Pair<Floats> pair(Ints offset, Ints to_right) const {
+  /// For floats, `right` is called for the words of the neighbours.
+  template <bool kFloat, class Right>
+  HWY_INLINE Pair<Floats> pair(Ints raw, Right right) const {
     if constexpr (kFloat) {
-      return {hn::BitCast(kFloats, gather_bits(voxels, offset)),
-              hn::BitCast(kFloats, gather_bits(voxels, offset + to_right))};
+      return {hn::BitCast(kFloats, raw), hn::BitCast(kFloats, right())};
     } else {
-      const Pair<Ints> both = integers(offset);
+      const Pair<Ints> both = integers(raw);
       return {to_floats(both.left), to_floats(both.right)};
     }
   }

@@ -42,10 +42,10 @@ void composite(const Packet<kFloat>& packet, const Light& light, Floats sample, 
     Floats moment = floats(0);
     for (int i = 0; i < batch; i += pace.stride) {
       const Floats place = hn::MulAdd(values[i] - floats(table.low), floats(table.entries_per_value), floats(0.5F));
-      const Ints entry = hn::ShiftLeft<3>(to_ints(limited(place, float(table.last))));
+      const Addresses entry(table.entries, hn::ShiftLeft<3>(to_ints(limited(place, float(table.last)))));
       static_assert(sizeof(TransferEntry) == 8);
       open = hn::And(open, sample + floats(float(i)) < end);
-      Floats opacity = hn::BitCast(kFloats, gather_bits(&table.entries->alpha, entry));
+      Floats opacity = hn::BitCast(kFloats, entry.words(offsetof(TransferEntry, alpha)));
       if (pace.stride == 2)
         opacity = hn::IfThenElse(sample + floats(float(i + 1)) < end, opacity * (floats(2) - opacity), opacity);
       const Floats weight =
@@ -55,7 +55,7 @@ void composite(const Packet<kFloat>& packet, const Light& light, Floats sample, 
       if (!any(total > floats(0))) continue;
       open = hn::And(open, alpha < floats(kOpaque));
       moment = hn::MulAdd(floats(float(i)), weight, moment);
-      const Ints packed = gather_bits(&table.entries->color, entry);
+      const Ints packed = entry.words(offsetof(TransferEntry, color));
       VL_UNROLL
       for (int c = 0; c < 3; ++c)
         unlit[c] = hn::MulAdd(to_floats(hn::And(packed, ints(TransferEntry::mask(c)))), weight, unlit[c]);
@@ -171,7 +171,8 @@ namespace voxloupe {
 HWY_EXPORT(march_tile);
 
 bool march_packets(const MarchPass& pass, std::optional<Pace> pace, const Box& tile) {
-  if (!can_gather(pass.scene.layers[0].field.texture)) return false;
+  const TextureView& view = pass.scene.layers[0].field.texture;
+  if (!can_gather(view) || least(view.size) < 2) return false;
   HWY_DYNAMIC_DISPATCH(march_tile)(pass, pace, tile);
   return true;
 }

@@ -80,47 +80,74 @@ struct Packet {
              hn::MulAdd(step.axes[2], sample, origin.axes[2])}};
   }
 
-  /// Where a coordinate falls on one axis, in bytes.
-  struct Tap {
-    Ints lower;
-    Ints to_upper;
-    Floats share;
+  /// Eight texels, and a point's place among them. At the last texel of an axis, it is the cell before with a share
+  /// of 1.
+  struct Cell {
+    Addresses corner;
+    Points share;
+    Mask inner;  // the cells on every side are in the texture too
   };
 
-  HWY_INLINE Tap tap(Floats coordinate, int axis) const {
-    const Floats position = limited(coordinate - floats(0.5F), float(texels.size[axis] - 1));
-    const Floats lower = hn::Floor(position);
-    return {to_ints(lower) * ints(texels.stride[axis]), only(position > lower, ints(texels.stride[axis])),
-            position - lower};
+  HWY_INLINE Cell cell_at(const Points& p) const {
+    Ints offset = ints(0);
+    Points share;
+    Mask inner = hn::FirstN(kFloats, kLanes);
+    VL_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      const auto last = float(texels.size[a] - 1);
+      const Floats position = limited(p.axes[a] - floats(0.5F), last);
+      const Floats lower = hn::Min(hn::Floor(position), floats(last - 1));
+      offset += to_ints(lower) * ints(texels.stride[a]);
+      share.axes[a] = position - lower;
+      inner = hn::And(inner, hn::And(lower > floats(0), lower < floats(last - 1)));
+    }
+    return {{texels.voxels, offset}, share, inner};
   }
 
-  HWY_INLINE Floats blend(const Tap& x, const Tap& y, const Tap& z) const {
-    const Ints near = x.lower + y.lower + z.lower;
-    const Ints far = near + z.to_upper;
-    return mix(mix(row(near, x), row(near + y.to_upper, x), y.share),
-               mix(row(far, x), row(far + y.to_upper, x), y.share), z.share);
+  /// A neighbour of weight 0 is left out, since it may be NaN.
+  static HWY_INLINE Floats between(Floats a, Floats b, Floats share) {
+    if constexpr (!kFloat) return mix(a, b, share);
+    return hn::IfThenElse(share == floats(0), a, hn::IfThenElse(share == floats(1), b, mix(a, b, share)));
   }
 
-  HWY_INLINE Floats row(Ints offset, const Tap& x) const {
-    const Pair<Floats> pair = texels.pair<kFloat>(offset, x.to_upper);
-    return mix(pair.left, pair.right, x.share);
+  HWY_INLINE Floats row(const Cell& cell, std::ptrdiff_t shift) const {
+    const Pair<Floats> pair = texels.pair<kFloat>(
+        cell.corner.words(shift), [&]() HWY_ATTR { return cell.corner.words(shift + texels.stride.x); });
+    return between(pair.left, pair.right, cell.share.axes[0]);
+  }
+
+  /// Trilinear, in the cell that is `shift` bytes on.
+  HWY_INLINE Floats blend(const Cell& cell, std::ptrdiff_t shift = 0) const {
+    const std::ptrdiff_t far = shift + texels.stride.z;
+    return between(between(row(cell, shift), row(cell, shift + texels.stride.y), cell.share.axes[1]),
+                   between(row(cell, far), row(cell, far + texels.stride.y), cell.share.axes[1]), cell.share.axes[2]);
   }
 
   HWY_INLINE Floats value(Floats sample) const {
-    const Points p = at(sample);
-    return hn::MulAdd(blend(tap(p.axes[0], 0), tap(p.axes[1], 1), tap(p.axes[2], 2)), floats(layer.field.slope),
-                      floats(intercept));
+    return hn::MulAdd(blend(cell_at(at(sample))), floats(layer.field.slope), floats(intercept));
+  }
+
+  /// Central differences. Away from the faces, their six cells share the point's addresses and shares.
+  HWY_INLINE Points differences_at(const Points& p) const {
+    const Cell cell = cell_at(p);
+    Points differences;
+    if (hn::AllTrue(kFloats, cell.inner)) {
+      VL_UNROLL
+      for (int a = 0; a < 3; ++a) differences.axes[a] = blend(cell, texels.stride[a]) - blend(cell, -texels.stride[a]);
+      return differences;
+    }
+    for (int a = 0; a < 3; ++a) {
+      Points ahead = p;
+      Points behind = p;
+      ahead.axes[a] += floats(1);
+      behind.axes[a] -= floats(1);
+      differences.axes[a] = blend(cell_at(ahead)) - blend(cell_at(behind));
+    }
+    return differences;
   }
 
   HWY_INLINE Floats cosine(Floats sample) const {
-    const Points p = at(sample);
-    const Tap x = tap(p.axes[0], 0);
-    const Tap y = tap(p.axes[1], 1);
-    const Tap z = tap(p.axes[2], 2);
-    const Floats one = floats(1);
-    const Points differences{{blend(tap(p.axes[0] + one, 0), y, z) - blend(tap(p.axes[0] - one, 0), y, z),
-                              blend(x, tap(p.axes[1] + one, 1), z) - blend(x, tap(p.axes[1] - one, 1), z),
-                              blend(x, y, tap(p.axes[2] + one, 2)) - blend(x, y, tap(p.axes[2] - one, 2))}};
+    const Points differences = differences_at(at(sample));
     Floats along = floats(0);
     Floats square = floats(1e-30F);
     VL_UNROLL

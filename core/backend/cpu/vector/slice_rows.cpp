@@ -24,7 +24,7 @@ HWY_INLINE Floats point_filter(const Texels& texels, const FixedPoints& p) {
     offset += hn::Min(hn::ShiftRight<9>(p.axes[a]), ints(texels.size[a] - 1)) * ints(texels.stride[a]);
   }
   if constexpr (kFloat) return hn::BitCast(kFloats, gather_bits(texels.voxels, offset));
-  return to_floats(texels.integers(offset).left - ints(texels.bias));
+  return to_floats(texels.integers(gather_bits(texels.voxels, offset)).left - ints(texels.bias));
 }
 
 /// linear_footprint and simulate_linear, under clamping. The sum of 256ths of 16 bits is exact in a float.
@@ -42,6 +42,10 @@ HWY_INLINE Floats linear_filter(const Texels& texels, const FixedPoints& p) {
   }
   const Floats fx = to_floats(fraction[0]) * floats(1.0F / 256);
   const Floats fy = to_floats(fraction[1]) * floats(1.0F / 256);
+  const auto pair_at = [&](Ints left) HWY_ATTR {
+    return texels.pair<kFloat>(gather_bits(texels.voxels, left),
+                               [&]() HWY_ATTR { return gather_bits(texels.voxels, left + to_upper[0]); });
+  };
   Floats sum = floats(0);
   VL_UNROLL
   for (int z = 0; z < 2; ++z) {
@@ -51,8 +55,8 @@ HWY_INLINE Floats linear_filter(const Texels& texels, const FixedPoints& p) {
     const Floats upper_right = hn::Floor(hn::MulAdd(right, fy, floats(0.5F)));
     const Floats upper_left = hn::Floor(hn::MulAdd(left, fy, floats(127.0F / 256)));
     const Ints row = z == 0 ? offset : offset + to_upper[2];
-    const Pair<Floats> lower = texels.pair<kFloat>(row, to_upper[0]);
-    const Pair<Floats> upper = texels.pair<kFloat>(row + to_upper[1], to_upper[0]);
+    const Pair<Floats> lower = pair_at(row);
+    const Pair<Floats> upper = pair_at(row + to_upper[1]);
     sum += lower.left * (left - upper_left) + lower.right * (right - upper_right) + upper.left * upper_left +
            upper.right * upper_right;
   }

@@ -14,12 +14,13 @@
 
 namespace voxloupe {
 
-/// MarchJob<ScalarDvr> at a pace, or without one MarchJob<ScalarMip>.
+/// MarchJob<ScalarDvr> at a pace, or without one MarchJob<ScalarMip>. It also leaves a texture one voxel thin to the
+/// caller.
 bool march_packets(const MarchPass& pass, std::optional<Pace> pace, const Box& tile);
 /// Keeps the hardware's weights. It also leaves i8 and normalised coordinates to the caller.
 bool slice_rows(const ScalarSliceJob& job, const Box& tile);
 
-/// Gathers take offsets of 32 bits.
+/// Lanes hold offsets of 32 bits.
 inline bool can_gather(const TextureView& view) {
   return view.type != ScalarType::F16 && voxel_count(view.size) * size_of(view.type) < (std::size_t{1} << 31) - 4 &&
          greatest(view.size) < 0x1p22F;

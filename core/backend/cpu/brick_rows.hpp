@@ -1,0 +1,14 @@
+#pragma once
+
+// The brick maps by whole rows, in loops that the compiler vectorises.
+
+#include "core/kernel/brick_jobs.hpp"
+
+namespace voxloupe {
+
+/// Returns false, with nothing done, for anything but one clamped channel under the point, linear or exact filter.
+bool range_rows(const BrickRangeJob& job, const Box& tile);
+
+void distance_rows(const DistanceJob& job, const Box& tile);
+
+}  // namespace voxloupe

@@ -1,0 +1,127 @@
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+
+def test_sample_prints_one_line_for_each_point(run, counting):
+    done = run("sample", counting, "--at", "4,1,1", "--at=-1,1,1", "--at", "-1,1,1", "--at", "0.5, 0.5, +0.5")
+    assert done.stdout.splitlines() == ["1653.5", "nan", "nan", "1100"]
+    assert done.stderr == ""
+
+
+def test_sample_reads_and_writes_arrays(run, tmp_path):
+    np.save(tmp_path / "rgb.npy", np.arange(24, dtype=np.uint8).reshape(2, 2, 2, 3))
+    np.save(tmp_path / "points.npy", [[0.5, 0.5, 0.5], [1.5, 1.5, 1.5]])
+    run("sample", "rgb.npy", "--points", "points.npy", "-o", "all.npy")
+    run("sample", "rgb.npy", "--points", "points.npy", "--channels", "sum", "-o", "sum.npy")
+    assert np.load(tmp_path / "all.npy").tolist() == [[0, 1, 2], [21, 22, 23]]
+    assert np.load(tmp_path / "sum.npy").tolist() == [3, 66]
+
+
+def test_wrap_in_texel_space_is_said_to_act_as_clamp(run, counting):
+    done = run("sample", counting, "--address", "wrap", "--at", "17.5,0.5,0.5")
+    assert done.stdout == "1115\n"
+    assert "clamp" in done.stderr
+    done = run("sample", counting, "--address", "wrap", "--space", "world", "--at", "17,0,0")
+    assert (done.stdout, done.stderr) == ("1101\n", "")
+
+
+def test_a_slice_is_values_or_a_picture(run, counting, tmp_path):
+    plane = ("--center", "8,1,1.5", "--x-delta", "-1,0,0", "--y-delta", "0,1,0", "--size", "16x2")
+    run("slice", counting, *plane, "-o", "values.npy")
+    run("slice", counting, *plane, "--window", "2000,2255", "-o", "picture.png")
+    want = np.load(tmp_path / counting)[1, :, ::-1]
+    assert np.array_equal(np.load(tmp_path / "values.npy"), want)
+    assert np.array_equal(np.asarray(Image.open(tmp_path / "picture.png"))[..., 1], want - 2000)
+
+
+def test_the_default_slice_is_the_middle_one_fitted_to_the_picture(run, counting, tmp_path):
+    run("slice", counting, "--filter", "point", "--size", "32x8", "-o", "fitted.npy")
+    fitted = np.load(tmp_path / "fitted.npy")
+    assert np.array_equal(fitted[2:6:2, ::2], np.load(tmp_path / counting)[1])
+    assert np.isnan(fitted[[0, 1, 6, 7]]).all()
+
+
+def test_a_turntable_is_numbered_frames_of_rising_azimuth(run, tmp_path):
+    scene = ("render", "phantom:texel-pattern", "--size", "40x30")
+    stats = json.loads(run(*scene, "--azimuth", 10, "--turntable", 3, "--stats", "-o", "f%03d.png").stdout)
+    run(*scene, "--azimuth", 250, "-o", "one.png")
+    frames = [np.asarray(Image.open(path)) for path in sorted(tmp_path.glob("f00?.png"))]
+    assert [np.array_equal(frame, Image.open(tmp_path / "one.png")) for frame in frames] == [False, False, True]
+    assert stats.keys() == {"backend", "device", "prepare_ms", "median_ms"}
+
+
+def test_the_default_picture_depends_on_neither_the_unit_nor_the_step(run, tmp_path):
+    def picture(*flags):
+        run("render", "ball.npy", "--size", "64x64", *flags, "-o", "ball.png")
+        return np.asarray(Image.open(tmp_path / "ball.png"), float)
+
+    np.save(tmp_path / "ball.npy", np.exp(-((np.linalg.norm(np.indices((32, 32, 32)) - 15.5, axis=0) / 11) ** 4)))
+    plain = picture()
+    assert plain.mean() > 10
+    assert np.abs(picture("--spacing", "1e-6,1e-6,1e-6") - plain).max() <= 1
+    assert np.abs(picture("--step", 0.2) - plain).mean() < 0.3
+
+
+def test_apply_does_its_operations_in_order_and_keeps_the_geometry(run, counting):
+    run("apply", counting, "crop:2,0,0,12,2,2", "gradient", "material:1e9,10", "--spacing", "2,50,500", "-o", "m.nrrd")
+    facts = json.loads(run("info", "m.nrrd", "--json").stdout)
+    assert (facts["dims"], facts["type"], facts["spacing"]) == ([10, 2, 2], "u8", [2, 50, 500])
+    assert (facts["voxel_to_world"][0][3], facts["min"], facts["max"]) == (4, 2, 2)
+
+
+def test_apply_wraps_whatever_the_space(run, counting, tmp_path):
+    done = run("apply", counting, "box:1", f"subtract:{counting}", "--address", "wrap,clamp,clamp", "-o", "out.npy")
+    assert np.allclose(np.load(tmp_path / "out.npy")[0, 0, [0, 5]], [1100 / 3 + 16 / 3, 1100 / 3], atol=1e-3)
+    assert done.stderr == ""
+
+
+def test_measure_is_in_world_units(run, tmp_path):
+    np.save(tmp_path / "ball.npy", np.linalg.norm(np.indices((44, 44, 44)) - 21.3, axis=0) - 19)
+    size = json.loads(run("measure", "ball.npy", "--level", 0, "--spacing", "2,2,2", "--json").stdout)
+    assert size == pytest.approx({"area": 4 * np.pi * 38**2, "volume": 4 / 3 * np.pi * 38**3}, rel=0.005)
+
+
+def test_cuda_without_a_gpu_is_an_error_and_doctor_says_why(run, counting):
+    done = run("sample", counting, "--at", "1,1,1", "--backend", "cuda", status=1, CUDA_VISIBLE_DEVICES="")
+    assert "--backend cuda" in done.stderr
+    assert "not used: " in run("doctor", CUDA_VISIBLE_DEVICES="").stdout
+
+
+@pytest.mark.parametrize("command", ["info", "sample", "slice", "render", "apply", "measure", "doctor"])
+def test_each_command_has_help_with_an_example(run, command):
+    assert f"  {command} " in run("--help").stdout
+    assert f"Example:\n  voxloupe {command}" in run(command, "--help").stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "cause"),
+    [
+        ("sample counting.npy --at 1,2", 2, "--at 1,2: expected 3 numbers"),
+        ("sample counting.npy --at 1,5,2,5,3,5", 2, "points for decimals"),
+        ("sample counting.npy --at nan,1,1", 2, "not a finite number"),
+        ("sample counting.npy", 2, "--at"),
+        ("sample counting.npy --at 1,1,1 --filter nearest", 2, "point, linear, exact, cubic"),
+        ("sample counting.npy --at 1,1,1 --frame 1", 1, "counting.npy: there is no frame 1"),
+        ("sample counting.npy --at 1,1,1 --channels 2", 1, "counting.npy: there is no channel 2"),
+        ("info absent.nii", 1, "absent.nii"),
+        ("info counting.npy --dims 1,2,3", 2, "--type"),
+        ("slice counting.npy -o out.jpg", 2, ".png or .npy"),
+        ("slice counting.npy --x-delta 0,2,0 --y-delta 0,1,0 -o out.png", 2, "parallel"),
+        ("slice counting.npy --size 0x5 -o out.png", 2, "1 to 16384"),
+        ("slice counting.npy -o absent/out.png", 1, "absent/out.png"),
+        ("render counting.npy --turntable 4 -o out.png", 2, "%03d"),
+        ("render counting.npy --transfer 1:red:1 -o out.png", 2, "#rrggbb"),
+        ("render counting.npy --gpu-memory lots -o out.png", 2, "--gpu-memory"),
+        ("apply counting.npy blur:2 -o out.npy", 2, "gauss:SIGMA"),
+        ("apply counting.npy crop:0,0,0,17,1,1 -o out.npy", 1, "16 x 2 x 2"),
+        ("counting.npy", 1, "display"),
+    ],
+)
+def test_an_error_is_one_line_with_the_cause_and_leaves_no_file(run, counting, tmp_path, line, status, cause):
+    done = run(*line.split(), status=status)
+    assert cause in done.stderr
+    assert (done.stdout, done.stderr.count("\n")) == ("", 1)
+    assert [path.name for path in tmp_path.iterdir()] == [counting]
