@@ -117,7 +117,7 @@ def test_each_command_has_help_with_an_example(run, command):
         ("render counting.npy --gpu-memory lots -o out.png", 2, "--gpu-memory"),
         ("apply counting.npy blur:2 -o out.npy", 2, "gauss:SIGMA"),
         ("apply counting.npy crop:0,0,0,17,1,1 -o out.npy", 1, "16 x 2 x 2"),
-        ("counting.npy", 1, "display"),
+        ("counting.npy", 1, "cannot open a window"),
     ],
 )
 def test_an_error_is_one_line_with_the_cause_and_leaves_no_file(run, counting, tmp_path, line, status, cause):
