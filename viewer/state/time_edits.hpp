@@ -14,7 +14,7 @@ void set_frame(View& view, int frame);
 /// Goes round from the last frame to the first, and back.
 void step_frame(View& view, int frames);
 
-/// Shows the next frame if it is due at `now`, in seconds. A slow machine plays slower, and skips no frame.
+/// Shows the next frame if it is due at `now`, in seconds. It never goes on by more than one.
 void advance_playback(View& view, Playback& playback, double now);
 
 }  // namespace voxloupe

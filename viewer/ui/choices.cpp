@@ -40,6 +40,7 @@ std::optional<int> segmented(Ui& ui, const std::string& id, std::span<const Choi
     const double right = left + label_size.x + padding;
     const Rect part{{std::round(left), whole.origin.y}, {std::round(right) - std::round(left), whole.size.y}};
     left = right;
+    if (padding < px(4)) ui.texts["cut." + id] = choice.label;
     if (i > 0) ImGui::SameLine(0, 0);
     const std::string name = id + "." + choice.label;
     if (ImGui::InvisibleButton(name.c_str(), to_imgui(glm::max(part.size, 1.0)))) picked = i;
@@ -64,7 +65,10 @@ std::optional<int> dropdown(Ui& ui, const std::string& id, std::span<const Choic
   if (button(ui, id, "", tip, float(box.size.x))) ImGui::OpenPopup(id.c_str());
   mark_last_item(style.mark);
   const glm::dvec2 padding = from_imgui(ImGui::GetStyle().FramePadding);
-  draw_option(style, current, shown.empty() ? choices[current].label : shown, box.origin + padding);
+  const std::string& label = shown.empty() ? choices[current].label : shown;
+  draw_option(style, current, label, box.origin + padding);
+  const double taken = padding.x + (style.swatch ? px(kSwatchWidth + 8) : 0) + ImGui::CalcTextSize(label.c_str()).x;
+  if (taken > box.size.x - px(15)) ui.texts["cut." + id] = label;
   ImGui::GetWindowDrawList()->AddText(to_imgui({box.end().x - px(15), box.origin.y + padding.y}),
                                       ImGui::GetColorU32(color::kDim), icon::kDown);
   if (!ImGui::IsPopupOpen(id.c_str())) return std::nullopt;

@@ -78,7 +78,7 @@ void draw_menu_bar(Ui& ui, const Rect& area) {
   begin_area("menu", {area.origin, {menus.x, area.size.y}}, color::kBar, {0, 0},
              ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoScrollbar);
   if (ImGui::BeginMenuBar()) {
-    ImGui::SetCursorPosX(px(6));
+    ImGui::SetCursorPosX(px(8));
     draw_menu(ui, "");
     ImGui::EndMenuBar();
   }

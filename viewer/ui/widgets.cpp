@@ -108,6 +108,7 @@ std::string elided(const std::string& words, float width) {
 
 bool button(Ui& ui, const std::string& id, const char* label, const Tip& tip, float width) {
   const bool pressed = ImGui::Button((label + ("###" + id)).c_str(), {or_rest(width), 0});
+  if (ImGui::CalcTextSize(label).x > ImGui::GetItemRectSize().x) ui.texts["cut." + id] = label;
   describe(ui, id, tip);
   return pressed;
 }

@@ -4,13 +4,19 @@
 
 namespace voxloupe {
 
-void draw_volume_panel(Ui& ui) {
+void draw_mode_choice(Ui& ui, const std::string& id, float width) {
   RenderStyle& style = ui.view().style;
   const Choice modes[] = {{"Volume", {"Direct volume rendering: colour and opacity summed along each ray"}},
                           {"MIP", {"The largest value along each ray, shown as a slice would show it"}},
                           {"Surface", {"The isosurface at one level"}}};
+  const auto picked = segmented(ui, id, modes, int(style.mode), width > 0 ? width : natural_width(modes));
+  if (picked) style.mode = RenderMode(*picked);
+}
+
+void draw_volume_panel(Ui& ui) {
+  RenderStyle& style = ui.view().style;
   row("Mode");
-  if (const auto picked = segmented(ui, "mode", modes, int(style.mode))) style.mode = RenderMode(*picked);
+  draw_mode_choice(ui, "mode", shared_width(1));
 
   Layer& layer = ui.workspace.selected_layer();
   const Statistics& statistics = ui.view().details[ui.workspace.selected_index()]->statistics;

@@ -3,6 +3,7 @@
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/chrome.hpp"
+#include "viewer/ui/panels/panels.hpp"
 #include "viewer/ui/panes/layouts.hpp"
 #include "viewer/ui/panes/strips.hpp"
 
@@ -83,6 +84,17 @@ void draw_corner(Ui& ui, const PlacedPane& pane) {
   }
 }
 
+/// The commonest 3D controls, while the pointer is over the pane: in a small window their section is out of sight.
+void draw_quick_controls(Ui& ui, const PlacedPane& pane) {
+  const bool wanted = pane.id == PaneId::Volume && ui.workspace.arrangement.layout != Layout::Compare;
+  if (!wanted || !pane.area.contains(ui.pointer()) || ui.drag || pane.area.size.x < px(380)) return;
+  ImGui::SetCursorScreenPos(
+      to_imgui({pane.area.origin.x + px(10), pane.area.end().y - px(10) - ImGui::GetFrameHeight()}));
+  draw_mode_choice(ui, "3d.mode", 0);
+  ImGui::SameLine(0, px(12));
+  checkbox(ui, "3d.cut", "Cut", ui.view().style.cut_at_plane, {"Leave out what lies on this side of the plane"});
+}
+
 void draw_pane(Ui& ui, const PlacedPane& placed) {
   const Rect& area = placed.area;
   ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -99,6 +111,7 @@ void draw_pane(Ui& ui, const PlacedPane& placed) {
   const Canvas canvas{list, area, ui_scale(), regular_font(), bold_font()};
   pane_spec(placed.id).draw({ui, placed.id, canvas, hovered && !doubled});
   draw_corner(ui, placed);
+  draw_quick_controls(ui, placed);
   if (doubled) toggle_maximized(ui.workspace.arrangement, placed.id);
   ImGui::PopClipRect();
 }

@@ -64,7 +64,7 @@ void ask_to_export(Ui& ui, const Profile& profile) {
   const auto save = [csv = profile_csv(ui.view().base().geometry, profile.points, profile.columns)](
                         Ui& saving, const std::filesystem::path& path) {
     saving.services.fields().save_table(path, csv);
-    saving.workspace.report({fmt::format("Saved {}.", path.string()), false});
+    saving.confirm("Saved " + path.filename().string());
   };
   ui.dialog = make_save_dialog(ui, {"Export the profile", "profile.csv", {".csv"}, save});
 }

@@ -1,0 +1,32 @@
+#include "viewer/state/measuring.hpp"
+
+#include "tests/state/views.hpp"
+
+namespace voxloupe {
+namespace {
+
+TEST(Measuring, ThreeClicksMakeAnAngleAndPutTheToolDown) {
+  Workspace workspace{numbered_view()};
+  choose_tool(workspace, Tool::Angle);
+  for (const glm::dvec3 point : {glm::dvec3(2, 0, 0), {0, 0, 0}, {0, 0, 0}, {-1, 0, 1}}) place_point(workspace, point);
+  ASSERT_EQ(workspace.view.measurements.size(), 1U);
+  EXPECT_EQ(measurement_text({}, workspace.view.measurements[0]), "135.0°");
+  EXPECT_EQ(workspace.tool, Tool::Crosshair);
+}
+
+TEST(Measuring, UnknownUnitsAreNeverMillimetres) {
+  const Measurement ruler{{{0, 0, 0}, {3, 4, 0}}};
+  EXPECT_EQ(measurement_text({.unit = "um"}, ruler), "5.0 µm");
+  EXPECT_EQ(measurement_text({}, ruler), "5.0 voxels");
+}
+
+TEST(Measuring, TheTableQuotesNamesAndKeepsEveryDigitOfALabel) {
+  const std::vector<glm::dvec3> points{{0, 0, 0}, {3, 4, 0}};
+  const std::vector<ProfileColumn> columns{{"a,\"b\"", {4000000001, NAN}}};
+  EXPECT_EQ(profile_csv({.unit = "mm"}, points, columns),
+            "\"distance (mm)\",x,y,z,\"a,\"\"b\"\"\"\n0,0,0,0,4000000001\n5,3,4,0,nan\n");
+  EXPECT_EQ(axis_ticks({-3, 47}, 4), (std::vector<double>{0, 20, 40}));
+}
+
+}  // namespace
+}  // namespace voxloupe
