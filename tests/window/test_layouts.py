@@ -16,7 +16,7 @@ def check_layout(state: State) -> None:
     panel_end = left + rects.pop("panel")[2]
     groups: dict[bool, list[str]] = {True: [], False: []}
     for name, (x, y, w, h) in rects.items():
-        if w == 0 or name.split(".")[0] in PANES and name not in PANES or name == "maximize":
+        if w == 0 or name.split(".")[0] in PANES and name not in PANES or name in ("maximize", "message.dismiss"):
             continue  # handles, and controls that float over a pane
         scrolls = x < panel_end and not name.startswith(("menu.", "status."))
         assert left <= x and x + w <= (panel_end if scrolls else left + width), name

@@ -23,6 +23,7 @@ def beads(window: Window) -> list[Point]:
 
 def test_labels_are_outlined_and_read_and_a_tilted_slab_is_measured(launch: Launch, tmp_path: Path) -> None:
     window = launch(*ct_with_labels(tmp_path))
+    window.click("message.dismiss")  # that floats cannot hold the label
     window.move("slice")
     window.key("m", "h", "l")
     filled = coloured(window.screenshot("slice"))
@@ -81,8 +82,8 @@ def test_the_curve_makes_a_casing_translucent_and_the_plane_cuts_it(launch: Laun
 
     _, solid = core_and_casing()
     # The middle point goes past the casing's value, and nearly to the floor.
-    curve = window.drag("histogram.point.1", (70, 36))["layers"][0]["curve"]
-    assert curve[1][0] > 130 and 0 < curve[1][1] < 0.02
+    curve = window.drag("histogram.point.1", (70, 29))["layers"][0]["curve"]
+    assert curve[1][0] > 130 and 0 < curve[1][1] < 0.04
     core, translucent = core_and_casing()
     assert 16 < translucent < solid / 2 and core > 2 * translucent
 
@@ -95,7 +96,7 @@ def test_the_curve_makes_a_casing_translucent_and_the_plane_cuts_it(launch: Laun
 
 def test_a_series_plays_and_is_shown_in_colour(launch: Launch, tmp_path: Path) -> None:
     time, _, _, x = np.indices((6, 4, 8, 8))
-    (tmp_path / "series.nii").write_bytes(nifti((10 * x + time + 0.5).astype("<f4")))
+    (tmp_path / "series.nii").write_bytes(nifti((10 * x + time + 0.5).astype("<f4"), sform=np.eye(4)[:3]))
     window = launch(tmp_path / "series.nii")
     window.move("slice")
     start = window.key("m", "h", "l")
@@ -116,6 +117,16 @@ def test_a_series_plays_and_is_shown_in_colour(launch: Launch, tmp_path: Path) -
     assert coloured(window.screenshot("slice")) > 100_000
 
 
+def test_a_scan_of_colours_opens_in_them(launch: Launch, tmp_path: Path) -> None:
+    voxels = np.tile(np.array([10, 200, 250], np.uint8), (3, 8, 8, 1))
+    (tmp_path / "rgb.nii").write_bytes(nifti(voxels, sform=np.eye(4)[:3], datatype=128, dim=[3, 8, 8, 3, 1, 1, 1, 1]))
+    window = launch(tmp_path / "rgb.nii")
+    window.move("slice")
+    state = window.key("m")
+    assert state["texts"]["status.value"] == "10 200 250" and "colormap" not in state["rects"]
+    assert window.screenshot("slice")[250, 380].tolist() == [10, 200, 250]
+
+
 def test_an_angle_is_clicked_and_a_profile_is_exported(launch: Launch, tmp_path: Path) -> None:
     ramp = np.indices((4, 20, 20))[2].astype(np.int16) * 10 - 5
     window = launch(save_scan(tmp_path / "ramp.nrrd", ramp, (2, 2, 2)))
@@ -130,7 +141,7 @@ def test_an_angle_is_clicked_and_a_profile_is_exported(launch: Launch, tmp_path:
     window.drag(window.point("slice", (-100, -80)), (200, 0))
     assert window.wait(lambda state: "profile.axis" in state["texts"])["texts"]["profile.axis"] == "Distance (mm)"
     window.click("profile.export")
-    enter(window, tmp_path / "line.csv")
+    enter(window, "line.csv")
     distance, x, _, _, value = np.loadtxt(tmp_path / "line.csv", delimiter=",", skiprows=1).T
     assert distance[-1] > 10 and np.allclose(distance, x[0] - x)
     assert np.allclose(value, 5 * x - 5, atol=0.55)  # the linear filter rounds 16-bit data

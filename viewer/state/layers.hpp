@@ -53,6 +53,12 @@ void remove_layer(View& view, std::size_t index);
 /// Swaps a layer with the next. The plane keeps its place in the world when the first layer changes.
 void swap_layers(View& view, std::size_t index);
 
+/// Whether a layer is drawn through its colour map, which labels and red, green and blue channels are not.
+inline bool is_color_mapped(const Layer& layer) {
+  const bool in_color = layer.channels.mode == ChannelMode::Color && layer.volume.layout.channels > 1;
+  return layer.style == LayerStyle::Image && !in_color;
+}
+
 /// Thin outlines are drawn solid, and labels that are filled again let the layers before them show.
 void set_style(Layer& layer, LayerStyle style);
 

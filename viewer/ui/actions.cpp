@@ -113,7 +113,7 @@ std::vector<Action> list_actions() {
        with_plane,
        [](const Ui& ui) { return ui.workspace.arrangement.show_profile; }},
       group({"Measure",
-             "Remove the last",
+             "Remove last measurement",
              {"Delete"},
              [](Ui& ui) { ui.view().measurements.pop_back(); },
              with_measurement}),

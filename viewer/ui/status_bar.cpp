@@ -24,7 +24,7 @@ void draw_values(Ui& ui, const Readout& readout) {
   std::string& all = ui.texts["status.value"];
   for (std::size_t i = 0; i < readout.values.size(); ++i) {
     const Layer& layer = layers[readout.layers[i]];
-    const bool dotted = layers.size() > 1 && layer.style == LayerStyle::Image;
+    const bool dotted = layers.size() > 1 && is_color_mapped(layer);
     ImGui::SameLine(0, px((i > 0 ? 14 : 6) + (dotted ? 12 : 0)));
     if (dotted) {
       const glm::dvec2 center = from_imgui(ImGui::GetCursorScreenPos()) + glm::dvec2(-px(8), ImGui::GetFontSize() / 2);

@@ -76,6 +76,17 @@ void draw_window(Ui& ui, Layer& layer, const Statistics& statistics) {
   draw_presets(ui, layer, statistics);
 }
 
+void draw_colormap_choice(Ui& ui, Layer& layer) {
+  const DropdownStyle style{
+      .width = ImGui::GetContentRegionAvail().x - shared_width(3) - ImGui::GetStyle().ItemSpacing.x,
+      .swatch = [](int map, const Rect& area) { draw_colormap(Colormap(map), area); }};
+  if (const auto picked = dropdown(ui, "colormap", choices_of<Colormap>(), int(layer.colormap),
+                                   {"The colour map. Choosing one also colours the curve and the surface."}, style)) {
+    set_colormap(layer, Colormap(*picked));
+  }
+  ImGui::SameLine();
+}
+
 }  // namespace
 
 void draw_contrast_panel(Ui& ui) {
@@ -86,15 +97,8 @@ void draw_contrast_panel(Ui& ui) {
   draw_window(ui, layer, ui.view().details[ui.workspace.selected_index()]->statistics);
 
   row("Colours");
-  const DropdownStyle style{
-      .width = ImGui::GetContentRegionAvail().x - shared_width(3) - ImGui::GetStyle().ItemSpacing.x,
-      .swatch = [](int map, const Rect& area) { draw_colormap(Colormap(map), area); }};
-  if (const auto picked = dropdown(ui, "colormap", choices_of<Colormap>(), int(layer.colormap),
-                                   {"The colour map. Choosing one also colours the curve and the surface."}, style)) {
-    set_colormap(layer, Colormap(*picked));
-  }
-  ImGui::SameLine();
-  checkbox(ui, "invert", "Invert", layer.inverted, {"Run the colour map backwards"});
+  if (is_color_mapped(layer)) draw_colormap_choice(ui, layer);
+  checkbox(ui, "invert", "Invert", layer.inverted, {"Show low values as high ones"});
 }
 
 }  // namespace voxloupe

@@ -107,7 +107,8 @@ void draw_limits(Ui& ui, const Plot& plot, const Layer& layer) {
   const Canvas& canvas = plot.canvas;
   const double top = px(kPlotHeight);
   const double width = layer.window.high - layer.window.low;
-  draw_color_ramp(canvas, {{plot.inset(), top}, {plot.width(), px(kBandHeight - 5)}}, layer.colormap, layer.inverted,
+  draw_color_ramp(canvas, {{plot.inset(), top}, {plot.width(), px(kBandHeight - 5)}},
+                  is_color_mapped(layer) ? layer.colormap : Colormap::Gray, layer.inverted,
                   {(plot.range.low - layer.window.low) / width, (plot.range.high - layer.window.low) / width});
   for (const auto& [name, value] : {std::pair("low", layer.window.low), std::pair("high", layer.window.high)}) {
     const double x = std::round(std::clamp(plot.x(value), plot.inset(), plot.inset() + plot.width()));

@@ -8,10 +8,11 @@ namespace {
 
 void draw_layer_swatch(const Layer& layer, const Rect& area) {
   const Canvas canvas{*ImGui::GetWindowDrawList(), area, ui_scale()};
-  if (layer.style == LayerStyle::Image)
+  if (is_color_mapped(layer))
     return draw_color_ramp(canvas, {{0, 0}, area.size}, layer.colormap, layer.inverted, {0.3, 1});
   for (int i = 0; i < 3; ++i) {
-    canvas.box({area.size.x * i / 3, 0}, {area.size.x * (i + 1) / 3, area.size.y}, to_color(label_color(float(i + 1))));
+    canvas.box({area.size.x * i / 3, 0}, {area.size.x * (i + 1) / 3, area.size.y},
+               layer.style == LayerStyle::Image ? color::kAxes[i] : to_color(label_color(float(i + 1))));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "viewer/state/captions.hpp"
+#include "viewer/state/layers.hpp"
 #include "viewer/state/plane_edits.hpp"
 
 namespace voxloupe {
@@ -64,8 +65,7 @@ void draw_color_bars(const Canvas& canvas, const Scene& scene) {
   const double line = std::round(canvas.scale);
   glm::dvec2 corner = glm::round(canvas.size() - glm::dvec2(kMargin, kMargin + 22) * canvas.scale - size);
   for (const Layer& layer : scene.layers) {
-    const bool in_color = layer.channels.mode == ChannelMode::Color && layer.volume.layout.channels > 1;
-    if (!layer.visible || layer.style != LayerStyle::Image || in_color) continue;
+    if (!layer.visible || !is_color_mapped(layer)) continue;
     if (corner.y < canvas.size().y / 2 + 30 * canvas.scale) return;  // it would reach the letter
     canvas.box(corner - line, corner + size + line, color::kSelected);
     draw_color_ramp(canvas, {corner, size}, layer.colormap, layer.inverted);

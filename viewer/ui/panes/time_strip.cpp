@@ -36,7 +36,7 @@ void draw_time_strip(Ui& ui, Rect& area) {
                                   {playback.playing ? "Pause" : "Play", "Space"}, color::kAccent);
   ImGui::SameLine();
   double frame = current_frame(view);
-  const std::string format = fmt::format("Frame %.0f of 0 to {}", count - 1);
+  const std::string format = fmt::format("Frame %.0f  (0 to {})", count - 1);
   const float width = std::max(float(strip.end().x) - ImGui::GetCursorScreenPos().x - px(76 + 6 + 8), px(20));
   if (slider(ui, "time.frame", frame, {0, count - 1.0}, format.c_str(), {"The time point", "Shift + wheel"}, width)) {
     set_frame(view, int(std::lround(frame)));
