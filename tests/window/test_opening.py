@@ -59,6 +59,10 @@ def test_dropped_folders_open_with_a_choice_of_series(launch: Launch, numbered: 
     drop(window, "layer.0", numbered)
     assert names(finish(window)) == ["a study", "numbered.npy"]
 
+    write_series(tmp_path / "selected", 3, list(range(9)))
+    drop(window, "3d", *(tmp_path / "selected").iterdir())
+    assert names(finish(window)) == ["selected"]
+
 
 def test_a_raw_file_is_asked_about_and_remembered(launch: Launch, tmp_path: Path) -> None:
     path = tmp_path / "foot_6x5x4_uint16.raw"

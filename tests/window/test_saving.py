@@ -52,7 +52,7 @@ def copied_command_draws(window: Window, pane: str, folder: Path) -> str:
     command = clipboard(window)
     path = f"{Path(os.environ['VOXLOUPE']).parent}:{os.environ['PATH']}"
     subprocess.run(command, shell=True, check=True, cwd=folder, env={**os.environ, "PATH": path})
-    window.move("status.path")
+    window.move("menu.File")
     shown = window.screenshot(pane)
     assert len(np.unique(shown)) > 30
     # The window lays a translucent pixel over the background after rounding it, and a command before.
@@ -63,7 +63,7 @@ def copied_command_draws(window: Window, pane: str, folder: Path) -> str:
 def test_copied_commands_draw_the_panes(launch: Launch, numbered: Path, tmp_path: Path) -> None:
     awkward = numbered.rename(tmp_path / "it's a $scan.npy")
     window = launch(awkward, "--colormap", "magma", "--address", "mirror", "--space", "world")
-    window.resize(760, 440)
+    window.resize(720, 420)
     window.key("l", "h", "g")
     window.drag("slice", (23, 9), button=3)
     window.drag("3d", (17, -11), button=2)

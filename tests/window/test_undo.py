@@ -9,6 +9,7 @@ def looks(state: State) -> list[object]:
 
 def test_each_gesture_is_one_step(launch: Launch, numbered: Path) -> None:
     window = launch(numbered, numbered, "--mode", "mip")
+    window.resize(760, 640)
     seen = [
         looks(state)
         for state in [

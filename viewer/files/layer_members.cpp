@@ -22,6 +22,11 @@ void channel_members(Record& record, const char* name, Channels& channels) {
   });
 }
 
+void color_member(Record& record, const char* name, glm::vec3& color) {
+  color = glm::clamp(color, 0.0F, 1.0F);  // a mix of two colours can round to just past the end
+  record.vector(name, color, {0, 1});
+}
+
 void placed_file(Record& record, FileRequest& file, const MovePath& move) {
   record.require("file");
   record.object("file", [&](Record& inner) {
@@ -86,13 +91,13 @@ void look_members(Record& record, Layer& layer) {
 
   record.list("transfer", layer.transfer.points, [](Record& inner, TransferPoint& point) {
     inner.number("value", point.value, {-DBL_MAX, DBL_MAX});
-    inner.vector("color", point.color, {0, 1});
+    color_member(inner, "color", point.color);
     inner.number("opacity", point.opacity, {0, 1});
   });
   record.check("transfer", std::ranges::is_sorted(layer.transfer.points, {}, &TransferPoint::value),
                "in ascending order of value");
   record.number("level", layer.level, {-DBL_MAX, DBL_MAX});
-  record.vector("surface_color", layer.surface_color, {0, 1});
+  color_member(record, "surface_color", layer.surface_color);
 }
 
 }  // namespace

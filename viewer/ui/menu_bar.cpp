@@ -7,6 +7,7 @@ namespace voxloupe {
 namespace {
 
 constexpr double kConfirmationSeconds = 5;
+constexpr double kMenusWidth = 380;
 
 void draw_item(Ui& ui, const Action& action) {
   const char* key = action.keys.empty() ? nullptr : action.keys.front().c_str();
@@ -64,6 +65,7 @@ void draw_layout_buttons(Ui& ui, const Rect& area) {
   ImGui::SetCursorScreenPos(to_imgui({area.end().x - width - px(8), area.origin.y + margin}));
   if (const auto picked = segmented(ui, "layout", choices, current, width))
     arrangement.choose(layouts()[*picked].layout);
+  if (area.size.x < width + px(110)) return;  // a narrow window has the loupe only in its menu
   draw_loupe_switch(ui, {area.end().x - width - px(20), area.origin.y + margin});
   draw_confirmation(ui, area, ImGui::GetItemRectMin().x - px(20));
 }
@@ -72,7 +74,7 @@ void draw_layout_buttons(Ui& ui, const Rect& area) {
 
 void draw_menu_bar(Ui& ui, const Rect& area) {
   // An ImGui menu bar is as high as a frame, and clips what is beside it, so the buttons have an area of their own.
-  const glm::dvec2 menus(std::max(std::floor(area.size.x / 3), double(px(300))), 0);
+  const glm::dvec2 menus(px(kMenusWidth), 0);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), float(area.size.y - ImGui::GetFontSize()) / 2});
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(16), px(10)});
   begin_area("menu", {area.origin, {menus.x, area.size.y}}, color::kBar, {0, 0},

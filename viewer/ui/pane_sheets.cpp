@@ -21,7 +21,12 @@ Side compared_side(PaneId pane) {
 std::string choice_label(const Workspace& workspace, PaneId pane) {
   if (compares(workspace)) return compared_side(pane) == Side::Left ? "Left" : "Right";
   if (shows_volume(pane)) return "3D";
-  return label_from_name(name_of(pane));
+  const View& view = workspace.view;
+  if (workspace.arrangement.layout != Layout::FourUp || !has_plane(view)) return "Slice";
+  // Three oblique slices would all have one name.
+  const std::optional<int> axis = aligned_axis(view.base(), pane_plane(view, pane));
+  if (!axis || !view.base().geometry.oriented) return label_from_name(name_of(pane));
+  return std::array{"Sagittal", "Coronal", "Axial"}.at(*axis);
 }
 
 /// Says which side is which.

@@ -1,12 +1,30 @@
 #include "viewer/window/opener.hpp"
 
+#include "core/io/paths.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/files/settings.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
 
 namespace voxloupe {
 
-void Opener::open(const LoadRequest& request) {
+namespace {
+
+/// More images of one folder than there can be layers are the slices of one volume.
+bool are_slices(const std::vector<FileRequest>& files) {
+  return files.size() > kMaxLayers && std::ranges::all_of(files, [&](const FileRequest& file) {
+           std::error_code no;
+           const bool image =
+               io::has_ending(file.path, ".dcm .dicom .ima .png .tif .tiff") || !has_volume_ending(file.path);
+           return image && file.path.parent_path() == files.front().path.parent_path() &&
+                  is_regular_file(file.path, no);
+         });
+}
+
+}  // namespace
+
+void Opener::open(LoadRequest request) {
+  if (are_slices(request.files))
+    request.files = {{io::folder_of(request.files.front().path), request.files.front().options}};
   const auto work = [this, request, engine = renderer_.engine()](const Progress& progress) -> Jobs::Outcome {
     return [this, request, result = load_files(request, engine, progress)](Workspace&) { finish(request, result); };
   };

@@ -12,7 +12,7 @@ class Opener {
  public:
   Opener(Ui& ui, const Renderer& renderer) : ui_(ui), renderer_(renderer) {}
 
-  void open(const LoadRequest& request);
+  void open(LoadRequest request);
   /// Shows the next question, unless a dialog is open. Call it between frames.
   void ask();
 
