@@ -1,9 +1,9 @@
 #include "core/engine/render.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 #include "core/io/save.hpp"
+#include "core/support/clock.hpp"
 #include "viewer/cli/input.hpp"
 #include "viewer/cli/output.hpp"
 #include "viewer/cli/values.hpp"
@@ -14,9 +14,9 @@ namespace {
 
 template <class Work>
 double milliseconds_of(Work work) {
-  const auto start = std::chrono::steady_clock::now();
+  const auto start = Clock::now();
   work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  return milliseconds_since(start);
 }
 
 /// The pattern with `number` in place of its %d or %0Nd; nothing where it has neither.

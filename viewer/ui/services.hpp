@@ -12,6 +12,7 @@ struct RenderStatus {
   std::string reason;
   std::string device;
   bool degraded = false;    // frames take a slower way than the mapped buffer
+  bool drawn = false;       // every pane has a picture, if only a coarse one
   bool finished = false;    // no picture has more passes to come
   double milliseconds = 0;  // for one pass of all the pictures
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <chrono>
-
 #include "core/engine/engine.hpp"
+#include "core/support/clock.hpp"
 #include "viewer/state/pictures.hpp"
 #include "viewer/window/screen_texture.hpp"
 
@@ -22,13 +21,6 @@ class Painter {
 
   /// Starts again if the request has changed, and otherwise refines or does nothing. Throws what drawing threw.
   virtual Status update(const PictureRequest& request, ScreenTexture& texture) = 0;
-
- protected:
-  using Clock = std::chrono::steady_clock;
-
-  static double milliseconds_since(Clock::time_point start) {
-    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-  }
 };
 
 /// CUDA draws into a mapped pixel buffer, on the UI thread, one pass for each update.

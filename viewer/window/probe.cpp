@@ -62,6 +62,7 @@ void Probe::update(const GlfwWindow& window, const Ui& ui, const Activity& activ
   json["layout"] = name_of(ui.workspace.arrangement.layout);
   json["path"] = ui.services.render_status().path;
   json["reason"] = ui.services.render_status().reason;
+  json["drawn"] = ui.services.render_status().drawn;
   json["settled"] = activity.settled;
   json["at_rest"] = activity.at_rest;
   json["pauses"] = activity.pauses;

@@ -84,11 +84,13 @@ void Renderer::end_frame() {
                       .reason = path_->reason,
                       .device = status_.device,
                       .degraded = path_->path != FramePath::Mapped,
+                      .drawn = !pictures_.empty(),
                       .finished = true};
   if (status.path != status_.path) status.device = engine_.get().chosen.backend->device();
   wants_frame_ = false;
   for (auto& [name, picture] : pictures_) {
     picture.shown = false;
+    status.drawn &= picture.texture.size().x > 0;
     status.finished &= picture.status.finished;
     status.milliseconds += picture.status.milliseconds;
     wants_frame_ |= picture.status.call_again;
