@@ -54,6 +54,14 @@ double Canvas::text(glm::dvec2 position, glm::dvec2 anchor, const std::string& w
   return extent.x;
 }
 
+void Canvas::plate(glm::dvec2 position, glm::dvec2 anchor, const std::string& words, ImU32 color) const {
+  const glm::dvec2 extent = measure(*bold, words) + glm::dvec2(8, 2) * scale;
+  const glm::dvec2 corner = glm::round(position - anchor * extent);
+  list.AddRectFilled(to_imgui(area.origin + corner), to_imgui(area.origin + corner + extent),
+                     faded(color::kCanvas, 0.75), float(4 * scale));
+  plain_text(corner + extent / 2.0, words, color);
+}
+
 void Canvas::plain_text(glm::dvec2 center, const std::string& words, ImU32 color) const {
   const glm::dvec2 corner = glm::round(area.origin + center - measure(*bold, words) / 2.0);
   list.AddText(bold, bold->FontSize, to_imgui(corner), color, words.c_str());

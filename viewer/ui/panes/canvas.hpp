@@ -29,6 +29,8 @@ struct Canvas {
   /// `anchor` is the point of the text that lies at `position`: (0, 0) its top left, (1, 1) its bottom right.
   /// Returns its width. A dark rim keeps it legible on bright data.
   double text(glm::dvec2 position, glm::dvec2 anchor, const std::string& words, ImU32 color, bool strong = false) const;
+  /// Bold, on a dark plate, for text that lies in the midst of the data.
+  void plate(glm::dvec2 position, glm::dvec2 anchor, const std::string& words, ImU32 color) const;
   /// Without the rim, for text on a shape.
   void plain_text(glm::dvec2 center, const std::string& words, ImU32 color) const;
 };

@@ -89,7 +89,7 @@ void draw_measuring(const Pane& pane) {
                          ? std::array{"Click an arm's end", "Click the vertex", "Click the other end"}[placed]
                      : placed == 0 ? "Drag, or click one end"
                                    : "Now the other end";
-  canvas.text({canvas.size().x / 2, px(52)}, {0.5, 0}, fmt::format("{}. Esc cancels.", next), color::kAccent);
+  canvas.plate({canvas.size().x / 2, px(52)}, {0.5, 0}, fmt::format("{}. Esc cancels.", next), color::kAccent);
 }
 
 }  // namespace voxloupe

@@ -28,8 +28,8 @@ void draw_measured_text(const Canvas& canvas, const std::vector<glm::dvec2>& at,
   glm::dvec2 away =
       unit(ruler ? glm::dvec2(at[1].y - at[0].y, at[0].x - at[1].x) : unit(at[1] - at[0]) + unit(at[1] - at[2]));
   if (ruler && away.y > 0) away = -away;
-  const glm::dvec2 anchor = 0.5 - 0.5 * glm::clamp(2.0 * away, -1.0, 1.0);
-  canvas.text((ruler ? (at[0] + at[1]) / 2.0 : at[1]) + away * 6.0 * canvas.scale, anchor, words, shade, true);
+  const glm::dvec2 anchor = 0.5 - 0.5 * glm::clamp(4.0 * away, -1.0, 1.0);
+  canvas.plate((ruler ? (at[0] + at[1]) / 2.0 : at[1]) + away * 6.0 * canvas.scale, anchor, words, shade);
 }
 
 void draw_measured(const Canvas& canvas, const View& view, const Measurement& measurement,
