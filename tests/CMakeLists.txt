@@ -30,6 +30,7 @@ voxloupe_pytest(window)
 voxloupe_gtest(io voxloupe_io)
 voxloupe_pytest(formats)
 voxloupe_pytest(cli)
+voxloupe_pytest(views)
 add_subdirectory(fuzz)
 
 find_package(benchmark REQUIRED)

@@ -61,17 +61,13 @@ std::shared_ptr<PreparedTexture> Binder::prepare(const Volume& volume, int frame
     fail("{}: there is no frame {}; they are counted from 0 to {}", volume.name, frame, volume.frames - 1);
   }
   const TextureKey key{volume.source, volume.revision, frame, selection};
+  used_.push_back(key);
   auto& textures = caches().textures;
   engine_.drop_unused();
   textures.drop_if([&](const TextureKey& other) { return other.same_source(key) && other.revision != key.revision; });
   return textures.get(key, [&] {
     auto prepared = std::make_shared<PreparedTexture>();
-    try {
-      prepared->texture = upload_texels(backend(), volume, frame, selection);
-    } catch (const OutOfMemory&) {
-      textures.drop_if([&](const TextureKey& other) { return !(other == key); });
-      prepared->texture = upload_texels(backend(), volume, frame, selection);
-    }
+    prepared->texture = with_room([&] { return upload_texels(backend(), volume, frame, selection); });
     return prepared;
   });
 }

@@ -29,6 +29,21 @@ class Binder {
   Field field(std::shared_ptr<const Texture> texture, const Sampler& sampler);
   Paint paint(const Layer& layer);
 
+  /// Calls `make`; and if memory has run out, again after dropping all that was prepared for other work.
+  template <class Make>
+  auto with_room(Make make) {
+    try {
+      return make();
+    } catch (const OutOfMemory&) {
+      caches().textures.drop_if([&](const TextureKey& key) { return std::ranges::count(used_, key) == 0; });
+      return make();
+    }
+  }
+
+  Buffer allocate(std::size_t bytes) {
+    return with_room([&] { return backend().allocate(bytes); });
+  }
+
   template <class T>
   std::shared_ptr<T> hold(std::shared_ptr<T> resource) {
     held_.push_back(resource);
@@ -37,12 +52,12 @@ class Binder {
 
   template <class T>
   T* scratch(std::size_t count) {
-    return reinterpret_cast<T*>(hold(backend().allocate(count * sizeof(T))).get());
+    return reinterpret_cast<T*>(hold(allocate(count * sizeof(T))).get());
   }
 
   template <class T>
   Buffer upload(const std::vector<T>& values) {
-    Buffer buffer = hold(backend().allocate(values.size() * sizeof(T)));
+    Buffer buffer = hold(allocate(values.size() * sizeof(T)));
     backend().copy(buffer.get(), values.data(), values.size() * sizeof(T));
     return buffer;
   }
@@ -73,6 +88,7 @@ class Binder {
 
   Engine& engine_;
   std::vector<std::shared_ptr<const void>> held_;
+  std::vector<TextureKey> used_;
 };
 
 template <class T>

@@ -22,9 +22,9 @@ struct TableKey {
 };
 
 struct PreparedTable {
-  Buffer entries;
-  Buffer opaque_before;
+  std::array<Buffer, 3> buffers;
   TransferTable view;
+  double finest;  // the narrowest stretch between two points; 0 where there is none
   float densest;  // the largest alpha
 };
 

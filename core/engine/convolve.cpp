@@ -13,7 +13,7 @@ constexpr int kPrefilterReach = 13;
 }  // namespace
 
 std::shared_ptr<Texture> create_result(Binder& binder, const VoxelLayout& layout, TextureView& view) {
-  auto texture = binder.backend().create_texture(layout);
+  auto texture = binder.with_room([&] { return binder.backend().create_texture(layout); });
   view = binder.field(texture, {}).texture;
   return texture;
 }

@@ -1,8 +1,8 @@
 #include "core/engine/march_layer.hpp"
 
 #include <algorithm>
-#include <bit>
 
+#include "core/engine/transfer_tables.hpp"
 #include "core/kernel/job.hpp"
 
 namespace voxloupe {
@@ -11,39 +11,6 @@ namespace {
 /// Small bricks fit surfaces more closely, but their maps take up to 0.4 bytes for each voxel, and longer to make.
 int brick_edge(Backend& backend, glm::ivec3 size) {
   return backend.kind() == BackendChoice::Cpu || backend.spare_gpu_memory() > voxel_count(size) ? 4 : 8;
-}
-
-/// Enough entries that the narrowest stretch between two points has 128, within limits.
-int table_size(const std::vector<TransferPoint>& points, double range) {
-  double wanted = 1024;
-  for (std::size_t i = 1; i < points.size(); ++i) {
-    const double width = points[i].value - points[i - 1].value;
-    if (width > 0) wanted = std::max(wanted, 128 * range / width);
-  }
-  return int(std::min(wanted, 32768.0));
-}
-
-std::shared_ptr<PreparedTable> make_table(Binder& binder, const TableKey& key) {
-  const std::vector<TransferPoint>& points = key.transfer.points;
-  const double low = points.empty() ? 0 : points.front().value;
-  const double range = points.empty() ? 0 : points.back().value - low;
-  const int last = table_size(points, range) - 1;
-  std::vector<TransferEntry> entries;
-  std::vector<int> opaque_before{0};
-  for (int i = 0; i <= last; ++i) {
-    // The first entry stands for all that is below, also where the function jumps at its first point.
-    const glm::vec4 point = key.transfer.at(i == 0 ? -HUGE_VAL : (i == last ? HUGE_VAL : low + range * i / last));
-    const float opacity = saturate_unit(point.w * key.opacity);
-    entries.push_back({TransferEntry::pack(point), -std::expm1(std::log1p(-opacity) * float(key.step))});
-    opaque_before.push_back(opaque_before.back() + (entries.back().alpha > 0 ? 1 : 0));
-  }
-  auto table = std::make_shared<PreparedTable>();
-  table->densest = std::ranges::max(entries, {}, &TransferEntry::alpha).alpha;
-  table->entries = binder.upload(entries);
-  table->opaque_before = binder.upload(opaque_before);
-  table->view = {contents<TransferEntry>(table->entries), contents<int>(table->opaque_before), float(low),
-                 float(std::min(last / range, 1e38)), last};
-  return table;
 }
 
 std::shared_ptr<PreparedRanges> brick_ranges(Binder& binder, const BoundField& bound) {
@@ -58,7 +25,7 @@ std::shared_ptr<PreparedRanges> brick_ranges(Binder& binder, const BoundField& b
     const int edge = brick_edge(binder.backend(), field.texture.size);
     const glm::ivec3 count = (field.texture.size + edge - 1) / edge;
     made->grid = {count, count - 1, edge, 1.0F / edge};
-    made->ranges = binder.backend().allocate(voxel_count(made->grid.count) * sizeof(BrickRange));
+    made->ranges = binder.allocate(voxel_count(made->grid.count) * sizeof(BrickRange));
     binder.backend().run({BrickRangeJob{made->grid.count, field, edge, contents<BrickRange>(made->ranges)}});
     return made;
   });
@@ -66,9 +33,10 @@ std::shared_ptr<PreparedRanges> brick_ranges(Binder& binder, const BoundField& b
 
 /// A map that `start` fills, and a `Spread` job then carries along each axis.
 template <class Spread, class Cell, class Start>
-Buffer spread_map(Backend& backend, glm::ivec3 count, Start start) {
-  Buffer from = backend.allocate(voxel_count(count) * sizeof(Cell));
-  Buffer to = backend.allocate(voxel_count(count) * sizeof(Cell));
+Buffer spread_map(Binder& binder, glm::ivec3 count, Start start) {
+  Backend& backend = binder.backend();
+  Buffer from = binder.allocate(voxel_count(count) * sizeof(Cell));
+  Buffer to = binder.allocate(voxel_count(count) * sizeof(Cell));
   backend.run({start(contents<Cell>(from))});
   for (int axis = 0; axis < 3; ++axis) {
     backend.run({Spread{{count, axis, contents<Cell>(from), contents<Cell>(to)}}});
@@ -79,7 +47,7 @@ Buffer spread_map(Backend& backend, glm::ivec3 count, Start start) {
 
 Buffer brick_distances(Binder& binder, PreparedRanges& ranges, const OccupancyKey& key, const TransferTable& table) {
   return ranges.distances.get(key, [&] {
-    return spread_map<DistanceJob, std::uint8_t>(binder.backend(), ranges.grid.count, [&](std::uint8_t* map) {
+    return spread_map<DistanceJob, std::uint8_t>(binder, ranges.grid.count, [&](std::uint8_t* map) {
       return OccupancyJob{ranges.grid.count, contents<BrickRange>(ranges.ranges), key.test, key.level, table, map};
     });
   });
@@ -87,7 +55,7 @@ Buffer brick_distances(Binder& binder, PreparedRanges& ranges, const OccupancyKe
 
 Buffer brick_peaks(Binder& binder, PreparedRanges& ranges, const Paint& paint) {
   return ranges.peaks.get({paint.style == LayerStyle::Image, paint.low, paint.inverse_width}, [&] {
-    return spread_map<SpreadPeaksJob, std::uint32_t>(binder.backend(), ranges.grid.count, [&](std::uint32_t* map) {
+    return spread_map<SpreadPeaksJob, std::uint32_t>(binder, ranges.grid.count, [&](std::uint32_t* map) {
       return PeakJob{ranges.grid.count, contents<BrickRange>(ranges.ranges), paint, map};
     });
   });
@@ -131,11 +99,10 @@ PreparedLayer prepare_layer(Binder& binder, const Layer& layer, const RenderRequ
   if (layer.style != LayerStyle::Image) table_key.transfer = {{{0, {}, 0}, {1, {}, layer.opacity}}};
   float densest = 1;
   if (style.mode == RenderMode::Dvr) {
-    const auto table =
-        binder.hold(binder.caches().tables.get(table_key, [&] { return make_table(binder, table_key); }));
+    const auto table = transfer_table(binder, table_key);
     march.table = table->view;
     densest = table->densest;
-    if (march.table.entries_per_value < 1e38F) value_range = march.table.last / double(march.table.entries_per_value);
+    if (table->finest > 0) value_range = table->finest;
   }
   march.gradient_scale = value_range > 1e-38 ? float(1 / value_range) : 1;
 

@@ -68,6 +68,7 @@ class Operator {
     }
     return run(SubtractJob{{.field = input()},
                            binder_.field(other, sampler_).field,
+                           value_count(other) == 1 && own.channel_kind != ChannelKind::Complex,
                            other.volume.layout.dims == own.layout.dims && largest_drift < 1e-3,
                            field_from_space(other.volume, own, sampler_) * world_from_texel},
                ScalarType::F32);
@@ -149,6 +150,10 @@ class Operator {
 Volume apply_operation(Engine& engine, const Layer& source, const Sampler& sampler, const Operation& operation,
                        const std::stop_token& stop) {
   Volume result = std::visit(Operator(engine, source, sampler, stop), operation);
+  // Two lengths, or two labels, are no complex number.
+  if (std::holds_alternative<GradientLength>(operation) || std::holds_alternative<Materials>(operation)) {
+    result.channel_kind = ChannelKind::Components;
+  }
   engine.backend().finish();
   result.name = fmt::format("{} {}", source.volume.name, describe(operation));
   return result;

@@ -85,6 +85,7 @@ PreparedScene prepare_march(Binder& binder, const RenderRequest& request, const 
   const Field& field = last.march.field;
   const bool scalar = style.marching == Marching::Quick && scene.layer_count == 1 && field.is_scalar() &&
                       field.filter == Filter::Linear && !field.texture.normalized &&
+                      last.march.table.knots == nullptr &&
                       (style.mode != RenderMode::Iso || last.march.paint.opacity == 1);
   const int pace = scalar && style.mode == RenderMode::Dvr ? choose_pace(binder, scene, last) : 0;
   return {scene, scalar, pace};
@@ -171,7 +172,7 @@ void render_pass(Engine& engine, const RenderRequest& request, Refinement& refin
       draw_pass(binder, request, 0, pixels, request.scene.background, stop);
     } else {
       if (refinement.pixels < voxel_count(extent)) {
-        refinement = {0, binder.backend().allocate(voxel_count(extent) * sizeof(glm::u16vec4)), voxel_count(extent)};
+        refinement = {0, binder.allocate(voxel_count(extent) * sizeof(glm::u16vec4)), voxel_count(extent)};
       }
       draw_pass(binder, request, refinement.passes, pixels, glm::vec4(0), stop);
       binder.backend().run({AverageJob{extent, pixels, contents<glm::u16vec4>(refinement.sums), refinement.passes,

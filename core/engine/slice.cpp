@@ -11,12 +11,15 @@ namespace {
 constexpr double kSlabStep = 0.5;  // in voxels
 constexpr double kLongestSlabReach = 16384;
 
-FieldPlane place_plane(const SliceRequest& request, const Volume& volume) {
+FieldPlane place_plane(const SliceRequest& request, const Layer& layer) {
+  const Volume& volume = layer.volume;
   const Volume& base = request.scene.layers.front().volume;
   const Sampler& sampler = request.scene.sampler;
   const SlicePlane plane = transform_plane(field_from_space(volume, base, sampler), request.plane);
   FieldPlane placed{plane.center, plane.x_delta, plane.y_delta, glm::vec3(0), 0, request.slab.mode};
-  if (request.slab.thickness > 0 && spans_a_plane(request.plane)) {
+  // Labels have no mean, and show as they are in the middle of the slab.
+  const bool applies = layer.style == LayerStyle::Image || request.slab.mode != SlabMode::Mean;
+  if (applies && request.slab.thickness > 0 && spans_a_plane(request.plane)) {
     const SlicePlane world = transform_plane(world_from_space(base, sampler.space), request.plane);
     const glm::dvec3 half = glm::normalize(glm::cross(world.x_delta, world.y_delta)) * (request.slab.thickness / 2);
     const glm::dvec3 texels = transform_vector(texel_from_space(volume, Space::World), half);
@@ -60,8 +63,8 @@ int value_count(const Layer& layer) {
 SliceJob make_slice_job(Binder& binder, const SliceRequest& request) {
   SliceJob job{.extent = {request.size, 1}, .background = request.scene.background, .line_width = request.line_width};
   for (const Layer* layer : visible_layers(request.scene)) {
-    job.layers[job.layer_count++] = {binder.field(*layer, request.scene.sampler).field,
-                                     place_plane(request, layer->volume), binder.paint(*layer),
+    job.layers[job.layer_count++] = {binder.field(*layer, request.scene.sampler).field, place_plane(request, *layer),
+                                     binder.paint(*layer),
                                      layer->style == LayerStyle::Image ? float(layer->contour_spacing) : 0};
   }
   return job;
@@ -70,7 +73,7 @@ SliceJob make_slice_job(Binder& binder, const SliceRequest& request) {
 ValuesJob make_values_job(Binder& binder, const SliceRequest& request, const Layer& layer, int first_channel) {
   return {.extent = {request.size, 1},
           .field = binder.field(layer, request.scene.sampler, first_channel).field,
-          .plane = place_plane(request, layer.volume),
+          .plane = place_plane(request, layer),
           .count = std::min(value_count(layer) - first_channel, 4)};
 }
 

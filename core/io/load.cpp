@@ -32,7 +32,6 @@ constexpr std::array kFormats{
     Format{".mrc .mrcs .map .ccp4 .rec .st .ali .mrc.gz .mrcs.gz .map.gz .ccp4.gz .rec.gz", is_mrc, read_mrc},
 };
 
-constexpr std::string_view kRawEndings = ".raw .raw.gz .bin .dat .vol";
 constexpr std::string_view kPhantomPrefix = "phantom:";
 
 void read_phantom(Reading& reading) {

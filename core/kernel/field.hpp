@@ -88,18 +88,19 @@ VL_KERNEL_CALL glm::vec4 filter_cubic(const Field& field, glm::vec3 p) {
   const glm::vec4 wz = spline_weights(position.z - lower.z);
   glm::ivec3 taps[4];
   for (int i = 0; i < 4; ++i) taps[i] = address_texel(field.spline, glm::ivec3(lower) + (i - 1));
-  glm::vec4 sum(0);
+  const glm::vec4 nearest = addressed_texel<Unit>(field, glm::ivec3(glm::floor(position + 0.5F)));
+  glm::vec4 sum(0);  // of differences from the nearest voxel, so that a constant region stays exactly flat
   VL_NO_UNROLL
   for (int row = 0; row < 16; ++row) {
     glm::vec4 along(0);
     VL_UNROLL
     for (int x = 0; x < 4; ++x) {
-      along += wx[x] * Unit::template texel<glm::vec4>(field.spline, {taps[x].x, taps[row & 3].y, taps[row >> 2].z});
+      along += wx[x] * (Unit::template texel<glm::vec4>(field.spline, {taps[x].x, taps[row & 3].y, taps[row >> 2].z}) -
+                        nearest);
     }
     sum += along * (wy[row & 3] * wz[row >> 2]);
   }
-  const glm::vec4 nearest = addressed_texel<Unit>(field, glm::ivec3(glm::floor(position + 0.5F)));
-  for (int c = 0; c < 4; ++c) sum[c] = is_finite(nearest[c]) ? sum[c] : nearest[c];
+  for (int c = 0; c < 4; ++c) sum[c] = is_finite(nearest[c]) ? sum[c] + nearest[c] : nearest[c];
   return share == 1 ? sum : glm::mix(glm::vec4(field.border), sum, share);
 }
 

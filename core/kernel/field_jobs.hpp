@@ -70,6 +70,7 @@ struct MaterialJob : VoxelJob {
 
 struct SubtractJob : VoxelJob {
   Field other;
+  bool spreads;  // the other's one value is taken from every channel, and not only from a real part
   bool same_grid;
   glm::mat4 other_from_texel;
 
@@ -82,7 +83,7 @@ struct SubtractJob : VoxelJob {
     } else if (!is_empty(other, p)) {
       taken = sample_field<Unit>(other, p);
     }
-    Unit::store(out, at, real_at<Unit>(at) - (other.mode == ChannelMode::Color ? taken : glm::vec4(taken.x)));
+    Unit::store(out, at, real_at<Unit>(at) - (spreads ? glm::vec4(taken.x) : taken));
   }
 };
 

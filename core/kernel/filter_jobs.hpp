@@ -31,6 +31,10 @@ struct ConvolveJob {
       return stored * field.slope + field.intercept;
     };
 
+    // Each sum is of the differences from its own voxel, so that a constant region stays exactly as it is.
+    Value centres[kRun];
+    VL_UNROLL
+    for (int i = 0; i < kRun; ++i) centres[i] = value_at(radius + i);
     Value sums[kRun] = {};
     const int taps = 2 * radius + kRun;
 #ifdef __CUDA_ARCH__
@@ -39,10 +43,11 @@ struct ConvolveJob {
     for (int tap = 0; tap < taps; ++tap) {
       const Value value = value_at(tap);
       VL_UNROLL
-      for (int i = 0; i < kRun; ++i) sums[i] += value * weights[tap + kRun - 1 - i];
+      for (int i = 0; i < kRun; ++i) sums[i] += (value - centres[i]) * weights[tap + kRun - 1 - i];
     }
     VL_UNROLL
     for (int i = 0; i < kRun; ++i) {
+      sums[i] += centres[i];
       // The padding's zeros would carry a NaN past the radius, so such a voxel is summed again without them.
       if (!is_finite(sums[i])) {
         sums[i] = Value(0);

@@ -93,7 +93,7 @@ struct LayersDvr {
             ++own.next;
             const glm::vec4 values = own.shown(float(sample));
             const float level = level_of(own.layer->field, values);
-            const TransferEntry entry = own.layer->table.at(own.labelled() ? float(level != 0) : level);
+            const TransferEntry entry = own.layer->table.exactly_at(own.labelled() ? float(level != 0) : level);
             if (entry.alpha > 0 && is_finite(level)) {
               composite.add(own.lit(scene, ray, span, float(sample), values, TransferEntry::scaled(entry.raw())),
                             entry.alpha);

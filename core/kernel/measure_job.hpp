@@ -39,14 +39,17 @@ struct MeasureJob {
   VL_KERNEL_CALL glm::vec2 cut_cell(const float (&values)[8], glm::vec3 thickness) const {
     glm::vec2 sum(0);
     VL_NO_UNROLL
-    for (int path = 0; path < 6; ++path) {  // each order of the three axes, from corner 0 to corner 7
-      const int first = 1 << (path / 2);
-      const int second = first | 1 << ((path / 2 + 1 + path % 2) % 3);
+    // Six paths along the edges join the ends of a diagonal. Taking all four diagonals measures a mirror image alike.
+    for (int path = 0; path < 24; ++path) {
+      const int start = path / 6;
+      const int axis = path % 6 / 2;
+      const int first = start ^ (1 << axis);
+      const int second = first ^ (1 << ((axis + 1 + path % 2) % 3));
       const auto place = [&](int corner) { return world_from_voxel * (glm::vec3(cell_corner(corner)) * thickness); };
-      sum +=
-          cut({place(0), place(first), place(second), place(7)}, {values[0], values[first], values[second], values[7]});
+      sum += cut({place(start), place(first), place(second), place(7 - start)},
+                 {values[start], values[first], values[second], values[7 - start]});
     }
-    return {sum.x, sum.y / 6};
+    return {sum.x / 4, sum.y / 24};
   }
 
   template <class Unit>

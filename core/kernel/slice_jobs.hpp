@@ -35,21 +35,22 @@ struct SliceSample {
 template <class Unit>
 VL_KERNEL_CALL SliceSample sample_slab(const Field& field, const FieldPlane& plane, glm::vec3 middle) {
   SliceSample result{glm::vec4(NAN), true};
-  int count = 0;
+  float total = 0;
   for (int i = -plane.slab_reach; i <= plane.slab_reach; ++i) {
     const glm::vec3 p = middle + plane.slab_step * float(i);
     if (is_empty(field, p)) continue;
     const glm::vec4 shown = sample_field<Unit>(field, p);
-    if (count == 0) {
+    const float weight = std::abs(i) == plane.slab_reach ? 0.5F : 1;  // the outer samples are on the slab's faces
+    if (total == 0) {
       result = {shown, false};
     } else if (!is_finite(shown)) {
       continue;
     } else if (plane.slab_mode == SlabMode::Mean) {
-      result.shown += (shown - result.shown) / float(count + 1);
+      result.shown += (shown - result.shown) * (weight / (total + weight));
     } else {
       result.shown = plane.slab_mode == SlabMode::Max ? glm::max(result.shown, shown) : glm::min(result.shown, shown);
     }
-    count += is_finite(shown) ? 1 : 0;
+    total += is_finite(shown) ? weight : 0;
   }
   return result;
 }

@@ -21,6 +21,11 @@ struct alignas(8) TransferEntry {
   static VL_KERNEL glm::vec3 scaled(glm::vec3 raw) { return raw * (1.0F / glm::vec3(mask(0), mask(1), mask(2))); }
 };
 
+struct TransferKnot {
+  float value;
+  glm::vec4 color;  // and opacity
+};
+
 /// A transfer function at evenly spaced values, from its first point to its last.
 struct TransferTable {
   const TransferEntry* entries;
@@ -28,6 +33,23 @@ struct TransferTable {
   float low;
   float entries_per_value;
   int last;
+  float step;                 // in the layer's smallest spacing
+  const TransferKnot* knots;  // null unless the function is too fine for its table
+  int knot_count;
+
+  VL_KERNEL TransferEntry entry(glm::vec4 color) const {
+    return {TransferEntry::pack(color), -expm1f(log1pf(-saturate_unit(color.w)) * step)};
+  }
+
+  /// As `at`, also where there are knots.
+  VL_KERNEL TransferEntry exactly_at(float value) const {
+    if (knots == nullptr) return at(value);
+    int above = 0;
+    while (above < knot_count && knots[above].value <= value) ++above;
+    if (above == 0 || above == knot_count) return entry(knots[glm::max(above - 1, 0)].color);
+    const TransferKnot& below = knots[above - 1];
+    return entry(glm::mix(below.color, knots[above].color, (value - below.value) / (knots[above].value - below.value)));
+  }
 
   VL_KERNEL int index(float value, float rounding = 0.5F) const {
     return int(WholeNumber(limited((value - low) * entries_per_value + rounding, float(last))).integer);

@@ -78,6 +78,22 @@ def test_apply_wraps_whatever_the_space(run, counting, tmp_path):
     assert done.stderr == ""
 
 
+def test_further_files_without_a_geometry_are_read_as_the_first_is(run, counting, tmp_path):
+    np.load(tmp_path / counting).tofile(tmp_path / "counting.raw")
+    for name, flags in ((counting, ("--axes", "xyz")), ("counting.raw", ("--dims", "16,2,2", "--type", "f32"))):
+        run("apply", name, f"subtract:{name}", "--spacing", "2,3,4", *flags, "-o", "zero.npy")
+        assert not np.load(tmp_path / "zero.npy").any()
+
+
+def test_a_frame_is_shown_with_its_own_contrast(run, tmp_path):
+    later = np.random.default_rng(1).normal(500, 20, (8, 8, 8))
+    np.save(tmp_path / "later.npy", later)
+    np.save(tmp_path / "series.npy", np.stack([np.zeros_like(later), later]))
+    run("slice", "later.npy", "--size", "16x16", "-o", "want.png")
+    run("slice", "series.npy", "--axes", "tzyx", "--frame", 1, "--size", "16x16", "-o", "got.png")
+    assert np.array_equal(Image.open(tmp_path / "got.png"), Image.open(tmp_path / "want.png"))
+
+
 def test_measure_is_in_world_units(run, tmp_path):
     np.save(tmp_path / "ball.npy", np.linalg.norm(np.indices((44, 44, 44)) - 21.3, axis=0) - 19)
     size = json.loads(run("measure", "ball.npy", "--level", 0, "--spacing", "2,2,2", "--json").stdout)

@@ -27,6 +27,8 @@ void Backends::SetUp() {
 INSTANTIATE_TEST_SUITE_P(Each, Backends, testing::Values(BackendChoice::Cpu, BackendChoice::Cuda),
                          [](const auto& choice) { return std::string(name_of(choice.param)); });
 
+INSTANTIATE_TEST_SUITE_P(Only, Hardware, testing::Values(BackendChoice::Cuda), [](const auto&) { return "cuda"; });
+
 float Backends::sample(const Volume& volume, const Sampler& sampler, glm::dvec3 point) const {
   return sample_points(*engine, {.volume = volume}, sampler, {&point, 1}).front();
 }

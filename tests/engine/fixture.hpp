@@ -29,6 +29,9 @@ class Backends : public testing::TestWithParam<BackendChoice> {
   std::mt19937 random{7};
 };
 
+/// For tests that mean something only on a GPU.
+class Hardware : public Backends {};
+
 Volume make_volume(const VoxelLayout& layout, const std::function<double(glm::ivec3, int channel)>& value);
 Volume float_volume(glm::ivec3 dims, const std::function<double(glm::ivec3)>& value);
 /// Spacing, rotation, shear and an offset.

@@ -126,6 +126,27 @@ TEST_P(Backends, ASphereMeasuresWithinHalfAPercent) {
   }
 }
 
+TEST_P(Backends, AMirrorImageMeasuresAlike) {
+  const auto area = [&](int flip) {
+    const Volume mask =
+        float_volume({13, 13, 13}, [&](glm::ivec3 v) { return flip * (v.x - 6) + v.y + v.z < 12 ? 1 : 0; });
+    return measure_level_set(*engine, {mask}, 0.5).area;
+  };
+  EXPECT_NEAR(area(1), area(-1), 1e-3);
+}
+
+TEST_P(Backends, AFilterKeepsAConstantExactly) {
+  const Layer constant{float_volume({9, 9, 9}, [](glm::ivec3) { return 5; })};
+  EXPECT_EQ(Grid(apply_operation(*engine, constant, {}, Gaussian{2})).values, Grid(constant.volume).values);
+}
+
+TEST_P(Backends, ARealNumberIsTakenFromTheRealPartOnly) {
+  Layer complex{make_volume({{1, 1, 1}, ScalarType::F32, 2}, [](glm::ivec3, int) { return 5; })};
+  complex.volume.channel_kind = ChannelKind::Complex;
+  const Subtract two{{float_volume({1, 1, 1}, [](glm::ivec3) { return 2; })}};
+  EXPECT_EQ(read_voxel(apply_operation(*engine, complex, {}, two), {}, 0), (std::vector<long double>{3, 5}));
+}
+
 TEST_P(Backends, APlaneIsMeasuredToTheFacesOfTheBox) {
   const Volume ramp = float_volume({10, 4, 3}, [](glm::ivec3 v) { return v.x; });
   for (const double level : {3.0, 6.3}) {

@@ -43,6 +43,30 @@ TEST_P(Backends, PicturesMatchTheReferenceWithSpacingRotationAndShear) {
   }
 }
 
+TEST_P(Backends, AwkwardTransferFunctionsMatchTheReference) {
+  const Volume volume = float_volume({36, 26, 22}, [](glm::ivec3 v) { return std::max(blobs(v) - 0.05, 0.0); });
+  const glm::vec3 red(1, 0, 0);
+  const glm::vec3 white(1);
+  const std::vector<TransferFunction> curves{
+      {{{-1, {0, 0, 1}, 1}, {0, white, 0}, {1, red, 1}}},                       // the background is on a point
+      {{{-1000, white, 0}, {0, white, 0}, {1, white, 0.5}, {3000, red, 0.5}}},  // and the table is too coarse
+      {{{-1e30, red, 0}, {0.2, red, 0}, {0.6, white, 0.5}, {1e6, white, 0.5}}},
+      {{{-9999, red, 1}, {-1, red, 0}, {0.2, red, 0}, {0.6, white, 0.5}}}};
+  for (std::size_t i = 0; i < curves.size(); ++i) {
+    RenderRequest request = blob_request(volume, RenderMode::Dvr);
+    request.scene.layers[0].transfer = curves[i];
+    request.style.light = kUnshaded;
+    EXPECT_GT(psnr(picture(request), reference::render(request)), 45) << i;
+  }
+}
+
+TEST_P(Backends, AConstantHasNoNormalUnderTheCubicFilter) {
+  const Volume constant = float_volume({9, 8, 7}, [](glm::ivec3) { return 5; });
+  RenderRequest request = blob_request(constant, RenderMode::Dvr);
+  request.scene.sampler.filter = Filter::Cubic;
+  EXPECT_GT(psnr(picture(request), reference::render(request)), 50);
+}
+
 TEST_P(Backends, OpacityIsThatOfAPathAsLongAsTheSmallestSpacing) {
   for (const double unit : {1e-6, 1.0, 3e4}) {
     Volume cube = float_volume({10, 10, 10}, [](glm::ivec3) { return 1; });

@@ -1,5 +1,6 @@
 #include "core/engine/resident.hpp"
 
+#include "core/engine/operations.hpp"
 #include "tests/engine/fixture.hpp"
 
 namespace voxloupe {
@@ -49,6 +50,17 @@ TEST_P(Backends, PreparedDataFollowsAnUpdate) {
             packed(reinterpret_cast<const std::byte*>(ones.data()), glm::ivec3(3), 8));
   EXPECT_GT(lit(), 5);
   EXPECT_NEAR(sample(volume, {Filter::Cubic}, glm::dvec3(20.5)), 1, 1e-5);
+}
+
+TEST_P(Hardware, DropsWhatOtherWorkPreparedWhenMemoryRunsOut) {
+  Engine tight(choose_backend({BackendChoice::Cuda, 7 << 19}).backend);  // room for three and a half volumes
+  std::vector<Layer> layers(3);
+  for (Layer& layer : layers) {
+    layer.volume = float_volume({64, 64, 64}, counting);
+    prepare_scene(tight, {{layer}});
+  }
+  EXPECT_EQ(read_voxel(apply_operation(tight, layers[0], {}, BoxFilter{1}), {5, 5, 5}, 0)[0], counting({5, 5, 5}));
+  EXPECT_THROW(prepare_scene(tight, {{{float_volume({64, 64, 256}, counting)}}}), OutOfMemory);
 }
 
 /// Counts how often its voxels are asked for.

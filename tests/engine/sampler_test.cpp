@@ -158,9 +158,6 @@ double simulation_error(Engine& gpu, const Volume& volume, Sampler sampler, cons
   return worst;
 }
 
-class Hardware : public Backends {};
-INSTANTIATE_TEST_SUITE_P(Only, Hardware, testing::Values(BackendChoice::Cuda), [](const auto&) { return "cuda"; });
-
 // Integers are bit for bit. Of values up to 100, f32 may differ by two units in the last place, and f16 by one.
 double allowed_error(ScalarType type) { return is_integer(type) ? 0 : (type == ScalarType::F32 ? 2e-5 : 0.0625); }
 

@@ -52,6 +52,14 @@ TEST_P(Backends, SlabsAreMeasuredInWorldUnits) {
   }
 }
 
+TEST_P(Backends, ASlabsMeanIsOverItsThicknessAndLeavesLabelsAlone) {
+  SliceRequest request = axial({{float_volume({2, 2, 21}, [](glm::ivec3 v) { return v.z == 10 ? 8 : 0; })}}, 10);
+  request.slab = {4, SlabMode::Mean};
+  EXPECT_NEAR(slice_values(*engine, request)[0], 2, 1e-6);
+  request.scene.layers[0].style = LayerStyle::Labels;
+  EXPECT_EQ(slice_values(*engine, request)[0], 8);
+}
+
 TEST_P(Backends, OverlaysAlignInTheWorldAndLabelsAreNeverBlended) {
   const Volume base = float_volume({12, 12, 1}, [](glm::ivec3) { return 0; });
   constexpr double kLarge = (1 << 24) + 1;  // as a float it would equal its neighbour

@@ -4,6 +4,7 @@
 #include "viewer/cli/output.hpp"
 #include "viewer/cli/values.hpp"
 #include "viewer/cli/view_flags.hpp"
+#include "viewer/files/reading.hpp"
 
 namespace voxloupe {
 namespace {
@@ -63,7 +64,7 @@ class Apply {
  private:
   /// --frame and --channels hold for the other file too, where it has a choice.
   Layer operand(const std::string& path) const {
-    Layer other{load_and_warn(path).volume};
+    Layer other{load_and_warn(path, further_options(path, input_.load_options())).volume};
     if (other.volume.frames > 1) other.frame = input_.frame.value_or(0);
     if (other.volume.layout.channels > 1) other.channels = input_.channels.value_or(Channels{});
     return other;

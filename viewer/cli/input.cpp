@@ -114,12 +114,22 @@ void Input::select(View& view) const {
       layer.frame = std::min(*frame, layer.volume.frames - 1);
     }
   }
-  if (!channels) return;
-  const Statistics shown = show_channels(layers.front(), *channels, compute_statistics(first, layers.front().frame));
-  if (view.details.empty()) return;
-  auto details = std::make_shared<LayerDetails>(*view.details.front());
-  details->statistics = shown;
-  view.details.front() = std::move(details);
+  const bool other_frame = frame.value_or(0) > 0 && (files.empty() || !is_view(files.front()));
+  if (!channels && !other_frame) return;
+  // The first picture was made for frame 0, with the channels as they came.
+  const Statistics whole = compute_statistics(first, layers.front().frame);
+  const auto set_statistics = [&](std::size_t index, const Statistics& shown) {
+    if (view.details.empty()) return;
+    auto details = std::make_shared<LayerDetails>(*view.details[index]);
+    details->statistics = shown;
+    view.details[index] = std::move(details);
+  };
+  if (channels) return set_statistics(0, show_channels(layers.front(), *channels, whole));
+  std::size_t index = 0;
+  for (const auto& [layer, shown] : first_layers(first, *frame, whole, false)) {
+    layers[index] = layer;
+    set_statistics(index++, shown);
+  }
 }
 
 Layer Input::plain_layer() const {
@@ -145,7 +155,7 @@ SavedView Input::first_view(std::optional<glm::ivec2> size, const std::function<
   View& view = saved.view;
   view.details.clear();
   for (std::size_t i = from_view ? 1 : 0; i < files.size(); ++i) {
-    LoadedVolume loaded = i == 0 ? load() : load_and_warn(files[i]);
+    LoadedVolume loaded = i == 0 ? load() : load_and_warn(files[i], further_options(files[i], load_options()));
     for (auto& [layer, statistics] : first_layers(loaded.volume, 0, complete_statistics(loaded), i > 0)) {
       view.scene.layers.push_back(std::move(layer));
     }

@@ -82,8 +82,14 @@ void ViewFlags::declare_sampler() {
   flags_.group("Sampling");
   add("--space", choices<Space>(), "The coordinates; in texel, the default, voxel i has its centre at i + 0.5",
       parse_choice<Space>, change_space);
-  add("--filter", choices<Filter>(), "point and linear, the default, are what the texture unit returns",
-      parse_choice<Filter>, [](View& view, Filter filter) { view.scene.sampler.filter = filter; });
+  add(
+      "--filter", choices<Filter>(), "point and linear, the default, are what the texture unit returns",
+      [this](Text text) {
+        const auto filter = parse_choice<Filter>(text);
+        interpolates_ = filter != Filter::Point;
+        return filter;
+      },
+      [](View& view, Filter filter) { view.scene.sampler.filter = filter; });
   add("--address", choices<Address>(), "One mode for all axes, or three parted by commas", parse_address,
       [](View& view, AddressModes modes) { view.scene.sampler.address = modes; });
   add("--border", "V", "The value outside under --address border; 0 by default", any_number,
@@ -164,6 +170,9 @@ void ViewFlags::declare_3d() {
 void ViewFlags::apply(View& view) const {
   for (const Edit& edit : edits_) edit(view);
   warn_about_address(view.scene.sampler);
+  if (interpolates_ && view.scene.layers.front().style != LayerStyle::Image) {
+    warn(view.base().name + " is shown as labels, which are never interpolated; --style image changes that");
+  }
 }
 
 Sampler ViewFlags::apply(Sampler sampler) const {

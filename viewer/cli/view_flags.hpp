@@ -30,6 +30,7 @@ class ViewFlags {
 
   Flags& flags_;
   std::vector<Edit> edits_;
+  bool interpolates_ = false;  // --filter asks for it
 };
 
 /// Says so where wrap or mirror acts as clamp.

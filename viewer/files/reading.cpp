@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/io/bytes/file.hpp"
+#include "core/io/formats/formats.hpp"
 #include "core/io/paths.hpp"
 #include "core/volume/memory_source.hpp"
 
@@ -19,6 +20,12 @@ std::filesystem::path lasting_path(const std::filesystem::path& path) {
   // A link to a file keeps its own name, which tells its format, and its own neighbours.
   if (name.empty() || name == "." || name == "..") return std::filesystem::weakly_canonical(whole);
   return std::filesystem::weakly_canonical(whole.parent_path()) / name;
+}
+
+LoadOptions further_options(const std::filesystem::path& path, const LoadOptions& first) {
+  if (io::has_ending(path, ".npy")) return {.spacing = first.spacing, .axes = first.axes};
+  const bool headerless = io::has_ending(path, io::kRawEndings) || (!has_volume_ending(path) && is_regular_file(path));
+  return headerless && first.raw ? first : LoadOptions{};
 }
 
 void keep_in_memory(Volume& volume, const Progress& progress) {

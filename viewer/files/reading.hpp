@@ -10,6 +10,10 @@ Progress stage(const Progress& whole, double from, double to);
 /// The same file from any working folder, and without a slash at the end. A phantom's name stays as it is.
 std::filesystem::path lasting_path(const std::filesystem::path& path);
 
+/// How to read a further file, given how the first is read. A .npy or raw file has no geometry of its own, and takes
+/// the first's.
+LoadOptions further_options(const std::filesystem::path& path, const LoadOptions& first);
+
 /// Copies the voxels out of their file, where they take under half of the machine's memory.
 void keep_in_memory(Volume& volume, const Progress& progress);
 

@@ -2,6 +2,7 @@
 
 #include <GLFW/glfw3.h>
 
+#include "viewer/files/reading.hpp"
 #include "viewer/files/settings.hpp"
 #include "viewer/files/view_command.hpp"
 #include "viewer/ui/fonts.hpp"
@@ -28,7 +29,7 @@ class Application final : public Services {
       Filter& compared = view.comparison.sampler.filter;
       if (compared == view.scene.sampler.filter) compared = before;
     }};
-    for (const auto& path : options.files) request.files.push_back({path});
+    for (const auto& path : options.files) request.files.push_back({path, further_options(path, options.load)});
     if (request.files.empty()) request.files.push_back({"phantom:head"});
     request.files.front().options = options.load;
     opener_.open(request);

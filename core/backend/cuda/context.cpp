@@ -14,15 +14,24 @@ void check_cuda(cudaError_t status, const char* done) {
 }
 
 CudaContext::CudaContext(std::size_t memory_limit) : limit_(memory_limit == 0 ? SIZE_MAX : memory_limit) {
+  check_cuda(cudaGetDevice(&device_), "start");
   check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "start");
-  // Frames allocate scratch memory, which is quick only while the pool keeps what is given back to it.
-  cudaMemPool_t pool = nullptr;
+  // Frames allocate scratch memory, which is quick only while a pool keeps what is given back to it. The default pool
+  // belongs to the program that the library is part of.
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location.type = cudaMemLocationTypeDevice;
+  properties.location.id = device_;
+  check_cuda(cudaMemPoolCreate(&pool_, &properties), "create a memory pool");
   std::uint64_t kept = std::min<std::uint64_t>(256 << 20, limit_ / 16);
-  check_cuda(cudaDeviceGetDefaultMemPool(&pool, 0), "find its memory pool");
-  check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept), "set up its memory pool");
+  check_cuda(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &kept), "set up its memory pool");
 }
 
-CudaContext::~CudaContext() { cudaStreamDestroy(stream_); }
+CudaContext::~CudaContext() {
+  cudaStreamSynchronize(stream_);
+  cudaStreamDestroy(stream_);
+  cudaMemPoolDestroy(pool_);
+}
 
 void CudaContext::finish() const { check_cuda(cudaStreamSynchronize(stream_), "finish its work"); }
 

@@ -19,6 +19,8 @@ class CudaContext {
   CudaContext& operator=(const CudaContext&) = delete;
 
   cudaStream_t stream() const { return stream_; }
+  cudaMemPool_t pool() const { return pool_; }
+  int device() const { return device_; }
   void finish() const;
 
   /// Counts `bytes` as used if the limit allows it and `allocate` succeeds; otherwise throws.
@@ -35,7 +37,9 @@ class CudaContext {
  private:
   void refuse(std::size_t bytes, cudaError_t status, bool within_limit);
 
+  int device_ = 0;
   cudaStream_t stream_ = nullptr;
+  cudaMemPool_t pool_ = nullptr;
   std::size_t limit_;
   std::atomic<std::size_t> used_ = 0;
 };

@@ -10,7 +10,7 @@ class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(std::size_t memory_limit) : context_(std::make_shared<CudaContext>(memory_limit)) {
     cudaDeviceProp properties{};
-    check_cuda(cudaGetDeviceProperties(&properties, 0), "describe the GPU");
+    check_cuda(cudaGetDeviceProperties(&properties, context_->device()), "describe the GPU");
     name_ = properties.name;
     largest_ = {properties.maxTexture3D[0], properties.maxTexture3D[1], properties.maxTexture3D[2]};
     if (find_kernels() != cudaSuccess) {
@@ -28,8 +28,9 @@ class CudaBackend final : public Backend {
 
   Buffer allocate(std::size_t bytes) override {
     void* memory = nullptr;
-    context_->claim(bytes,
-                    [&] { return cudaMallocAsync(&memory, std::max<std::size_t>(bytes, 1), context_->stream()); });
+    context_->claim(bytes, [&] {
+      return cudaMallocFromPoolAsync(&memory, std::max<std::size_t>(bytes, 1), context_->pool(), context_->stream());
+    });
     // Freed in stream order, so kernels that are still queued may use it.
     return {static_cast<std::byte*>(memory), [context = context_, bytes](std::byte* freed) {
               cudaFreeAsync(freed, context->stream());

@@ -6,6 +6,8 @@
 
 namespace voxloupe::io {
 
+constexpr std::string_view kRawEndings = ".raw .raw.gz .bin .dat .vol";
+
 // `is_*` tells a format by the first kHeadBytes of a file, or all of a shorter one. `read_*` fills in a Reading.
 
 constexpr std::size_t kHeadBytes = 1024;
