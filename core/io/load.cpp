@@ -112,7 +112,9 @@ std::optional<Note> precision_note(ScalarType type, const Statistics& statistics
   }
   if (type == ScalarType::F64) return Note{"The 64-bit values are rounded to 32-bit floats for sampling and drawing."};
   if (is_integer(type) && largest_stored > 0x1p24) {
-    return Note{"Whole numbers above 16,777,216 are rounded to 32-bit floats for sampling and drawing.", true};
+    return Note{
+        "Whole numbers above 16,777,216 are rounded to 32-bit floats for sampling; labels and the readout stay exact.",
+        true};
   }
   return std::nullopt;
 }
