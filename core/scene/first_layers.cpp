@@ -21,6 +21,26 @@ class CombiningSource final : public VoxelSource {
   const Layer& layer_;
 };
 
+/// The corners of a box hold its background. Where that is high, as in a distance field or under bright-field light, a
+/// curve that hides low values would show only the box.
+void show_what_the_corners_lack(Layer& layer, const Statistics& statistics) {
+  int high_corners = 0;
+  for (int corner = 0; corner < 8; ++corner) {
+    const glm::ivec3 voxel = glm::ivec3(corner & 1, (corner >> 1) & 1, corner >> 2) * (layer.volume.layout.dims - 1);
+    high_corners += read_voxel(layer.volume, voxel, layer.frame).front() > layer.level ? 1 : 0;
+  }
+  if (high_corners < 7) return;
+  if (statistics.min < 0 && layer.level > 0) {
+    Layer distances = layer;
+    apply_preset(distances, Preset::DistanceField, statistics);
+    layer.transfer = distances.transfer;
+    layer.level = 0;
+  } else {
+    for (TransferPoint& point : layer.transfer.points) point.value = 2 * layer.level - point.value;
+    std::ranges::reverse(layer.transfer.points);
+  }
+}
+
 Layer stain_layer(Layer layer, int channel) {
   constexpr std::array kStains{Colormap::Green, Colormap::Magenta, Colormap::Blue, Colormap::Yellow,
                                Colormap::Red,   Colormap::Cyan,    Colormap::Gray};
@@ -117,6 +137,7 @@ std::vector<std::pair<Layer, Statistics>> first_layers(const Volume& volume, int
     layer.opacity = 0.6F;
   }
   add(layer, layer.style == LayerStyle::Image && overlay ? Preset::Microscopy : Preset::Auto);
+  if (channels == 1 && layer.style == LayerStyle::Image) show_what_the_corners_lack(layers.back().first, statistics);
   if (color && volume.layout.type == ScalarType::U8) layers.back().first.window = {0, 255};
   return layers;
 }

@@ -81,8 +81,9 @@ float brain_hounsfield(vec3 p, float depth, const auto& inside) {
 }  // namespace
 
 float head_hounsfield(vec3 point, float spacing) {
-  const vec3 p(std::abs(point.x), point.y + 2, point.z + 13);
-  const auto inside = [&](float distance) { return glm::smoothstep(spacing, -spacing, distance); };
+  const vec3 p(std::abs(point.x), point.y + 2, point.z + 20);
+  const float blur = 1.3F * spacing;
+  const auto inside = [&](float distance) { return glm::smoothstep(blur, -blur, distance); };
   const float vault = ellipsoid(p, {0, -6, 28}, {71, 91, 76});
   float skin = join(vault - 6, ellipsoid(p, {0, 38, -38}, {60, 55, 70}), 14);
   skin = join(skin, rod(p, {0, -10, -40}, {0, -14, -140}, 47), 16);
@@ -90,10 +91,10 @@ float head_hounsfield(vec3 point, float spacing) {
   skin = join(skin, ellipsoid(p, {0, 72, -84}, {28, 20, 20}), 12);
   skin = join(skin, rod(p, {0, 86, 2}, {2, 99, -30}, 7), 10);
   skin = join(skin, ellipsoid(p, {73, -6, -10}, {5, 14, 24}), 5);
-  if (skin > spacing) return -1000;
+  if (skin > blur) return -1000;
 
-  const float cavity = carve(vault + 7, ellipsoid(p, {0, 62, -22}, {70, 42, 38}), 10);
-  if (cavity < -spacing) return brain_hounsfield(p, -cavity, inside);
+  const float cavity = carve(vault + 7, ellipsoid(p, {0, 62, -22}, {70, 42, 34}), 10);
+  if (cavity < -blur) return brain_hounsfield(p, -cavity, inside);
   float value = glm::mix(-90.0F, 50.0F, inside(skin + 6));
   value = glm::mix(value, 10.0F, inside(glm::distance(p, {27, 70, -6}) - 11.5F));
   float bone = p.y > -12 && p.z < 40 ? face_bones(p, vault) : vault;

@@ -4,7 +4,7 @@
 
 namespace voxloupe {
 
-/// A modelled CT of a head at a point in RAS+ millimetres. Edges are blurred over about two voxels of `spacing`.
+/// A modelled CT of a head at a point in RAS+ millimetres. Edges are blurred over under three voxels of `spacing`.
 float head_hounsfield(glm::vec3 point, float spacing);
 
 }  // namespace voxloupe

@@ -65,6 +65,15 @@ def test_the_default_picture_depends_on_neither_the_unit_nor_the_step(run, tmp_p
     assert np.abs(picture("--step", 0.2) - plain).mean() < 0.3
 
 
+@pytest.mark.parametrize("field", [lambda r: r - 8, lambda r: 100 + 50 * np.tanh(r - 8), lambda r: np.tanh(8 - r)])
+def test_the_first_picture_shows_the_object_whether_its_background_is_low_or_high(run, tmp_path, field):
+    np.save(tmp_path / "ball.npy", field(np.linalg.norm(np.indices((32, 32, 32)) - 15.5, axis=0)))
+    run("render", "ball.npy", "--size", "64x64", "-o", "ball.png")
+    lit = np.asarray(Image.open(tmp_path / "ball.png")).max(axis=2) > 20
+    assert lit[32, 32]
+    assert 0.04 < lit.mean() < 0.12
+
+
 def test_apply_does_its_operations_in_order_and_keeps_the_geometry(run, counting):
     run("apply", counting, "crop:2,0,0,12,2,2", "gradient", "material:1e9,10", "--spacing", "2,50,500", "-o", "m.nrrd")
     facts = json.loads(run("info", "m.nrrd", "--json").stdout)
