@@ -8,6 +8,7 @@
 
 #include "core/scene/color.hpp"
 #include "core/scene/presets.hpp"
+#include "viewer/files/reading.hpp"
 #include "viewer/files/view_file.hpp"
 
 namespace voxloupe {
@@ -95,17 +96,17 @@ bool add_layer_words(Words& words, const View& view, bool in_3d) {
   for (std::size_t i = 0; i < view.details.size(); ++i) {
     const LayerDetails& details = *view.details[i];
     const Layer& wanted = view.scene.layers[i];
-    // Only with one channel are a layer's statistics those of its file.
-    const bool plain = wanted.volume.layout.channels == 1 && wanted.channels == Channels{} && !details.recipe;
-    if (!plain || (i > 0 && details.file.options != LoadOptions{})) return false;
+    // Only with one channel, and one frame, are a layer's statistics sure to be those that the command would take.
+    const bool plain = wanted.volume.layout.channels == 1 && wanted.volume.frames == 1 &&
+                       wanted.channels == Channels{} && !details.recipe;
+    const LoadOptions& first = view.details.front()->file.options;
+    if (!plain || (i > 0 && details.file.options != further_options(details.file.path, first))) return false;
     words.text += " " + shell_word(details.file.path.string());
     Layer& layer = given.emplace_back(first_layers(wanted.volume, 0, details.statistics, i > 0).front().first);
-    layer.frame = std::min(view.scene.layers.front().frame, wanted.volume.frames - 1);
     if (!in_3d || view.style.mode != RenderMode::Dvr) layer.transfer = wanted.transfer;
     if (!in_3d || view.style.mode != RenderMode::Iso) layer.level = wanted.level;
   }
   add_reading(words, view.details.front()->file.options);
-  if (given.front().frame != 0) words.add("--frame", given.front().frame);
   add_look(words, given.front(), view.scene.layers.front(), view.details.front()->statistics);
   if (const LayerStyle style = view.scene.layers.back().style; std::exchange(given.back().style, style) != style) {
     words.add("--style", name_of(style));
