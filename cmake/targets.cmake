@@ -5,7 +5,7 @@ function(voxloupe_defaults target)
   # Designated initialisers leave members at their defaults on purpose.
   set(cxx -Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
   # Diagnostic 20012 is about glm's defaulted constructors.
-  set(cuda --expt-relaxed-constexpr -diag-suppress=20012)
+  set(cuda --threads=0 --expt-relaxed-constexpr -diag-suppress=20012)
   if(VOXLOUPE_WERROR)
     list(APPEND cxx -Werror)
     list(APPEND cuda -Werror=all-warnings)

@@ -8,7 +8,7 @@
 namespace voxloupe {
 
 VL_KERNEL std::uint32_t pack_color(glm::vec4 color) {
-  const auto byte = [](float part) { return std::uint32_t(saturate_unit(part) * 255 + 0.5F); };
+  const auto byte = [](float part) { return WholeNumber(saturate_unit(part) * 255 + 0.5F).integer; };
   return byte(color.x) | byte(color.y) << 8 | byte(color.z) << 16 | byte(color.w) << 24;
 }
 
@@ -34,7 +34,9 @@ struct Paint {
   VL_KERNEL float place(float value) const { return saturate_unit((value - low) * inverse_width); }
 
   /// Values of one shade look alike.
-  VL_KERNEL int shade_of(float value) const { return int(place(value) * (kPaletteSize - 1) + 0.5F); }
+  VL_KERNEL int shade_of(float value) const {
+    return int(WholeNumber(place(value) * (kPaletteSize - 1) + 0.5F).integer);
+  }
 
   VL_KERNEL std::uint32_t palette_entry(float value) const {
     const int entry = shade_of(value);

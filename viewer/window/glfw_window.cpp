@@ -34,6 +34,10 @@ GLFWwindow* create_window() {
 }  // namespace
 
 GlfwWindow::Library::Library() {
+#ifdef GLFW_PLATFORM_X11
+  // GLFW 3.4 would try Wayland first, whose library then writes to the terminal.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (glfwInit() == GLFW_FALSE) fail("cannot open a window: {}", last_error());
 }
 

@@ -11,7 +11,8 @@ namespace {
 void open_volume(LoadedVolume loaded, FileRequest file, bool overlay, const std::shared_future<StartedEngine>& engine,
                  const Progress& progress, LoadResult& result) {
   keep_in_memory(loaded.volume, stage(progress, 0, 0.5));
-  const Statistics& whole = complete_statistics(loaded, stage(progress, 0.5, 0.75));
+  const Progress counting = stage(progress, 0.5, 0.75);
+  const Statistics& whole = complete_statistics(loaded, counting);
   file.path = lasting_path(file.path);
 
   const auto layers = first_layers(loaded.volume, 0, whole, overlay, stage(progress, 0.75, 0.85));
