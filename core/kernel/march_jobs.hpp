@@ -137,7 +137,7 @@ struct ShadowJob : MarchPass {
       }
     }
     // Some of the lost light is given back, so that open surfaces stay as bright as without shadows.
-    brightness *= 1 + 0.18F * (shadow_strength + occlusion_strength);
+    brightness *= 1 + 0.12F * (shadow_strength + occlusion_strength);
     pixel = pack_color({glm::vec3(color) * brightness, color.w});
   }
 };
