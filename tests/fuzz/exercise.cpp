@@ -26,7 +26,7 @@ bool exercise_file(const std::filesystem::path& path) {
   }
   const Volume& volume = loaded.volume;
   require(io::is_usable(volume.geometry.world_from_voxel), "the transform can be inverted");
-  const Statistics& statistics = complete_statistics(loaded);
+  const Statistics statistics = complete_statistics(loaded);
   require(statistics.finite + statistics.nonfinite == voxel_count(volume.layout.dims) * volume.layout.channels,
           "every value is counted");
   require(std::ssize(read_voxel(volume, volume.layout.dims - 1, volume.frames - 1)) == volume.layout.channels,
