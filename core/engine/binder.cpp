@@ -42,9 +42,7 @@ ChannelMode mode_in_effect(const Layer& layer) {
   const ChannelMode mode = layer.channels.mode;
   const std::string& name = layer.volume.name;
   if (mode == ChannelMode::Single) {
-    if (unsigned(layer.channels.index) >= unsigned(channels)) {
-      fail("{}: there is no channel {}; they are counted from 0 to {}", name, layer.channels.index, channels - 1);
-    }
+    check_channel(layer.volume, layer.channels.index);
     return mode;
   }
   if (layer.style != LayerStyle::Image) return ChannelMode::Single;
@@ -57,9 +55,7 @@ ChannelMode mode_in_effect(const Layer& layer) {
 }  // namespace
 
 std::shared_ptr<PreparedTexture> Binder::prepare(const Volume& volume, int frame, TexelSelection selection) {
-  if (frame < 0 || frame >= volume.frames) {
-    fail("{}: there is no frame {}; they are counted from 0 to {}", volume.name, frame, volume.frames - 1);
-  }
+  check_frame(volume, frame);
   const TextureKey key{volume.source, volume.revision, frame, selection};
   used_.push_back(key);
   auto& textures = caches().textures;

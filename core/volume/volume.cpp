@@ -59,10 +59,20 @@ std::vector<long double> read_voxel(const Volume& volume, glm::ivec3 voxel, int 
   return values;
 }
 
-Volume extract_channel(const Volume& volume, int channel) {
-  if (channel < 0 || channel >= volume.layout.channels) {
-    fail("{}: there is no channel {}; the last is {}", volume.name, channel, volume.layout.channels - 1);
+void check_frame(const Volume& volume, int frame) {
+  if (frame < 0 || frame >= volume.frames) {
+    fail("{}: there is no frame {}; they are counted from 0 to {}", volume.name, frame, volume.frames - 1);
   }
+}
+
+void check_channel(const Volume& volume, int channel) {
+  if (channel < 0 || channel >= volume.layout.channels) {
+    fail("{}: there is no channel {}; they are counted from 0 to {}", volume.name, channel, volume.layout.channels - 1);
+  }
+}
+
+Volume extract_channel(const Volume& volume, int channel) {
+  check_channel(volume, channel);
   Volume single = volume;
   single.layout.channels = 1;
   single.channel_kind = ChannelKind::Components;

@@ -97,6 +97,10 @@ struct Volume {
 /// The real values of one voxel, one for each channel, straight from the source. A long double holds any 64-bit label.
 std::vector<long double> read_voxel(const Volume& volume, glm::ivec3 voxel, int frame);
 
+/// These two throw an Error where the volume has no such frame or channel.
+void check_frame(const Volume& volume, int frame);
+void check_channel(const Volume& volume, int channel);
+
 /// One channel as a volume of its own, which reads through to the same source.
 Volume extract_channel(const Volume& volume, int channel);
 

@@ -25,7 +25,7 @@ Crop parse_crop(const std::vector<std::string_view>& parts) {
 /// The file of a Subtract is only named here, and opened when its turn comes.
 Operation parse_operation(const std::string& text) {
   const std::size_t colon = text.find(':');
-  const std::string name = lower_case(text.substr(0, colon));
+  const std::string name = io::lower(text.substr(0, colon));
   const std::string rest = colon == std::string::npos ? "" : text.substr(colon + 1);
   if (name == "gradient" && rest.empty()) return GradientLength{};
   if (!rest.empty()) {

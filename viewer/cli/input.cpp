@@ -12,7 +12,7 @@ namespace voxloupe {
 namespace {
 
 glm::ivec3 parse_dims(std::string_view text) {
-  const std::string lower = lower_case(text);
+  const std::string lower = io::lower(text);
   const std::vector<std::string_view> parts = split(lower, lower.find('x') == std::string::npos ? ',' : 'x');
   if (parts.size() != 3) misuse("expected three sizes, as in 256,256,128");
   return {parse_integer(parts[0], 1), parse_integer(parts[1], 1), parse_integer(parts[2], 1)};
@@ -20,7 +20,7 @@ glm::ivec3 parse_dims(std::string_view text) {
 
 Channels parse_channels(std::string_view text) {
   if (!text.empty() && std::isdigit(text.front()) != 0) return {ChannelMode::Single, int(parse_integer(text, 0))};
-  const std::optional<ChannelMode> mode = from_name<ChannelMode>(lower_case(text));
+  const std::optional<ChannelMode> mode = from_name<ChannelMode>(io::lower(text));
   if (!mode || mode == ChannelMode::Single) misuse("expected sum, magnitude, phase, color or a channel's number");
   return {*mode};
 }
@@ -47,7 +47,7 @@ Input::Input(Flags& flags, Flags::Count count) {
     if (!glm::all(glm::greaterThan(*load_.spacing, glm::dvec3(0)))) misuse("each spacing must be above 0");
   });
   flags.value("--axes", "zyxc", "What an array's axes are, slowest first, from t z y x c",
-              [this](Text text) { load_.axes = lower_case(text); });
+              [this](Text text) { load_.axes = io::lower(text); });
   flags.value("--series", "N", "Which series of a DICOM folder, from 0; info lists them",
               [this](Text text) { load_.series = parse_integer(text, 0); });
   flags.value("--frame", "N", "The time point, from 0", [this](Text text) { frame = parse_integer(text, 0); });

@@ -5,17 +5,15 @@
 
 #include <algorithm>
 
-#include "viewer/cli/values.hpp"
+#include "core/io/paths.hpp"
 
 namespace voxloupe {
-
-bool has_ending(std::string_view path, std::string_view ending) { return lower_case(path).ends_with(ending); }
 
 void declare_output(Flags& flags, std::string& path, const std::vector<std::string>& endings, const std::string& help,
                     Flags::Count count) {
   flags.group("Output");
   const auto take = [&path, endings](const std::string& text) {
-    if (std::ranges::none_of(endings, [&](const std::string& ending) { return has_ending(text, ending); })) {
+    if (std::ranges::none_of(endings, [&](const std::string& ending) { return io::has_ending(text, ending); })) {
       misuse("the name must end in {}", fmt::join(endings, " or "));
     }
     path = text;

@@ -1,5 +1,6 @@
 #include "core/engine/slice.hpp"
 
+#include "core/io/paths.hpp"
 #include "core/io/save.hpp"
 #include "viewer/cli/input.hpp"
 #include "viewer/cli/output.hpp"
@@ -23,7 +24,7 @@ class Slice {
 
   void run() const {
     const auto engine = input_.start_engine().share();
-    const bool values = has_ending(output_, ".npy");
+    const bool values = io::has_ending(output_, ".npy");
     const SliceRequest request = edited(values && !is_view(input_.files.front()) ? plain_view() : shown_view(engine));
     if (values) {
       std::vector<std::size_t> shape{std::size_t(request.size.y), std::size_t(request.size.x)};

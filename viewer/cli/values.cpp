@@ -31,12 +31,6 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return lower;
-}
-
 double parse_number(std::string_view text) {
   double value = 0;
   if (!read_whole(text, value)) misuse("\"{}\" is not a number", text);
@@ -47,12 +41,6 @@ double parse_number(std::string_view text) {
 double parse_number(std::string_view text, double least, double most) {
   const double value = parse_number(text);
   if (value < least || value > most) misuse("expected a number from {:g} to {:g}", least, most);
-  return value;
-}
-
-double parse_positive(std::string_view text) {
-  const double value = parse_number(text);
-  if (value <= 0) misuse("expected a number above 0");
   return value;
 }
 
@@ -78,7 +66,7 @@ glm::dvec3 parse_vector(std::string_view text) {
 }
 
 glm::ivec2 parse_size(std::string_view text) {
-  const std::string lower = lower_case(text);
+  const std::string lower = io::lower(text);
   const std::vector<std::string_view> parts = split(lower, 'x');
   if (parts.size() != 2) misuse("expected a width and a height, as in 1920x1080");
   return {parse_integer(parts[0], 1, kLargestPictureSide), parse_integer(parts[1], 1, kLargestPictureSide)};
@@ -92,7 +80,7 @@ glm::vec3 parse_color(std::string_view text) {
 }
 
 std::size_t parse_bytes(std::string_view text) {
-  const std::string lower = lower_case(text);
+  const std::string lower = io::lower(text);
   const std::size_t digits = std::min(lower.find_first_of("kmgtb"), lower.size());
   const std::size_t prefix = digits < lower.size() ? std::string_view("bkmgt").find(lower[digits]) : 0;
   const std::string rest = lower.substr(std::min(digits + 1, lower.size()));

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/io/bytes/text.hpp"
 #include "core/scene/transfer_function.hpp"
 #include "core/support/names.hpp"
 #include "viewer/cli/command.hpp"
@@ -18,7 +19,6 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 /// Finite, and within what a float holds.
 double parse_number(std::string_view text);
 double parse_number(std::string_view text, double least, double most);
-double parse_positive(std::string_view text);
 std::int64_t parse_integer(std::string_view text, std::int64_t least, std::int64_t most = INT32_MAX);
 std::vector<double> parse_numbers(std::string_view text, std::size_t count);
 glm::dvec3 parse_vector(std::string_view text);
@@ -31,8 +31,6 @@ std::size_t parse_bytes(std::string_view text);
 /// V:#rrggbb:A,...
 TransferFunction parse_transfer(std::string_view text);
 
-std::string lower_case(std::string_view text);
-
 template <class E>
 std::string choices(std::string_view separator = "|") {
   std::string all;
@@ -42,7 +40,7 @@ std::string choices(std::string_view separator = "|") {
 
 template <class E>
 E parse_choice(std::string_view text) {
-  const std::optional<E> value = from_name<E>(lower_case(text));
+  const std::optional<E> value = from_name<E>(io::lower(text));
   if (!value) misuse("expected one of {}", choices<E>(", "));
   return *value;
 }

@@ -34,14 +34,8 @@ void keep_in_memory(Volume& volume, const Progress& progress) {
 }
 
 void check_selection(const Layer& layer) {
-  const Volume& volume = layer.volume;
-  if (layer.frame >= volume.frames) {
-    fail("{}: there is no frame {}; they are counted from 0 to {}", volume.name, layer.frame, volume.frames - 1);
-  }
-  if (layer.channels.index >= volume.layout.channels) {
-    fail("{}: there is no channel {}; they are counted from 0 to {}", volume.name, layer.channels.index,
-         volume.layout.channels - 1);
-  }
+  check_frame(layer.volume, layer.frame);
+  check_channel(layer.volume, layer.channels.index);
 }
 
 std::uint64_t raw_length(const std::filesystem::path& path) {

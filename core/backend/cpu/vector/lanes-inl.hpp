@@ -29,8 +29,6 @@ HWY_INLINE Floats floats(float value) { return hn::Set(kFloats, value); }
 HWY_INLINE Ints ints(std::int32_t value) { return hn::Set(kInts, value); }
 HWY_INLINE Floats to_floats(Ints value) { return hn::ConvertTo(kFloats, value); }
 HWY_INLINE Ints to_ints(Floats value) { return hn::ConvertTo(kInts, value); }
-HWY_INLINE Mask for_floats(hn::Mask<hn::ScalableTag<std::int32_t>> mask) { return hn::RebindMask(kFloats, mask); }
-HWY_INLINE Ints only(Mask mask, Ints value) { return hn::IfThenElseZero(hn::RebindMask(kInts, mask), value); }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(kFloats, mask); }
 HWY_INLINE Mask finite(Floats value) { return hn::Abs(value) < floats(INFINITY); }
 HWY_INLINE Floats mix(Floats a, Floats b, Floats share) { return hn::MulAdd(b - a, share, a); }
