@@ -69,6 +69,31 @@ TEST_F(HistoryTest, AnEditThatResizesThePanesIsAStep) {
   EXPECT_EQ(undo_all(), std::vector{Camera{}.azimuth});
 }
 
+TEST_F(HistoryTest, AnAmendmentIsNoStepAndLetsGoOfOldVoxels) {
+  const std::weak_ptr<const VoxelSource> old = view.base().source;
+  turn_to(1);
+  turn_to(2);
+  turn_to(3);
+  history.undo(view);
+  const Amendment renew = [fresh = numbered_layer().layer.volume](View& any) { any.scene.layers[0].volume = fresh; };
+  renew(view);
+  history.amend(renew);
+  history.observe(view, {});
+  EXPECT_TRUE(old.expired());
+  EXPECT_TRUE(history.can_redo());
+  EXPECT_EQ(undo_all(), (std::vector<double>{1, Camera{}.azimuth}));
+}
+
+TEST_F(HistoryTest, StepsThatAnAmendmentEmptiesAreDropped) {
+  for (const double azimuth : {1, 2, 3, 4}) turn_to(azimuth);
+  history.undo(view);
+  const Amendment cap = [](View& any) { any.camera.azimuth = std::min(any.camera.azimuth, 2.0); };
+  cap(view);
+  history.amend(cap);
+  EXPECT_FALSE(history.can_redo());
+  EXPECT_EQ(undo_all(), (std::vector<double>{1, std::min(Camera{}.azimuth, 2.0)}));
+}
+
 TEST_F(HistoryTest, OnlyTheLatestStepsAreKept) {
   for (int i = 0; i < 600; ++i) turn_to(i);
   EXPECT_EQ(undo_all().size(), History::kMostSteps);

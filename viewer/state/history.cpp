@@ -1,5 +1,6 @@
 #include "viewer/state/history.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "viewer/state/camera_edits.hpp"
@@ -47,6 +48,16 @@ void History::observe_alone(const View& view) {
   close_step();
   start_ = std::exchange(latest_, view);
   close_step();
+}
+
+void History::amend(const Amendment& change) {
+  change(latest_);
+  if (start_) change(*start_);
+  for (std::deque<View>* views : {&past_, &future_}) {
+    for (View& view : *views) change(view);
+    views->erase(std::unique(views->begin(), views->end()), views->end());
+    if (!views->empty() && views->back() == (start_ ? *start_ : latest_)) views->pop_back();
+  }
 }
 
 void History::close_step() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <string>
 
 #include "viewer/state/view.hpp"
@@ -16,6 +17,10 @@ struct Gesture {
   bool playing = false;  // time points change by themselves
 };
 
+/// A change that is nobody's edit, such as new voxels for a layer. It is given many views, some of them empty, and must
+/// leave equal views equal: it hands them the same new details, not a copy each.
+using Amendment = std::function<void(View&)>;
+
 /// Undo and redo. It finds the edits by watching the view, so nothing that edits needs to know of it.
 class History {
  public:
@@ -29,6 +34,8 @@ class History {
   void observe(const View& view, const Gesture& gesture);
   /// For an edit that no gesture made, such as a job's result. It is a step of its own.
   void observe_alone(const View& view);
+  /// Changes every view that is kept, as if it had always been so. Steps that then change nothing are dropped.
+  void amend(const Amendment& change);
 
   bool can_undo() const { return !past_.empty() || has_open_step(); }
   bool can_redo() const { return !future_.empty() && !has_open_step(); }

@@ -59,6 +59,14 @@ int Ui::wheel_notches() {
   return int(whole);
 }
 
+void Ui::amend(const Amendment& change) {
+  change(view());
+  history.amend(change);
+  if (!drag) return;
+  change(drag->start);
+  change(drag->latest);
+}
+
 void Ui::attempt(const std::function<void()>& action) const {
   try {
     action();

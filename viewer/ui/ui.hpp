@@ -75,6 +75,8 @@ struct Ui {
   }
   /// The whole steps that the wheel has turned. Call it at most once in a frame.
   int wheel_notches();
+  /// Changes the view, all views that undo keeps and a running drag alike. So it is no step, and the drag goes on.
+  void amend(const Amendment& change);
   /// Runs some work, and shows what it throws as a message.
   void attempt(const std::function<void()>& action) const;
 };
