@@ -1,31 +1,9 @@
 #include "viewer/ui/chrome.hpp"
 #include "viewer/ui/panels/panels.hpp"
-#include "viewer/ui/panes/compare_picture.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
 namespace {
-
-struct Section {
-  const char* title;
-  void (*draw)(Ui&);
-  bool starts_open = true;
-  bool (*applies)(const Ui&) = nullptr;  // null for always
-};
-
-constexpr Section kSections[] = {
-    {"Layers", draw_layers_panel},                          //
-    {"Channels", draw_channels_panel, true, has_channels},  //
-    {"Field", draw_field_panel, false},                     //
-    {"Compare", draw_compare_panel, true, comparing},       //
-    {"Sampler", draw_sampler_panel},                        //
-    {"Slice", draw_slice_panel},                            //
-    {"Contrast", draw_contrast_panel},                      //
-    {"3D", draw_volume_panel},                              //
-    {"Camera and light", draw_camera_panel, false},         //
-    {"Crop", draw_crop_panel, false},                       //
-    {"Measure", draw_measure_panel, false},
-};
 
 /// Returns whether the section is open.
 bool draw_heading(Ui& ui, const Section& section, bool first) {

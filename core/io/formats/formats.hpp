@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 
 #include "core/io/reader.hpp"
@@ -41,6 +42,26 @@ void read_png(Reading& reading);
 
 bool is_dicom(std::string_view head);
 void read_dicom(Reading& reading);
+
+struct Format {
+  std::string_view endings;
+  bool (*recognises)(std::string_view head);
+  void (*read)(Reading&);
+};
+
+// DICOM comes first, because its preamble may hold a TIFF header.
+inline constexpr std::array kFormats{
+    Format{".dcm .dicom .ima dicomdir", is_dicom, read_dicom},
+    Format{".nii .nii.gz .hdr .hdr.gz .img .img.gz", is_nifti, read_nifti},
+    Format{".nrrd .nhdr", is_nrrd, read_nrrd},
+    Format{".npy .npy.gz", is_npy, read_npy},
+    Format{".mha .mhd", is_metaimage, read_metaimage},
+    Format{".tif .tiff .btf .tf2 .tf8", is_tiff, read_tiff},
+    Format{".png", is_png, read_png},
+    Format{".vtk", is_vtk, read_vtk},
+    Format{".vti", is_vti, read_vti},
+    Format{".mrc .mrcs .map .ccp4 .rec .st .ali .mrc.gz .mrcs.gz .map.gz .ccp4.gz .rec.gz", is_mrc, read_mrc},
+};
 
 void read_raw(Reading& reading);
 
