@@ -23,6 +23,12 @@ if(VOXLOUPE_HAS_CUDA)
   target_link_libraries(voxloupe_engine PRIVATE CUDA::cudart_static)
 endif()
 
+# These go into shared libraries too. Nothing replaces their functions there, so calls among them may still be inlined.
+foreach(part voxloupe_volume voxloupe_scene voxloupe_engine)
+  set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${part} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+endforeach()
+
 # What other projects link. Only include/ is public.
 add_library(voxloupe_library INTERFACE)
 add_library(voxloupe::voxloupe ALIAS voxloupe_library)
