@@ -23,25 +23,21 @@ class Operator {
     sampler_.space = Space::World;
   }
 
-  Volume operator()(const BoxFilter& box) {
-    if (box.radius < 0 || box.radius > kLargestFilterRadius)
-      fail("a box's radius runs from 0 to {}", kLargestFilterRadius);
-    return convolved(std::vector<double>(2 * box.radius + 1, 1));
+  template <class Separable>
+    requires requires(const Separable& kind) { kind.weights(); }
+  Volume operator()(const Separable& filter) {
+    const std::vector<double> weights = filter.weights();
+    const double total = std::reduce(weights.begin(), weights.end());
+    std::vector<float> shares(weights.size());
+    std::ranges::transform(weights, shares.begin(), [&](double weight) { return float(weight / total); });
+    return like_source(
+        resident_volume(binder_.backend(), convolve(binder_, input(), shares, stop_), value_count(source_)));
   }
 
-  Volume operator()(const Gaussian& gaussian) {
-    const double sigma = gaussian.sigma;
-    if (!(sigma > 0 && 4 * sigma <= kLargestFilterRadius))
-      fail("sigma must be above 0, and at most {}", kLargestFilterRadius / 4);
-    const int radius = int(std::lround(4 * sigma));
-    std::vector<double> weights;
-    for (int k = -radius; k <= radius; ++k) weights.push_back(std::exp(-0.5 * std::pow(k / sigma, 2)));
-    return convolved(weights);
-  }
-
-  Volume operator()(const GradientLength& /*gradient*/) {
+  template <VoxelRule Rule>
+  Volume operator()(const Rule& rule) {
     const glm::dmat3 steps(source_.volume.geometry.world_from_voxel);
-    return run(GradientJob{{.field = input()}, glm::inverse(steps)}, ScalarType::F32);
+    return run(RuleJob<Rule>{{.field = input()}, rule, glm::inverse(steps)}, ScalarType::F32);
   }
 
   Volume operator()(const Materials& materials) {
@@ -131,14 +127,6 @@ class Operator {
     return like_source(resident_volume(binder_.backend(), std::move(texture), value_count(source_)));
   }
 
-  Volume convolved(const std::vector<double>& weights) {
-    const double total = std::reduce(weights.begin(), weights.end());
-    std::vector<float> shares(weights.size());
-    std::ranges::transform(weights, shares.begin(), [&](double weight) { return float(weight / total); });
-    return like_source(
-        resident_volume(binder_.backend(), convolve(binder_, input(), shares, stop_), value_count(source_)));
-  }
-
   Binder binder_;
   Layer source_;
   Sampler sampler_;
@@ -149,11 +137,9 @@ class Operator {
 
 Volume apply_operation(Engine& engine, const Layer& source, const Sampler& sampler, const Operation& operation,
                        const std::stop_token& stop) {
+  if (const std::string problem = limits_problem(operation); !problem.empty()) fail("{}", problem);
   Volume result = std::visit(Operator(engine, source, sampler, stop), operation);
-  // Two lengths, or two labels, are no complex number.
-  if (std::holds_alternative<GradientLength>(operation) || std::holds_alternative<Materials>(operation)) {
-    result.channel_kind = ChannelKind::Components;
-  }
+  if (about(operation).measures) result.channel_kind = ChannelKind::Components;
   engine.backend().finish();
   result.name = fmt::format("{} {}", source.volume.name, describe(operation));
   return result;

@@ -34,24 +34,32 @@ struct CropJob : VoxelJob {
   }
 };
 
-struct GradientJob : VoxelJob {
+/// What an operation's rule sees of a voxel.
+template <class Unit>
+struct Neighbourhood {
+  const Field& field;
+  const glm::mat3& voxel_from_world;
+  glm::ivec3 place;
+
+  /// The real values of the voxel that lies `offset` away. Past the ends, the address modes hold.
+  VL_KERNEL glm::vec4 at(glm::ivec3 offset) const {
+    return real_values(field, addressed_texel<Unit>(field, place + offset));
+  }
+};
+
+template <class Kind>
+concept VoxelRule = requires(const Kind& kind, const Neighbourhood<void>& voxel) { kind.value(voxel); };
+
+template <VoxelRule Rule>
+struct RuleJob : VoxelJob {
+  static_assert(std::is_trivially_copyable_v<Rule>, "a rule's arguments are copied to the GPU as they are");
+
+  Rule rule;
   glm::mat3 voxel_from_world;
 
   template <class Unit>
   VL_KERNEL void run(glm::ivec3 at) const {
-    glm::vec4 slopes[3];
-    VL_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      slopes[axis] = (real_at<Unit>(at + unit_step(axis)) - real_at<Unit>(at - unit_step(axis))) * 0.5F;
-    }
-    glm::vec4 lengths(0);
-    VL_UNROLL
-    for (int c = 0; c < 4; ++c) {
-      if (c == field.channels) break;
-      const glm::vec3 gradient = glm::vec3(slopes[0][c], slopes[1][c], slopes[2][c]) * voxel_from_world;
-      lengths[c] = float(glm::length(glm::dvec3(gradient)));  // in double, where the squares cannot overflow
-    }
-    Unit::store(out, at, lengths);
+    Unit::store(out, at, rule.value(Neighbourhood<Unit>{field, voxel_from_world, at}));
   }
 };
 

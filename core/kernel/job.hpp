@@ -10,21 +10,32 @@
 #include "core/kernel/measure_job.hpp"
 #include "core/kernel/pace_probe_job.hpp"
 #include "core/kernel/slice_jobs.hpp"
+#include "core/scene/operation.hpp"
 
 namespace voxloupe {
+
+/// A variant of `Jobs`, and of a RuleJob for each kind among `Operations` that is a rule.
+template <class Operations, class... Jobs>
+struct WithRules {
+  using Type = std::variant<Jobs...>;
+};
+template <class Kind, class... Rest, class... Jobs>
+struct WithRules<std::variant<Kind, Rest...>, Jobs...> : WithRules<std::variant<Rest...>, Jobs...> {};
+template <VoxelRule Kind, class... Rest, class... Jobs>
+struct WithRules<std::variant<Kind, Rest...>, Jobs...> : WithRules<std::variant<Rest...>, Jobs..., RuleJob<Kind>> {};
 
 /// A kernel and its arguments. A back end calls `run<Unit>(at)` once for every `at` below `extent`, in any order.
 struct Job {
   // clang-format off
-  std::variant<
+  WithRules<Operation,
       ValuesJob, SliceJob, ScalarSliceJob, DifferenceSumJob, DifferencePaintJob,
-      ConvolveJob, InpaintJob, ReduceJob, CropJob, GradientJob, MaterialJob, SubtractJob, MeasureJob,
+      ConvolveJob, InpaintJob, ReduceJob, CropJob, MaterialJob, SubtractJob, MeasureJob,
       BrickRangeJob, OccupancyJob, DistanceJob, PeakJob, SpreadPeaksJob, NormalJob, PaceProbeJob,
       MarchJob<LayersDvr>, MarchJob<LayersMip>, MarchJob<LayersIso>,
       MarchJob<ScalarDvr<0>>, MarchJob<ScalarDvr<1>>, MarchJob<ScalarDvr<2>>, MarchJob<ScalarDvr<3>>,
       MarchJob<ScalarDvr<4>>, MarchJob<ScalarDvr<5>>, MarchJob<ScalarDvr<6>>, MarchJob<ScalarDvr<7>>,
       MarchJob<ScalarDvr<8>>, MarchJob<ScalarMip>, MarchJob<ScalarIso>,
-      ShadowJob<LayersDvr>, ShadowJob<LayersIso>, ShadowJob<ScalarDvr<kUnlitPace>>, ShadowJob<ScalarIso>, AverageJob>
+      ShadowJob<LayersDvr>, ShadowJob<LayersIso>, ShadowJob<ScalarDvr<kUnlitPace>>, ShadowJob<ScalarIso>, AverageJob>::Type
       kernel;
   // clang-format on
 };

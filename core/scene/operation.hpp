@@ -1,48 +1,33 @@
 #pragma once
 
 #include <string>
-#include <variant>
-#include <vector>
 
-#include "core/scene/layer.hpp"
+#include "core/scene/operations/box_filter.hpp"
+#include "core/scene/operations/crop.hpp"
+#include "core/scene/operations/gaussian.hpp"
+#include "core/scene/operations/gradient_length.hpp"
+#include "core/scene/operations/materials.hpp"
+#include "core/scene/operations/subtract.hpp"
 
 namespace voxloupe {
 
-// Field operations. Each works on every channel that a layer keeps, and gives f32 unless it says otherwise.
-
-/// The mean over (2 radius + 1)^3 voxels.
-struct BoxFilter {
-  int radius = 1;
-};
-
-/// Separable, and cut at 4 sigma.
-struct Gaussian {
-  double sigma = 1;  // in voxels
-};
-
-/// For each world unit, by central differences.
-struct GradientLength {};
-
-/// Distance to material: a u8 label, the number of levels that the value lies below.
-struct Materials {
-  std::vector<double> levels{0};
-};
-
-/// The other layer is sampled in world space where its grid differs. It has as many values for a voxel, or one.
-struct Subtract {
-  Layer other;
-};
-
-/// Keeps the type, and the voxels' places in the world.
-struct Crop {
-  Box box;
-};
-
+/// The field operations, in the order of the window's buttons; operations/kind.hpp says how to write one. Each works on
+/// every channel that a layer keeps, and gives f32 unless it says otherwise.
 using Operation = std::variant<BoxFilter, Gaussian, GradientLength, Materials, Subtract, Crop>;
 
-constexpr int kLargestFilterRadius = 1000;
+/// One of each kind, in that order, with its first arguments.
+std::vector<Operation> all_operations();
+
+const About& about(const Operation& operation);
+
+/// They point into `operation`.
+std::vector<Parameter> parameters_of(Operation& operation);
+
+/// What is wrong with the first number that is past its limits, such as "Sigma must be above 0, and at most 250".
+/// Empty where none is.
+std::string limits_problem(Operation operation);
 
 /// As `voxloupe apply` takes it, such as "gauss:2".
-std::string describe(const Operation& operation);
+std::string describe(Operation operation);
 
 }  // namespace voxloupe

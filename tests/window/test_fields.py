@@ -65,7 +65,7 @@ def test_a_nan_and_a_block_of_the_wrong_sign_are_found_in_a_few_clicks(launch: L
     redness = (pixels[..., 0] - pixels[..., 2])[y - 20 : y + 20, x - 20 : x + 20]
     assert (redness < -20).sum() > 100 and (redness > 20).sum() > 100
 
-    click("field.materials")
+    click("field.material")
     assert names(click("dialog.accept")) == ["phi.npy", "phi.npy material:0"]
     assert len(clicks) == 6
     save(window, "m.npy")

@@ -9,40 +9,68 @@
 namespace voxloupe {
 namespace {
 
-constexpr const char* kOperations =
-    "box:R gauss:SIGMA gradient material:L1,L2,... subtract:FILE crop:X0,Y0,Z0,X1,Y1,Z1";
-
-Crop parse_crop(const std::vector<std::string_view>& parts) {
-  if (parts.size() != 6) misuse("expected two corners, as in crop:0,0,0,64,64,32");
-  Crop crop;
-  for (int axis = 0; axis < 3; ++axis) {
-    crop.box.begin[axis] = int(parse_integer(parts[axis], 0, INT32_MAX - 1));
-    crop.box.end[axis] = int(parse_integer(parts[axis + 3], crop.box.begin[axis] + 1));
-  }
-  return crop;
+std::string operation_form(const Operation& operation) {
+  const About& kind = about(operation);
+  return *kind.form == '\0' ? kind.name : fmt::format("{}:{}", kind.name, kind.form);
 }
 
-/// The file of a Subtract is only named here, and opened when its turn comes.
-Operation parse_operation(const std::string& text) {
-  const std::size_t colon = text.find(':');
-  const std::string name = io::lower(text.substr(0, colon));
-  const std::string rest = colon == std::string::npos ? "" : text.substr(colon + 1);
-  if (name == "gradient" && rest.empty()) return GradientLength{};
-  if (!rest.empty()) {
-    if (name == "box") return BoxFilter{int(parse_integer(rest, 0, kLargestFilterRadius))};
-    if (name == "gauss") return Gaussian{parse_number(rest, 1e-6, kLargestFilterRadius / 4.0)};
-    if (name == "material") return Materials{parse_numbers(rest, split(rest, ',').size())};
-    if (name == "subtract") return Subtract{{.volume = {.name = rest}}};
-    if (name == "crop") return parse_crop(split(rest, ','));
+std::string operation_forms() {
+  std::string all;
+  for (const Operation& operation : all_operations()) all += (all.empty() ? "" : " ") + operation_form(operation);
+  return all;
+}
+
+/// Reads a parameter of each type from its part of an operation's text.
+struct ParameterReader {
+  const Parameter& parameter;
+  std::string_view text;
+
+  void operator()(int* number) const {
+    *number = int(parse_integer(text, std::int64_t(parameter.least), std::int64_t(parameter.most)));
   }
-  misuse("expected one of {}", kOperations);
+  void operator()(double* number) const { *number = parse_number(text); }
+  void operator()(std::vector<double>* numbers) const { *numbers = parse_numbers(text, split(text, ',').size()); }
+  /// The file is only named here, and opened when its turn comes.
+  void operator()(Layer* layer) const { layer->volume.name = text; }
+
+  void operator()(Box* box) const {
+    const std::vector<std::string_view> parts = split(text, ',');
+    if (parts.size() != 6) misuse("expected two corners, as in 0,0,0,64,64,32");
+    for (int axis = 0; axis < 3; ++axis) {
+      box->begin[axis] = int(parse_integer(parts[axis], 0, INT32_MAX - 1));
+      box->end[axis] = int(parse_integer(parts[axis + 3], box->begin[axis] + 1));
+    }
+  }
+};
+
+/// Commas part the parameters, and the last takes all that is left.
+void read_parameters(Operation& operation, std::string_view rest) {
+  const std::vector<Parameter> parameters = parameters_of(operation);
+  for (const Parameter& parameter : parameters) {
+    if (rest.empty()) misuse("expected {}", operation_form(operation));
+    const std::string_view own = &parameter == &parameters.back() ? rest : rest.substr(0, rest.find(','));
+    std::visit(ParameterReader{parameter, own}, parameter.value);
+    rest.remove_prefix(std::min(own.size() + 1, rest.size()));
+  }
+  if (!rest.empty()) misuse("expected {}", operation_form(operation));
+  if (const std::string problem = limits_problem(operation); !problem.empty()) misuse("{}", io::lower(problem));
+}
+
+Operation parse_operation(std::string_view text) {
+  const std::string name = io::lower(text.substr(0, text.find(':')));
+  for (Operation& operation : all_operations()) {
+    if (name != about(operation).name) continue;
+    read_parameters(operation, text.substr(std::min(name.size() + 1, text.size())));
+    return operation;
+  }
+  misuse("expected one of {}", operation_forms());
 }
 
 class Apply {
  public:
   explicit Apply(Flags& flags) : input_(flags, Flags::Count::Required), view_flags_(flags) {
     flags.value(
-        "OP", "", std::string("Done in the order given: ") + kOperations,
+        "OP", "", "Done in the order given: " + operation_forms(),
         [this](const std::string& text) { operations_.push_back(parse_operation(text)); }, Flags::Count::AtLeastOne);
     view_flags_.declare_sampler();
     declare_output(flags, output_, {".npy", ".nrrd", ".nii", ".nii.gz"}, ".npy, .nrrd, .nii or .nii.gz",

@@ -8,13 +8,6 @@ namespace {
 
 constexpr Limits kIndex{0, INT32_MAX};
 
-/// In the order of Operation's alternatives.
-enum class OperationName { Box, Gauss, Gradient, Material, Subtract, Crop };
-constexpr auto names_of(OperationName) {
-  return std::array{"box", "gauss", "gradient", "material", "subtract", "crop"};
-}
-static_assert(names_of(OperationName{}).size() == std::variant_size_v<Operation>);
-
 void channel_members(Record& record, const char* name, Channels& channels) {
   record.object(name, [&](Record& inner) {
     inner.choice("mode", channels.mode);
@@ -38,28 +31,46 @@ void placed_file(Record& record, FileRequest& file, const MovePath& move) {
 
 void recipe_members(Record& record, Recipe& recipe, const MovePath& move);
 
-void step_members(Record& record, Recipe::Step& step, const MovePath& move) {
-  auto name = OperationName(step.operation.index());
-  record.require("operation");
-  record.choice("operation", name);
-  const Operation blanks[] = {BoxFilter{}, Gaussian{}, GradientLength{}, Materials{}, Subtract{}, Crop{}};
-  if (record.reading()) step.operation = blanks[int(name)];
+/// Exchanges a parameter of each type.
+struct ParameterMembers {
+  Record& record;
+  const Parameter& parameter;
+  Recipe::Step& step;
+  const MovePath& move;
 
-  if (auto* box = std::get_if<BoxFilter>(&step.operation)) {
-    record.number("radius", box->radius, {0, kLargestFilterRadius});
-  } else if (auto* gaussian = std::get_if<Gaussian>(&step.operation)) {
-    record.number("sigma", gaussian->sigma, {0, kLargestFilterRadius});
-  } else if (auto* materials = std::get_if<Materials>(&step.operation)) {
-    record.numbers("levels", materials->levels);
-  } else if (auto* crop = std::get_if<Crop>(&step.operation)) {
-    record.vector("begin", crop->box.begin, kIndex);
-    record.vector("end", crop->box.end, kIndex);
-  } else if (auto* subtract = std::get_if<Subtract>(&step.operation)) {
+  void operator()(int* number) const { record.number(parameter.name, *number, {parameter.least, parameter.most}); }
+  void operator()(double* number) const { record.number(parameter.name, *number, {parameter.least, parameter.most}); }
+  void operator()(std::vector<double>* numbers) const { record.numbers(parameter.name, *numbers); }
+
+  void operator()(Box* box) const {
+    record.vector("begin", box->begin, kIndex);
+    record.vector("end", box->end, kIndex);
+  }
+
+  void operator()(Layer* layer) const {
     Recipe operand = step.operand ? *step.operand : Recipe{};
-    record.require("operand");
-    record.object("operand", [&](Record& inner) { recipe_members(inner, operand, move); });
+    record.require(parameter.name);
+    record.object(parameter.name, [&](Record& inner) { recipe_members(inner, operand, move); });
     step.operand = std::make_shared<Recipe>(std::move(operand));
-    channel_members(record, "operand_channels", subtract->other.channels);
+    channel_members(record, "operand_channels", layer->channels);
+  }
+};
+
+/// An index among Operation's alternatives.
+enum class OperationKind : std::size_t {};
+std::vector<const char*> names_of(OperationKind /*any*/) {
+  std::vector<const char*> names;
+  for (const Operation& operation : all_operations()) names.push_back(about(operation).name);
+  return names;
+}
+
+void step_members(Record& record, Recipe::Step& step, const MovePath& move) {
+  auto kind = OperationKind(step.operation.index());
+  record.require("operation");
+  record.choice("operation", kind);
+  if (record.reading()) step.operation = all_operations()[std::size_t(kind)];
+  for (const Parameter& parameter : parameters_of(step.operation)) {
+    std::visit(ParameterMembers{record, parameter, step, move}, parameter.value);
   }
   channel_members(record, "channels", step.channels);
   record.object("sampler", [&](Record& inner) { sampler_members(inner, step.sampler); });

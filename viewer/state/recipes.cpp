@@ -80,8 +80,8 @@ OperationOrder order_operation(const View& view, std::size_t index, Operation op
 }
 
 Layer result_layer(const Layer& source, const Operation& operation, Volume result, const Statistics& statistics) {
-  const bool filtered = std::holds_alternative<BoxFilter>(operation) || std::holds_alternative<Gaussian>(operation);
-  const bool alike = std::holds_alternative<Crop>(operation) || (filtered && source.style == LayerStyle::Image);
+  const bool alike =
+      std::holds_alternative<Crop>(operation) || (about(operation).smooths && source.style == LayerStyle::Image);
   Layer layer = alike ? source : Layer{.mark_nonfinite = source.mark_nonfinite};
   layer.volume = std::move(result);
   layer.frame = 0;

@@ -19,9 +19,22 @@ void go_to_landmark(Ui& ui) {
   ui.jobs.restart(title, search_work(ui.view(), ui.workspace.selected_index(), landmark));
 }
 
-template <std::unique_ptr<Dialog> (*make)(const Workspace&)>
-void ask_with(Ui& ui) {
-  ui.dialog = make(ui.workspace);
+/// An operation with parameters asks for them first.
+FieldCommand operation_command(Operation operation) {
+  const About& kind = about(operation);
+  const bool asks = !parameters_of(operation).empty();
+  const std::string dots = asks ? "…" : "";
+  const auto run = [operation, asks](Ui& ui) {
+    if (!asks) return start_operation(ui, operation);
+    ui.dialog = make_operation_dialog(ui.workspace, operation);
+  };
+  return {.group = FieldCommand::Group::Make,
+          .id = kind.name,
+          .button = kind.button + dots,
+          .menu_label = kind.title + dots,
+          .tip = {std::string(kind.tip) + ", as a new layer"},
+          .run = run,
+          .enabled = std::holds_alternative<Subtract>(operation) ? several_layers : any_layer};
 }
 
 void save_selected_layer(Ui& ui) {
@@ -36,7 +49,7 @@ void save_selected_layer(Ui& ui) {
 std::vector<FieldCommand> list_field_commands() {
   using enum FieldCommand::Group;
   // clang-format off
-  return {
+  std::vector<FieldCommand> all{
       {Show, "distance", "Show as distance field", "Show as distance field",
        {"A diverging map about zero, contours, and the zero isosurface", "Shift+F"},
        [](Ui& ui) { show_distance_field(ui.view(), ui.workspace.selected_index()); }, any_layer},
@@ -51,27 +64,17 @@ std::vector<FieldCommand> list_field_commands() {
        {"Go to the largest step between two neighbours. In a distance field it marks a fault, such as a wrong sign."},
        go_to_landmark<Landmark::LargestStep>, any_layer},
 
-      {Make, "box", "Box…", "Box filter…", {"The mean over a cube of voxels, as a new layer"},
-       ask_with<make_box_dialog>, any_layer},
-      {Make, "gauss", "Gaussian…", "Gaussian…", {"Smooth, as a new layer"},
-       ask_with<make_gaussian_dialog>, any_layer},
-      {Make, "gradient", "Gradient", "Gradient length", {"The gradient's length for each world unit, as a new layer"},
-       [](Ui& ui) { start_operation(ui, GradientLength{}); }, any_layer},
-      {Make, "materials", "Materials…", "Distance to material…", {"Turn distances into labels, as a new layer"},
-       ask_with<make_materials_dialog>, any_layer},
-      {Make, "subtract", "Subtract…", "Subtract…", {"Take another open layer from this one, as a new layer"},
-       ask_with<make_subtract_dialog>, several_layers},
-      {Make, "crop", "Crop…", "Crop…", {"Keep a box of voxels, as a new layer"},
-       ask_with<make_crop_dialog>, any_layer},
-
       {Result, "measure", "Measure…", "Measure a level set…", {"The area of a level set, and the volume below it"},
-       ask_with<make_measure_dialog>, any_layer},
+       [](Ui& ui) { ui.dialog = make_measure_dialog(ui.workspace); }, any_layer},
       {Result, "compare", "Compare", "Compare with its source", {"Compare a result with the layer that it was made from"},
        [](Ui& ui) { compare_with_source(ui.workspace, ui.workspace.selected_index()); }, source_is_open},
       {Result, "save", "Save…", "Save the layer…", {"Save this layer's voxels as .nrrd, .npy or .nii.gz"},
        save_selected_layer, any_layer},
   };
   // clang-format on
+  for (const Operation& operation : all_operations()) all.push_back(operation_command(operation));
+  std::ranges::stable_sort(all, {}, &FieldCommand::group);
+  return all;
 }
 
 Action field_switch(const char* label, const char* key, bool Arrangement::*flag) {

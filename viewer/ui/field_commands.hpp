@@ -23,10 +23,10 @@ struct FieldCommand {
 
   Group group;
   const char* id;
-  const char* button;
-  const char* menu_label;
+  std::string button;
+  std::string menu_label;
   Tip tip;
-  void (*run)(Ui&);
+  std::function<void(Ui&)> run;
   bool (*enabled)(const Ui&);
 };
 

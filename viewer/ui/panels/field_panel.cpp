@@ -11,7 +11,8 @@ void draw_command_group(Ui& ui, FieldCommand::Group group, int columns) {
     if (command.group != group) continue;
     if (column > 0) ImGui::SameLine();
     ImGui::BeginDisabled(!command.enabled(ui));
-    if (button(ui, std::string("field.") + command.id, command.button, command.tip, shared_width(columns - column))) {
+    if (button(ui, std::string("field.") + command.id, command.button.c_str(), command.tip,
+               shared_width(columns - column))) {
       ui.attempt([&] { command.run(ui); });
     }
     ImGui::EndDisabled();
