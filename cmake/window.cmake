@@ -15,6 +15,9 @@ endif()
 add_library(voxloupe_glad STATIC "${glad}/src/gl.c")
 target_include_directories(voxloupe_glad SYSTEM PUBLIC "${glad}/include")
 
+set(icon "${PROJECT_SOURCE_DIR}/assets/voxloupe.png")
+set_source_files_properties(window/icon.cpp PROPERTIES COMPILE_DEFINITIONS VOXLOUPE_ICON="${icon}" OBJECT_DEPENDS "${icon}")
+
 # Lets the assembler embed a font in `source`, which finds the path in the macro `name`.
 function(voxloupe_embed_font source name file)
   find_file(${name} ${file} PATHS /usr/share/fonts PATH_SUFFIXES opentype/inter truetype/font-awesome REQUIRED)

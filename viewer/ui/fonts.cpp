@@ -2,13 +2,7 @@
 
 #include <imgui_freetype.h>
 
-// The assembler copies a file into the program, followed by its length.
-#define VOXLOUPE_EMBED(name, path)                                     \
-  asm(".pushsection .rodata\n" #name ": .incbin \"" path               \
-      "\"\n1:\n"                                                       \
-      ".balign 4\n" #name "_size: .int 1b - " #name "\n.popsection");  \
-  extern "C" __attribute__((visibility("hidden"))) const char(name)[]; \
-  extern "C" __attribute__((visibility("hidden"))) const int name##_size
+#include "viewer/ui/embed.hpp"
 
 VOXLOUPE_EMBED(voxloupe_regular_font, VOXLOUPE_FONT_REGULAR);
 VOXLOUPE_EMBED(voxloupe_bold_font, VOXLOUPE_FONT_BOLD);

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "core/support/error.hpp"
+#include "viewer/window/icon.hpp"
 
 namespace voxloupe {
 namespace {
@@ -26,6 +27,9 @@ GLFWwindow* create_window() {
   glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "voxloupe");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "voxloupe");
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "voxloupe");  // which finds the desktop entry, and so the icon
+#endif
   GLFWwindow* window = glfwCreateWindow(1280, 720, "voxloupe", nullptr, nullptr);
   if (window == nullptr) fail("cannot open a window with OpenGL 3.3: {}", last_error());
   return window;
@@ -62,6 +66,7 @@ void GlfwWindow::show(glm::ivec2 wanted) {
   }
   glfwSetWindowSizeLimits(handle(), smallest.x, smallest.y, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwSetWindowSize(handle(), size.x, size.y);
+  set_icon(handle());
   glfwShowWindow(handle());
 }
 
