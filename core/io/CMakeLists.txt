@@ -1,4 +1,3 @@
-include(GNUInstallDirs)
 find_package(BZip2 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
@@ -18,7 +17,7 @@ foreach(part MSFF DSED Common)
   find_library(GDCM_${part}_LIBRARY gdcm${part} REQUIRED)
   target_link_libraries(voxloupe-dicom PRIVATE "${GDCM_${part}_LIBRARY}")
 endforeach()
-install(TARGETS voxloupe-dicom)
+install(TARGETS voxloupe-dicom DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/voxloupe")
 
 add_library(voxloupe_io STATIC)
 voxloupe_sources(voxloupe_io *.cpp bytes/*.cpp dicom/*.cpp formats/*.cpp images/*.cpp write/*.cpp)
@@ -26,6 +25,6 @@ target_include_directories(voxloupe_io SYSTEM PRIVATE "${NIFTI_INCLUDE_DIR}")
 target_link_libraries(voxloupe_io
   PUBLIC voxloupe_volume
   PRIVATE BZip2::BZip2 PNG::PNG TIFF::TIFF PkgConfig::CODECS "${NIFTI_LIBRARY}")
-set_source_files_properties(dicom/workers.cpp PROPERTIES
-  COMPILE_DEFINITIONS VOXLOUPE_DICOM_WORKER="${CMAKE_INSTALL_FULL_BINDIR}/voxloupe-dicom")
+file(RELATIVE_PATH from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/voxloupe")
+set_source_files_properties(dicom/workers.cpp PROPERTIES COMPILE_DEFINITIONS VOXLOUPE_DICOM_FOLDER="${from_bin}")
 add_dependencies(voxloupe_io voxloupe-dicom)

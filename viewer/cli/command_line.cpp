@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "viewer/cli/command.hpp"
+#include "viewer/cli/declarations.hpp"
 
 namespace voxloupe {
 namespace {
@@ -52,6 +53,11 @@ class AppFlags final : public Flags {
 /// A first word that names no command is a file for the window.
 void dispatch(int argc, char** argv) {
   Command command = window_command();
+  // For the build alone, which makes the man page and the completions from it.
+  if (argc == 2 && std::string_view(argv[1]) == "--dump-declarations") {
+    fmt::print("{}\n", declarations_as_json(command, commands()));
+    return;
+  }
   std::string footer = "Commands, each with its own --help:\n";
   for (const Command& other : commands()) {
     footer += fmt::format("  {:9}{}\n", other.name, other.summary);

@@ -19,12 +19,13 @@ namespace {
 constexpr std::string_view kCrashed = "the file is damaged: the DICOM decoder gave up on it";
 constexpr std::uint64_t kLongestText = 1 << 28;
 
-// Beside the running program, or where it is installed for other programs that use this library.
+// Beside the running program in a build, and otherwise where it is installed, as seen from the program's true place.
 Path worker_path() {
+  constexpr const char* kName = "voxloupe-dicom";
   std::error_code missing;
-  const Path installed = VOXLOUPE_DICOM_WORKER;
-  const Path beside = std::filesystem::read_symlink("/proc/self/exe", missing).parent_path() / installed.filename();
-  return std::filesystem::exists(beside, missing) ? beside : installed;
+  const Path folder = std::filesystem::read_symlink("/proc/self/exe", missing).parent_path();
+  if (std::filesystem::exists(folder / kName, missing)) return folder / kName;
+  return (folder / VOXLOUPE_DICOM_FOLDER / kName).lexically_normal();
 }
 
 }  // namespace

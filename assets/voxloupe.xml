@@ -1,0 +1,46 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The formats that shared-mime-info lacks. Endings that other kinds of file share, such as .img, .hdr and .map, are
+     left to the signatures. -->
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-nifti">
+    <comment>NIfTI volume</comment>
+    <glob pattern="*.nii"/>
+    <glob pattern="*.nii.gz"/>
+    <magic>
+      <match type="string" offset="344" value="n+1\0"/>
+      <match type="string" offset="4" value="n+2\0"/>
+    </magic>
+  </mime-type>
+  <mime-type type="application/x-nrrd">
+    <comment>NRRD volume</comment>
+    <glob pattern="*.nrrd"/>
+    <glob pattern="*.nhdr"/>
+    <magic><match type="string" offset="0" value="NRRD000"/></magic>
+  </mime-type>
+  <mime-type type="application/x-metaimage">
+    <comment>MetaImage volume</comment>
+    <glob pattern="*.mha"/>
+    <glob pattern="*.mhd"/>
+  </mime-type>
+  <mime-type type="application/x-mrc">
+    <comment>MRC or CCP4 volume</comment>
+    <glob pattern="*.mrc"/>
+    <glob pattern="*.mrcs"/>
+    <glob pattern="*.ccp4"/>
+    <glob pattern="*.mrc.gz"/>
+    <magic priority="20"><match type="string" offset="208" value="MAP\040"/></magic>
+  </mime-type>
+  <mime-type type="application/x-npy">
+    <comment>NumPy array</comment>
+    <glob pattern="*.npy"/>
+    <magic><match type="string" offset="0" value="\223NUMPY"/></magic>
+  </mime-type>
+  <mime-type type="application/x-vtk">
+    <comment>VTK data set</comment>
+    <glob pattern="*.vtk"/>
+  </mime-type>
+  <mime-type type="application/x-vti">
+    <comment>VTK XML image</comment>
+    <glob pattern="*.vti"/>
+  </mime-type>
+</mime-info>

@@ -1,0 +1,80 @@
+"""The installed tree and the two packages, made from the build under test. check-roots has the slow checks."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from formats.dicom_writer import dicom
+
+ROOT = Path(__file__).parents[2]
+every_layout = pytest.mark.parametrize("layout", ["installed", "archive", "deb"])
+
+
+@every_layout
+def test_dicom_is_read_through_a_link_to_the_program(request, output, layout, tmp_path):
+    (tmp_path / "image.dcm").write_bytes(dicom(np.arange(12, dtype=np.int16).reshape(3, 4)))
+    (tmp_path / "link").symlink_to(request.getfixturevalue(layout) / "bin/voxloupe")
+    info = json.loads(output(tmp_path / "link", "info", tmp_path / "image.dcm", "--json"))
+    assert (info["format"], info["dims"], info["max"]) == ("DICOM", [4, 3, 1], 11)
+
+
+@every_layout
+def test_another_project_slices_a_volume(request, output, layout, tmp_path):
+    prefix = request.getfixturevalue(layout)
+    output("cmake", "-S", ROOT / "tests/package/user", "-B", tmp_path, "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
+    output("cmake", "--build", tmp_path)
+    assert output(tmp_path / "slice").startswith("0 wrong pixels, and the failure was caught")
+    assert f"=> {prefix}/lib" in output("ldd", tmp_path / "slice")
+
+
+def test_the_library_exports_only_the_public_classes(output, installed):
+    names = output("nm", "-DC", "--defined-only", "--format=just-symbols", *installed.glob("lib*/libvoxloupe.so"))
+    public = r"voxloupe::(Device|Texture3D)::[^:(]+(\[.*\])?\(.*|typeinfo (name )?for voxloupe::Error"
+    assert [name for name in names.splitlines() if not re.fullmatch(public, name)] == []
+
+
+def test_the_headers_and_the_manual_are_whole(archive):
+    for folder, copy in [("include", archive), ("docs", archive / "share/doc/voxloupe")]:
+        assert [file for file in (ROOT / folder).rglob("*") if not (copy / file.relative_to(ROOT)).exists()] == []
+
+
+def test_the_archive_needs_only_the_runtimes_and_x11(output, archive):
+    bundled = list(archive.glob("lib/voxloupe/*"))
+    files = [archive / "bin/voxloupe", archive / "libexec/voxloupe/voxloupe-dicom", *archive.glob("lib*/*.so")]
+    outside = set()
+    for file in files + bundled:
+        places = dict(re.findall(r"\t(\S+) => (.*) \(0x", output("ldd", file)))
+        needed = output("patchelf", "--print-needed", file).split()
+        outside |= {name.split(".so")[0] for name in needed if not places.get(name, "").startswith(str(archive))}
+    runtimes = {"libc", "libm", "libdl", "librt", "libpthread", "libstdc++", "libgcc_s"}
+    assert {name for name in outside - runtimes if not name.startswith("ld-linux")} <= {"libX11"}
+
+
+def test_all_that_is_bundled_or_compiled_in_has_its_licence(archive, deb):
+    compiled_in = ["inter", "font-awesome", "glad", "imgui", "glm", "cli11", "json"]
+    for prefix in archive, deb:
+        folder = prefix / "share/doc/voxloupe/licenses"
+        entries = re.findall(r"(?m)^(.+): (\S+\.txt);", (folder / "index.txt").read_text())
+        assert all((folder / file).stat().st_size > 200 for _, file in entries)
+        assert {str(file.relative_to(prefix)) for file in prefix.glob("lib/voxloupe/*")} <= dict(entries).keys()
+        with_cuda = b"cudaGetDeviceCount" in (prefix / "bin/voxloupe").read_bytes()
+        assert all(any(name in file for _, file in entries) for name in compiled_in + ["cuda"] * with_cuda)
+
+
+def test_the_deb_depends_on_its_libraries_and_bundles_none(output, deb):
+    depends = re.search(r"(?m)^Depends: (.*)", (deb.parent / "DEBIAN/control").read_text())[1]
+    assert all(name in depends for name in ["libgl1", "libglfw3", "libgdcm", "libtbb"]) and "cuda" not in depends
+    assert not (deb / "lib/voxloupe").exists()
+    assert output("patchelf", "--print-rpath", deb / "bin/voxloupe").strip() == ""
+    assert ", stripped" in output("file", deb / "bin/voxloupe")
+
+
+def test_cpack_refuses_a_build_that_lacks_gpu_generations(build, tmp_path):
+    if "CPACK_VOXLOUPE_COMPLETE" in (build / "CPackConfig.cmake").read_text():
+        pytest.skip("this build has every generation")
+    done = subprocess.run(["cpack", "--config", build / "CPackConfig.cmake", "-B", tmp_path], capture_output=True)
+    assert done.returncode != 0 and b"--package" in done.stderr
+    assert not list(tmp_path.glob("voxloupe*"))
