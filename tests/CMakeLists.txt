@@ -31,6 +31,7 @@ voxloupe_gtest(io voxloupe_io)
 voxloupe_pytest(formats)
 voxloupe_pytest(cli)
 voxloupe_pytest(views)
+voxloupe_pytest(package)
 add_subdirectory(fuzz)
 
 find_package(benchmark REQUIRED)
