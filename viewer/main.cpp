@@ -1,3 +1,7 @@
 #include "viewer/cli/command_line.hpp"
+#include "viewer/cli/endings.hpp"
 
-int main(int argc, char** argv) { return voxloupe::run_command_line(argc, argv); }
+int main(int argc, char** argv) {
+  voxloupe::guard_endings();
+  return voxloupe::run_command_line(argc, argv);
+}

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
+#include "core/support/failure.hpp"
 #include "viewer/cli/command.hpp"
 #include "viewer/cli/declarations.hpp"
 
@@ -79,7 +80,6 @@ void dispatch(int argc, char** argv) {
     misuse("{}; see {} --help", error.what(), app.get_name());
   }
   work();
-  if (std::fflush(stdout) != 0) fail("standard output could not be written");
 }
 
 }  // namespace
@@ -89,14 +89,13 @@ void warn(const std::string& sentence) { std::fprintf(stderr, "voxloupe: %s\n", 
 int run_command_line(int argc, char** argv) {
   try {
     dispatch(argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail("standard output could not be written");
     return 0;
   } catch (const UsageError& error) {
     warn(error.what());
     return 2;
-  } catch (const std::bad_alloc&) {
-    warn("there is not enough memory");
   } catch (const std::exception& error) {
-    warn(error.what());
+    warn(std::ferror(stdout) != 0 ? "standard output could not be written" : sentence_of(error));
   }
   return 1;
 }

@@ -6,7 +6,9 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <mutex>
 #include <random>
+#include <set>
 
 #include "core/io/reader.hpp"
 
@@ -15,9 +17,52 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void write_to(const Path& path, int flags, const std::function<void(const Sink&)>& produce) {
-  const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666));
-  if (file.get() < 0) fail("it cannot be written: {}", system_cause());
+struct PartFiles {
+  std::mutex mutex;
+  std::set<Path> paths;
+};
+
+PartFiles& part_files() {
+  static auto* const all = new PartFiles;  // never destroyed, since a signal may come while the process exits
+  return *all;
+}
+
+int open_to_write(const Path& path, int flags) {
+  const int number = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
+  if (number < 0) fail("it cannot be written: {}", system_cause());
+  return number;
+}
+
+/// A hidden file that is removed unless it has been renamed, even if the process is ended meanwhile.
+class PartFile {
+ public:
+  explicit PartFile(const Path& folder)
+      : path_(folder / fmt::format(".voxloupe-{:08x}.part", std::random_device()())), file_(create()) {}
+  PartFile(const PartFile&) = delete;
+
+  ~PartFile() {
+    const std::scoped_lock lock(part_files().mutex);
+    unlink(path_.c_str());
+    part_files().paths.erase(path_);
+  }
+
+  const Path& path() const { return path_; }
+  const Descriptor& file() const { return file_; }
+
+ private:
+  int create() const {
+    std::set<Path> own{path_};  // allocated first, so that nothing can fail once the file exists
+    const std::scoped_lock lock(part_files().mutex);
+    const int number = open_to_write(path_, O_CREAT | O_EXCL);
+    part_files().paths.merge(own);
+    return number;
+  }
+
+  Path path_;
+  Descriptor file_;
+};
+
+void write_to(const Descriptor& file, const std::function<void(const Sink&)>& produce) {
   produce([&](std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
       const ssize_t count = write(file.get(), bytes.data(), bytes.size());
@@ -37,18 +82,20 @@ void write_whole(const Path& path, const std::function<void(const Sink&)>& produ
     std::error_code ignored;
     const fs::file_status old = fs::status(path, ignored);
     // Renaming would replace a pipe or a device, and a link instead of its target.
-    if (fs::exists(old) && !fs::is_regular_file(old)) return write_to(path, 0, produce);
+    if (fs::exists(old) && !fs::is_regular_file(old)) return write_to(Descriptor(open_to_write(path, 0)), produce);
     const Path target = fs::exists(old) ? fs::canonical(path) : path;
-    const Path partial = target.parent_path() / fmt::format(".voxloupe-{:08x}.part", std::random_device()());
-    try {
-      write_to(partial, O_CREAT | O_EXCL, produce);
-      if (fs::exists(old)) fs::permissions(partial, old.permissions(), ignored);
-      fs::rename(partial, target);
-    } catch (...) {
-      fs::remove(partial, ignored);
-      throw;
-    }
+    // Renaming asks only the folder's permission.
+    if (fs::exists(old) && access(target.c_str(), W_OK) != 0) fail("it cannot be written: {}", system_cause());
+    const PartFile part(target.parent_path());
+    write_to(part.file(), produce);
+    if (fs::exists(old)) fs::permissions(part.path(), old.permissions(), ignored);
+    fs::rename(part.path(), target);
   });
+}
+
+void abandon_writes() {
+  part_files().mutex.lock();
+  for (const Path& path : part_files().paths) unlink(path.c_str());
 }
 
 void write_gzipped(const Sink& sink, const std::function<void(const Sink&)>& produce) {

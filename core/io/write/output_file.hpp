@@ -15,6 +15,10 @@ inline std::span<const std::byte> bytes_of(std::string_view text) { return std::
 /// Writes what `produce` gives its sink to a hidden file, which takes the name `path` once it is whole.
 void write_whole(const Path& path, const std::function<void(const Sink&)>& produce);
 
+/// For a process that is about to end: removes the hidden files, and makes all writers, and a second call, wait for
+/// good.
+void abandon_writes();
+
 /// Passes what `produce` gives its sink on to `sink` as one gzip member.
 void write_gzipped(const Sink& sink, const std::function<void(const Sink&)>& produce);
 
