@@ -33,13 +33,22 @@ std::filesystem::path settings_path() {
   return {};
 }
 
+/// Throws Error where the file is there but cannot be read.
 StoredSettings stored_settings() {
-  try {
-    StoredSettings stored;
+  StoredSettings stored;
+  if (std::error_code no; std::filesystem::exists(settings_path(), no)) {
     Record::read(read_small_file(settings_path()), [&](Record& record) { stored.members(record); });
-    return stored;
-  } catch (const Error&) {
-    return {};
+  }
+  return stored;
+}
+
+/// Returns its new name, which no earlier damaged file has.
+std::filesystem::path set_aside(const std::filesystem::path& path) {
+  for (int number = 1;; ++number) {
+    std::filesystem::path aside = fmt::format("{}.damaged-{}", path.string(), number);
+    if (std::filesystem::exists(aside)) continue;
+    std::filesystem::rename(path, aside);
+    return aside;
   }
 }
 
@@ -53,14 +62,36 @@ void Settings::add_recent(FileRequest file) {
   recent.resize(std::min(recent.size(), kRecentFiles));
 }
 
-Settings remembered() { return stored_settings().settings; }
+Settings remembered() {
+  try {
+    return stored_settings().settings;
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+std::optional<std::string> set_damaged_settings_aside() {
+  std::string problem;
+  try {
+    stored_settings();
+    return std::nullopt;
+  } catch (const Error& error) {
+    problem = fmt::format("The settings in {} cannot be read: {}.", settings_path().string(), error.what());
+  }
+  try {
+    return fmt::format("{} The file is kept as {}, and the list of recent files starts afresh.", problem,
+                       set_aside(settings_path()).filename().string());
+  } catch (const std::filesystem::filesystem_error&) {
+    return problem + " Nothing is remembered until the file is mended or removed.";
+  }
+}
 
 void remember(const std::function<void(Settings&)>& edit) {
   const std::filesystem::path path = settings_path();
-  StoredSettings stored = stored_settings();
-  if (path.empty() || stored.version > kSettingsVersion) return;
-  edit(stored.settings);
   try {
+    StoredSettings stored = stored_settings();
+    if (path.empty() || stored.version > kSettingsVersion) return;
+    edit(stored.settings);
     if (std::filesystem::create_directories(path.parent_path())) {
       // The names of scans often hold those of patients.
       std::filesystem::permissions(path.parent_path(), std::filesystem::perms::owner_all);

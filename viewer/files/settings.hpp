@@ -18,8 +18,11 @@ struct Settings {
 /// The defaults, where the file is absent, damaged or of a newer version.
 Settings remembered();
 
-/// Edits what the file holds now, since other windows write it too. The file of a newer version is left alone, and
-/// one that cannot be written costs only the remembering.
+/// Renames a damaged file, so that a new one can be written and nothing is lost. Returns what to tell the user, if so.
+std::optional<std::string> set_damaged_settings_aside();
+
+/// Edits what the file holds now, since other windows write it too. One that is damaged or of a newer version is left
+/// alone, and one that cannot be written costs only the remembering.
 void remember(const std::function<void(Settings&)>& edit);
 
 }  // namespace voxloupe

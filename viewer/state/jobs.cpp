@@ -1,5 +1,7 @@
 #include "viewer/state/jobs.hpp"
 
+#include "core/support/failure.hpp"
+
 namespace voxloupe {
 
 Jobs::~Jobs() {
@@ -10,17 +12,23 @@ Jobs::Id Jobs::start(std::string title, Work work) {
   Entry& entry = entries_.emplace_back();
   entry.id = ++last_id_;
   entry.title = std::move(title);
-  entry.thread = std::jthread([this, &entry, work = std::move(work)](const std::stop_token& stop) {
-    try {
-      entry.outcome = work({stop, [&entry](double fraction) { entry.fraction = fraction; }});
-    } catch (const Cancelled&) {
-      entry.outcome = nullptr;
-    } catch (const std::exception& error) {
-      entry.outcome = [message = Message{error.what()}](Workspace& workspace) { workspace.report(message); };
-    }
+  const auto end = [this, &entry] {
     entry.done = true;
     wake_();
-  });
+  };
+  try {
+    entry.thread = std::jthread([&entry, end, work = std::move(work)](const std::stop_token& stop) {
+      try {
+        entry.outcome = work({stop, [&entry](double fraction) { entry.fraction = fraction; }});
+      } catch (const std::exception&) {
+        entry.failure = std::current_exception();
+      }
+      end();
+    });
+  } catch (const std::exception&) {
+    entry.failure = std::current_exception();
+    end();
+  }
   return entry.id;
 }
 
@@ -43,12 +51,21 @@ void Jobs::collect(Workspace& workspace) {
       ++entry;
       continue;
     }
-    try {
-      if (entry->outcome && !entry->thread.get_stop_token().stop_requested()) entry->outcome(workspace);
-    } catch (const std::exception& error) {
-      workspace.report({error.what()});
-    }
+    if (!entry->thread.get_stop_token().stop_requested()) conclude(*entry, workspace);
     entry = entries_.erase(entry);
+  }
+}
+
+void Jobs::conclude(const Entry& entry, Workspace& workspace) {
+  try {
+    if (entry.failure) std::rethrow_exception(entry.failure);
+    if (entry.outcome) entry.outcome(workspace);
+  } catch (const Cancelled&) {
+    return;
+  } catch (const Error& error) {
+    workspace.report({error.what()});
+  } catch (const std::exception& error) {
+    workspace.report({fmt::format("{}: {}", entry.title, sentence_of(error))});
   }
 }
 

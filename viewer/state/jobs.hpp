@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <exception>
 #include <functional>
 #include <list>
 #include <string>
@@ -44,9 +45,12 @@ class Jobs {
     std::string title;
     std::atomic<double> fraction = -1;
     std::atomic<bool> done = false;
-    Outcome outcome;      // the thread's own until `done`
-    std::jthread thread;  // last, so that it is joined before the rest goes
+    Outcome outcome;             // the thread's own until `done`
+    std::exception_ptr failure;  // likewise; it is put into words later, when there is memory for them
+    std::jthread thread;         // last, so that it is joined before the rest goes
   };
+
+  static void conclude(const Entry& entry, Workspace& workspace);
 
   std::function<void()> wake_;
   Id last_id_ = 0;

@@ -1,5 +1,6 @@
 #include "viewer/ui/ui.hpp"
 
+#include "core/support/failure.hpp"
 #include "viewer/ui/actions.hpp"
 #include "viewer/ui/chrome.hpp"
 #include "viewer/ui/widgets.hpp"
@@ -71,7 +72,7 @@ void Ui::attempt(const std::function<void()>& action) const {
   try {
     action();
   } catch (const std::exception& error) {
-    workspace.report({error.what()});
+    workspace.report({sentence_of(error)});
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/engine/operations.hpp"
 #include "core/io/save.hpp"
+#include "core/support/failure.hpp"
 #include "viewer/files/results.hpp"
 #include "viewer/state/captions.hpp"
 #include "viewer/window/cuda_code.hpp"
@@ -30,7 +31,7 @@ const LoupeTable* Fields::inspect(const LoupeQuery& query) {
     try {
       return read_loupe(*engine.get().engine, asked);
     } catch (const std::exception& error) {
-      return LoupeTable{.problem = error.what()};
+      return LoupeTable{.problem = sentence_of(error)};
     }
   };
   const auto* latest = (loupe_ ? *loupe_ : loupe_.emplace()).ask(query, compute, wake_);
@@ -57,7 +58,7 @@ const Profile* Fields::profile(const ProfileQuery& query) {
     try {
       return read_profile(*engine.get().engine, asked);
     } catch (const std::exception& error) {
-      return Profile{.problem = error.what()};
+      return Profile{.problem = sentence_of(error)};
     }
   };
   const auto* latest = (profile_ ? *profile_ : profile_.emplace()).ask(query, compute, wake_);

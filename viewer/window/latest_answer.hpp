@@ -2,7 +2,9 @@
 
 #include <atomic>
 #include <optional>
+#include <system_error>
 #include <thread>
+#include <utility>
 
 namespace voxloupe {
 
@@ -16,22 +18,21 @@ class LatestAnswer {
     Answer answer;
   };
 
-  /// Returns the latest answer, or null. `compute` must not throw; `wake` is called from its thread when it has ended.
+  /// Returns the latest answer, or null. `compute` throws only bad_alloc; `wake` is called from its thread when it has
+  /// ended. Where memory is too short for that thread, this one, which has a reserve, finds the answer.
   template <class Compute>
   const Answered* ask(const Query& query, Compute compute, void (*wake)()) {
+    bool short_of_memory = false;
     if (thread_.joinable() && done_) {
       thread_.join();
-      latest_ = std::move(next_);
+      short_of_memory = !next_;
+      latest_ = std::exchange(next_, std::nullopt);
     }
     asked_ = true;
     current_ = latest_ && latest_->query == query;
-    if (!current_ && !thread_.joinable()) {
-      done_ = false;
-      thread_ = std::jthread([this, query, compute, wake] {
-        next_ = {query, compute(query)};
-        done_ = true;
-        wake();
-      });
+    if (!current_ && !thread_.joinable() && (short_of_memory || !start(query, compute, wake))) {
+      latest_ = {query, compute(query)};
+      done_ = current_ = true;
     }
     return latest_ ? &*latest_ : nullptr;
   }
@@ -43,6 +44,25 @@ class LatestAnswer {
   void end_frame() { asked_ = false; }
 
  private:
+  template <class Compute>
+  bool start(const Query& query, Compute compute, void (*wake)()) {
+    done_ = false;
+    try {
+      thread_ = std::jthread([this, query, compute, wake] {
+        try {
+          next_ = {query, compute(query)};
+        } catch (const std::bad_alloc&) {
+          next_.reset();
+        }
+        done_ = true;
+        wake();
+      });
+    } catch (const std::system_error&) {
+      return false;
+    }
+    return true;
+  }
+
   std::optional<Answered> latest_;
   std::optional<Answered> next_;  // the thread's own until `done_`
   bool asked_ = false;

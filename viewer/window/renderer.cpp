@@ -1,5 +1,6 @@
 #include "viewer/window/renderer.hpp"
 
+#include "core/support/failure.hpp"
 #include "viewer/window/imgui_platform.hpp"
 #include "viewer/window/pixel_buffer.hpp"
 
@@ -52,7 +53,7 @@ void Renderer::update(Picture& picture, const PictureRequest& request) {
   } catch (const std::exception& error) {
     if (fall_back(error)) return;
     picture.failed = request;
-    picture.failure = error.what();
+    picture.failure = sentence_of(error);
     picture.status = {.finished = true};
   }
 }

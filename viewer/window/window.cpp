@@ -10,6 +10,7 @@
 #include "viewer/window/exporting.hpp"
 #include "viewer/window/fields.hpp"
 #include "viewer/window/imgui_platform.hpp"
+#include "viewer/window/lifeline.hpp"
 #include "viewer/window/opener.hpp"
 #include "viewer/window/probe.hpp"
 
@@ -79,6 +80,7 @@ class Application final : public Services {
   void draw_frame() {
     // Polling swallows a wake-up, so it comes before the frame looks at what the other threads have done.
     glfwPollEvents();
+    lifeline_.begin_frame();
     const Workspace before = workspace_;
     const Dialog* dialog_before = ui_.dialog.get();
     const std::size_t jobs_before = jobs_.running().size();
@@ -103,6 +105,8 @@ class Application final : public Services {
     jobs_.collect(workspace_);
     ui_.history.observe_alone(workspace_.view);
     opener_.ask();
+    // Opening a file clears the messages.
+    if (settings_notice_ && jobs_.running().empty()) workspace_.report({*std::exchange(settings_notice_, {}), false});
     const bool changed =
         frame.any || workspace_ != before || ui_.dialog.get() != dialog_before || jobs_.running().size() != jobs_before;
     settling_ = changed ? kSettlingFrames : std::max(settling_ - 1, 0);
@@ -119,13 +123,15 @@ class Application final : public Services {
     if (busy()) return;
     if (!jobs_.running().empty() || !renderer_.started()) {
       glfwWaitEventsTimeout(kProgressInterval);
-    } else if (ui_.wake_after) {
+    } else if (ui_.wake_after && glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) == GLFW_FALSE) {
       glfwWaitEventsTimeout(*ui_.wake_after);
     } else {
       glfwWaitEvents();
     }
   }
 
+  Lifeline lifeline_;
+  std::optional<std::string> settings_notice_ = set_damaged_settings_aside();
   // Threads that wake the window, and owners of OpenGL objects, come after it, and so end before it.
   GlfwWindow window_;
   InputQueue input_{window_};

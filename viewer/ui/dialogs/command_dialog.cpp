@@ -1,3 +1,4 @@
+#include "core/support/failure.hpp"
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
 #include "viewer/ui/pane_sheets.hpp"
@@ -43,7 +44,7 @@ class CommandDialog final : public Dialog {
       }
       usable_ = true;
     } catch (const std::exception& error) {
-      text_ = error.what();
+      text_ = sentence_of(error);
       usable_ = false;
     }
   }

@@ -1,3 +1,4 @@
+#include "core/support/failure.hpp"
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
 #include "viewer/ui/dialogs/file_browser.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
@@ -70,7 +71,7 @@ class SaveDialog final : public Dialog {
     try {
       request_.save(ui, path_);
     } catch (const std::exception& error) {
-      browser_.complain(error.what());
+      browser_.complain(sentence_of(error));
       return true;
     }
     ui.last_folder = path_.parent_path();
