@@ -20,11 +20,18 @@ struct Staging {
   double diagonal;
 };
 
+/// Spacings that differ a thousandfold would make rays of millions of samples. Opacities allow for the longer step.
+double shortest_unit(const Volume& volume) {
+  const glm::dvec3 dims = volume.layout.dims;
+  return box_diagonal(volume) / std::max(4096.0, 16 * (dims.x + dims.y + dims.z));
+}
+
 Staging stage(const RenderRequest& request) {
   const Volume& base = request.scene.layers.front().volume;
   double unit = HUGE_VAL;
   for (const Layer* layer : visible_layers(request.scene))
     unit = std::min(unit, layer->volume.geometry.smallest_spacing());
+  for (const Layer* layer : visible_layers(request.scene)) unit = std::max(unit, shortest_unit(layer->volume));
   const SceneSpace space{box_center(base), unit};
   const glm::dmat4 scene_from_world = glm::inverse(space.world_from_scene());
   CameraFrame camera = place_camera(request.camera, base);

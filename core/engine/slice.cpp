@@ -21,7 +21,11 @@ FieldPlane place_plane(const SliceRequest& request, const Layer& layer) {
   const bool applies = layer.style == LayerStyle::Image || request.slab.mode != SlabMode::Mean;
   if (applies && request.slab.thickness > 0 && spans_a_plane(request.plane)) {
     const SlicePlane world = transform_plane(world_from_space(base, sampler.space), request.plane);
-    const glm::dvec3 half = glm::normalize(glm::cross(world.x_delta, world.y_delta)) * (request.slab.thickness / 2);
+    // Where nothing lies outside the box, a thicker slab adds no samples.
+    const bool bounded = sampler.address == AddressModes{Address::None, Address::None, Address::None};
+    const double farthest = bounded ? glm::distance(world.center, box_center(volume)) + box_diagonal(volume) : HUGE_VAL;
+    const glm::dvec3 half =
+        glm::normalize(glm::cross(world.x_delta, world.y_delta)) * std::min(request.slab.thickness / 2, farthest);
     const glm::dvec3 texels = transform_vector(texel_from_space(volume, Space::World), half);
     const double reach = std::clamp(std::ceil(greatest(glm::abs(texels)) / kSlabStep), 1.0, kLongestSlabReach);
     placed.slab_reach = int(reach);

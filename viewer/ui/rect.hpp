@@ -2,11 +2,17 @@
 
 #include <imgui.h>
 
+#include <cmath>
+
 #include "core/support/host_device.hpp"
 
 namespace voxloupe {
 
-inline ImVec2 to_imgui(glm::dvec2 vector) { return {float(vector.x), float(vector.y)}; }
+/// ImGui crashes on a position that is not finite. This puts it far outside any window.
+inline ImVec2 to_imgui(glm::dvec2 vector) {
+  const auto bounded = [](double part) { return float(std::fmin(std::fmax(part, -1e9), 1e9)); };
+  return {bounded(vector.x), bounded(vector.y)};
+}
 inline glm::dvec2 from_imgui(ImVec2 vector) { return {vector.x, vector.y}; }
 
 /// In pixels from the window's top left corner.

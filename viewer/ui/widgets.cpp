@@ -15,6 +15,11 @@ void describe(Ui& ui, const std::string& id, const Tip& tip) {
   if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && !ImGui::IsAnyItemActive()) tooltip(ui, tip);
 }
 
+void describe_number(Ui& ui, const std::string& id, double value, const Tip& tip) {
+  ui.texts["number." + id] = fmt::format("{}", value);
+  describe(ui, id, tip);
+}
+
 void tooltip(Ui& ui, const Tip& tip) {
   if (tip.text.empty()) return;
   const double wait = ui.last_input_time + kTooltipDelay - ImGui::GetTime();
@@ -161,7 +166,7 @@ bool slider(Ui& ui, const std::string& id, double& value, ValueRange range, cons
   ImGui::SliderScalar(("##" + id).c_str(), ImGuiDataType_Double, &edited, &range.low, &range.high, format,
                       ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
   ImGui::PopStyleColor(3);
-  describe(ui, id, tip);
+  describe_number(ui, id, value, tip);
   return std::isfinite(edited) && std::exchange(value, edited) != edited;
 }
 
@@ -176,7 +181,7 @@ bool number_field(Ui& ui, const std::string& id, double& value, const NumberStyl
                     fmt::format("%.{}g", digits).c_str(), ImGuiSliderFlags_NoRoundToFormat);
   ImGui::PopStyleVar();
   mark_last_item(style.mark);
-  describe(ui, id, tip);
+  describe_number(ui, id, value, tip);
   // The kernels compute in floats.
   return std::isfinite(float(edited)) && std::exchange(value, edited) != edited;
 }

@@ -19,6 +19,8 @@ struct Tip {
 
 /// Names the last item, and gives it a tooltip.
 void describe(Ui& ui, const std::string& id, const Tip& tip);
+/// The same for an item that takes a number. Tests find all of those by it.
+void describe_number(Ui& ui, const std::string& id, double value, const Tip& tip);
 /// Shows a tooltip once the pointer has rested.
 void tooltip(Ui& ui, const Tip& tip);
 

@@ -64,7 +64,7 @@ bool whole_field(Ui& ui, const std::string& id, std::int64_t& value, ValueRange 
   ImGui::SetNextItemWidth(width > 0 ? width : ImGui::GetContentRegionAvail().x);
   auto edited = double(value);
   ImGui::InputScalar(("##" + id).c_str(), ImGuiDataType_Double, &edited, nullptr, nullptr, "%.0f");
-  describe(ui, id, tip);
+  describe_number(ui, id, double(value), tip);
   if (!std::isfinite(edited) || edited == double(value)) return false;
   value = std::llround(std::clamp(edited, range.low, range.high));
   return true;

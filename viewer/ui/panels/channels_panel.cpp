@@ -24,7 +24,9 @@ void draw_channel_index(Ui& ui, const Layer& layer) {
   if (count > kMostChannelButtons) {
     double index = layer.channels.index;
     if (number_field(ui, "channel", index, {1, 9}, {fmt::format("From 0 to {}", count - 1)})) {
-      choose_channels(ui, {ChannelMode::Single, int(std::clamp(std::round(index), 0.0, count - 1.0))});
+      // A number out of range differs from the index in every frame while it is being typed.
+      const int chosen = int(std::clamp(std::round(index), 0.0, count - 1.0));
+      if (chosen != layer.channels.index) choose_channels(ui, {ChannelMode::Single, chosen});
     }
     return;
   }
