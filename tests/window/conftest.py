@@ -1,11 +1,11 @@
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import pytest
-from driver import Launch, Window
+from driver import Launch, Window, virtual_display
 
 
 @pytest.fixture(scope="session")
@@ -14,11 +14,8 @@ def display() -> Iterator[str]:
     if os.environ.get("VOXLOUPE_TEST_DISPLAY") == "1":
         yield os.environ["DISPLAY"]
         return
-    command = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1280x720x24"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        assert server.stdout
-        yield ":" + server.stdout.readline().strip()
-        server.terminate()
+    with virtual_display() as name:
+        yield name
 
 
 @pytest.fixture
@@ -26,8 +23,8 @@ def launch(display: str, tmp_path: Path) -> Iterator[Launch]:
     """Opens a window with some arguments and environment variables, and waits for its files."""
     windows: list[Window] = []
 
-    def start(*arguments: object, **environment: str) -> Window:
-        windows.append(Window(tmp_path, display, arguments, environment))
+    def start(*arguments: object, under: Sequence[object] = (), **environment: str) -> Window:
+        windows.append(Window(tmp_path, display, arguments, environment, under))
         windows[-1].wait(lambda state: (state["layers"] or state["messages"] or state["dialog"]) and state["settled"])
         return windows[-1]
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from driver import TIMEOUT, Point, State, Window
 
 SELECTION_REQUEST, SELECTION_NOTIFY, CLIENT_MESSAGE = 30, 31, 33
+NORMAL_STATE, ICONIC_STATE = 1, 3
 # An XEvent is 24 longs: its type, a serial number, a flag and the display, and then the fields of that type.
 Event = c_long * 24
 
@@ -65,6 +66,28 @@ def drop(window: Window, target: str | Point, *paths: Path) -> State:
         client.send(requestor, SELECTION_NOTIFY, selection, kind, place)
         client.receive(CLIENT_MESSAGE)
     return window.key("Shift_L")
+
+
+def close_by_frame(window: Window) -> None:
+    """What a window manager sends for the close button."""
+    with beside(window) as client:
+        client.send(int(window.id), CLIENT_MESSAGE, client.atom("WM_PROTOCOLS"), 32, client.atom("WM_DELETE_WINDOW"))
+
+
+@contextmanager
+def minimised(window: Window) -> Iterator[None]:
+    """Does what a window manager does, by the ICCCM."""
+    target = int(window.id)
+
+    def change(request: str, state: int) -> None:
+        with beside(window) as client:
+            name = client.atom("WM_STATE")
+            client.call("XChangeProperty", target, name, name, 32, 0, (c_long * 2)(state, 0), 2)
+            client.call(request, target)
+
+    change("XUnmapWindow", ICONIC_STATE)
+    yield
+    change("XMapWindow", NORMAL_STATE)
 
 
 def clipboard(window: Window) -> str:

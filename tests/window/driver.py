@@ -5,7 +5,8 @@ import os
 import struct
 import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +17,31 @@ State = dict[str, Any]
 Point = tuple[int, int]
 Pixels = NDArray[np.uint8]
 TIMEOUT = 30
+# Root ignores permissions, unless it runs under this.
+UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all"] * (os.geteuid() == 0)
+
+
+@contextmanager
+def virtual_display() -> Iterator[str]:
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1280x720x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
+        try:
+            yield ":" + server.stdout.readline().strip()
+        finally:
+            server.terminate()
 
 
 class Window:
-    def __init__(self, folder: Path, display: str, arguments: Sequence[object], environment: dict[str, str]) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        display: str,
+        arguments: Sequence[object],
+        environment: dict[str, str],
+        under: Sequence[object] = (),
+    ) -> None:
+        """`under` is a command that becomes voxloupe, such as prlimit."""
         self.probe = folder / f"probe-{time.monotonic_ns()}.json"
         self.environment = {**os.environ, "DISPLAY": display, "VOXLOUPE_PROBE": str(self.probe), "VOXLOUPE_SCALE": "1"}
         self.environment.pop("WAYLAND_DISPLAY", None)
@@ -27,11 +49,22 @@ class Window:
         self.environment |= {f"XDG_{kind}_HOME": str(folder / kind.lower()) for kind in ("CONFIG", "STATE", "DATA")}
         self.environment |= environment
         self.xdotool("mousemove", 0, 0)
-        self.process = subprocess.Popen([os.environ["VOXLOUPE"], *map(str, arguments)], env=self.environment)
+        command = [*under, os.path.abspath(os.environ["VOXLOUPE"]), *arguments]
+        self.process = subprocess.Popen(list(map(str, command)), env=self.environment)
 
     def close(self) -> None:
         self.process.kill()
         self.process.wait()
+
+    def used(self, what: str) -> int:
+        """A figure of /proc/PID/status, such as Threads, or VmRSS in bytes."""
+        lines = Path(f"/proc/{self.process.pid}/status").read_text().splitlines()
+        _, number, *unit = next(line for line in lines if line.startswith(what + ":")).split()
+        return int(number) * (1024 if unit else 1)
+
+    def processor_seconds(self) -> float:
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rsplit(")", 1)[1].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     def xdotool(self, *arguments: object) -> str:
         command = ["xdotool", *map(str, arguments)]
@@ -114,6 +147,11 @@ class Window:
         self.click(field)
         self.xdotool("type", "--", text)
         return self.key("Return")
+
+    def retype(self, field: str, text: str) -> State:
+        """Replaces the number of a field or a slider that is in sight."""
+        select = ["mousemove", *self.point(field), "keydown", "ctrl", "mousedown", 1, "mouseup", 1, "key", "a"]
+        return self.send(*select, "keyup", "ctrl", "type", "--delay", 0, "--args", 1, "--", text, "key", "Return")
 
     def resize(self, width: int, height: int) -> State:
         self.xdotool("windowsize", self.id, width, height)

@@ -1,14 +1,8 @@
-import os
 import time
 from pathlib import Path
 
 import numpy as np
 from driver import Launch
-
-
-def processor_seconds(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def test_panes_are_maximised_divided_and_resized(launch: Launch, numbered: Path) -> None:
@@ -40,9 +34,9 @@ def test_the_cpu_draws_the_volume_and_then_sleeps(launch: Launch, numbered: Path
     assert "CPU" in window.state["texts"]["status.path"]
     assert (picture.max(axis=2) > 60).mean() > 0.03
 
-    before = processor_seconds(window.process.pid)
+    before = window.processor_seconds()
     time.sleep(0.7)
-    assert processor_seconds(window.process.pid) - before < 0.03
+    assert window.processor_seconds() - before < 0.03
 
 
 def test_further_files_are_layers_and_a_bad_one_is_named(launch: Launch, numbered: Path, tmp_path: Path) -> None:
