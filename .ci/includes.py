@@ -45,6 +45,7 @@ ALLOWED = {
     "core/backend/cpu/": BACKEND | {"TBB", "Highway"},
     "core/backend/cuda/": BACKEND | {"TBB", "CUDA"},
     "core/engine/": BACKEND,
+    "core/engine/binder.cpp": {"core/backend/cpu/paged_texture.hpp", "core/backend/cpu/spline_source.hpp"},
     "core/api/": ENGINE,
     "viewer/state/": SCENE,
     "viewer/state/layers.hpp": {"core/io/load.hpp"},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <memory>
 #include <stop_token>
 #include <string>
@@ -27,6 +28,15 @@ struct Pitched {
 template <class Byte>
 Pitched<Byte> packed(Byte* data, glm::ivec3 size, std::size_t voxel_bytes) {
   return {data, size.x * voxel_bytes, size.x * voxel_bytes * size.y};
+}
+
+inline void copy_rows(glm::ivec3 size, std::size_t voxel_bytes, Pitched<const std::byte> from, Pitched<std::byte> to) {
+  for (int z = 0; z < size.z; ++z) {
+    for (int y = 0; y < size.y; ++y) {
+      std::memcpy(to.data + z * to.slice_pitch + y * to.row_pitch,
+                  from.data + z * from.slice_pitch + y * from.row_pitch, size.x * voxel_bytes);
+    }
+  }
 }
 
 /// A 3D array of u8, i8, u16, i16, f16 or f32, with 1, 2 or 4 channels.
@@ -58,8 +68,11 @@ class Backend {
   /// The cudaStream_t that kernels are launched on; null for the CPU.
   virtual void* stream() const { return nullptr; }
 
-  /// What could still be allocated, in bytes; 0 for the CPU.
-  virtual std::size_t spare_gpu_memory() const { return 0; }
+  /// The bytes that it could hold in all, as things are now.
+  virtual std::size_t capacity() const = 0;
+  /// What it does not yet hold of those.
+  virtual std::size_t spare_memory() const = 0;
+  virtual glm::ivec3 largest_texture() const = 0;
 
   /// Memory and textures that cannot be had throw OutOfMemory.
   virtual Buffer allocate(std::size_t bytes) = 0;
@@ -74,11 +87,14 @@ class Backend {
   virtual void run(const Job& job, const std::stop_token& stop = {}) = 0;
   /// Waits for all that was queued.
   virtual void finish() = 0;
+  /// Why it can do no more work, such as a kernel's illegal access; empty while it can. It does not wait.
+  virtual std::string fault() const { return {}; }
 };
 
 struct BackendOptions {
   BackendChoice choice = BackendChoice::Auto;
-  std::size_t gpu_memory = 0;  // the most to use, in bytes; 0 for no limit
+  std::size_t gpu_memory = 0;   // the most to use, in bytes; 0 for no limit
+  std::size_t host_memory = 0;  // the same for the CPU; with 0, half of what is available
 };
 
 struct ChosenBackend {

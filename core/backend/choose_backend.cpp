@@ -16,12 +16,12 @@ std::shared_ptr<Backend> start_cuda([[maybe_unused]] const BackendOptions& optio
 }  // namespace
 
 ChosenBackend choose_backend(const BackendOptions& options) {
-  if (options.choice == BackendChoice::Cpu) return {make_cpu_backend(), "--backend cpu was given"};
+  if (options.choice == BackendChoice::Cpu) return {make_cpu_backend(options.host_memory), "--backend cpu was given"};
   try {
     return {start_cuda(options), ""};
   } catch (const Error& error) {
     if (options.choice == BackendChoice::Cuda) fail("--backend cuda cannot be used: {}", error.what());
-    return {make_cpu_backend(), error.what()};
+    return {make_cpu_backend(options.host_memory), error.what()};
   }
 }
 

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/backend/cpu/paged_texture.hpp"
+#include "core/backend/cpu/spline_source.hpp"
 #include "core/engine/convolve.hpp"
 
 namespace voxloupe {
 namespace {
+
+constexpr std::size_t kMostPageBytes = std::size_t{512} << 20;
 
 /// The nearest stored value that a texture of `type` can hold as its border; 0 for one that is not finite.
 float holdable(ScalarType type, float value) {
@@ -37,35 +41,39 @@ Field describe(const VoxelLayout& layout, const Sampler& sampler, ValueScale sca
   return field;
 }
 
-ChannelMode mode_in_effect(const Layer& layer) {
-  const int channels = layer.volume.layout.channels;
-  const ChannelMode mode = layer.channels.mode;
-  const std::string& name = layer.volume.name;
-  if (mode == ChannelMode::Single) {
-    check_channel(layer.volume, layer.channels.index);
-    return mode;
-  }
-  if (layer.style != LayerStyle::Image) return ChannelMode::Single;
-  if (mode != ChannelMode::Color && channels > 4) {
-    fail("{}: the {} of {} channels cannot be taken, since a texture holds four", name, name_of(mode), channels);
-  }
-  return channels == 1 && (mode == ChannelMode::Color || mode == ChannelMode::Sum) ? ChannelMode::Single : mode;
-}
-
 }  // namespace
 
-std::shared_ptr<PreparedTexture> Binder::prepare(const Volume& volume, int frame, TexelSelection selection) {
-  check_frame(volume, frame);
-  const TextureKey key{volume.source, volume.revision, frame, selection};
+std::shared_ptr<PreparedTexture> Binder::prepare(const Volume& volume, const TextureKey& key) {
   used_.push_back(key);
   auto& textures = caches().textures;
   engine_.drop_unused();
   textures.drop_if([&](const TextureKey& other) { return other.same_source(key) && other.revision != key.revision; });
+  if (!textures.has(key) && !own_texture(backend(), volume)) {
+    // Of other frames and levels, the latest stay, as far as there is room beside this one.
+    textures.drop_if([&, room = backend().capacity(), bytes = key.bytes](const TextureKey& other) mutable {
+      return other != key && (bytes += other.bytes) > room && std::ranges::count(used_, other) == 0;
+    });
+  }
   return textures.get(key, [&] {
     auto prepared = std::make_shared<PreparedTexture>();
-    prepared->texture = with_room([&] { return upload_texels(backend(), volume, frame, selection); });
+    prepared->texture =
+        with_room([&] { return upload_texels(backend(), volume, key.frame, key.selection, progress_); });
     return prepared;
   });
+}
+
+std::shared_ptr<const Texture> Binder::page(const Volume& volume, const TextureKey& key, const AddressModes& edges) {
+  const auto cache = caches().pages.get(
+      {}, [&] { return std::make_shared<PageCache>(std::min(kMostPageBytes, backend().capacity() / 2)); });
+  const auto name =
+      caches().page_names.get({key, edges}, [&] { return std::make_shared<std::uint64_t>(++caches().last_page_name); });
+  VoxelLayout layout = texture_layout(volume.layout, key.selection.first_channel);
+  std::shared_ptr<const VoxelSource> source = texel_source(volume, key.selection);
+  if (edges != AddressModes{}) {
+    source = std::make_shared<SplineSource>(source, layout, edges);
+    layout.type = ScalarType::F32;
+  }
+  return std::make_shared<PagedTexture>(layout, source, key.frame, cache, *name);
 }
 
 Field Binder::field(std::shared_ptr<const Texture> texture, const Sampler& sampler) {
@@ -76,28 +84,27 @@ Field Binder::field(std::shared_ptr<const Texture> texture, const Sampler& sampl
 
 BoundField Binder::field(const Layer& layer, const Sampler& sampler, int first_channel) {
   const Volume& volume = layer.volume;
-  const bool labelled = layer.style != LayerStyle::Image;
-  const ChannelMode mode = mode_in_effect(layer);
-  const int channel = layer.channels.mode == ChannelMode::Single ? layer.channels.index : 0;
-  if (mode == ChannelMode::Single) first_channel = channel / 4 * 4;
-  const bool label_keys = labelled && is_integer(volume.layout.type) && size_of(volume.layout.type) > 2;
-  const auto prepared = hold(prepare(volume, layer.frame, {first_channel, label_keys}));
+  const TextureKey key = texture_key(backend(), layer, first_channel);
+  const bool paged = reach_ == Reach::Pages && key.bytes > 0;
+  const auto prepared = paged ? nullptr : hold(prepare(volume, key));
+  const auto texture = paged ? hold(page(volume, key)) : prepared->texture;
 
-  Field field = describe(prepared->texture->layout(), sampler, volume.scale);
-  field.channels = std::min(volume.layout.channels - first_channel, 4);
-  field.mode = mode;
-  field.channel = channel % 4;
-  if (labelled) {
+  Field field = describe(texture->layout(), sampler, volume.scale);
+  field.channels = std::min(volume.layout.channels - key.selection.first_channel, 4);
+  field.mode = mode_in_effect(layer);
+  field.channel = layer.channels.mode == ChannelMode::Single ? layer.channels.index % 4 : 0;
+  if (layer.style != LayerStyle::Image) {
     field.filter = Filter::Point;
     set_border(field, 0);
   }
-  hold(prepared->texture->bind(field.texture));
+  hold(texture->bind(field.texture));
   if (field.filter == Filter::Cubic) {
     Sampler edges{.address = field.texture.address, .space = Space::Normalized};
     std::ranges::replace_if(
         edges.address, [](Address edge) { return edge != Address::Wrap; }, Address::Mirror);
+    const auto solve_whole = [&] { return spline_coefficients(engine_, texture, edges); };
     const auto spline =
-        prepared->splines.get(edges.address, [&] { return spline_coefficients(engine_, prepared->texture, edges); });
+        reach_ == Reach::Pages ? page(volume, key, edges.address) : prepared->splines.get(edges.address, solve_whole);
     field.spline = this->field(spline, edges).texture;
   }
   return {field, prepared};

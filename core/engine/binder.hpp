@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/engine/caches.hpp"
+#include "core/engine/fit.hpp"
 #include "core/kernel/paint.hpp"
 #include "core/scene/requests.hpp"
 
@@ -11,13 +12,21 @@ namespace voxloupe {
 
 struct BoundField {
   Field field;
-  std::shared_ptr<PreparedTexture> prepared;
+  std::shared_ptr<PreparedTexture> prepared;  // null where the field is paged
 };
+
+/// How a Binder's kernels reach a volume's voxels. Pages work at any size, on the CPU, and not for marching.
+enum class Reach { Textures, Pages };
 
 /// Turns scene values into the light views that kernels take, and keeps what those point to alive while it lives.
 class Binder {
  public:
-  explicit Binder(Engine& engine) : engine_(engine) {}
+  /// `progress` is that of bringing volumes into textures.
+  explicit Binder(Engine& engine, Progress progress = {}, Reach reach = Reach::Textures)
+      : owner_(engine),
+        engine_(reach == Reach::Pages ? engine.host() : engine),
+        progress_(std::move(progress)),
+        reach_(reach) {}
 
   Backend& backend() const { return engine_.backend(); }
   Caches& caches() const { return engine_.caches(); }
@@ -73,20 +82,26 @@ class Binder {
   template <class Draw>
   void draw_into(Target target, glm::ivec2 size, Draw draw) {
     if (size.x < 1 || size.y < 1) return;
-    if (target.on_device || backend().kind() == BackendChoice::Cpu) {
+    const bool on_gpu = target.on_device && owner_.backend().kind() == BackendChoice::Cuda;
+    if (on_gpu == (backend().kind() == BackendChoice::Cuda)) {
       draw(target.pixels);
       return;
     }
     const std::size_t count = voxel_count({size, 1});
     auto* pixels = scratch<std::uint32_t>(count);
     draw(pixels);
-    backend().copy(target.pixels, pixels, count * sizeof(std::uint32_t));
+    owner_.backend().copy(target.pixels, pixels, count * sizeof(std::uint32_t));
   }
 
  private:
-  std::shared_ptr<PreparedTexture> prepare(const Volume& volume, int frame, TexelSelection selection);
+  std::shared_ptr<PreparedTexture> prepare(const Volume& volume, const TextureKey& key);
+  /// The texels or, with `edges`, the coefficients of their spline.
+  std::shared_ptr<const Texture> page(const Volume& volume, const TextureKey& key, const AddressModes& edges = {});
 
-  Engine& engine_;
+  Engine& owner_;
+  Engine& engine_;  // that runs the kernels
+  Progress progress_;
+  Reach reach_;
   std::vector<std::shared_ptr<const void>> held_;
   std::vector<TextureKey> used_;
 };
@@ -94,6 +109,22 @@ class Binder {
 template <class T>
 T* contents(const Buffer& buffer) {
   return reinterpret_cast<T*>(buffer.get());
+}
+
+/// Calls `work` with a Binder that reaches the layers' own voxels: in textures, or else through pages.
+template <class Work>
+auto with_own_voxels(Engine& engine, const std::vector<const Layer*>& layers, Filter filter,
+                     const std::stop_token& stop, Work work) {
+  if (Room room(engine, layers); !room.pages(filter)) {
+    try {
+      Binder binder(engine, {stop});
+      return work(binder);
+    } catch (const OutOfMemory&) {
+      room.shrink();
+    }
+  }
+  Binder binder(engine, {stop}, Reach::Pages);
+  return work(binder);
 }
 
 /// Throws where there are more than kMaxLayers.

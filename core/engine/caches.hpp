@@ -6,7 +6,7 @@
 #include <variant>
 
 #include "core/engine/engine.hpp"
-#include "core/engine/texels.hpp"
+#include "core/engine/texture_key.hpp"
 #include "core/kernel/brick_jobs.hpp"
 #include "core/scene/requests.hpp"
 #include "core/support/cache.hpp"
@@ -54,24 +54,29 @@ struct PreparedTexture {
   Cache<std::monostate, std::shared_ptr<const Texture>> normals{1};  // null where there was no room
 };
 
-struct TextureKey {
-  std::weak_ptr<const VoxelSource> source;
-  std::uint64_t revision;
-  int frame;
-  TexelSelection selection;
+/// A scene's volumes, and whether its picture is so large that it takes room from them.
+struct RoomKey {
+  std::vector<TextureKey> volumes;
+  bool large_picture;
 
-  bool same_source(const TextureKey& other) const {
-    return !source.owner_before(other.source) && !other.source.owner_before(source);
-  }
-  bool operator==(const TextureKey& other) const {
-    return same_source(other) && revision == other.revision && frame == other.frame && selection == other.selection;
+  bool operator==(const RoomKey& other) const {
+    return large_picture == other.large_picture &&
+           std::ranges::equal(volumes, other.volumes, [](const auto& a, const auto& b) { return a.same_source(b); });
   }
 };
+
+class PageCache;
 
 struct Caches {
   Cache<TextureKey, PreparedTexture> textures{3 * kMaxLayers};
   Cache<TableKey, PreparedTable> tables{2 * kMaxLayers};
   Cache<Colormap, std::byte> palettes{2 * kMaxLayers};
+  Cache<RoomKey, std::atomic<double>> rooms{2 * kMaxLayers};
+
+  Cache<std::monostate, PageCache> pages{1};
+  // The names of paged textures in `pages`: by their texels and, for a spline's coefficients, its edges.
+  Cache<std::pair<TextureKey, AddressModes>, std::uint64_t> page_names{8 * kMaxLayers};
+  std::atomic<std::uint64_t> last_page_name = 0;
 };
 
 }  // namespace voxloupe

@@ -1,16 +1,8 @@
 #include "core/engine/convolve.hpp"
 
-#include <numbers>
-
 #include "core/kernel/job.hpp"
 
 namespace voxloupe {
-namespace {
-
-// The prefilter's taps fall by 0.268 each, so those past this reach are below float precision.
-constexpr int kPrefilterReach = 13;
-
-}  // namespace
 
 std::shared_ptr<Texture> create_result(Binder& binder, const VoxelLayout& layout, TextureView& view) {
   auto texture = binder.with_room([&] { return binder.backend().create_texture(layout); });
@@ -51,12 +43,7 @@ std::shared_ptr<const Texture> spline_coefficients(Engine& engine, std::shared_p
     binder.backend().run({job});
     field = binder.field(std::move(finite), edges);
   }
-  using std::numbers::sqrt3;
-  std::vector<float> weights;
-  for (int k = -kPrefilterReach; k <= kPrefilterReach; ++k) {
-    weights.push_back(float(sqrt3 * std::pow(sqrt3 - 2, std::abs(k))));
-  }
-  return convolve(binder, field, weights);
+  return convolve(binder, field, prefilter_weights());
 }
 
 }  // namespace voxloupe

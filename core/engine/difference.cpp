@@ -33,20 +33,21 @@ Difference sum_and_paint(Binder& binder, const ComparedPair& pair, glm::vec4 bac
 
 Difference draw_difference(Engine& engine, const SliceRequest& a, const SliceRequest& b, Target target,
                            const std::stop_token& stop) {
-  Binder binder(engine);
-  ComparedPair pair{.size = a.size};
-  for (int side = 0; side < 2; ++side) {
-    const SliceRequest& request = side == 0 ? a : b;
-    const std::vector<const Layer*> layers = visible_layers(request.scene);
-    if (layers.empty()) fail("a difference needs a visible layer on each side");
-    ValuesJob job = make_values_job(binder, request, *layers.front());
-    job.extent = {pair.size, 1};
-    job.values = binder.scratch<float>(voxel_count(job.extent) * job.count);
-    binder.backend().run({job}, stop);
-    pair.values[side] = job.values;
-    pair.counts[side] = job.count;
-  }
-  return sum_and_paint(binder, pair, a.scene.background, target, stop);
+  const std::array sides{visible_layers(a.scene), visible_layers(b.scene)};
+  if (sides[0].empty() || sides[1].empty()) fail("a difference needs a visible layer on each side");
+  const Filter costliest = std::max(a.scene.sampler.filter, b.scene.sampler.filter);
+  return with_own_voxels(engine, {sides[0].front(), sides[1].front()}, costliest, stop, [&](Binder& binder) {
+    ComparedPair pair{.size = a.size};
+    for (int side = 0; side < 2; ++side) {
+      ValuesJob job = make_values_job(binder, side == 0 ? a : b, *sides[side].front());
+      job.extent = {pair.size, 1};
+      job.values = binder.scratch<float>(voxel_count(job.extent) * job.count);
+      binder.backend().run({job}, stop);
+      pair.values[side] = job.values;
+      pair.counts[side] = job.count;
+    }
+    return sum_and_paint(binder, pair, a.scene.background, target, stop);
+  });
 }
 
 Difference draw_difference(Engine& engine, const RenderRequest& a, const RenderRequest& b, Target target,

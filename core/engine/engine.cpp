@@ -4,12 +4,16 @@
 
 namespace voxloupe {
 
-Engine::Engine(std::shared_ptr<Backend> backend) : backend_(std::move(backend)), caches_(std::make_unique<Caches>()) {}
+Engine::Engine(std::shared_ptr<Backend> backend) : backend_(std::move(backend)), caches_(std::make_unique<Caches>()) {
+  if (backend_->kind() != BackendChoice::Cpu)
+    host_ = std::make_unique<Engine>(choose_backend({BackendChoice::Cpu}).backend);
+}
 
 Engine::~Engine() = default;
 
 void Engine::drop_unused() {
   caches_->textures.drop_if([](const TextureKey& key) { return key.source.expired(); });
+  if (host_) host_->drop_unused();
 }
 
 }  // namespace voxloupe

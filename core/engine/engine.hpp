@@ -18,12 +18,15 @@ class Engine {
 
   Backend& backend() const { return *backend_; }
   Caches& caches() const { return *caches_; }
+  /// The engine on the CPU that samples what this one cannot hold. It may be this one.
+  Engine& host() { return host_ ? *host_ : *this; }
   /// Frees what was prepared for volumes that are gone. Drawing does the same by itself.
   void drop_unused();
 
  private:
   std::shared_ptr<Backend> backend_;
   std::unique_ptr<Caches> caches_;
+  std::unique_ptr<Engine> host_;
 };
 
 /// Where a picture goes: premultiplied RGBA, 8 bits each, red first, row 0 on top, without gaps. Every pixel is

@@ -9,9 +9,7 @@ namespace voxloupe {
 namespace {
 
 /// Small bricks fit surfaces more closely, but their maps take up to 0.4 bytes for each voxel, and longer to make.
-int brick_edge(Backend& backend, glm::ivec3 size) {
-  return backend.kind() == BackendChoice::Cpu || backend.spare_gpu_memory() > voxel_count(size) ? 4 : 8;
-}
+int brick_edge(Backend& backend, glm::ivec3 size) { return backend.spare_memory() > voxel_count(size) ? 4 : 8; }
 
 std::shared_ptr<PreparedRanges> brick_ranges(Binder& binder, const BoundField& bound) {
   const Field& field = bound.field;
@@ -88,14 +86,18 @@ PreparedLayer prepare_layer(Binder& binder, const Layer& layer, const RenderRequ
   sampler.address = effective_address(sampler);
   sampler.space = Space::World;
   const BoundField bound = binder.field(layer, sampler);
+  // A reduced volume fills the original's box, and is as opaque.
+  const ReducedSource* level = reduced_source(layer.volume);
+  const glm::dvec3 end = level != nullptr ? level->end() : glm::dvec3(layer.volume.layout.dims);
+  const double spacing = (level != nullptr ? level->original() : layer.volume).geometry.smallest_spacing();
   MarchLayer march{.field = bound.field,
-                   .box = space.box(texel_from_space(layer.volume, Space::World), layer.volume.layout.dims),
+                   .box = space.box(texel_from_space(layer.volume, Space::World), end),
                    .paint = binder.paint(layer),
                    .level = float(layer.level),
                    .surface_color = layer.surface_color};
 
   double value_range = std::max(layer.window.high - layer.window.low, std::abs(layer.level));
-  TableKey table_key{layer.transfer, layer.opacity, style.step * space.unit / layer.volume.geometry.smallest_spacing()};
+  TableKey table_key{layer.transfer, layer.opacity, style.step * space.unit / spacing};
   if (layer.style != LayerStyle::Image) table_key.transfer = {{{0, {}, 0}, {1, {}, layer.opacity}}};
   float densest = 1;
   if (style.mode == RenderMode::Dvr) {

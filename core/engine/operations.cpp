@@ -19,7 +19,7 @@ Layer as_image(Layer layer) {
 class Operator {
  public:
   Operator(Engine& engine, const Layer& source, const Sampler& sampler, std::stop_token stop)
-      : binder_(engine), source_(as_image(source)), sampler_(sampler), stop_(std::move(stop)) {
+      : engine_(engine), binder_(engine, {stop}), source_(as_image(source)), sampler_(sampler), stop_(std::move(stop)) {
     sampler_.space = Space::World;
   }
 
@@ -77,17 +77,15 @@ class Operator {
       fail("{}: {} is empty, or not inside its {} x {} x {} voxels", own.name, describe(crop), own.layout.dims.x,
            own.layout.dims.y, own.layout.dims.z);
     }
-    Volume result;
-    if (reduces() || (texture_layout(own.layout).type == own.layout.type && own.layout.channels <= 4)) {
-      const Field field = input();
-      result = run(CropJob{{box.size(), field}, box.begin}, field.texture.type);
-    } else {  // no texture holds these voxels as they are
-      result.layout = {box.size(), own.layout.type, own.layout.channels};
-      const auto memory = std::make_shared<MemorySource>(result.layout);
-      own.source->read(box, source_.frame, memory->data());
-      result.source = memory;
-      result = like_source(std::move(result));
+    const bool held_as_it_is = texture_layout(own.layout).type == own.layout.type && own.layout.channels <= 4;
+    const bool paged = box != own.layout.box() && Room(engine_, {&source_}).pages(Filter::Point);
+    if (paged || !(held_as_it_is || reduces())) {
+      source_.volume = in_memory(one_frame(reduced(own, {box}), source_.frame), {stop_});
+      source_.frame = 0;
+      return reduces() ? (*this)(Crop{own.layout.box()}) : Volume(own);
     }
+    const Field field = input();
+    Volume result = run(CropJob{{box.size(), field}, box.begin}, field.texture.type);
     if (!reduces()) result.scale = own.scale;
     result.geometry.world_from_voxel[3] = own.geometry.world_from_voxel * glm::dvec4(box.begin, 1);
     return result;
@@ -127,6 +125,7 @@ class Operator {
     return like_source(resident_volume(binder_.backend(), std::move(texture), value_count(source_)));
   }
 
+  Engine& engine_;
   Binder binder_;
   Layer source_;
   Sampler sampler_;
@@ -138,7 +137,9 @@ class Operator {
 Volume apply_operation(Engine& engine, const Layer& source, const Sampler& sampler, const Operation& operation,
                        const std::stop_token& stop) {
   if (const std::string problem = limits_problem(operation); !problem.empty()) fail("{}", problem);
-  Volume result = std::visit(Operator(engine, source, sampler, stop), operation);
+  // A crop reads only its box. The others need the whole volume, which the host may hold where the GPU does not.
+  const bool here = std::holds_alternative<Crop>(operation) || Room(engine, {&source}).holds(Filter::Point);
+  Volume result = std::visit(Operator(here ? engine : engine.host(), source, sampler, stop), operation);
   if (about(operation).measures) result.channel_kind = ChannelKind::Components;
   engine.backend().finish();
   result.name = fmt::format("{} {}", source.volume.name, describe(operation));
@@ -154,7 +155,7 @@ LevelSetSize measure_level_set(Engine& engine, const Layer& layer, double level,
   }
   const double unit = volume.geometry.smallest_spacing();
   const glm::dmat3 steps(volume.geometry.world_from_voxel);
-  Binder binder(engine);
+  Binder binder(engine, {stop}, Room(engine, {&image}).holds(Filter::Point) ? Reach::Textures : Reach::Pages);
   const glm::ivec3 rows(volume.layout.dims.y + 1, volume.layout.dims.z + 1, 1);
   auto* sums = binder.scratch<glm::dvec2>(voxel_count(rows));
   binder.backend().run({MeasureJob{rows, binder.field(image, {}).field, float(level), steps / unit, sums}}, stop);

@@ -37,7 +37,9 @@ std::shared_ptr<const Texture> stored_normals(Binder& binder, const PreparedLaye
     auto normals = std::make_shared<std::shared_ptr<const Texture>>();
     const VoxelLayout& voxels = layer.texture->texture->layout();
     const VoxelLayout layout{voxels.dims, ScalarType::I8, 4};
-    if (layout.frame_bytes() <= std::min(2 * voxels.frame_bytes(), binder.backend().spare_gpu_memory() / 2)) {
+    const Backend& backend = binder.backend();
+    if (backend.kind() == BackendChoice::Cuda &&
+        layout.frame_bytes() <= std::min(2 * voxels.frame_bytes(), backend.spare_memory() / 2)) {
       NormalJob job{layout.dims, layer.march.field.texture};
       *normals = create_result(binder, layout, job.out);
       binder.backend().run({job});

@@ -160,6 +160,19 @@ void draw_pass(Binder& binder, const RenderRequest& request, int pass_index, std
   });
 }
 
+/// Calls `work` with a Binder and the request as it fits, and again with coarser levels while memory runs out.
+template <class Work>
+void with_fitted(Engine& engine, const RenderRequest& request, const Progress& progress, Work work) {
+  while (true) {
+    try {
+      Binder binder(engine, progress);
+      return work(binder, fit_render(engine, request).request);
+    } catch (const OutOfMemory&) {
+      if (!Room(engine, visible_layers(request.scene), request.size).shrink()) throw;
+    }
+  }
+}
+
 }  // namespace
 
 int pass_count(const RenderRequest& request) {
@@ -173,15 +186,20 @@ void render_pass(Engine& engine, const RenderRequest& request, Refinement& refin
   Binder binder(engine);
   binder.draw_into(target, request.size, [&](std::uint32_t* pixels) {
     const glm::ivec3 extent(request.size, 1);
+    const auto draw = [&](int pass, const glm::vec4& background) {
+      with_fitted(engine, request, {stop}, [&](Binder& own, const RenderRequest& fitted) {
+        draw_pass(own, fitted, pass, pixels, background, stop);
+      });
+    };
     if (visible_layers(request.scene).empty()) {
       binder.backend().run({SliceJob{extent, pixels, request.scene.background}}, stop);
     } else if (pass_count(request) == 1) {
-      draw_pass(binder, request, 0, pixels, request.scene.background, stop);
+      draw(0, request.scene.background);
     } else {
       if (refinement.pixels < voxel_count(extent)) {
         refinement = {0, binder.allocate(voxel_count(extent) * sizeof(glm::u16vec4)), voxel_count(extent)};
       }
-      draw_pass(binder, request, refinement.passes, pixels, glm::vec4(0), stop);
+      draw(refinement.passes, glm::vec4(0));
       binder.backend().run({AverageJob{extent, pixels, contents<glm::u16vec4>(refinement.sums), refinement.passes,
                                        request.scene.background}},
                            stop);
@@ -198,10 +216,10 @@ void render(Engine& engine, const RenderRequest& request, Target target, const s
   });
 }
 
-void prepare_render(Engine& engine, const RenderRequest& request) {
+void prepare_render(Engine& engine, const RenderRequest& request, const Progress& progress) {
   if (visible_layers(request.scene).empty()) return;
-  Binder binder(engine);
-  prepare_march(binder, request, stage(request));
+  with_fitted(engine, request, progress,
+              [](Binder& binder, const RenderRequest& fitted) { prepare_march(binder, fitted, stage(fitted)); });
   engine.backend().finish();
 }
 

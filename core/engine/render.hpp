@@ -2,8 +2,11 @@
 
 #include "core/engine/engine.hpp"
 #include "core/scene/requests.hpp"
+#include "core/support/progress.hpp"
 
 namespace voxloupe {
+
+// Volumes that the back end cannot hold are drawn at the finest level that it can: see core/engine/fit.hpp.
 
 /// The passes of one 3D picture so far. Start each new picture by setting `passes` to 0; the memory is used again.
 struct Refinement {
@@ -23,6 +26,6 @@ void render_pass(Engine& engine, const RenderRequest& request, Refinement& refin
 void render(Engine& engine, const RenderRequest& request, Target target, const std::stop_token& stop = {});
 
 /// Does all the precomputation for a request, and waits for it. Drawing does the same by itself.
-void prepare_render(Engine& engine, const RenderRequest& request);
+void prepare_render(Engine& engine, const RenderRequest& request, const Progress& progress = {});
 
 }  // namespace voxloupe

@@ -81,32 +81,47 @@ ValuesJob make_values_job(Binder& binder, const SliceRequest& request, const Lay
           .count = std::min(value_count(layer) - first_channel, 4)};
 }
 
-void prepare_scene(Engine& engine, const Scene& scene) {
-  Binder binder(engine);
-  for (const Layer* layer : visible_layers(scene)) binder.field(*layer, scene.sampler);
+bool prepare_scene(Engine& engine, const Scene& scene, bool however_slow) {
+  const std::vector<const Layer*> layers = visible_layers(scene);
+  Room room(engine, layers);
+  if (however_slow ? !room.holds(scene.sampler.filter) : room.pages(scene.sampler.filter)) return false;
+  try {
+    Binder binder(engine);
+    for (const Layer* layer : layers) binder.field(*layer, scene.sampler);
+    return true;
+  } catch (const OutOfMemory&) {
+    room.shrink();
+    return false;
+  }
+}
+
+bool is_paged(Engine& engine, const Scene& scene) {
+  return Room(engine, visible_layers(scene)).pages(scene.sampler.filter);
 }
 
 void draw_slice(Engine& engine, const SliceRequest& request, Target target, const std::stop_token& stop) {
-  Binder binder(engine);
-  SliceJob job = make_slice_job(binder, request);
-  binder.draw_into(target, request.size, [&](std::uint32_t* pixels) {
-    job.pixels = pixels;
-    if (is_scalar_slice(job)) {
-      binder.backend().run({ScalarSliceJob{job.extent, pixels, pack_color(job.background), job.layers[0]}}, stop);
-    } else {
-      binder.backend().run({job}, stop);
-    }
+  with_own_voxels(engine, visible_layers(request.scene), request.scene.sampler.filter, stop, [&](Binder& binder) {
+    SliceJob job = make_slice_job(binder, request);
+    binder.draw_into(target, request.size, [&](std::uint32_t* pixels) {
+      job.pixels = pixels;
+      if (is_scalar_slice(job)) {
+        binder.backend().run({ScalarSliceJob{job.extent, pixels, pack_color(job.background), job.layers[0]}}, stop);
+      } else {
+        binder.backend().run({job}, stop);
+      }
+    });
   });
 }
 
 std::vector<float> slice_values(Engine& engine, const SliceRequest& request) {
-  Binder binder(engine);
   const Layer& layer = request.scene.layers.front();
-  return gather_values(binder, layer, voxel_count({request.size, 1}),
-                       [&](int first_channel) { return make_values_job(binder, request, layer, first_channel); });
+  return with_own_voxels(engine, {&layer}, request.scene.sampler.filter, {}, [&](Binder& binder) {
+    return gather_values(binder, layer, voxel_count({request.size, 1}),
+                         [&](int first_channel) { return make_values_job(binder, request, layer, first_channel); });
+  });
 }
 
-std::vector<float> sample_points(Engine& engine, const Layer& layer, const Sampler& sampler,
+std::vector<float> sample_points(Binder& binder, const Layer& layer, const Sampler& sampler,
                                  std::span<const glm::dvec3> points) {
   if (points.empty()) return {};
   const glm::dmat4 to_field = field_from_space(layer.volume, layer.volume, sampler);
@@ -115,7 +130,6 @@ std::vector<float> sample_points(Engine& engine, const Layer& layer, const Sampl
   coordinates.reserve(points.size());
   for (const glm::dvec3& point : points) coordinates.emplace_back(as_given ? point : transform_point(to_field, point));
 
-  Binder binder(engine);
   const Buffer uploaded = binder.upload(coordinates);
   return gather_values(binder, layer, points.size(), [&](int first_channel) {
     return ValuesJob{.extent = {points.size(), 1, 1},
@@ -123,6 +137,12 @@ std::vector<float> sample_points(Engine& engine, const Layer& layer, const Sampl
                      .points = contents<glm::vec3>(uploaded),
                      .count = std::min(value_count(layer) - first_channel, 4)};
   });
+}
+
+std::vector<float> sample_points(Engine& engine, const Layer& layer, const Sampler& sampler,
+                                 std::span<const glm::dvec3> points) {
+  return with_own_voxels(engine, {&layer}, sampler.filter, {},
+                         [&](Binder& binder) { return sample_points(binder, layer, sampler, points); });
 }
 
 }  // namespace voxloupe

@@ -8,8 +8,12 @@
 
 namespace voxloupe {
 
-/// Uploads what a scene needs, so that the first frame does not have to. Drawing does the same by itself.
-void prepare_scene(Engine& engine, const Scene& scene);
+// These reach a volume's own voxels at any size. What the back end cannot hold, or would take seconds to bring in, is
+// paged: the simulated unit samples it on the host, and reads only what it needs.
+
+bool is_paged(Engine& engine, const Scene& scene);
+/// Uploads what a scene needs, so that the first frame does not have to. Returns false where it stays paged.
+bool prepare_scene(Engine& engine, const Scene& scene, bool however_slow = false);
 
 void draw_slice(Engine& engine, const SliceRequest& request, Target target, const std::stop_token& stop = {});
 

@@ -11,4 +11,8 @@ SliceJob make_slice_job(Binder& binder, const SliceRequest& request);
 /// The job that takes one layer's values under a request's pixels, but for its `values`.
 ValuesJob make_values_job(Binder& binder, const SliceRequest& request, const Layer& layer, int first_channel = 0);
 
+/// As that of core/engine/slice.hpp.
+std::vector<float> sample_points(Binder& binder, const Layer& layer, const Sampler& sampler,
+                                 std::span<const glm::dvec3> points);
+
 }  // namespace voxloupe

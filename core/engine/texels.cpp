@@ -1,6 +1,7 @@
 #include "core/engine/texels.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 #include "core/scene/color.hpp"
@@ -8,25 +9,40 @@
 namespace voxloupe {
 namespace {
 
-/// Reads a volume as texels, a slice at a time, so that no second copy of it is made on the way to the GPU.
+/// Converts what is read, so that no second copy of a volume is made on the way to the GPU.
 class ConvertingSource final : public VoxelSource {
  public:
-  ConvertingSource(const Volume& volume, TexelSelection selection) : volume_(volume), selection_(selection) {}
+  ConvertingSource(Volume volume, TexelSelection selection) : volume_(std::move(volume)), selection_(selection) {}
 
   void read(const Box& box, int frame, std::byte* out) const override {
-    const VoxelLayout& layout = volume_.layout;
-    const std::size_t count = voxel_count({box.size().x, box.size().y, 1});
-    const std::size_t slice_bytes = count * texture_layout(layout, selection_.first_channel).voxel_bytes();
-    std::vector<std::byte> slice(count * layout.voxel_bytes());
-    for (int z = box.begin.z; z < box.end.z; ++z, out += slice_bytes) {
-      volume_.source->read({{box.begin.x, box.begin.y, z}, {box.end.x, box.end.y, z + 1}}, frame, slice.data());
-      convert_voxels(layout, selection_, slice.data(), count, out);
-    }
+    const std::size_t count = voxel_count(box.size());
+    std::vector<std::byte> voxels(count * volume_.layout.voxel_bytes());
+    volume_.source->read(box, frame, voxels.data());
+    convert_voxels(volume_.layout, selection_, voxels.data(), count, out);
   }
 
  private:
-  const Volume& volume_;
+  Volume volume_;
   TexelSelection selection_;
+};
+
+/// Reports how much of a frame has been read, and so lets an upload be cancelled.
+class ReportingSource final : public VoxelSource {
+ public:
+  ReportingSource(const VoxelSource& source, glm::ivec3 dims, const Progress& progress)
+      : source_(source), all_(double(voxel_count(dims))), progress_(progress) {}
+
+  void read(const Box& box, int frame, std::byte* out) const override {
+    source_.read(box, frame, out);
+    progress_.report(double(done_ += voxel_count(box.size())) / all_);
+  }
+  const std::byte* resident(int frame) const override { return source_.resident(frame); }
+
+ private:
+  const VoxelSource& source_;
+  double all_;
+  const Progress& progress_;
+  mutable std::atomic<std::size_t> done_ = 0;
 };
 
 }  // namespace
@@ -57,14 +73,22 @@ void convert_voxels(const VoxelLayout& voxels, TexelSelection selection, const s
   });
 }
 
+std::shared_ptr<const VoxelSource> texel_source(const Volume& volume, TexelSelection selection) {
+  if (texture_layout(volume.layout, selection.first_channel) == volume.layout) return volume.source;
+  return std::make_shared<ConvertingSource>(volume, selection);
+}
+
 std::shared_ptr<const Texture> upload_texels(Backend& backend, const Volume& volume, int frame,
-                                             TexelSelection selection) {
-  if (const auto* resident = dynamic_cast<const TextureSource*>(volume.source.get())) {
-    if (auto texture = resident->texture_on(backend)) return texture;
-  }
-  const VoxelLayout layout = texture_layout(volume.layout, selection.first_channel);
-  if (layout == volume.layout) return backend.upload(*volume.source, layout, frame);
-  return backend.upload(ConvertingSource(volume, selection), layout, frame);
+                                             TexelSelection selection, const Progress& progress) {
+  if (auto texture = own_texture(backend, volume)) return texture;
+  const auto texels = texel_source(volume, selection);
+  return backend.upload(ReportingSource(*texels, volume.layout.dims, progress),
+                        texture_layout(volume.layout, selection.first_channel), frame);
+}
+
+std::shared_ptr<Texture> own_texture(const Backend& backend, const Volume& volume) {
+  const auto* source = dynamic_cast<const TextureSource*>(volume.source.get());
+  return source != nullptr ? source->texture_on(backend) : nullptr;
 }
 
 Volume resident_volume(const Backend& owner, std::shared_ptr<Texture> texture, int channels) {

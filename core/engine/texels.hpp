@@ -3,6 +3,7 @@
 // Between a volume's voxels and a texture's texels.
 
 #include "core/backend/backend.hpp"
+#include "core/support/progress.hpp"
 
 namespace voxloupe {
 
@@ -21,8 +22,12 @@ VoxelLayout texture_layout(const VoxelLayout& voxels, int first_channel = 0);
 void convert_voxels(const VoxelLayout& voxels, TexelSelection selection, const std::byte* from, std::size_t count,
                     std::byte* to);
 
+/// Reads a volume as texels of texture_layout.
+std::shared_ptr<const VoxelSource> texel_source(const Volume& volume, TexelSelection selection);
 std::shared_ptr<const Texture> upload_texels(Backend& backend, const Volume& volume, int frame,
-                                             TexelSelection selection);
+                                             TexelSelection selection, const Progress& progress = {});
+/// The texture that a volume lives in, if it does so on this back end; otherwise null.
+std::shared_ptr<Texture> own_texture(const Backend& backend, const Volume& volume);
 
 /// Voxels that live in a texture, as the results of operations do. Its own back end draws them without a copy.
 class TextureSource final : public VoxelSource {

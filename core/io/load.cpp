@@ -123,12 +123,12 @@ bool has_volume_ending(const std::filesystem::path& path) {
 }
 
 const Statistics& complete_statistics(LoadedVolume& loaded, const Progress& progress) {
-  if (!loaded.statistics) loaded.statistics = compute_statistics(loaded.volume, 0, progress);
+  if (!loaded.statistics) loaded.statistics = quick_statistics(loaded.volume, 0, progress);
   const Statistics& statistics = *loaded.statistics;
   const auto add_once = [&](const Note& note) {
     if (std::ranges::count(loaded.notes, note.text, &Note::text) == 0) loaded.notes.push_back(note);
   };
-  if (statistics.nonfinite > 0) {
+  if (statistics.nonfinite > 0 && !statistics.estimated) {
     add_once({fmt::format("{} {} NaN or infinite, and left out of the range and the mean.", statistics.nonfinite,
                           statistics.nonfinite == 1 ? "value is" : "values are"),
               statistics.finite == 0});

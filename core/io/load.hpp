@@ -61,7 +61,8 @@ LoadedVolume load_volume(const std::filesystem::path& path, const LoadOptions& o
 /// Whether the name ends as those of a supported format do. Files with other names may open too.
 bool has_volume_ending(const std::filesystem::path& path);
 
-/// Fills in `statistics` where the load did not, adds the note on NaN and infinite voxels, and returns them.
+/// Fills in `statistics` where the load did not, by quick_statistics; adds the note on NaN and infinite voxels, and
+/// returns them.
 const Statistics& complete_statistics(LoadedVolume& loaded, const Progress& progress = {});
 
 }  // namespace voxloupe

@@ -8,7 +8,7 @@
 
 #include "core/io/bytes/byte_order.hpp"
 #include "core/io/file_source.hpp"
-#include "core/io/parallel.hpp"
+#include "core/io/reorder.hpp"
 #include "core/volume/memory_source.hpp"
 #include "core/volume/tally.hpp"
 
@@ -16,77 +16,8 @@ namespace voxloupe::io {
 namespace {
 
 constexpr std::string_view kVolumeOrder = "cxyzt";
-constexpr std::string_view kVoxels = "the voxel data";
 constexpr double kLongestAxis = 1 << 30;
 constexpr double kMostChannels = 1 << 16;
-
-/// One loop of a copy between two orders; strides are in bytes.
-struct Loop {
-  std::size_t count;
-  std::size_t from_stride;
-  std::size_t to_stride;
-};
-
-template <std::size_t Width>
-void copy_loops(std::span<const Loop> loops, const std::byte* from, std::byte* to) {
-  const Loop loop = loops.front();
-  for (std::size_t i = 0; i < loop.count; ++i, from += loop.from_stride, to += loop.to_stride) {
-    if (loops.size() == 1) {
-      std::memcpy(to, from, Width);
-    } else {
-      copy_loops<Width>(loops.subspan(1), from, to);
-    }
-  }
-}
-
-// The two inner loops run along the source and the destination, so that both use whole cache lines.
-void copy_reordered(std::vector<Loop> loops, ScalarType type, const std::byte* from, std::byte* to) {
-  std::erase_if(loops, [](const Loop& loop) { return loop.count == 1; });
-  std::ranges::sort(loops, std::greater(), &Loop::to_stride);
-  const auto along_source = std::ranges::min_element(loops, {}, &Loop::from_stride);
-  if (loops.end() - along_source > 2) std::rotate(along_source, along_source + 1, loops.end() - 1);
-  while (loops.size() < 2) loops.insert(loops.begin(), {1, 0, 0});
-  in_parallel(loops[0].count, {}, [&](std::size_t i) {
-    with_type(type, [&](auto zero) {
-      copy_loops<sizeof zero>(std::span(loops).subspan(1), from + i * loops[0].from_stride,
-                              to + i * loops[0].to_stride);
-    });
-  });
-}
-
-std::vector<Loop> loops_of(const StoredArray& array) {
-  const std::vector<std::size_t> strides = array.volume_strides();
-  const std::size_t width = size_of(array.type);
-  std::vector<Loop> loops;
-  std::size_t stored_stride = width;
-  for (std::size_t i = 0; i < strides.size(); ++i) {
-    if (array.axes[i].size > 1) loops.push_back({std::size_t(array.axes[i].size), stored_stride, strides[i] * width});
-    stored_stride *= array.axes[i].size;
-  }
-  return loops;
-}
-
-// Takes a few steps of the slowest axis at a time, so that the array is never held twice.
-void read_reordered(Reading& reading, Stream& stream, const StoredArray& array, std::byte* voxels) {
-  constexpr std::size_t kSlabBytes = 32 << 20;
-  std::vector<Loop> loops = loops_of(array);
-  const Loop slowest = loops.back();
-  const std::size_t steps = std::clamp<std::size_t>(kSlabBytes / slowest.from_stride, 1, slowest.count);
-  // Steps that lie a large power of two apart would evict one another from the cache.
-  const std::size_t pitch = slowest.from_stride + (slowest.from_stride % 1024 == 0 ? 64 : 0);
-  loops.back().from_stride = pitch;
-  const auto buffer = std::make_unique_for_overwrite<std::byte[]>(steps * pitch);
-  for (std::size_t first = 0; first < slowest.count; first += steps) {
-    loops.back().count = std::min(steps, slowest.count - first);
-    for (std::size_t step = 0; step < loops.back().count; ++step) {
-      const std::span<std::byte> bytes(&buffer[step * pitch], slowest.from_stride);
-      stream.read(bytes, kVoxels);
-      if (array.big_endian) swap_bytes(bytes, size_of(array.type));
-    }
-    copy_reordered(loops, array.type, buffer.get(), voxels + first * slowest.to_stride);
-    reading.progress.report(double(first + loops.back().count) / double(slowest.count));
-  }
-}
 
 // Decoding takes one core. Meanwhile others have the next piece's pages cleared, and swap and count the last piece.
 Tally read_in_order(Reading& reading, Stream& stream, const StoredArray& array, std::byte* voxels) {
@@ -104,7 +35,7 @@ Tally read_in_order(Reading& reading, Stream& stream, const StoredArray& array, 
       clearing = std::async(std::launch::async, madvise, voxels + end, std::min(kPieceBytes, total - end),
                             MADV_POPULATE_WRITE);
     }
-    stream.read(piece, kVoxels);
+    stream.read(piece, kVoxelData);
     if (counting.valid()) counting.get();
     counting = std::async(last ? std::launch::deferred : std::launch::async, [&, at, piece] {
       if (array.big_endian) swap_bytes(piece, size_of(array.type));
@@ -171,13 +102,17 @@ void read_array(Reading& reading, Stream& stream, const StoredArray& array) {
          place ? "" : "at most ", stream.most());
   }
 
-  const bool in_order =
-      std::ranges::all_of(loops_of(array), [](Loop loop) { return loop.from_stride == loop.to_stride; });
+  const bool in_order = is_in_order(array);
   if (in_order && place) {
     const std::uint64_t slice_bytes = volume.layout.frame_bytes() / volume.layout.dims.z;
     volume.source = std::make_shared<FileSource>(*place, volume.layout, slice_bytes, array.big_endian);
     return;
   }
+  const auto read_at = [place](std::uint64_t offset, std::span<std::byte> bytes) {
+    naming(place->file->path(), [&] { place->file->read(place->offset + offset, bytes); });
+  };
+  if (place && read_on_demand(reading, array, read_at)) return;
+
   const auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);
   volume.source = memory;
   if (in_order) {

@@ -5,6 +5,9 @@
 
 namespace voxloupe::io {
 
+/// What messages call an array's bytes.
+constexpr std::string_view kVoxelData = "the voxel data";
+
 struct Axis {
   char role;  // 'x', 'y', 'z', 'c' for channels or 't' for frames
   std::int64_t size;

@@ -2,6 +2,9 @@
 
 // Jobs that read one texture and write another, from each voxel's neighbours.
 
+#include <numbers>
+#include <vector>
+
 #include "core/kernel/field.hpp"
 
 namespace voxloupe {
@@ -68,8 +71,25 @@ struct ConvolveJob {
   }
 };
 
+/// The prefilter's taps fall by 0.268 each, so those past this reach are below float precision.
+constexpr int kPrefilterReach = 13;
+
+/// Along each axis, they turn values into the coefficients of the cubic B-spline through them.
+inline std::vector<float> prefilter_weights() {
+  using std::numbers::sqrt3;
+  std::vector<float> weights;
+  for (int k = -kPrefilterReach; k <= kPrefilterReach; ++k) {
+    weights.push_back(float(sqrt3 * std::pow(sqrt3 - 2, std::abs(k))));
+  }
+  return weights;
+}
+
 /// Copies stored values, with the mean of the finite neighbours in place of each that is not finite.
 struct InpaintJob {
+  // As far as the spline reaches, so that the edge of a masked region is continued.
+  static constexpr int kReach = 2;
+  static constexpr int kWidth = 2 * kReach + 1;
+
   glm::ivec3 extent;
   Field field;
   TextureView out;
@@ -78,12 +98,11 @@ struct InpaintJob {
   VL_KERNEL void run(glm::ivec3 at) const {
     glm::vec4 value = Unit::template texel<glm::vec4>(field.texture, at);
     if (!is_finite(value)) {
-      // Two voxels each way, as far as the spline reaches, so that the edge of a masked region is continued.
       glm::vec4 sum(0);
       glm::vec4 total(0);
       VL_NO_UNROLL
-      for (int i = 0; i < 125; ++i) {
-        const glm::ivec3 offset = glm::ivec3(i % 5, i / 5 % 5, i / 25) - 2;
+      for (int i = 0; i < kWidth * kWidth * kWidth; ++i) {
+        const glm::ivec3 offset = glm::ivec3(i % kWidth, i / kWidth % kWidth, i / (kWidth * kWidth)) - kReach;
         const float distance = glm::dot(glm::vec3(offset), glm::vec3(offset));
         const glm::vec4 neighbour = addressed_texel<Unit>(field, at + offset);
         for (int c = 0; c < 4; ++c) {

@@ -39,7 +39,7 @@ VL_KERNEL std::int64_t fixed_coordinate(const TextureView& view, int axis, float
   if (!view.normalized) return std::int64_t(floorf(p * 512));
   // Normalised coordinates keep 21 fractional bits, or as many more as 256ths of a texel need on the longest axis.
   int bits = 21;
-  while ((1 << (bits - 8)) < glm::max(glm::max(view.size.x, view.size.y), view.size.z)) ++bits;
+  while (bits < 31 && (1 << (bits - 8)) < glm::max(glm::max(view.size.x, view.size.y), view.size.z)) ++bits;
   return (std::int64_t(floorf(p * float(std::int64_t{1} << bits))) * view.size[axis]) >> (bits - 9);
 }
 

@@ -8,6 +8,8 @@
 
 namespace voxloupe {
 
+class PagedTexture;  // core/backend/cpu/paged_texture.hpp
+
 /// A texture and the settings it is read with, as a kernel sees them.
 ///
 /// Kernels reach the texels through a `Unit`, which is the GPU's texture unit or its simulation. Its functions deal in
@@ -31,8 +33,9 @@ struct TextureView {
   unsigned long long point;
   unsigned long long texels;
   unsigned long long surface;
-  // The CPU's memory
+  // The CPU's: one of the two
   std::byte* voxels;
+  const PagedTexture* paged;
 };
 
 /// The stored value that reads as 1 when integers are read as normalised floats; 1 for floats.

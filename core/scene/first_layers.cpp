@@ -4,6 +4,7 @@
 
 #include "core/scene/presets.hpp"
 #include "core/scene/shown_values.hpp"
+#include "core/volume/reduced.hpp"
 
 namespace voxloupe {
 namespace {
@@ -53,12 +54,21 @@ Layer stain_layer(Layer layer, int channel) {
 
 }  // namespace
 
+bool shows_stored_values(const Layer& layer) {
+  const ChannelMode mode = layer.channels.mode;
+  return mode == ChannelMode::Color ||
+         (layer.volume.layout.channels == 1 && (mode == ChannelMode::Single || mode == ChannelMode::Sum));
+}
+
 Statistics shown_statistics(const Layer& layer, const Statistics& whole, const Progress& progress) {
   const Volume& volume = layer.volume;
-  const ChannelMode mode = layer.channels.mode;
-  const bool unchanged = volume.layout.channels == 1 && (mode == ChannelMode::Single || mode == ChannelMode::Sum);
-  if (mode == ChannelMode::Color || unchanged) return whole;
-  if (mode == ChannelMode::Single) {
+  if (shows_stored_values(layer)) return whole;
+  if (whole.estimated) {
+    Statistics shown = shown_statistics({sample_of(volume), layer.frame, layer.channels}, {}, progress);
+    shown.estimated = true;
+    return shown;
+  }
+  if (layer.channels.mode == ChannelMode::Single) {
     return compute_statistics(extract_channel(volume, layer.channels.index), layer.frame, progress);
   }
   const Volume combined{.layout = {volume.layout.dims, ScalarType::F32, 1},
@@ -128,7 +138,7 @@ std::vector<std::pair<Layer, Statistics>> first_layers(const Volume& volume, int
 
   const bool color = channels >= 3 && channels <= 4 && volume.channel_kind == ChannelKind::Color;
   if (channels > 1 && !color) layer.channels.mode = channels > 4 ? ChannelMode::Single : ChannelMode::Magnitude;
-  if (looks_like_labels(volume, statistics)) {
+  if (looks_like_labels(sample_of(volume), statistics)) {
     layer.style = LayerStyle::Labels;
     layer.opacity = overlay ? 0.5F : 1.0F;
   } else if (overlay) {

@@ -23,8 +23,11 @@ void apply_preset(Layer& layer, Preset preset, const Statistics& statistics);
 /// Contrast from percentiles. Never an empty range.
 ValueRange automatic_window(const Statistics& statistics);
 
+/// Whether a layer leaves its channels as they are.
+bool shows_stored_values(const Layer& layer);
+
 /// The statistics of the values that a layer shows, after its channels are reduced. `whole` are the volume's, which
-/// come back at once where nothing is reduced.
+/// come back at once where nothing is reduced. Where those are estimated, so are these.
 Statistics shown_statistics(const Layer& layer, const Statistics& whole, const Progress& progress = {});
 
 /// Sets how a layer's channels are shown, with contrast and colours to suit, and returns its shown_statistics.

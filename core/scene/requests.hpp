@@ -72,6 +72,7 @@ struct RenderRequest {
   RenderStyle style;
   SlicePlane plane;  // only its position and tilt matter, and only to show_plane and cut_at_plane
   glm::ivec2 size{1};
+  bool draft = false;  // a few voxels stand in for each volume that would take seconds to bring in
 
   bool operator==(const RenderRequest&) const = default;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -19,9 +20,17 @@ class Cache {
     const std::shared_ptr<Slot> slot = find_slot(key);
     const std::scoped_lock lock(slot->making);
     if (!slot->value) slot->value = make();
+    slot->made = true;
     return slot->value;
   }
 
+  /// Whether `get` would return at once.
+  bool has(const Key& key) {
+    const std::scoped_lock lock(mutex_);
+    return std::ranges::any_of(slots_, [&](const auto& slot) { return slot->made && slot->key == key; });
+  }
+
+  /// Asks about each key once, the latest used first.
   template <class Predicate>
   void drop_if(Predicate unwanted) {
     const std::scoped_lock lock(mutex_);
@@ -34,6 +43,7 @@ class Cache {
     Key key;
     std::mutex making;
     std::shared_ptr<Value> value;
+    std::atomic<bool> made = false;
   };
 
   std::shared_ptr<Slot> find_slot(const Key& key) {

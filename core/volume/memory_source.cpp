@@ -7,6 +7,9 @@
 #include <atomic>
 #include <cstring>
 
+#include "core/support/host_memory.hpp"
+#include "core/volume/pieces.hpp"
+
 namespace voxloupe {
 
 void MemorySource::Unmap::operator()(std::byte* bytes) const { munmap(bytes, size); }
@@ -14,9 +17,11 @@ void MemorySource::Unmap::operator()(std::byte* bytes) const { munmap(bytes, siz
 MemorySource::MemorySource(const VoxelLayout& layout, int frames) : layout_(layout), bytes_(nullptr, Unmap{0}) {
   const double wanted = double(layout.voxel_bytes()) * layout.dims.x * layout.dims.y * layout.dims.z * frames;
   const std::size_t size = layout.frame_bytes() * frames + kResidentSlack;
-  void* bytes =
-      wanted < 0x1p62 ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) : MAP_FAILED;
-  if (bytes == MAP_FAILED) fail("there is not enough memory for {:.3g} GB of voxels", wanted / 1e9);
+  const bool there = wanted < kUncheckedBytes || wanted <= double(available_memory());
+  void* bytes = there ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) : MAP_FAILED;
+  if (bytes == MAP_FAILED) {
+    throw OutOfMemory(fmt::format("there is not enough memory for {:.3g} GB of voxels", wanted / 1e9));
+  }
   madvise(bytes, size, MADV_HUGEPAGE);  // rays stride across slices, which small pages make slow
   bytes_ = {static_cast<std::byte*>(bytes), Unmap{size}};
 }
@@ -34,16 +39,15 @@ void MemorySource::read(const Box& box, int frame, std::byte* out) const {
 
 Volume in_memory(Volume volume, const Progress& progress) {
   if (volume.source->resident(0) != nullptr) return volume;
-  const glm::ivec3 dims = volume.layout.dims;
-  const std::size_t slice_bytes = volume.layout.frame_bytes() / dims.z;
-  const std::size_t slices = std::size_t(dims.z) * volume.frames;
+  const Pieces pieces = shared_pieces(volume.layout);
+  const std::size_t count = pieces.count() * volume.frames;
   auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);
   std::atomic<std::size_t> done = 0;
-  tbb::parallel_for(std::size_t{0}, slices, [&](std::size_t slice) {
-    const int z = int(slice % dims.z);
-    volume.source->read({{0, 0, z}, {dims.x, dims.y, z + 1}}, int(slice / dims.z),
-                        memory->data() + slice * slice_bytes);
-    progress.report(double(++done) / double(slices));
+  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
+    const std::size_t frame = i / pieces.count();
+    const Box box = pieces.box(i % pieces.count());
+    volume.source->read(box, int(frame), memory->data() + frame * volume.layout.frame_bytes() + pieces.offset(box));
+    progress.report(double(++done) / double(count));
   });
   volume.source = std::move(memory);
   return volume;

@@ -11,7 +11,7 @@ namespace voxloupe {
 /// Frames in host memory, one after another. They start as zeros, and pages cost nothing until they are written.
 class MemorySource final : public VoxelSource {
  public:
-  /// Throws Error where the memory cannot be had.
+  /// Throws OutOfMemory where the memory cannot be had.
   explicit MemorySource(const VoxelLayout& layout, int frames = 1);
 
   std::byte* data() { return bytes_.get(); }

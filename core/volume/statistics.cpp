@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/volume/reduced.hpp"
 #include "core/volume/tally.hpp"
 
 namespace voxloupe {
@@ -38,6 +39,13 @@ std::vector<double> Statistics::histogram(double low, double high, int size) con
 
 Statistics compute_statistics(const Volume& volume, int frame, const Progress& progress) {
   return tally_frame(volume, frame, progress).finish(volume, frame, progress);
+}
+
+Statistics quick_statistics(const Volume& volume, int frame, const Progress& progress) {
+  const Volume sample = sample_of(volume);
+  Statistics statistics = compute_statistics(sample, frame, progress);
+  statistics.estimated = sample != volume;
+  return statistics;
 }
 
 }  // namespace voxloupe

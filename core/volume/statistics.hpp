@@ -22,7 +22,8 @@ struct Statistics {
   double mean = 0;
   std::uint64_t finite = 0;
   std::uint64_t nonfinite = 0;
-  std::vector<Bin> bins;  // ascending, none empty; fine wherever values are dense, so an outlier costs no resolution
+  std::vector<Bin> bins;   // ascending, none empty; fine wherever values are dense, so an outlier costs no resolution
+  bool estimated = false;  // they are those of a sample_of the volume, counts too
 
   /// The value that `fraction` of the finite values lie below.
   double quantile(double fraction) const;
@@ -31,5 +32,7 @@ struct Statistics {
 };
 
 Statistics compute_statistics(const Volume& volume, int frame = 0, const Progress& progress = {});
+/// The same, but estimated where the frame is large.
+Statistics quick_statistics(const Volume& volume, int frame = 0, const Progress& progress = {});
 
 }  // namespace voxloupe

@@ -10,6 +10,8 @@
 #include <cstring>
 #include <limits>
 
+#include "core/volume/pieces.hpp"
+
 namespace voxloupe {
 namespace {
 
@@ -51,27 +53,21 @@ void for_each_run(Values values, const Function& function) {
 }
 
 void for_each_piece(const Volume& volume, int frame, const Progress& progress, const std::function<void(Values)>& use) {
-  const glm::ivec3 dims = volume.layout.dims;
-  const std::size_t row_bytes = volume.layout.voxel_bytes() * dims.x;
-  const int rows = int(std::clamp<std::size_t>(kPieceBytes / row_bytes, 1, dims.y));
-  const std::size_t bands = (dims.y - 1) / rows + 1;
-  const std::size_t pieces = bands * dims.z;
+  const Pieces pieces(volume.layout, kPieceBytes);
   const std::byte* resident = volume.source->resident(frame);
   tbb::enumerable_thread_specific<std::vector<std::byte>> buffers;
   std::atomic<std::size_t> done = 0;
-  tbb::parallel_for(std::size_t{0}, pieces, [&](std::size_t piece) {
-    const int z = int(piece / bands);
-    const int y = int(piece % bands) * rows;
-    const int height = std::min(rows, dims.y - y);
+  tbb::parallel_for(std::size_t{0}, pieces.count(), [&](std::size_t piece) {
+    const Box box = pieces.box(piece);
     if (resident != nullptr) {
-      use({resident + (std::size_t(z) * dims.y + y) * row_bytes, height * row_bytes});
+      use({resident + pieces.offset(box), pieces.bytes(box)});
     } else {
       std::vector<std::byte>& buffer = buffers.local();
-      buffer.resize(height * row_bytes);
-      volume.source->read({{0, y, z}, {dims.x, y + height, z + 1}}, frame, buffer.data());
+      buffer.resize(pieces.bytes(box));
+      volume.source->read(box, frame, buffer.data());
       use(buffer);
     }
-    progress.report(double(++done) / double(pieces));
+    progress.report(double(++done) / double(pieces.count()));
   });
 }
 

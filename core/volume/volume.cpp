@@ -13,22 +13,30 @@ class ChannelSource final : public VoxelSource {
   ChannelSource(const Volume& volume, int channel) : whole_(volume.source), layout_(volume.layout), channel_(channel) {}
 
   void read(const Box& box, int frame, std::byte* out) const override {
-    const std::size_t count = voxel_count({box.size().x, box.size().y, 1});
+    const std::size_t count = voxel_count(box.size());
     const std::size_t scalar = size_of(layout_.type);
     const std::size_t voxel = layout_.voxel_bytes();
-    std::vector<std::byte> slice(count * voxel);
-    for (int z = box.begin.z; z < box.end.z; ++z) {
-      whole_->read({{box.begin.x, box.begin.y, z}, {box.end.x, box.end.y, z + 1}}, frame, slice.data());
-      for (std::size_t i = 0; i < count; ++i, out += scalar) {
-        std::memcpy(out, &slice[i * voxel + channel_ * scalar], scalar);
-      }
-    }
+    std::vector<std::byte> voxels(count * voxel);
+    whole_->read(box, frame, voxels.data());
+    for (std::size_t i = 0; i < count; ++i)
+      std::memcpy(out + i * scalar, &voxels[i * voxel + channel_ * scalar], scalar);
   }
 
  private:
   std::shared_ptr<const VoxelSource> whole_;
   VoxelLayout layout_;
   int channel_;
+};
+
+class FrameSource final : public VoxelSource {
+ public:
+  FrameSource(std::shared_ptr<const VoxelSource> all, int frame) : all_(std::move(all)), frame_(frame) {}
+
+  void read(const Box& box, int /*frame*/, std::byte* out) const override { all_->read(box, frame_, out); }
+
+ private:
+  std::shared_ptr<const VoxelSource> all_;
+  int frame_;
 };
 
 }  // namespace
@@ -69,6 +77,12 @@ void check_channel(const Volume& volume, int channel) {
   if (channel < 0 || channel >= volume.layout.channels) {
     fail("{}: there is no channel {}; they are counted from 0 to {}", volume.name, channel, volume.layout.channels - 1);
   }
+}
+
+Volume one_frame(Volume volume, int frame) {
+  volume.frames = 1;
+  volume.source = std::make_shared<FrameSource>(volume.source, frame);
+  return volume;
 }
 
 Volume extract_channel(const Volume& volume, int channel) {

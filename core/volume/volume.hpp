@@ -101,7 +101,8 @@ std::vector<long double> read_voxel(const Volume& volume, glm::ivec3 voxel, int 
 void check_frame(const Volume& volume, int frame);
 void check_channel(const Volume& volume, int channel);
 
-/// One channel as a volume of its own, which reads through to the same source.
+/// One frame, or one channel, as a volume of its own, which reads through to the same source.
+Volume one_frame(Volume volume, int frame);
 Volume extract_channel(const Volume& volume, int channel);
 
 }  // namespace voxloupe

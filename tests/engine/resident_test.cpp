@@ -60,7 +60,8 @@ TEST_P(Hardware, DropsWhatOtherWorkPreparedWhenMemoryRunsOut) {
     prepare_scene(tight, {{layer}});
   }
   EXPECT_EQ(read_voxel(apply_operation(tight, layers[0], {}, BoxFilter{1}), {5, 5, 5}, 0)[0], counting({5, 5, 5}));
-  EXPECT_THROW(prepare_scene(tight, {{{float_volume({64, 64, 256}, counting)}}}), OutOfMemory);
+  EXPECT_FALSE(prepare_scene(tight, {{{float_volume({64, 64, 256}, counting)}}}));
+  EXPECT_THROW(apply_operation(tight, {float_volume({64, 64, 128}, counting)}, {}, BoxFilter{1}), OutOfMemory);
 }
 
 /// Counts how often its voxels are asked for.

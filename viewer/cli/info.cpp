@@ -71,7 +71,7 @@ class Info {
     if (input_.backend.choice == BackendChoice::Cuda) choose_backend(input_.backend);
     LoadedVolume loaded = input_.load();
     const int frame = input_.frame.value_or(0);
-    if (frame > 0) loaded.statistics = compute_statistics(loaded.volume, frame);
+    if (frame > 0 || !loaded.statistics) loaded.statistics = compute_statistics(loaded.volume, frame);
     const Layer layer{.volume = loaded.volume, .frame = frame, .channels = input_.channels.value_or(Channels{})};
     (json_ ? print_json : print_text)(loaded, shown_statistics(layer, complete_statistics(loaded)));
   }

@@ -1,5 +1,6 @@
 #include "viewer/cli/input.hpp"
 
+#include "core/engine/slice.hpp"
 #include "core/scene/presets.hpp"
 #include "viewer/cli/values.hpp"
 #include "viewer/files/reading.hpp"
@@ -117,7 +118,7 @@ void Input::select(View& view) const {
   const bool other_frame = frame.value_or(0) > 0 && (files.empty() || !is_view(files.front()));
   if (!channels && !other_frame) return;
   // The first picture was made for frame 0, with the channels as they came.
-  const Statistics whole = compute_statistics(first, layers.front().frame);
+  const Statistics whole = quick_statistics(first, layers.front().frame);
   const auto set_statistics = [&](std::size_t index, const Statistics& shown) {
     if (view.details.empty()) return;
     auto details = std::make_shared<LayerDetails>(*view.details[index]);
@@ -170,6 +171,12 @@ SavedView Input::first_view(std::optional<glm::ivec2> size, const std::function<
     resize_volume(view, *size);
   }
   return saved;
+}
+
+void Input::insist_on_gpu(Engine& engine, const Scene& scene) const {
+  if (backend.choice != BackendChoice::Cuda || prepare_scene(engine, scene, true)) return;
+  warn(fmt::format("{}: no texture has room for it, so its voxels go through the simulated texture unit",
+                   scene.layers.front().volume.name));
 }
 
 std::future<std::unique_ptr<Engine>> Input::start_engine() const {

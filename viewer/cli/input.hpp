@@ -35,6 +35,9 @@ class Input {
   /// Applies --frame and --channels to the first file's layers.
   void select(View& view) const;
 
+  /// Under --backend cuda, brings a scene into textures however long that takes, and warns where they cannot hold it.
+  void insist_on_gpu(Engine& engine, const Scene& scene) const;
+
   /// Starts the back end on another thread, since CUDA takes as long as most files do.
   std::future<std::unique_ptr<Engine>> start_engine() const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/engine/fit.hpp"
 #include "core/io/save.hpp"
 #include "core/support/clock.hpp"
 #include "viewer/cli/input.hpp"
@@ -55,11 +56,15 @@ class Render {
     input_.select(view);
     view_flags_.apply(view);
     const RenderRequest request{view.scene, view.camera, view.style, view.plane, view.volume_size};
-    if (stats_) print_stats(*engine.get(), request);
+    Engine& started = *engine.get();
+    const double prepare_ms = milliseconds_of([&] { prepare_render(started, request); });
+    const FittedRender fitted = fit_render(started, request);
+    if (!fitted.remark.empty()) warn(fmt::format("{}: {}", view.base().name, fitted.remark));
+    if (stats_) print_stats(started, request, prepare_ms);
     if (output_.empty()) return;
     std::vector<std::uint32_t> pixels(voxel_count({request.size, 1}));
     for (int frame = 0; frame < frames_.value_or(1); ++frame) {
-      render(*engine.get(), turned(request, frame), {pixels.data()});
+      render(started, turned(request, frame), {pixels.data()});
       save_png(frames_ ? numbered(output_, frame).value_or(output_) : output_, request.size, pixels);
     }
   }
@@ -71,9 +76,8 @@ class Render {
     return request;
   }
 
-  void print_stats(Engine& engine, const RenderRequest& request) const {
+  void print_stats(Engine& engine, const RenderRequest& request, double prepare_ms) const {
     Backend& backend = engine.backend();
-    const double prepare_ms = milliseconds_of([&] { prepare_render(engine, request); });
     const Buffer pixels = backend.allocate(voxel_count({request.size, 1}) * sizeof(std::uint32_t));
     const auto time_frame = [&](int frame) {
       return milliseconds_of([&] {

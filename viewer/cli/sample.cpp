@@ -28,9 +28,10 @@ class Sample {
     if (points_.empty() == points_file_.empty()) misuse("give either --at X,Y,Z or --points P.npy");
     const Sampler sampler = view_flags_.apply(Sampler{});
     warn_about_address(sampler);
-    auto engine = input_.start_engine();
+    const auto engine = input_.start_engine().share();
     const Layer layer = input_.plain_layer();
     const std::vector<glm::dvec3> points = points_.empty() ? load_points(points_file_) : points_;
+    input_.insist_on_gpu(*engine.get(), {{layer}, sampler});
     const std::vector<float> values = sample_points(*engine.get(), layer, sampler, points);
     const std::size_t count = value_count(layer);
     if (!output_.empty()) {

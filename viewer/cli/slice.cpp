@@ -26,6 +26,7 @@ class Slice {
     const auto engine = input_.start_engine().share();
     const bool values = io::has_ending(output_, ".npy");
     const SliceRequest request = edited(values && !is_view(input_.files.front()) ? plain_view() : shown_view(engine));
+    input_.insist_on_gpu(*engine.get(), request.scene);
     if (values) {
       std::vector<std::size_t> shape{std::size_t(request.size.y), std::size_t(request.size.x)};
       if (const int count = value_count(request.scene.layers.front()); count > 1) shape.push_back(count);

@@ -1,11 +1,11 @@
 #include "viewer/files/reading.hpp"
 
-#include <unistd.h>
-
 #include "core/io/bytes/file.hpp"
 #include "core/io/formats/formats.hpp"
 #include "core/io/paths.hpp"
+#include "core/support/host_memory.hpp"
 #include "core/volume/memory_source.hpp"
+#include "core/volume/reduced.hpp"
 
 namespace voxloupe {
 
@@ -29,8 +29,8 @@ LoadOptions further_options(const std::filesystem::path& path, const LoadOptions
 }
 
 void keep_in_memory(Volume& volume, const Progress& progress) {
-  const double memory = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
-  if (double(volume.layout.frame_bytes()) * volume.frames < memory / 2) volume = in_memory(volume, progress);
+  const double bytes = double(volume.layout.frame_bytes()) * volume.frames;
+  if (bytes <= double(std::min(kLargeBytes, available_memory() / 3))) volume = in_memory(volume, progress);
 }
 
 void check_selection(const Layer& layer) {

@@ -31,9 +31,8 @@ void show_distance_field(View& view, std::size_t index) {
 Jobs::Work channels_work(const View& view, std::size_t index, Channels channels) {
   return [before = view.scene.layers[index], index, channels](const Progress& progress) -> Jobs::Outcome {
     Layer shown = before;
-    const bool whole = channels.mode == ChannelMode::Color;
-    const Statistics statistics = show_channels(
-        shown, channels, whole ? compute_statistics(shown.volume, shown.frame, progress) : Statistics{}, progress);
+    const Statistics whole = quick_statistics(shown.volume, shown.frame, progress);
+    const Statistics statistics = show_channels(shown, channels, whole, progress);
     if (shown.volume.channel_kind == ChannelKind::Stains && channels.mode == ChannelMode::Single) {
       apply_preset(shown, Preset::Microscopy, statistics);
     }

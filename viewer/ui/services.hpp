@@ -15,6 +15,8 @@ struct RenderStatus {
   bool drawn = false;       // every pane has a picture, if only a coarse one
   bool finished = false;    // no picture has more passes to come
   double milliseconds = 0;  // for one pass of all the pictures
+  std::string level;        // where 3D does not show all voxels, what it shows
+  bool paged = false;       // slices are read as they are needed, and sampled on the CPU
 
   bool operator==(const RenderStatus&) const = default;
 };

@@ -69,6 +69,16 @@ PictureRequest coarsened(const PictureRequest& request, double divisor) {
   return coarse;
 }
 
+PictureRequest drafted(PictureRequest request) {
+  if (auto* render = std::get_if<RenderRequest>(&request)) {
+    render->draft = true;
+    render->style.jitter = false;  // refining it would only slow what it waits for
+  } else if (auto* difference = std::get_if<DifferenceRequest<RenderRequest>>(&request)) {
+    difference->left.draft = difference->right.draft = true;
+  }
+  return request;
+}
+
 std::optional<DifferenceFigures> draw_pass(Engine& engine, const PictureRequest& request, int pass,
                                            Refinement& refinement, Target target, const std::stop_token& stop) {
   if (pass == 0) refinement.passes = 0;

@@ -1,7 +1,9 @@
 #include "viewer/window/renderer.hpp"
 
+#include "core/engine/slice.hpp"
 #include "core/support/failure.hpp"
 #include "viewer/window/imgui_platform.hpp"
+#include "viewer/window/passes.hpp"
 #include "viewer/window/pixel_buffer.hpp"
 
 namespace voxloupe {
@@ -17,10 +19,11 @@ void Renderer::begin_frame() {
   if (!path_ && engine_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
     path_ = choose_path(engine_.get().chosen);
   }
+  if (path_) leave_failed_gpu();  // a job may have met the fault
 }
 
 std::string Renderer::draw(const std::string& name, const PictureRequest& request, ImDrawList& list, const Rect& area) {
-  if (!path_) return "";
+  if (!path_ || lost_gpu_) return "";
   Picture& picture = pictures_[name];
   picture.shown = true;
   if (request != picture.failed) update(picture, request);
@@ -41,45 +44,80 @@ std::optional<DifferenceFigures> Renderer::difference(const std::string& name) c
   return found == pictures_.end() ? std::nullopt : found->second.status.difference;
 }
 
+Renderer::Plan Renderer::plan(const SliceRequest& request) {
+  return {.paged = is_paged(*engine_.get().engine, request.scene)};
+}
+
+Renderer::Plan Renderer::plan(const RenderRequest& request) {
+  const std::shared_ptr<Engine>& engine = engine_.get().engine;
+  const FittedRender fitted = fit_render(*engine, request);
+  const Preparer::Status status = preparer_.want(engine, request, fitted);
+  if (status.ready) return {.level = fitted.remark};
+  if (!status.failure.empty()) return {.draft = true, .level = "Only a draft: " + status.failure};
+  return {.draft = true,
+          .lasting = false,
+          .level = fmt::format("A draft; reading all voxels, {:.0f}%", 100 * status.fraction)};
+}
+
+// The sides differ in their samplers alone.
+template <class Request>
+Renderer::Plan Renderer::plan(const DifferenceRequest<Request>& request) {
+  return plan(request.left.scene.sampler.filter == Filter::Cubic ? request.left : request.right);
+}
+
 void Renderer::update(Picture& picture, const PictureRequest& request) {
   picture.failed.reset();
   try {
-    if (!picture.painter) {
+    picture.plan = std::visit([&](const auto& kind) { return plan(kind); }, request);
+    // What waits for a file must not do so on this thread.
+    const bool mapped = path_->path == FramePath::Mapped && !picture.plan.paged && !picture.plan.draft;
+    if (!picture.painter || mapped != picture.mapped) {
       const std::shared_ptr<Engine>& engine = engine_.get().engine;
-      picture.painter =
-          path_->path == FramePath::Mapped ? make_mapped_painter(engine) : make_host_painter(engine, wake_);
+      picture.painter = mapped ? make_mapped_painter(engine) : make_host_painter(engine, wake_);
+      picture.mapped = mapped;
     }
-    picture.status = picture.painter->update(request, picture.texture);
+    picture.status = picture.painter->update(picture.plan.draft ? drafted(request) : request, picture.texture);
   } catch (const std::exception& error) {
     if (fall_back(error)) return;
     picture.failed = request;
     picture.failure = sentence_of(error);
     picture.status = {.finished = true};
+    picture.plan = {};
   }
 }
 
 /// Moves to a slower path if the failure was the path's, and not the request's.
 bool Renderer::fall_back(const std::exception& error) {
-  if (path_->path == FramePath::Cpu) return false;
-  try {
-    // A fault of the device spoils every later call.
-    engine_.get().engine->backend().finish();
-    if (dynamic_cast<const InteropError*>(&error) == nullptr) return false;
-    path_ = {FramePath::Host, error.what()};
-  } catch (const Error&) {
-    path_ = {FramePath::Cpu, fmt::format("the GPU failed: {}", error.what())};
-    engine_ = start_engine({.choice = BackendChoice::Cpu});
-  }
+  if (leave_failed_gpu()) return true;
+  if (dynamic_cast<const InteropError*>(&error) == nullptr) return false;
+  path_ = {FramePath::Host, error.what()};
+  restart_pictures();
+  return true;
+}
+
+bool Renderer::leave_failed_gpu() {
+  const std::shared_ptr<Backend> backend = engine_.get().chosen.backend;
+  const std::string cause = backend->fault();
+  if (cause.empty()) return false;
+  lost_gpu_ = {backend, cause};
+  path_ = {FramePath::Cpu, "the GPU failed: " + cause};
+  engine_ = start_engine({.choice = BackendChoice::Cpu});
+  restart_pictures();
+  return true;
+}
+
+void Renderer::restart_pictures() {
+  preparer_.give_up();
   for (auto& [name, picture] : pictures_) {
     picture.painter.reset();
     picture.failed.reset();
     picture.status = {.call_again = true};
   }
-  return true;
 }
 
 void Renderer::end_frame() {
   std::erase_if(pictures_, [](const auto& entry) { return !entry.second.shown; });
+  preparer_.end_frame();
   if (!path_) return;
   RenderStatus status{.path = std::string(name_of(path_->path)),
                       .reason = path_->reason,
@@ -92,12 +130,14 @@ void Renderer::end_frame() {
   for (auto& [name, picture] : pictures_) {
     picture.shown = false;
     status.drawn &= picture.texture.size().x > 0;
-    status.finished &= picture.status.finished;
+    status.finished &= picture.status.finished && picture.plan.lasting;
+    status.paged |= picture.plan.paged;
+    status.level = std::max(status.level, picture.plan.level);
     status.milliseconds += picture.status.milliseconds;
     wants_frame_ |= picture.status.call_again;
   }
   // The status bar is drawn from the frame before, and must not be left behind when drawing stops.
-  wants_frame_ |= status.finished && status != status_;
+  wants_frame_ |= (status.finished && status != status_) || status.level != status_.level;
   status_ = status;
 }
 

@@ -7,8 +7,10 @@
 #include "viewer/files/view_command.hpp"
 #include "viewer/ui/fonts.hpp"
 #include "viewer/ui/ui.hpp"
+#include "viewer/window/counter.hpp"
 #include "viewer/window/exporting.hpp"
 #include "viewer/window/fields.hpp"
+#include "viewer/window/gpu_loss.hpp"
 #include "viewer/window/imgui_platform.hpp"
 #include "viewer/window/lifeline.hpp"
 #include "viewer/window/opener.hpp"
@@ -94,6 +96,7 @@ class Application final : public Services {
     }
 
     renderer_.begin_frame();
+    if (const auto lost = renderer_.take_lost_gpu()) drop_gpu_layers(ui_, *lost->backend, lost->cause);
     imgui_.begin_frame(events);
     draw_ui(ui_, frame);
     imgui_.end_frame();
@@ -107,6 +110,7 @@ class Application final : public Services {
     opener_.ask();
     // Opening a file clears the messages.
     if (settings_notice_ && jobs_.running().empty()) workspace_.report({*std::exchange(settings_notice_, {}), false});
+    counter_.update();
     const bool changed =
         frame.any || workspace_ != before || ui_.dialog.get() != dialog_before || jobs_.running().size() != jobs_before;
     settling_ = changed ? kSettlingFrames : std::max(settling_ - 1, 0);
@@ -121,7 +125,7 @@ class Application final : public Services {
 
   void wait() {
     if (busy()) return;
-    if (!jobs_.running().empty() || !renderer_.started()) {
+    if (!jobs_.running().empty() || !renderer_.started() || renderer_.preparing()) {
       glfwWaitEventsTimeout(kProgressInterval);
     } else if (ui_.wake_after && glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) == GLFW_FALSE) {
       glfwWaitEventsTimeout(*ui_.wake_after);
@@ -142,6 +146,7 @@ class Application final : public Services {
   Jobs jobs_{glfwPostEmptyEvent};
   Ui ui_{workspace_, jobs_, *this};
   Opener opener_{ui_, renderer_};
+  Counter counter_{ui_};
   Probe probe_;
   int settling_ = kSettlingFrames;
   std::size_t pauses_ = 0;

@@ -7,18 +7,14 @@
 
 #include "core/backend/cpu/run_job.hpp"
 #include "core/kernel/texture_view.hpp"
+#include "core/support/host_memory.hpp"
 #include "core/volume/memory_source.hpp"
 
 namespace voxloupe {
 namespace {
 
-void copy_rows(glm::ivec3 size, std::size_t voxel_bytes, Pitched<const std::byte> from, Pitched<std::byte> to) {
-  for (int z = 0; z < size.z; ++z) {
-    for (int y = 0; y < size.y; ++y) {
-      std::memcpy(to.data + z * to.slice_pitch + y * to.row_pitch,
-                  from.data + z * from.slice_pitch + y * from.row_pitch, size.x * voxel_bytes);
-    }
-  }
+[[noreturn]] void refuse(std::size_t bytes) {
+  throw OutOfMemory(fmt::format("there is not enough memory for {:.4g} MB more", double(bytes) / 1e6));
 }
 
 class HostTexture final : public Texture {
@@ -51,47 +47,66 @@ class HostTexture final : public Texture {
   std::shared_ptr<const VoxelSource> owner_;
 };
 
-/// One frame of a source, as if it were the only one.
-class FrameSource final : public VoxelSource {
- public:
-  FrameSource(const VoxelSource& source, int frame) : source_(source), frame_(frame) {}
-  void read(const Box& box, int /*frame*/, std::byte* out) const override { source_.read(box, frame_, out); }
-
- private:
-  const VoxelSource& source_;
-  int frame_;
-};
-
 class CpuBackend final : public Backend {
  public:
+  explicit CpuBackend(std::size_t memory_limit) : limit_(memory_limit) {}
+
   BackendChoice kind() const override { return BackendChoice::Cpu; }
   std::string device() const override { return fmt::format("CPU, {} threads", tbb::info::default_concurrency()); }
 
+  // The other half is for pages, pictures, the system's cache of the file, and other programs.
+  std::size_t capacity() const override { return limit_ != 0 ? limit_ : (available_memory() + *used_) / 2; }
+  std::size_t spare_memory() const override {
+    const std::size_t all = capacity();
+    return all - std::min<std::size_t>(all, *used_);
+  }
+  glm::ivec3 largest_texture() const override { return glm::ivec3(INT32_MAX); }
+
   Buffer allocate(std::size_t bytes) override {
-    auto* memory = static_cast<std::byte*>(std::malloc(bytes + kResidentSlack));
-    if (memory == nullptr) throw OutOfMemory(fmt::format("there is not enough memory for {} MB more", bytes >> 20));
-    return {memory, std::free};
+    // malloc would promise more than there is.
+    if (bytes > kUncheckedBytes && bytes > available_memory()) refuse(bytes);
+    const Buffer memory(static_cast<std::byte*>(std::malloc(bytes + kResidentSlack)), std::free);
+    if (!memory) refuse(bytes);
+    return counted(memory, bytes);
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
 
   std::shared_ptr<Texture> create_texture(const VoxelLayout& layout) override {
-    auto memory = std::make_shared<MemorySource>(layout);
+    auto memory = counted(std::make_shared<MemorySource>(layout), layout.frame_bytes());
     return std::make_shared<HostTexture>(layout, memory->data(), memory);
   }
 
   std::shared_ptr<const Texture> upload(const VoxelSource& source, const VoxelLayout& layout, int frame) override {
     if (const std::byte* voxels = source.resident(frame)) return std::make_shared<HostTexture>(layout, voxels, nullptr);
-    const Volume copy = in_memory({.layout = layout, .source = std::make_shared<FrameSource>(source, frame)});
-    return std::make_shared<HostTexture>(layout, copy.source->resident(0), copy.source);
+    const std::shared_ptr<const VoxelSource> lent(&source, [](const VoxelSource*) {});
+    const Volume copy = in_memory(one_frame({.layout = layout, .source = lent}, frame));
+    return std::make_shared<HostTexture>(layout, copy.source->resident(0), counted(copy.source, layout.frame_bytes()));
   }
 
   void run(const Job& job, const std::stop_token& stop) override { run_job(job, stop); }
   void finish() override {}
+
+ private:
+  /// The same pointer, whose bytes count as used while it lives.
+  template <class T>
+  std::shared_ptr<T> counted(std::shared_ptr<T> memory, std::size_t bytes) {
+    if (limit_ != 0 && *used_ + bytes > limit_) refuse(bytes);
+    *used_ += bytes;
+    return {memory.get(), [memory, used = used_, bytes](T*) mutable {
+              memory.reset();
+              *used -= bytes;
+            }};
+  }
+
+  std::size_t limit_;
+  std::shared_ptr<std::atomic<std::size_t>> used_ = std::make_shared<std::atomic<std::size_t>>(0);
 };
 
 }  // namespace
 
-std::shared_ptr<Backend> make_cpu_backend() { return std::make_shared<CpuBackend>(); }
+std::shared_ptr<Backend> make_cpu_backend(std::size_t memory_limit) {
+  return std::make_shared<CpuBackend>(memory_limit);
+}
 
 }  // namespace voxloupe

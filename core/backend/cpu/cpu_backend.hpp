@@ -4,6 +4,7 @@
 
 namespace voxloupe {
 
-std::shared_ptr<Backend> make_cpu_backend();
+/// See BackendOptions::host_memory.
+std::shared_ptr<Backend> make_cpu_backend(std::size_t memory_limit = 0);
 
 }  // namespace voxloupe

@@ -62,24 +62,38 @@ float blend(const Footprint& cell, std::array<float, 8>& values, ScalarType type
   }
 }
 
+template <class T, class Fetch>
+glm::vec4 blend_channels(const TextureView& view, const Footprint& cell, Fetch fetch) {
+  glm::vec4 result(0);
+  for (int c = 0; c < view.channels; ++c) {
+    std::array<float, 8> values;
+    VL_UNROLL
+    for (int corner = 0; corner < 8; ++corner)
+      values[corner] = is_border(cell.texel(corner)) ? view.border : fetch(corner, c);
+    result[c] = blend<T>(cell, values, view.type);
+  }
+  return result;
+}
+
 }  // namespace
 
 glm::vec4 simulate_linear(const TextureView& view, glm::vec3 p) {
   const Footprint cell = linear_footprint(view, p);
   return with_texel_type(view.type, [&](auto zero) {
     using T = decltype(zero);
-    const T* texels = reinterpret_cast<const T*>(view.voxels);
-    glm::vec4 result(0);
-    for (int c = 0; c < view.channels; ++c) {
-      std::array<float, 8> values;
-      VL_UNROLL
+    if (view.paged != nullptr) [[unlikely]] {
+      // Fetching only what counts halves the reading of a slice through voxel centres.
+      std::array<glm::vec4, 8> corners{};
       for (int corner = 0; corner < 8; ++corner) {
-        const glm::ivec3 at = cell.texel(corner);
-        values[corner] = is_border(at) ? view.border : float(texels[linear_index(at, view.size) * view.channels + c]);
+        if (cell.reads(corner) && !is_border(cell.texel(corner)))
+          corners[corner] = paged_texel(view, cell.texel(corner));
       }
-      result[c] = blend<T>(cell, values, view.type);
+      return blend_channels<T>(view, cell, [&](int corner, int c) { return corners[corner][c]; });
     }
-    return result;
+    const T* texels = reinterpret_cast<const T*>(view.voxels);
+    return blend_channels<T>(view, cell, [&](int corner, int c) {
+      return float(texels[linear_index(cell.texel(corner), view.size) * view.channels + c]);
+    });
   });
 }
 

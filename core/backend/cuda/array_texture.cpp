@@ -3,13 +3,13 @@
 #include <tbb/parallel_for.h>
 
 #include "core/kernel/texture_view.hpp"
+#include "core/volume/pieces.hpp"
 
 namespace voxloupe {
 namespace {
 
 // Below this, pinning memory for the upload costs more than it saves.
 constexpr std::size_t kLargeUpload = std::size_t{64} << 20;
-constexpr std::size_t kSlabBytes = std::size_t{4} << 20;
 constexpr int kUploadThreads = 8;
 
 cudaChannelFormatDesc channel_format(const VoxelLayout& layout) {
@@ -33,7 +33,10 @@ using HostBytes = std::unique_ptr<std::byte, void (*)(std::byte*)>;
 HostBytes staging_memory(std::size_t bytes, bool pinned) {
   if (!pinned) return {new std::byte[bytes], [](std::byte* memory) { delete[] memory; }};
   void* memory = nullptr;
-  check_cuda(cudaMallocHost(&memory, bytes), "pin host memory");
+  if (cudaMallocHost(&memory, bytes) != cudaSuccess) {
+    cudaGetLastError();
+    return staging_memory(bytes, false);  // slower, and no less right
+  }
   return {static_cast<std::byte*>(memory), [](std::byte* pinned_memory) { cudaFreeHost(pinned_memory); }};
 }
 
@@ -109,7 +112,7 @@ void ArrayTexture::read(const Box& box, Pitched<std::byte> to) const {
   copy(box, to, false, array_->context->stream());
 }
 
-// Several threads each read a slab into pinned memory and send it on a stream of their own, so that frames go on.
+// Several threads each read a piece into pinned memory and send it on a stream of their own, so that frames go on.
 void ArrayTexture::fill(const VoxelSource& source, int frame) {
   const glm::ivec3 dims = layout().dims;
   const std::size_t voxel = layout().voxel_bytes();
@@ -118,16 +121,15 @@ void ArrayTexture::fill(const VoxelSource& source, int frame) {
     copy(layout().box(), packed(const_cast<std::byte*>(voxels), dims, voxel), true, cudaStreamPerThread);
     return;
   }
-  const std::size_t slice_bytes = layout().frame_bytes() / dims.z;
-  const int depth = int(std::clamp<std::size_t>(kSlabBytes / slice_bytes, 1, dims.z));
-  std::atomic<int> next = 0;
+  const Pieces pieces = shared_pieces(layout());
+  std::atomic<std::size_t> next = 0;
   tbb::parallel_for(0, kUploadThreads, [&](int /*thread*/) {
-    if (next >= dims.z) return;
-    const HostBytes slab = staging_memory(depth * slice_bytes, large);
-    for (int z = next.fetch_add(depth); z < dims.z; z = next.fetch_add(depth)) {
-      const Box box{{0, 0, z}, {dims.x, dims.y, std::min(z + depth, dims.z)}};
-      source.read(box, frame, slab.get());
-      copy(box, packed(slab.get(), dims, voxel), true, cudaStreamPerThread);
+    if (next >= pieces.count()) return;
+    const HostBytes staged = staging_memory(pieces.bytes(pieces.box(0)), large);
+    for (std::size_t piece = next++; piece < pieces.count(); piece = next++) {
+      const Box box = pieces.box(piece);
+      source.read(box, frame, staged.get());
+      copy(box, packed(staged.get(), box.size(), voxel), true, cudaStreamPerThread);
     }
   });
 }

@@ -33,6 +33,7 @@ class CudaContext {
   void release(std::size_t bytes) { used_ -= bytes; }
   /// What could still be claimed.
   std::size_t spare() const;
+  std::size_t capacity() const { return used_ + spare(); }
 
  private:
   void refuse(std::size_t bytes, cudaError_t status, bool within_limit);

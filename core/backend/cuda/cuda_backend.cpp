@@ -24,7 +24,9 @@ class CudaBackend final : public Backend {
   std::string device() const override { return name_; }
   void* stream() const override { return context_->stream(); }
 
-  std::size_t spare_gpu_memory() const override { return context_->spare(); }
+  std::size_t capacity() const override { return context_->capacity(); }
+  std::size_t spare_memory() const override { return context_->spare(); }
+  glm::ivec3 largest_texture() const override { return largest_; }
 
   Buffer allocate(std::size_t bytes) override {
     void* memory = nullptr;
@@ -57,6 +59,11 @@ class CudaBackend final : public Backend {
   }
 
   void finish() override { context_->finish(); }
+
+  std::string fault() const override {
+    const cudaError_t status = cudaStreamQuery(context_->stream());
+    return status == cudaSuccess || status == cudaErrorNotReady ? "" : cudaGetErrorString(status);
+  }
 
  private:
   std::shared_ptr<ArrayTexture> create_array(const VoxelLayout& layout, bool writable) {

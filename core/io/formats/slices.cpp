@@ -4,7 +4,7 @@
 #include "core/io/bytes/text.hpp"
 #include "core/io/formats/formats.hpp"
 #include "core/io/images/png_file.hpp"
-#include "core/io/images/tiff_stack.hpp"
+#include "core/io/images/tiff_on_demand.hpp"
 #include "core/io/parallel.hpp"
 #include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
@@ -63,15 +63,18 @@ void check_numbers(Reading& reading, const std::vector<Path>& files) {
   }
 }
 
-void read_slices(Reading& reading, const std::vector<Path>& files, const std::vector<PlaneShape>& shapes,
-                 const std::function<void(std::size_t, std::byte*)>& decode) {
+void check_slices(Reading& reading, const std::vector<Path>& files, const std::vector<PlaneShape>& shapes) {
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (shapes[i] == shapes[0]) continue;
     fail("{} is {}, but {} is {}", files[i].filename().string(), shapes[i].describe(), files[0].filename().string(),
          shapes[0].describe());
   }
   check_numbers(reading, files);
-  read_planes(reading, shapes[0], {{'z', std::ssize(files)}},
+}
+
+void read_slices(Reading& reading, const std::vector<Path>& files, const PlaneShape& shape,
+                 const std::function<void(std::size_t, std::byte*)>& decode) {
+  read_planes(reading, shape, {{'z', std::ssize(files)}},
               [&](std::size_t i, std::byte* out) { naming(files[i].filename(), [&] { decode(i, out); }); });
 }
 
@@ -79,7 +82,8 @@ void read_png_slices(Reading& reading, const std::vector<Path>& files) {
   std::vector<PlaneShape> shapes(files.size());
   in_parallel(files.size(), {reading.progress.stop},
               [&](std::size_t i) { shapes[i] = naming(files[i].filename(), [&] { return png_shape(files[i]); }); });
-  read_slices(reading, files, shapes, [&](std::size_t i, std::byte* out) { decode_png(files[i], shapes[i], out); });
+  check_slices(reading, files, shapes);
+  read_slices(reading, files, shapes[0], [&](std::size_t i, std::byte* out) { decode_png(files[i], shapes[i], out); });
   reading.loaded.format = "PNG slices";
   place_on_unit_grid(reading);
 }
@@ -112,7 +116,11 @@ void read_tiff_slices(Reading& reading, const std::vector<Path>& files) {
     stack.pages[i] = pages[0];
     shapes[i] = pages[0].shape;
   });
-  read_slices(reading, files, shapes, [&](std::size_t i, std::byte* out) { decode_tiff_page(stack.pages[i], out); });
+  check_slices(reading, files, shapes);
+  if (!read_pages_on_demand(reading, stack.pages, {{'z', std::ssize(files)}})) {
+    read_slices(reading, files, shapes[0],
+                [&](std::size_t i, std::byte* out) { decode_tiff_page(stack.pages[i], out); });
+  }
   reading.loaded.format = "TIFF slices";
   reading.volume().scale = of_first.volume().scale;
   if (stack.spacing && stack.spacing->z == 1) stack.spacing->z = 0;  // a lone slice's default says nothing

@@ -4,7 +4,7 @@
 #include "core/io/bytes/text.hpp"
 #include "core/io/file_source.hpp"
 #include "core/io/formats/formats.hpp"
-#include "core/io/images/tiff_stack.hpp"
+#include "core/io/images/tiff_on_demand.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -47,7 +47,7 @@ void read_tiff(Reading& reading) {
     volume.channel_kind = shape.kind;
     volume.source = std::make_shared<FileSource>(FilePlace{opened, *stack.pages[0].stored_at}, volume.layout, *stride,
                                                  file.big_endian);
-  } else {
+  } else if (!read_pages_on_demand(reading, stack.pages, stack.axes)) {
     read_planes(reading, shape, stack.axes, [&](std::size_t i, std::byte* out) {
       const TiffPage& page = stack.pages[i];
       if (page.directory != 0) return decode_tiff_page(page, out);

@@ -128,6 +128,7 @@ TiffPage scan_page(const Tiff& tiff, const Path& path) {
   page.thumbnail = (tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
   const Blocks blocks = blocks_of(tiff);
   page.shape = blocks.shape;
+  page.big_endian = TIFFIsBigEndian(tiff.get()) != 0;
   const bool plain = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
   bool in_one_piece =
       plain && blocks.are_whole_rows() && tiff.field<std::uint16_t>(TIFFTAG_FILLORDER) != FILLORDER_LSB2MSB;

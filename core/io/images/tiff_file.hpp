@@ -12,6 +12,7 @@ struct TiffPage {
   PlaneShape shape;
   bool thumbnail = false;
   std::optional<std::uint64_t> stored_at;  // where the pixels lie, if they are uncompressed and in one piece
+  bool big_endian = false;
 };
 
 /// A TIFF file's directories. All but `pages` describe the first.

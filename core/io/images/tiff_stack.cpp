@@ -25,7 +25,7 @@ void add_pages_without_directories(std::vector<TiffPage>& pages, double count) {
     fail("the file is cut short: its description names {:.0f} images, and it holds fewer", count);
   }
   while (double(pages.size()) < count) {
-    pages.push_back({first.file, 0, first.shape, false, *first.stored_at + pages.size() * bytes});
+    pages.push_back({first.file, 0, first.shape, false, *first.stored_at + pages.size() * bytes, first.big_endian});
   }
 }
 

@@ -12,7 +12,7 @@ class DetailsDialog final : public Dialog {
   std::string title() const override { return volume_.name; }
   double width() const override { return 600; }
 
-  bool draw(Ui&) override {
+  bool draw(Ui& ui) override {
     const glm::ivec3 dims = volume_.layout.dims;
     const glm::dvec3 spacing = volume_.geometry.spacing();
     const std::string unit = volume_.geometry.unit.empty() ? "(unit unknown)" : unit_symbol(volume_.geometry);
@@ -24,7 +24,10 @@ class DetailsDialog final : public Dialog {
     if (volume_.frames > 1) dialog_row("Frames", std::to_string(volume_.frames));
     dialog_row("Spacing", fmt::format("{:.5g} × {:.5g} × {:.5g} {}", spacing.x, spacing.y, spacing.z, unit));
     dialog_row("World", volume_.geometry.oriented ? "RAS+: x to the right, y anterior, z superior" : "Not oriented");
-    dialog_row("Values", fmt::format("{:.7g} to {:.7g}, mean {:.5g}", statistics.min, statistics.max, statistics.mean));
+    const std::string& values = ui.texts["details.values"] =
+        fmt::format("{:.7g} to {:.7g}, mean {:.5g}{}", statistics.min, statistics.max, statistics.mean,
+                    statistics.estimated ? ", estimated from a sample" : "");
+    dialog_row("Values", values);
     if (!details_->notes.empty()) ImGui::Spacing();
     for (const Note& note : details_->notes) {
       remark(note.warning ? icon::kWarning : icon::kInfo, note.warning ? color::kAccent : color::kDim, note.text);

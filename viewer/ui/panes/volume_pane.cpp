@@ -92,6 +92,10 @@ void draw_volume_pane(const Pane& pane) {
   draw_lines(false);
   pane.draw_picture(render_request(view, pane.size()));
   draw_lines(true);
+  // Unlike the annotations, this cannot be turned off: the picture is not what it seems.
+  const std::string& level = pane.ui.texts["3d.level"] = pane.ui.services.render_status().level;
+  canvas.text(glm::dvec2(12, annotated ? 50 : 12) * canvas.scale, {0, 0}, elided(level, float(pane.size().x) - px(24)),
+              color::kAccent);
   if (!annotated) return;
   draw_measurements_in_3d(canvas, view);
   draw_axes(canvas, view);

@@ -1,7 +1,7 @@
 #pragma once
 
 // Vector versions of the three jobs that most frames consist of, for the best instructions that the processor has. Each
-// draws a tile, or returns false for a texture that it cannot read: one of f16, or of 2 GiB and more.
+// draws a tile, or returns false for a texture that it cannot read: one that is paged, of f16, or of 2 GiB and more.
 
 #include <optional>
 
@@ -22,8 +22,8 @@ bool slice_rows(const ScalarSliceJob& job, const Box& tile);
 
 /// Lanes hold offsets of 32 bits.
 inline bool can_gather(const TextureView& view) {
-  return view.type != ScalarType::F16 && voxel_count(view.size) * size_of(view.type) < (std::size_t{1} << 31) - 4 &&
-         greatest(view.size) < 0x1p22F;
+  return view.paged == nullptr && view.type != ScalarType::F16 &&
+         voxel_count(view.size) * size_of(view.type) < (std::size_t{1} << 31) - 4 && greatest(view.size) < 0x1p22F;
 }
 
 }  // namespace voxloupe

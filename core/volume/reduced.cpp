@@ -1,0 +1,161 @@
+#include "core/volume/reduced.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace voxloupe {
+namespace {
+
+/// From a cell's first voxel to the place that its value stands for.
+glm::dvec3 cell_middle(const Reduction& reduction) {
+  return reduction.picks ? glm::dvec3(reduction.factor / 2) : glm::dvec3(reduction.factor - 1) / 2.0;
+}
+
+/// The original voxels of a box of cells.
+Box cell_voxels(const Reduction& reduction, const Box& cells) {
+  const auto corner = [&](glm::ivec3 cell) {
+    return glm::ivec3(
+        glm::min(glm::i64vec3(cell) * glm::i64vec3(reduction.factor), glm::i64vec3(reduction.box.size())));
+  };
+  return {reduction.box.begin + corner(cells.begin), reduction.box.begin + corner(cells.end)};
+}
+
+void pick_row(const Volume& volume, const Reduction& reduction, const Box& cells, int frame, std::byte* out) {
+  const Box voxels = cell_voxels(reduction, cells);
+  const glm::ivec3 first = glm::min(voxels.begin + reduction.factor / 2, voxels.end - 1);
+  const std::size_t voxel = volume.layout.voxel_bytes();
+  const std::size_t stride = reduction.factor.x * voxel;
+  // Reading past what is not wanted is quicker than a call for each voxel, up to some pages of it.
+  const int at_once = stride > 16384 ? 1 : int((1 << 20) / stride);
+  std::vector<std::byte> row;
+  for (int cell = 0; cell < cells.size().x; cell += at_once) {
+    const int count = std::min(at_once, cells.size().x - cell);
+    const auto x = [&](int i) {
+      return int(std::min<std::int64_t>(first.x + std::int64_t(cell + i) * reduction.factor.x, voxels.end.x - 1));
+    };
+    row.resize((x(count - 1) - x(0) + 1) * voxel);
+    volume.source->read({{x(0), first.y, first.z}, {x(count - 1) + 1, first.y + 1, first.z + 1}}, frame, row.data());
+    for (int i = 0; i < count; ++i, out += voxel) std::memcpy(out, &row[(x(i) - x(0)) * voxel], voxel);
+  }
+}
+
+template <class T>
+T stored_mean(double mean) {
+  if constexpr (std::is_integral_v<T>) {
+    constexpr T kMost = std::numeric_limits<T>::max();
+    return mean >= double(kMost) ? kMost : T(std::floor(mean + 0.5));
+  } else {
+    return T(mean);
+  }
+}
+
+/// Sums the rows of a row of cells as they lie, which vectorises, and only then each cell's columns.
+template <class T>
+class RowMeans {
+ public:
+  RowMeans(const Volume& volume, const Reduction& reduction, int frame)
+      : volume_(volume), reduction_(reduction), frame_(frame) {}
+
+  T* write(const Box& cells, T* out) {
+    const Box voxels = cell_voxels(reduction_, cells);
+    const glm::ivec3 size = voxels.size();
+    const std::size_t channels = volume_.layout.channels;
+    const std::size_t length = size.x * channels;
+    sums_.assign(length, 0);
+    missing_.assign(kFloat ? length : 0, 0);
+    rows_.resize(length * size.y);
+    for (int z = voxels.begin.z; z < voxels.end.z; ++z) {
+      volume_.source->read({{voxels.begin.x, voxels.begin.y, z}, {voxels.end.x, voxels.end.y, z + 1}}, frame_,
+                           reinterpret_cast<std::byte*>(rows_.data()));
+      for (int y = 0; y < size.y; ++y) add(&rows_[y * length], length);
+    }
+    for (std::size_t x = 0; x < std::size_t(size.x); x += reduction_.factor.x) {
+      const std::size_t end = std::min<std::size_t>(x + reduction_.factor.x, size.x);
+      for (std::size_t c = 0; c < channels; ++c) {
+        double sum = 0;
+        double count = double(end - x) * size.y * size.z;
+        for (std::size_t i = x * channels + c; i < end * channels; i += channels) {
+          sum += sums_[i];
+          if constexpr (kFloat) count -= missing_[i];
+        }
+        *out++ = stored_mean<T>(sum / count);  // NaN where none is finite
+      }
+    }
+    return out;
+  }
+
+ private:
+  static constexpr bool kFloat = !std::is_integral_v<T>;
+
+  void add(const T* row, std::size_t length) {
+    double* __restrict sums = sums_.data();
+    for (std::size_t i = 0; i < length; ++i) {
+      const auto value = double(row[i]);
+      const bool finite = !kFloat || std::abs(value) < HUGE_VAL;
+      sums[i] += finite ? value : 0;
+      if constexpr (kFloat) missing_[i] += finite ? 0 : 1;
+    }
+  }
+
+  const Volume& volume_;
+  const Reduction& reduction_;
+  int frame_;
+  std::vector<T> rows_;
+  std::vector<double> sums_;
+  std::vector<double> missing_;
+};
+
+template <class Function>
+void for_each_row(const Box& box, Function function) {
+  for (int z = box.begin.z; z < box.end.z; ++z) {
+    for (int y = box.begin.y; y < box.end.y; ++y) function(Box{{box.begin.x, y, z}, {box.end.x, y + 1, z + 1}});
+  }
+}
+
+}  // namespace
+
+void ReducedSource::read(const Box& box, int frame, std::byte* out) const {
+  if (reduction_.factor == glm::ivec3(1)) return original_.source->read(cell_voxels(reduction_, box), frame, out);
+  if (reduction_.picks) {
+    return for_each_row(box, [&](const Box& row) {
+      pick_row(original_, reduction_, row, frame, out);
+      out += box.size().x * original_.layout.voxel_bytes();
+    });
+  }
+  with_type(original_.layout.type, [&]<class T>(T) {
+    RowMeans<T> means(original_, reduction_, frame);
+    T* next = reinterpret_cast<T*>(out);
+    for_each_row(box, [&](const Box& row) { next = means.write(row, next); });
+  });
+}
+
+glm::dvec3 ReducedSource::end() const {
+  return (glm::dvec3(reduction_.box.size()) - 0.5 - cell_middle(reduction_)) / glm::dvec3(reduction_.factor) + 0.5;
+}
+
+Volume reduced(const Volume& volume, const Reduction& reduction) {
+  Volume result = volume;
+  result.layout.dims = reduction.dims();
+  result.source = std::make_shared<ReducedSource>(volume, reduction);
+  glm::dmat4& matrix = result.geometry.world_from_voxel;
+  matrix[3] = matrix * glm::dvec4(glm::dvec3(reduction.box.begin) + cell_middle(reduction), 1);
+  for (int axis = 0; axis < 3; ++axis) matrix[axis] *= reduction.factor[axis];
+  return result;
+}
+
+const ReducedSource* reduced_source(const Volume& volume) {
+  return dynamic_cast<const ReducedSource*>(volume.source.get());
+}
+
+Volume sample_of(const Volume& volume) {
+  if (volume.layout.frame_bytes() <= kLargeBytes) return volume;
+  constexpr int kRows = 1024;
+  const glm::ivec3 dims = volume.layout.dims;
+  const int slices = std::min(dims.z, std::max(32, kRows / dims.y));
+  const int longest = int(std::max<std::size_t>((32 << 10) / volume.layout.voxel_bytes(), 1));
+  return reduced(volume, {volume.layout.box(), (dims - 1) / glm::ivec3(longest, kRows / slices, slices) + 1, true});
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,247 @@
+// Volumes that a back end cannot hold. Tight limits stand in for size, so that the whole volume gives the right answer.
+#include <atomic>
+
+#include "core/engine/fit.hpp"
+#include "core/engine/loupe.hpp"
+#include "core/engine/operations.hpp"
+#include "core/volume/memory_source.hpp"
+#include "tests/engine/fixture.hpp"
+
+namespace voxloupe {
+namespace {
+
+/// Stands for a file: its voxels can only be read, and it counts them.
+class UnmappedSource final : public VoxelSource {
+ public:
+  explicit UnmappedSource(std::shared_ptr<const VoxelSource> source) : source_(std::move(source)) {}
+  void read(const Box& box, int frame, std::byte* out) const override {
+    source_->read(box, frame, out);
+    voxels += voxel_count(box.size());
+  }
+  mutable std::atomic<std::size_t> voxels = 0;
+
+ private:
+  std::shared_ptr<const VoxelSource> source_;
+};
+
+Volume as_file(Volume volume) {
+  volume.source = std::make_shared<UnmappedSource>(volume.source);
+  return volume;
+}
+
+std::size_t voxels_read(const Volume& file) { return dynamic_cast<const UnmappedSource&>(*file.source).voxels; }
+
+/// Bytes that follow from their place and frame, at any size.
+class PatternSource final : public VoxelSource {
+ public:
+  static int value(glm::ivec3 at, int frame) { return (at.x * 3 + at.y * 5 + at.z * 7 + frame * 11) % 251; }
+  void read(const Box& box, int frame, std::byte* out) const override {
+    for (int z = box.begin.z; z < box.end.z; ++z) {
+      for (int y = box.begin.y; y < box.end.y; ++y) {
+        for (int x = box.begin.x; x < box.end.x; ++x) *out++ = std::byte(value({x, y, z}, frame));
+      }
+    }
+  }
+};
+
+Volume pattern(glm::ivec3 dims, int frames = 1) {
+  return as_file({.layout = {dims, ScalarType::U8}, .frames = frames, .source = std::make_shared<PatternSource>()});
+}
+
+class Large : public Backends {
+ protected:
+  void limit_memory(std::size_t bytes) {
+    engine = std::make_unique<Engine>(choose_backend({GetParam(), bytes, bytes}).backend);
+  }
+
+  /// A soft ball, off the middle of a box whose sides no factor divides.
+  static RenderRequest ball_picture(RenderMode mode) {
+    Volume ball = float_volume({127, 113, 101}, [](glm::ivec3 v) {
+      return 1 / (1 + std::exp((glm::length(glm::dvec3(v) - glm::dvec3(80, 41, 58)) - 22) / 3));
+    });
+    ball.geometry = skewed_geometry();
+    const Layer layer{
+        .volume = as_file(ball), .transfer = {{{0.1, glm::vec3(1), 0}, {1, glm::vec3(1), 0.02F}}}, .level = 0.5};
+    return {.scene = {{layer}}, .camera = {.distance = 1}, .style = {.mode = mode}, .size = {160, 160}};
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Each, Large, testing::Values(BackendChoice::Cpu, BackendChoice::Cuda),
+                         [](const auto& choice) { return std::string(name_of(choice.param)); });
+
+TEST_P(Large, PagedSamplesAreThoseOfTheWholeTexture) {
+  const glm::ivec3 dims(150, 37, 35);
+  for (const VoxelLayout layout : {VoxelLayout{dims, ScalarType::U8, 1},
+                                   {dims, ScalarType::I16, 3},
+                                   {dims, ScalarType::F16, 2},
+                                   {dims, ScalarType::F64, 1},
+                                   {dims, ScalarType::I8, 5}}) {
+    const Layer layer{as_file(noise(layout))};
+    limit_memory(0);
+    Engine tight(choose_backend({GetParam(), 1 << 17, 1 << 17}).backend);
+    for (const Filter filter : {Filter::Point, Filter::Linear, Filter::Exact, Filter::Cubic}) {
+      for (const Address mode : {Address::None, Address::Wrap, Address::Mirror, Address::Border}) {
+        const Sampler sampler{filter, all_axes(mode), Space::Normalized, 3};
+        ASSERT_TRUE(is_paged(tight, {{layer}, sampler}));
+        const auto points = random_points(glm::dvec3(-0.2), glm::dvec3(1.2), filter == Filter::Cubic ? 6 : 2000);
+        const std::vector<float> whole = sample_points(*engine, layer, sampler, points);
+        const std::vector<float> paged = sample_points(tight, layer, sampler, points);
+        const bool to_the_bit = is_integer(layout.type) && filter <= Filter::Linear;
+        const double tolerance = to_the_bit ? 0 : (layout.type == ScalarType::I16 ? 0.2 : 1e-3);
+        for (std::size_t i = 0; i < whole.size(); ++i) {
+          if (std::isnan(whole[i]) && std::isnan(paged[i])) continue;
+          ASSERT_NEAR(paged[i], whole[i], tolerance) << name_of(layout.type) << name_of(filter) << name_of(mode);
+        }
+      }
+    }
+  }
+}
+
+TEST_P(Large, PagedSplineHasNoSeamsAndKeepsNaNsInTheirCells) {
+  const Layer layer{as_file(float_volume({70, 40, 3}, [&](glm::ivec3 v) { return v.x == 31 ? NAN : uniform(0, 1); }))};
+  const SliceRequest request{{{layer}, {Filter::Cubic}}, {{35, 20, 1.2}, {0.6, 0, 0}, {0, 0.6, 0}}, {}, {128, 64}};
+  const std::vector<float> whole = slice_values(*engine, request);
+  limit_memory(1 << 15);
+  const std::vector<float> paged = slice_values(*engine, request);
+  for (std::size_t i = 0; i < whole.size(); ++i) {
+    ASSERT_EQ(std::isnan(paged[i]), std::isnan(whole[i]));
+    if (!std::isnan(whole[i])) {
+      ASSERT_NEAR(paged[i], whole[i], 1e-5);
+    }
+  }
+}
+
+TEST_P(Large, PagedPictureOfLayersAndASlabIsTheSame) {
+  const Layer image{.volume = as_file(noise({{90, 80, 70}, ScalarType::U16, 1})), .window = {0, 65535}};
+  const Layer labels{
+      .volume = make_volume({{45, 40, 35}, ScalarType::I32, 1}, [](glm::ivec3 v, int) { return v.x / 9; }),
+      .style = LayerStyle::LabelOutlines};
+  const SliceRequest request{{{image, labels}}, {{40, 40, 30}, {0.5, 0.1, 0.2}, {0, 0.5, -0.25}}, {3}, {150, 120}};
+  const auto whole = picture(request);
+  limit_memory(1 << 19);
+  ASSERT_TRUE(is_paged(*engine, request.scene));
+  EXPECT_GT(lit_pixels(whole), 10000);
+  EXPECT_GT(psnr(picture(request), whole), 70);
+}
+
+TEST_P(Large, ReadsOnlyWhatIsSampledPastTwoToThe32Voxels) {
+  const Layer layer{pattern({4096, 4096, 4100})};
+  const glm::ivec3 last = layer.volume.layout.dims - 1;
+  for (const Filter filter : {Filter::Point, Filter::Linear, Filter::Exact, Filter::Cubic}) {
+    EXPECT_NEAR(sample(layer.volume, {filter}, glm::dvec3(last) + 0.5), PatternSource::value(last, 0), 1e-3);
+  }
+  const LoupeReading reading = inspect_point(*engine, layer, layer.volume, {}, glm::dvec3(last) + 0.5);
+  EXPECT_EQ(reading.filtered[int(Filter::Linear)][0], PatternSource::value(last, 0));
+  const Volume corner = apply_operation(*engine, layer, {}, Crop{{last - 3, last + 1}});
+  EXPECT_EQ(read_voxel(corner, {3, 3, 3}, 0)[0], PatternSource::value(last, 0));
+  EXPECT_EQ(glm::dvec3(corner.geometry.world_from_voxel[3]), glm::dvec3(last - 3));
+  EXPECT_LT(voxels_read(layer.volume), 3'000'000);
+}
+
+TEST_P(Large, AnAxisPastTheTextureLimitSamplesFiltersAndDraws) {
+  const Volume line = float_volume({20000, 2, 2}, [](glm::ivec3 v) { return v.x + 0.25 * v.y; });
+  for (const double x : {0.5, 16383.5, 16384.0, 16384.75, 19999.5}) EXPECT_EQ(sample(line, {}, {x, 1, 1}), x - 0.375);
+  EXPECT_NEAR(double(read_voxel(apply_operation(*engine, {line}, {}, GradientLength{}), {19000, 0, 0}, 0)[0]),
+              std::hypot(1, 0.125), 1e-4);
+  EXPECT_NEAR(measure_level_set(*engine, {line}, 18000.125).volume, 18000.5 * 4, 0.5);
+
+  const Layer layer{.volume = line, .window = {0, 20000}};
+  const RenderRequest along{{{layer}}, {90, 0, 2, {}, true}, {.mode = RenderMode::Mip}, {}, {1, 1}};
+  EXPECT_EQ(picture(along)[0].x, 255);
+  EXPECT_EQ(fit_render(*engine, along).factor, glm::ivec3(GetParam() == BackendChoice::Cuda ? 2 : 1, 1, 1));
+}
+
+TEST_P(Large, LevelsLieWhereTheVolumeDoesAndAreAsOpaque) {
+  for (const RenderMode mode : {RenderMode::Dvr, RenderMode::Mip, RenderMode::Iso}) {
+    const RenderRequest request = ball_picture(mode);
+    limit_memory(0);
+    const auto whole = picture(request);
+    EXPECT_EQ(fit_render(*engine, request).remark, "");
+    for (const std::size_t bytes : {4 << 20, 1 << 20, 600 << 10}) {
+      if (mode == RenderMode::Dvr && bytes < 4 << 20) continue;  // choosing its pace takes megabytes
+      limit_memory(bytes);
+      const auto level = picture(request);
+      const FittedRender fitted = fit_render(*engine, request);
+      EXPECT_NE(fitted.remark, "");
+      // A pixel is about a voxel here.
+      EXPECT_LT(glm::distance(centroid(level, 160), centroid(whole, 160)), 0.12) << name_of(mode) << bytes;
+      EXPECT_GT(psnr(level, whole), mode == RenderMode::Iso ? 22 : 33) << name_of(mode) << bytes;
+    }
+  }
+}
+
+TEST_P(Large, TakesTheFinestLevelThatFitsAndCroppingBringsAllBack) {
+  RenderRequest request = ball_picture(RenderMode::Dvr);
+  RenderRequest cropped = request;
+  cropped.style.crop_low = {0.5, 0.2, 0.4};
+  cropped.style.crop_high = {0.9, 0.6, 0.8};
+  const auto whole = picture(cropped);
+
+  limit_memory(4 << 20);                                                // of 5.8 MB
+  EXPECT_EQ(fit_render(*engine, request).factor, glm::ivec3(2, 1, 1));  // where the voxels are shortest
+  EXPECT_EQ(fit_render(*engine, cropped).factor, glm::ivec3(1));
+  EXPECT_GT(lit_pixels(whole), 500);
+  EXPECT_GT(psnr(picture(cropped), whole), 45);
+}
+
+TEST_P(Large, GoesCoarserWhenTheMemoryIsGoneAfterAll) {
+  const RenderRequest request = ball_picture(RenderMode::Mip);
+  limit_memory(8 << 20);
+  ASSERT_EQ(fit_render(*engine, request).factor, glm::ivec3(1));
+  const Buffer taken = engine->backend().allocate(6 << 20);
+  EXPECT_GT(lit_pixels(picture(request)), 1000);
+  EXPECT_NE(fit_render(*engine, request).factor, glm::ivec3(1));
+}
+
+TEST_P(Large, DrawsCubicAsExactWhereTheSplineHasNoRoomAndSaysSo) {
+  RenderRequest request = ball_picture(RenderMode::Mip);
+  request.scene.sampler.filter = Filter::Cubic;
+  limit_memory(8 << 20);
+  EXPECT_GT(lit_pixels(picture(request)), 1000);
+  EXPECT_EQ(fit_render(*engine, request).remark, "cubic has no room, and is drawn as exact");
+}
+
+TEST_P(Large, ADraftReadsLittle) {
+  RenderRequest request{{{{.volume = pattern({2048, 2048, 1025}), .window = {0, 255}}}}, {}, {RenderMode::Mip}};
+  request.size = {32, 32};
+  request.draft = true;
+  limit_memory(64 << 20);
+  EXPECT_GT(lit_pixels(picture(request)), 100);
+  EXPECT_TRUE(fit_render(*engine, request).slow);
+  EXPECT_LT(voxels_read(request.scene.layers[0].volume), voxel_count({2048, 2048, 1025}) / 100);
+}
+
+TEST_P(Large, KeepsTheLatestFramesThatFit) {
+  const Volume series = pattern({128, 128, 64}, 12);
+  limit_memory(9 << 19);  // four frames and a half
+  const auto show = [&](int frame) {
+    const glm::dvec3 point(5.5);
+    EXPECT_EQ(sample_points(*engine, {series, frame}, {}, {&point, 1})[0], PatternSource::value(glm::ivec3(5), frame));
+    return voxels_read(series) >> 20;
+  };
+  for (int frame = 0; frame < 12; ++frame) EXPECT_EQ(show(frame), frame + 1);
+  for (int frame = 8; frame < 12; ++frame) EXPECT_EQ(show(frame), 12);
+  EXPECT_EQ(show(7), 13);
+}
+
+TEST(Reduced, HoldsMeansOfFiniteValuesOrPicksAtTheirPlaces) {
+  Volume ramp = float_volume({11, 7, 9}, [](glm::ivec3 v) { return v.x + 20 * v.y + 400 * v.z; });
+  ramp.geometry = skewed_geometry();
+  for (const bool picks : {false, true}) {
+    const Volume level = in_memory(reduced(ramp, {{{2, 1, 0}, {11, 7, 9}}, {2, 3, 4}, picks}));
+    EXPECT_EQ(level.layout.dims, glm::ivec3(5, 2, 3));
+    const glm::dvec3 place =
+        glm::inverse(ramp.geometry.world_from_voxel) * level.geometry.world_from_voxel * glm::dvec4(3, 1, 1, 1);
+    EXPECT_NEAR(double(read_voxel(level, {3, 1, 1}, 0)[0]), glm::dot(place, {1, 20, 400}), 1e-6);
+    EXPECT_EQ(read_voxel(level, {4, 1, 2}, 0)[0], 10 + 20 * 5 + 400 * 8);  // cut short along x and z
+  }
+  const std::array<double, 6> values{1, NAN, HUGE_VAL, NAN, 2, 3};
+  const Volume holes =
+      reduced(float_volume({6, 1, 1}, [&](glm::ivec3 v) { return values[v.x]; }), {{{}, {6, 1, 1}}, {2, 1, 1}});
+  EXPECT_EQ(read_voxel(holes, {0, 0, 0}, 0)[0], 1);
+  EXPECT_TRUE(std::isnan(read_voxel(holes, {1, 0, 0}, 0)[0]));
+  EXPECT_EQ(read_voxel(holes, {2, 0, 0}, 0)[0], 2.5);
+}
+
+}  // namespace
+}  // namespace voxloupe

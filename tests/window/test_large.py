@@ -1,0 +1,59 @@
+"""Volumes that are not read whole before they show."""
+
+import os
+
+import numpy as np
+import pytest
+from driver import Launch
+from steps import open_file
+
+RAW = ["--dims", "1024,1024,1100", "--type", "u8"]
+
+
+@pytest.fixture
+def large(tmp_path):
+    """A sparse file with a slab in its middle, and one voxel of 250 that no sample meets."""
+    voxels = np.memmap(tmp_path / "large.raw", np.uint8, "w+", shape=(1100, 1024, 1024))
+    voxels[530:570, 400:600] = 100 + np.arange(1024) % 50
+    voxels[1, 1, 1] = 250
+    voxels.flush()
+    return tmp_path / "large.raw"
+
+
+def launch_tight(launch, *arguments):
+    """With no room for the volume, on the GPU or else on the CPU."""
+    if os.environ.get("VOXLOUPE_TEST_DISPLAY") == "1":
+        return launch(*arguments, "--gpu-memory", "300M")
+    return launch(*arguments, "--backend", "cpu", under=["prlimit", f"--data={1 << 30}"])
+
+
+def test_it_shows_at_once_and_fills_in(launch: Launch, large) -> None:
+    window = launch_tight(launch, large, *RAW, "--mode", "mip")
+    state = window.rest()
+    assert "voxels are drawn as one" in state["texts"]["3d.level"]
+    assert "on demand" in state["texts"]["status.path"]
+    assert state["texts"]["status.value"] == str(100 + int(state["texts"]["status.voxel"].split(",")[0]) % 50)
+    assert not state["messages"]
+    assert all((window.screenshot(pane).min(axis=2) > 150).mean() > 0.01 for pane in ("slice", "3d"))
+
+    # Counting was no edit, and found the voxel that the sample had missed.
+    assert window.key("ctrl+z")["layers"] == state["layers"]
+    assert window.click("layer.0.details")["texts"]["details.values"].startswith("0 to 250,")
+    window.key("Escape")
+
+    window.click("section.Crop")
+    window.type("crop.low.z", "520")
+    window.type("crop.high.z", "580")
+    assert window.rest()["texts"]["3d.level"] == ""
+
+
+def test_a_file_that_shrinks_or_is_left_in_mid_read_leaves_a_working_window(launch: Launch, large, numbered) -> None:
+    window = launch_tight(launch, large, *RAW)
+    os.truncate(large, 1000)
+    window.move("slice")
+    window.key("x", "y")
+    window.rest()
+    open_file(window, numbered)
+    state = window.rest()
+    assert (state["layers"][0]["name"], state["texts"]["3d.level"]) == ("numbered.npy", "")
+    assert "on demand" not in state["texts"]["status.path"]
