@@ -9,6 +9,7 @@ import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 import numpy as np
 from PIL import Image
@@ -23,7 +24,7 @@ with ExitStack() as stack:
     display = os.environ.get("DISPLAY")
     if os.environ.get("VOXLOUPE_TEST_DISPLAY") != "1":
         command = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1280x720x24"]
-        server = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        server = stack.enter_context(subprocess.Popen(command, stdout=PIPE, stderr=DEVNULL, text=True))
         stack.callback(server.terminate)
         display = ":" + server.stdout.readline().strip()
     folder = stack.enter_context(tempfile.TemporaryDirectory(dir=Path(picture).resolve().parent))
