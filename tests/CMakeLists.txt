@@ -32,6 +32,8 @@ voxloupe_pytest(formats)
 voxloupe_pytest(cli)
 voxloupe_pytest(views)
 voxloupe_pytest(package)
+voxloupe_pytest(faults)
+voxloupe_pytest(stress)
 add_subdirectory(fuzz)
 
 find_package(benchmark REQUIRED)

@@ -13,6 +13,9 @@ void in_parallel(std::size_t count, const Progress& progress, const std::functio
 /// How many threads in_parallel uses.
 std::size_t core_count();
 
+/// Starts those threads now, for good. TBB would start them when first needed, and a failure then ends the process.
+void start_workers();
+
 /// The part of `whole` from `begin` to `end`, which must not outlive it.
 Progress stage_of(const Progress& whole, double begin, double end);
 

@@ -35,6 +35,23 @@ TEST(LinkedPlanes, TurningKeepsThemSquareAndThroughTheCrosshair) {
   }
 }
 
+TEST(LinkedPlanes, AFullTurnOfTheLinesNeverFlipsASideSlice) {
+  for (int axis = 0; axis < 3; ++axis) {
+    View view = numbered_view(0.5);
+    align_plane(view, axis);
+    for (int degrees = 0; degrees < 360; ++degrees) {
+      const View before = view;
+      turn_crossing_lines(view, PaneId::Slice, glm::radians(1.0));
+      for (const PaneId id : {PaneId::Front, PaneId::Side}) {
+        const SlicePlane from = pane_plane(before, id);
+        const SlicePlane to = pane_plane(view, id);
+        ASSERT_TRUE(near(glm::normalize(to.x_delta), glm::normalize(from.x_delta), 0.03)) << degrees;
+        ASSERT_TRUE(near(glm::normalize(to.y_delta), glm::normalize(from.y_delta), 0.03)) << degrees;
+      }
+    }
+  }
+}
+
 TEST(LinkedPlanes, StepsStayInsideAndZoomKeepsItsPoint) {
   View view = numbered_view();
   step_pane(view, PaneId::Side, 100);

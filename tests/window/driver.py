@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 State = dict[str, Any]
 Point = tuple[int, int]
 Pixels = NDArray[np.uint8]
-TIMEOUT = 30
+SANITIZED = os.environ.get("VOXLOUPE_TEST_SANITIZED") == "1"
+TIMEOUT = 300 if SANITIZED else 30
 # Root ignores permissions, unless it runs under this.
 UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all"] * (os.geteuid() == 0)
 

@@ -10,11 +10,11 @@ namespace voxloupe {
 namespace {
 
 /// The crosshair's lines in the view's plane. The front slice holds the first, and the side slice the second.
-std::array<glm::dvec3, 2> lines_in_plane(const View& view) {
+std::array<glm::dvec3, 2> lines_in_plane(const View& view, double degrees) {
   const SlicePlane plane = world_plane(view);
   const glm::dvec3 right = glm::normalize(plane.x_delta);
   const glm::dvec3 down = glm::normalize(plane.y_delta - right * glm::dot(right, plane.y_delta));
-  const double angle = glm::radians(view.crosshair_angle);
+  const double angle = glm::radians(degrees);
   return {right * std::cos(angle) + down * std::sin(angle), down * std::cos(angle) - right * std::sin(angle)};
 }
 
@@ -45,11 +45,18 @@ SlicePlane pane_plane(const View& view, PaneId id) {
   StandardPlanes standards;
   for (int axis = 0; axis < 3; ++axis) standards[axis] = fitted_plane(view.base(), Space::World, axis, view.slice_size);
 
-  const glm::dvec3 normal = lines_in_plane(view)[id == PaneId::Front ? 1 : 0];
-  const SlicePlane& standard = nearest_standard(standards, normal);
-  const glm::dvec3 down = glm::normalize(standard.y_delta - normal * glm::dot(normal, standard.y_delta));
-  glm::dvec3 right = glm::cross(down, normal);
-  if (glm::dot(right, standard.x_delta) < 0) right = -right;
+  // The standard is that of the lines before they were turned, so that turning them never mirrors the picture.
+  const int line = id == PaneId::Front ? 1 : 0;
+  const glm::dvec3 unturned = lines_in_plane(view, 0)[line];
+  const glm::dvec3 normal = lines_in_plane(view, view.crosshair_angle)[line];
+  const SlicePlane& standard = nearest_standard(standards, unturned);
+  const glm::dvec3 facing = glm::dot(glm::cross(standard.x_delta, standard.y_delta), unturned) > 0 ? normal : -normal;
+  // The slice swings about the plane's normal, and the side of the picture that runs along that stays.
+  const auto along = [&](glm::dvec3 side) { return std::abs(glm::dot(side, plane_normal(own))); };
+  const glm::dvec3 down = glm::normalize(along(standard.x_delta) > along(standard.y_delta)
+                                             ? glm::cross(facing, standard.x_delta)
+                                             : standard.y_delta - normal * glm::dot(normal, standard.y_delta));
+  const glm::dvec3 right = glm::cross(down, facing);
 
   const glm::dvec3 middle = box_center(view.base()) + view.side_pan;
   const double pixel = side_pixel(standards, own);
@@ -63,7 +70,7 @@ SliceRequest pane_request(const View& view, PaneId id, glm::ivec2 size, double s
 }
 
 std::array<glm::dvec3, 2> crossing_lines(const View& view, PaneId id) {
-  const std::array<glm::dvec3, 2> lines = lines_in_plane(view);
+  const std::array<glm::dvec3, 2> lines = lines_in_plane(view, view.crosshair_angle);
   if (!is_side_slice(id)) return lines;
   return {lines[id == PaneId::Front ? 0 : 1], plane_normal(world_plane(view))};
 }

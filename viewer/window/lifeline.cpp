@@ -2,43 +2,25 @@
 
 #include <imgui.h>
 #include <sys/mman.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
-#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <new>
-#include <thread>
 
+#include "core/io/parallel.hpp"
 #include "core/io/write/output_file.hpp"
-#include "core/support/clock.hpp"
 
 namespace voxloupe {
 namespace {
 
 constexpr std::size_t kReservePieces = 32;
 constexpr std::size_t kReservePieceBytes = 2 << 20;  // also a frame's room: too little for large work to take
-constexpr double kWorkersStartMilliseconds = 100;
 
 thread_local Lifeline* own_lifeline = nullptr;  // the handlers below take no argument
 
 void* map_piece() {
   void* piece = mmap(nullptr, kReservePieceBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   return piece == MAP_FAILED ? nullptr : piece;
-}
-
-/// TBB starts its workers when they are first needed, and a failure then ends the process. Tasks that wait for each
-/// other need them all now. They stay for good.
-void start_workers() {
-  const int count = tbb::this_task_arena::max_concurrency();
-  const auto start = Clock::now();
-  std::atomic<int> started = 0;
-  const auto wait_for_all = [&](int /*task*/) {
-    for (++started; started < count && milliseconds_since(start) < kWorkersStartMilliseconds;)
-      std::this_thread::yield();
-  };
-  tbb::parallel_for(0, count, wait_for_all, tbb::simple_partitioner());
 }
 
 /// Xlib calls exit when its connection breaks, which would destroy what the other threads are using. The first thing
@@ -55,7 +37,7 @@ struct ExitWatch {
 }  // namespace
 
 Lifeline::Lifeline() {
-  start_workers();
+  io::start_workers();
   reserve_.reserve(kReservePieces);
   own_lifeline = this;
   thread_local const ExitWatch watch;

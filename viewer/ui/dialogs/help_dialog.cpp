@@ -30,7 +30,7 @@ void draw_mouse_table() {
   ImGui::EndTable();
 }
 
-void draw_key_table() {
+void draw_key_table(Ui& ui) {
   constexpr std::size_t kColumns = 3;
   std::vector<const Action*> listed;
   for (const Action& action : actions()) {
@@ -47,6 +47,7 @@ void draw_key_table() {
       text(keys, color::kAccent);
       ImGui::TableNextColumn();
       text(listed[i]->label);
+      ui.texts[fmt::format("keys.{}", i)] = keys;
     }
   }
   ImGui::EndTable();
@@ -61,7 +62,7 @@ class HelpDialog final : public Dialog {
     draw_mouse_table();
     ImGui::Dummy({0, px(10)});
     text("Keys go to the pane under the pointer", color::kDim);
-    draw_key_table();
+    draw_key_table(ui);
     return !ui.take_key("F1");
   }
 };

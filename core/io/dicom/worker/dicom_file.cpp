@@ -118,7 +118,9 @@ void limit_task(double bytes) {
   getrlimit(RLIMIT_DATA, &memory);
   // Deeply nested attributes take about 20 times their size in memory.
   memory.rlim_cur = rlim_t(std::min(double(memory.rlim_max >> 1), 128e6 + std::min(32 * bytes, 2e9 + 8 * bytes)));
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // their shadow memory is past any limit
   setrlimit(RLIMIT_DATA, &memory);
+#endif
   // Processor time, so that a slow disk or a busy machine does not count.
   const itimerval time{{}, {time_t(1 + bytes / 1e6), 0}};
   setitimer(ITIMER_PROF, &time, nullptr);

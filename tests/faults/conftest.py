@@ -1,0 +1,1 @@
+from window.conftest import display, launch, numbered  # noqa: F401
