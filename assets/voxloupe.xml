@@ -5,11 +5,18 @@
   <mime-type type="application/x-nifti">
     <comment>NIfTI volume</comment>
     <glob pattern="*.nii"/>
-    <glob pattern="*.nii.gz"/>
     <magic>
       <match type="string" offset="344" value="n+1\0"/>
       <match type="string" offset="4" value="n+2\0"/>
     </magic>
+  </mime-type>
+  <!-- Without the parent type, the contents would make these plain gzip files. -->
+  <mime-type type="application/x-gzip-volume">
+    <comment>Compressed volume</comment>
+    <sub-class-of type="application/gzip"/>
+    <glob pattern="*.nii.gz"/>
+    <glob pattern="*.mrc.gz"/>
+    <glob pattern="*.npy.gz"/>
   </mime-type>
   <mime-type type="application/x-nrrd">
     <comment>NRRD volume</comment>
@@ -27,7 +34,6 @@
     <glob pattern="*.mrc"/>
     <glob pattern="*.mrcs"/>
     <glob pattern="*.ccp4"/>
-    <glob pattern="*.mrc.gz"/>
     <magic priority="20"><match type="string" offset="208" value="MAP\040"/></magic>
   </mime-type>
   <mime-type type="application/x-npy">

@@ -4,6 +4,7 @@ It starts an Xvfb, unless VOXLOUPE_TEST_DISPLAY is 1.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,7 +19,8 @@ sys.path.append(str(Path(__file__).parents[1] / "window"))
 import driver  # noqa: E402
 
 driver.TIMEOUT = 3600  # the command may have to build first
-picture, os.environ["VOXLOUPE"], *arguments = sys.argv[1:]
+picture, program, *arguments = sys.argv[1:]
+os.environ["VOXLOUPE"] = shutil.which(program) or program
 
 with ExitStack() as stack:
     display = os.environ.get("DISPLAY")

@@ -1,5 +1,6 @@
 """The desktop entry, the man page and the completions."""
 
+import gzip
 import re
 import shlex
 import shutil
@@ -17,16 +18,24 @@ def flags(output, installed):
     return {name: set(re.findall(r"(?m)^ {2,12}(?:-\w, *)?(--[a-z-]+)", text)) for name, text in helps.items()}
 
 
-def test_the_desktop_entry_opens_types_that_are_defined_and_read(output, installed, tmp_path):
+def test_the_desktop_entry_opens_the_types_that_volume_files_get(output, installed, tmp_path):
     entry = installed / "share/applications/voxloupe.desktop"
     assert output("desktop-file-validate", entry) == ""
     assert (installed / "share/icons/hicolor/scalable/apps/voxloupe.svg").exists()
     shutil.copytree(installed / "share/mime", tmp_path / "mime")
     output("update-mime-database", tmp_path / "mime", XDG_DATA_HOME=str(tmp_path))
     globs = (tmp_path / "mime/globs").read_text()
-    assert "application/x-nifti:*.nii.gz\n" in globs
     opened = set(re.search(r"MimeType=(.*);", entry.read_text())[1].split(";"))
     assert opened == set(re.findall(r"(?m)^([^#:]+):", globs)) | {"application/dicom", "image/tiff"}
+    for name, contents, kind in [
+        ("scan.nii.gz", gzip.compress(b"voxels"), "x-gzip-volume"),
+        ("notes.gz", gzip.compress(b"words"), "gzip"),
+        ("density.map", bytes(208) + b"MAP " + bytes(812), "x-mrc"),
+        ("field.npy", b"\x93NUMPY\1\0", "x-npy"),
+    ]:
+        (tmp_path / name).write_bytes(contents)
+        found = output("gio", "info", "-a", "standard::content-type", tmp_path / name, XDG_DATA_HOME=str(tmp_path))
+        assert f"content-type: application/{kind}\n" in found
 
 
 def test_the_man_page_has_every_flag(output, installed, flags):
