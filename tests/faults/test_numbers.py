@@ -15,7 +15,17 @@ from steps import finish
 from views.promised import draw, place_version_1, run
 
 NOT_FINITE = ["nan", "inf", "-inf", "1e999"] if THOROUGH else ["nan", "1e999"]
-EXTREMES = ["3e38", "1e-38"] + ["-3e38", "1e300", "1e30", "1e9", "1e-9", "5e-324", "0", str(2**31 - 1), str(2**63)] * THOROUGH
+EXTREMES = ["3e38", "1e-38"] + [
+    "-3e38",
+    "1e300",
+    "1e30",
+    "1e9",
+    "1e-9",
+    "5e-324",
+    "0",
+    str(2**31 - 1),
+    str(2**63),
+] * THOROUGH
 
 # What a command needs, and what makes its flags matter.
 NEEDS = {
@@ -46,7 +56,10 @@ def flags_of(command):
 def filled(shape, number):
     """With the number in all places, and in the first or the last alone."""
     ones = shape.count("#") - 1
-    return {shape.replace("#", a, n).replace("#", b) for a, b, n in [(number, "1", 99), (number, "1", 1), ("0", number, ones)]}
+    return {
+        shape.replace("#", a, n).replace("#", b)
+        for a, b, n in [(number, "1", 99), (number, "1", 1), ("0", number, ones)]
+    }
 
 
 def test_no_flag_takes_a_number_that_is_not_finite(numbered):
