@@ -130,7 +130,7 @@ def test_the_window_that_cannot_save_leaves_the_old_files(launch, noise, out, tm
         assert_refused("old.png")
         for button, name in [("profile.export", "old.csv"), ("field.save", "old.nrrd")]:
             window.click(button)
-            enter(window, f"out/{name}")
+            enter(window, name)  # the export has made `out` the last folder
             assert_refused(name)
         assert_works(window)
 

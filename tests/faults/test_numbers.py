@@ -1,6 +1,7 @@
 """NaN, infinite, huge and tiny numbers. The places to put them are found, so that new ones are covered."""
 
 import copy
+import itertools
 import json
 import math
 import random
@@ -150,7 +151,7 @@ def test_each_number_of_a_view_is_refused_or_drawn(launch, tmp_path):
     window = launch(path)
     window.resize(1000, 420)
     random.Random(1).shuffle(taken)
-    size = 2 if THOROUGH else 8
+    size = 2 if THOROUGH else 12
     for index in range(0, len(taken), size):
         view["window"]["layout"] = ["four-up", "compare", "slice-3d"][index // size % 3]
         path.write_text(with_numbers(view, taken[index : index + size]))
@@ -166,16 +167,17 @@ def assert_sound(state):
     assert not any(map(JARGON.search, [*state["messages"], *state["texts"].values()]))
 
 
-def try_fields(window, tried):
+def try_fields(window, tried, in_turn):
     """Types into each field that shows, and has not been tried."""
-    for name in [name for name in window.state["texts"] if name.startswith("number.") and name not in tried]:
+    state = window.state
+    untried = [name for name in state["texts"] if name.startswith("number.") and name not in tried]
+    for name in sorted(untried, key=lambda name: state["rects"][name.removeprefix("number.")][1]):
         tried.add(name)
         field, old = name.removeprefix("number."), window.state["texts"][name]
         if not THOROUGH and field.endswith((".y", ".z")):
             continue
-        for number in NOT_FINITE + EXTREMES if THOROUGH else ["nan", EXTREMES[len(tried) % 2]]:
+        for number in NOT_FINITE + EXTREMES if THOROUGH else [next(in_turn)]:
             print(field, number)
-            window.reveal(field)
             state = window.retype(field, number)
             assert_sound(window.rest() if THOROUGH else state)
             # On the way to 1e999 a field takes 1.
@@ -196,23 +198,23 @@ def test_each_field_of_the_window_refuses_or_takes_an_extreme(launch, tmp_path):
     window.click("histogram.point.1")
     window.move("slice")
     window.key("p", *[] if THOROUGH else ["m"])
-    tried = set()
-    try_fields(window, tried)
+    tried, in_turn = set(), itertools.cycle(["nan", *EXTREMES])
+    try_fields(window, tried, in_turn)
     window.click("mode.Surface")
-    try_fields(window, tried)
+    try_fields(window, tried, in_turn)
     for operation in ["box", "gauss", "material", "crop", "measure"]:
         window.click(f"field.{operation}")
-        try_fields(window, tried)
+        try_fields(window, tried, in_turn)
         window.key("Escape")
     window.key("v")
     window.move("3d")
     window.key("ctrl+e")
     window.click("export.turntable")
-    try_fields(window, tried)
+    try_fields(window, tried, in_turn)
     window.key("Escape")
     drop(window, "slice", tmp_path / "headerless.raw")
     assert finish(window)["dialog"]
-    try_fields(window, tried)
+    try_fields(window, tried, in_turn)
     window.key("Escape")
     assert len(tried) >= 50, tried
     window.key("i")

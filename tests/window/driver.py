@@ -150,7 +150,8 @@ class Window:
         return self.key("Return")
 
     def retype(self, field: str, text: str) -> State:
-        """Replaces the number of a field or a slider that is in sight."""
+        """Replaces the number of a field or a slider."""
+        self.reveal(field)
         select = ["mousemove", *self.point(field), "keydown", "ctrl", "mousedown", 1, "mouseup", 1, "key", "a"]
         return self.send(*select, "keyup", "ctrl", "type", "--delay", 0, "--args", 1, "--", text, "key", "Return")
 

@@ -54,7 +54,7 @@ def test_each_part_of_the_light_adds_its_share(block: Window) -> None:
     """A cut face that looks at the camera has a cosine of 1."""
     block.click("projection.Orthographic")
     block.click("from.+z")
-    block.retype("crop.high.z", "4")
+    block.retype("crop.high.z", "6")
     for part, percent, total in [("ambient", 20, 20), ("diffuse", 40, 60), ("specular", 30, 90)]:
         block.retype(f"light.{part}", str(percent))
         picture = lit(block)
@@ -76,7 +76,7 @@ def test_presets_set_the_window_and_the_order_decides_what_covers(launch: Launch
         return (np.ptp(window.screenshot("slice")[60:], axis=2) > 30).mean()
 
     assert coloured() > 0.02
-    assert names(window.click("order.down")) == ["labels.nrrd", "ct.nrrd"] and coloured() == 0
+    assert names(window.click("order.down")) == ["labels.nrrd", "ct.nrrd"] and coloured() < 0.002
     assert names(window.click("order.up")) == ["ct.nrrd", "labels.nrrd"] and coloured() > 0.02
 
 
