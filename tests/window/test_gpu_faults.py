@@ -12,8 +12,9 @@ from steps import finish, names
 # A driver that knows its version and no more.
 OLD_DRIVER = "int cuDriverGetVersion(int* version) { *version = 11040; return 0; }"
 
-# Loaded into the window, it waits for a file to appear, and then runs a kernel that writes to address 0.
-ILLEGAL_WRITE = """
+# Loaded into the window, it waits for a file to appear, and then runs a kernel whose assertion fails. That spoils
+# the CUDA context as any kernel's fault does.
+FAILING_KERNEL = """
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -25,7 +26,11 @@ static void* strike(void* trigger) {
   CALL(cuDevicePrimaryCtxRetain, &context, 0);
   CALL(cuCtxSetCurrent, context);
   CALL(cuModuleLoadData, &module, ".version 6.0\\n.target sm_50\\n.address_size 64\\n"
-       ".entry bad() { .reg .u64 at; mov.u64 at, 0; st.global.u64 [at], at; ret; }");
+       ".extern .func __assertfail(.param .b64 a, .param .b64 b, .param .b32 c, .param .b64 d, .param .b64 e);"
+       ".global .b8 text[2] = {48, 0};"
+       ".entry bad() { .reg .b64 at; .param .b64 a; .param .b64 b; .param .b32 c; .param .b64 d; .param .b64 e;"
+       "  cvta.global.u64 at, text; st.param.b64 [a], at; st.param.b64 [b], at; st.param.b32 [c], 1;"
+       "  st.param.b64 [d], at; st.param.b64 [e], 1; call __assertfail, (a, b, c, d, e); ret; }");
   CALL(cuModuleGetFunction, &kernel, module, "bad");
   CALL(cuLaunchKernel, kernel, 1, 1, 1, 1, 1, 1, 0, none, none, none);
   return 0;
@@ -65,7 +70,7 @@ def test_a_driver_too_old_for_the_build(launch: Launch, numbered, tmp_path) -> N
 @pytest.mark.usefixtures("gpu")
 @pytest.mark.parametrize("interop", ["0", "1"])
 def test_a_cuda_error_in_mid_frame(launch: Launch, numbered, tmp_path, interop) -> None:
-    fault = {"LD_PRELOAD": library(tmp_path / "fault.so", ILLEGAL_WRITE), "TRIGGER": str(tmp_path / "now")}
+    fault = {"LD_PRELOAD": library(tmp_path / "fault.so", FAILING_KERNEL), "TRIGGER": str(tmp_path / "now")}
     window = launch(numbered, VOXLOUPE_NO_INTEROP=interop, **fault)
     before = window.screenshot("slice")
     window.click("section.Field")
@@ -83,7 +88,7 @@ def test_a_cuda_error_in_mid_frame(launch: Launch, numbered, tmp_path, interop) 
     state = window.rest()
     assert (state["path"], names(state)) == ("CPU", ["numbered.npy"])
     (message,) = state["messages"]
-    assert "illegal memory access" in message
+    assert "assert triggered" in message
     assert "are gone: numbered.npy gradient" in message
 
     window.click("message.dismiss")
