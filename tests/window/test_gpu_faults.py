@@ -92,7 +92,7 @@ def test_a_cuda_error_in_mid_frame(launch: Launch, numbered, tmp_path, interop) 
     assert "are gone: numbered.npy gradient" in message
 
     window.click("message.dismiss")
-    window.move((0, 0))
+    window.move("3d", (-120, 150))
     assert np.abs(window.screenshot("slice").astype(int) - before).mean() < 1
     assert names(window.key("ctrl+z", "ctrl+z", "ctrl+shift+z", "ctrl+shift+z")) == ["numbered.npy"]
     window.click("field.gradient")

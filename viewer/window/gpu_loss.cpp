@@ -22,6 +22,11 @@ void drop_gpu_layers(Ui& ui, const Backend& failed, const std::string& cause) {
     }
     layers.front().visible |= visible_layer_count(view) == 0;  // a result had hidden its source
   });
+  if (!names.empty()) {  // these may hold a layer's place in the list
+    ui.dialog.reset();
+    ui.drag.reset();
+    ui.histogram_grab.reset();
+  }
   // Whatever else met the fault has only said so in other words.
   std::erase_if(ui.workspace.messages, [&](const Message& message) { return message.text.ends_with(cause); });
   const std::string lost =
