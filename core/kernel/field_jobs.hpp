@@ -50,7 +50,7 @@ struct Neighbourhood {
 template <class Kind>
 concept VoxelRule = requires(const Kind& kind, const Neighbourhood<void>& voxel) { kind.value(voxel); };
 
-template <VoxelRule Rule>
+template <class Rule>
 struct RuleJob : VoxelJob {
   static_assert(std::is_trivially_copyable_v<Rule>, "a rule's arguments are copied to the GPU as they are");
 

@@ -20,9 +20,9 @@ struct WithRules {
   using Type = std::variant<Jobs...>;
 };
 template <class Kind, class... Rest, class... Jobs>
-struct WithRules<std::variant<Kind, Rest...>, Jobs...> : WithRules<std::variant<Rest...>, Jobs...> {};
-template <VoxelRule Kind, class... Rest, class... Jobs>
-struct WithRules<std::variant<Kind, Rest...>, Jobs...> : WithRules<std::variant<Rest...>, Jobs..., RuleJob<Kind>> {};
+struct WithRules<std::variant<Kind, Rest...>, Jobs...>
+    : std::conditional_t<VoxelRule<Kind>, WithRules<std::variant<Rest...>, Jobs..., RuleJob<Kind>>,
+                         WithRules<std::variant<Rest...>, Jobs...>> {};
 
 /// A kernel and its arguments. A back end calls `run<Unit>(at)` once for every `at` below `extent`, in any order.
 struct Job {
