@@ -53,7 +53,7 @@ ALLOWED = {
     "viewer/ui/dialogs/raw_dialog.cpp": {"core/io/raw_guess.hpp"},
     "viewer/files/": FILES,
     "viewer/live/": FILES | {"CUDA"},
-    "viewer/window/": FILES | {"viewer/live/", "viewer/ui/", "ImGui", "GLFW", "OpenGL", "PNG", "TBB"},
+    "viewer/window/": FILES | {"viewer/live/", "viewer/ui/", "ImGui", "GLFW", "OpenGL", "PNG"},
     "viewer/window/pixel_buffer.cpp": {"CUDA"},
     "viewer/cli/": FILES | {"viewer/live/", "viewer/window/window.hpp", "CLI11"},
     "viewer/": {"viewer/cli/"},
