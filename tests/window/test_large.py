@@ -41,10 +41,11 @@ def test_it_shows_at_once_and_fills_in(launch: Launch, large) -> None:
     assert window.click("layer.0.details")["texts"]["details.values"].startswith("0 to 250,")
     window.key("Escape")
 
-    window.click("section.Crop")
-    window.type("crop.low.z", "520")
-    window.type("crop.high.z", "580")
+    window.move("slice")
+    window.send("keydown", "ctrl", "click", "--repeat", 8, 4, "keyup", "ctrl")
+    window.key("shift+c")
     assert window.rest()["texts"]["3d.level"] == ""
+    assert (window.screenshot("3d").min(axis=2) > 150).mean() > 0.05
 
 
 def test_a_file_that_shrinks_or_is_left_in_mid_read_leaves_a_working_window(launch: Launch, large, numbered) -> None:

@@ -4,11 +4,27 @@
 #include <cmath>
 #include <utility>
 
+#include "viewer/state/plane_edits.hpp"
+
 namespace voxloupe {
 namespace {
 
 /// Leaves room for the handles on the box's sides.
 double framed_distance(const Volume& volume, glm::dvec2 size) { return 1.12 * fitted_distance({}, volume, size); }
+
+glm::dvec3 pan_to_crop_box(const View& view) {
+  const glm::dvec3 from_middle = (view.style.crop_low + view.style.crop_high) / 2.0 - 0.5;
+  return transform_vector(world_from_space(view.base(), Space::Normalized), from_middle) / box_diagonal(view.base());
+}
+
+/// From the direction that the camera has.
+void frame_crop_box(View& view) {
+  const Volume& base = view.base();
+  const RenderStyle& style = view.style;
+  view.camera.pan = pan_to_crop_box(view);
+  const glm::dvec3 sides = (style.crop_high - style.crop_low) * glm::dvec3(base.layout.dims) * base.geometry.spacing();
+  view.camera.distance = framed_distance(base, view.volume_size) * glm::length(sides) / box_diagonal(base);
+}
 
 }  // namespace
 
@@ -38,6 +54,27 @@ void look_from(View& view, int axis, bool positive) {
 
 void reset_camera(View& view) {
   view.camera = {.distance = framed_distance(view.base(), view.volume_size), .orthographic = view.camera.orthographic};
+}
+
+void crop_to_slice(View& view) {
+  const Volume& base = view.base();
+  const SlicePlane plane = world_plane(view);
+  const glm::dvec2 shown =
+      glm::dvec2(view.slice_size) * glm::dvec2(glm::length(plane.x_delta), glm::length(plane.y_delta));
+  const glm::dvec3 reach = std::min(shown.x, shown.y) / 2 / base.geometry.spacing();
+  const glm::dvec3 middle = transform_point(texel_from_space(base, Space::World), plane.center);
+  const glm::dvec3 dims = base.layout.dims;
+  const glm::dvec3 low = glm::clamp(glm::round(middle - reach), glm::dvec3(0), dims - 1.0);
+  view.style.crop_low = low / dims;
+  view.style.crop_high = glm::clamp(glm::round(middle + reach), low + 1.0, dims) / dims;
+  frame_crop_box(view);
+}
+
+void uncrop(View& view) {
+  const bool followed = view.camera.pan == pan_to_crop_box(view);
+  view.style.crop_low = glm::dvec3(0);
+  view.style.crop_high = glm::dvec3(1);
+  if (followed) frame_crop_box(view);
 }
 
 void resize_volume(View& view, glm::ivec2 size) {

@@ -18,6 +18,12 @@ void look_from(View& view, int axis, bool positive);
 /// The standard direction, with the whole box in the picture.
 void reset_camera(View& view);
 
+/// Crops 3D to a cube about the middle of the slice, as wide as the slice shows, and brings the camera up to it. This
+/// is the quick way to a large volume's full resolution. The view needs a plane.
+void crop_to_slice(View& view);
+/// Takes the crop box away. A camera that looks at it backs off to the whole box.
+void uncrop(View& view);
+
 /// Frames the camera for a picture of another size, in which the box takes the same share. The view may be empty.
 void resize_volume(View& view, glm::ivec2 size);
 

@@ -12,7 +12,6 @@
 namespace voxloupe {
 namespace {
 
-bool with_volume(const Ui& ui) { return !ui.view().empty(); }
 bool with_plane(const Ui& ui) { return has_plane(ui.view()); }
 bool with_time(const Ui& ui) { return frame_count(ui.view()) > 1; }
 bool with_measurement(const Ui& ui) { return !ui.view().measurements.empty(); }
@@ -40,12 +39,6 @@ Action layout(Layout which) {
   };
   const auto checked = [which](const Ui& ui) { return ui.workspace.arrangement.layout == which; };
   return {"View", layout_spec(which).label, {layout_spec(which).tip.key}, run, nullptr, checked};
-}
-
-Action shown(const char* label, const char* key, bool Arrangement::*flag) {
-  return {"View",  label,
-          {key},   [flag](Ui& ui) { ui.workspace.arrangement.*flag ^= true; },
-          nullptr, [flag](const Ui& ui) { return ui.workspace.arrangement.*flag; }};
 }
 
 Action align(const char* label, const char* key, int axis) {
@@ -84,11 +77,12 @@ std::vector<Action> list_actions() {
       group(align("Slice across x", "X", 0)),
       align("Slice across y", "Y", 1),
       align("Slice across z", "Z", 2),
+      {"View", "Crop 3D to the slice", {"Shift+C"}, [](Ui& ui) { crop_to_slice(ui.view()); }, with_plane},
       {"View", "Reset", {"R"}, reset, with_volume},
-      group(shown("Side panel", "B", &Arrangement::show_panel)),
-      shown("Crosshair", "H", &Arrangement::show_crosshair),
-      shown("Letters, scale and box", "L", &Arrangement::show_annotations),
-      shown("Colour bar", "K", &Arrangement::show_color_bar),
+      group(flag_switch("View", "Side panel", "B", &Arrangement::show_panel)),
+      flag_switch("View", "Crosshair", "H", &Arrangement::show_crosshair),
+      flag_switch("View", "Letters, scale and box", "L", &Arrangement::show_annotations),
+      flag_switch("View", "Colour bar", "K", &Arrangement::show_color_bar),
       {"View",
        "Orthographic",
        {"O"},
@@ -135,6 +129,14 @@ std::vector<Action> list_actions() {
 }
 
 }  // namespace
+
+Action flag_switch(const char* menu, const char* label, const char* key, bool Arrangement::*flag) {
+  return {.menu = menu,
+          .label = label,
+          .keys = {key},
+          .run = [flag](Ui& ui) { ui.workspace.arrangement.*flag ^= true; },
+          .checked = [flag](const Ui& ui) { return ui.workspace.arrangement.*flag; }};
+}
 
 const std::vector<Action>& actions() {
   static const std::vector<Action> all = list_actions();

@@ -20,6 +20,11 @@ inline Action group(Action action) {
   return action;
 }
 
+inline bool with_volume(const Ui& ui) { return !ui.view().empty(); }
+
+/// An item that turns one of the arrangement's flags on and off.
+Action flag_switch(const char* menu, const char* label, const char* key, bool Arrangement::*flag);
+
 /// The File and Edit menus.
 std::vector<Action> file_actions();
 

@@ -9,9 +9,8 @@
 namespace voxloupe {
 namespace {
 
-bool any_layer(const Ui& ui) { return !ui.view().empty(); }
 bool several_layers(const Ui& ui) { return ui.view().scene.layers.size() > 1; }
-bool source_is_open(const Ui& ui) { return any_layer(ui) && source_of(ui.view(), ui.workspace.selected_index()); }
+bool source_is_open(const Ui& ui) { return with_volume(ui) && source_of(ui.view(), ui.workspace.selected_index()); }
 
 template <Landmark landmark>
 void go_to_landmark(Ui& ui) {
@@ -34,7 +33,7 @@ FieldCommand operation_command(Operation operation) {
           .menu_label = kind.title + dots,
           .tip = {std::string(kind.tip) + ", as a new layer"},
           .run = run,
-          .enabled = std::holds_alternative<Subtract>(operation) ? several_layers : any_layer};
+          .enabled = std::holds_alternative<Subtract>(operation) ? several_layers : with_volume};
 }
 
 void save_selected_layer(Ui& ui) {
@@ -52,38 +51,29 @@ std::vector<FieldCommand> list_field_commands() {
   std::vector<FieldCommand> all{
       {Show, "distance", "Show as distance field", "Show as distance field",
        {"A diverging map about zero, contours, and the zero isosurface", "Shift+F"},
-       [](Ui& ui) { show_distance_field(ui.view(), ui.workspace.selected_index()); }, any_layer},
+       [](Ui& ui) { show_distance_field(ui.view(), ui.workspace.selected_index()); }, with_volume},
 
       {GoTo, "nonfinite", "NaN", "Go to the next NaN or infinity", {"Go to the next NaN or infinite voxel", "N"},
-       go_to_landmark<Landmark::NextNonfinite>, any_layer},
+       go_to_landmark<Landmark::NextNonfinite>, with_volume},
       {GoTo, "minimum", "Min", "Go to the minimum", {"Go to the least finite value"},
-       go_to_landmark<Landmark::Minimum>, any_layer},
+       go_to_landmark<Landmark::Minimum>, with_volume},
       {GoTo, "maximum", "Max", "Go to the maximum", {"Go to the greatest finite value"},
-       go_to_landmark<Landmark::Maximum>, any_layer},
+       go_to_landmark<Landmark::Maximum>, with_volume},
       {GoTo, "step", "Step", "Go to the largest step",
        {"Go to the largest step between two neighbours. In a distance field it marks a fault, such as a wrong sign."},
-       go_to_landmark<Landmark::LargestStep>, any_layer},
+       go_to_landmark<Landmark::LargestStep>, with_volume},
 
       {Result, "measure", "Measure…", "Measure a level set…", {"The area of a level set, and the volume below it"},
-       [](Ui& ui) { ui.dialog = make_measure_dialog(ui.workspace); }, any_layer},
+       [](Ui& ui) { ui.dialog = make_measure_dialog(ui.workspace); }, with_volume},
       {Result, "compare", "Compare", "Compare with its source", {"Compare a result with the layer that it was made from"},
        [](Ui& ui) { compare_with_source(ui.workspace, ui.workspace.selected_index()); }, source_is_open},
       {Result, "save", "Save…", "Save the layer…", {"Save this layer's voxels as .nrrd, .npy or .nii.gz"},
-       save_selected_layer, any_layer},
+       save_selected_layer, with_volume},
   };
   // clang-format on
   for (const Operation& operation : all_operations()) all.push_back(operation_command(operation));
   std::ranges::stable_sort(all, {}, &FieldCommand::group);
   return all;
-}
-
-Action field_switch(const char* label, const char* key, bool Arrangement::*flag) {
-  return {.menu = "Field",
-          .label = label,
-          .keys = {key},
-          .run = [flag](Ui& ui) { ui.workspace.arrangement.*flag ^= true; },
-          .enabled = any_layer,
-          .checked = [flag](const Ui& ui) { return ui.workspace.arrangement.*flag; }};
 }
 
 }  // namespace
@@ -122,15 +112,15 @@ const std::vector<FieldCommand>& field_commands() {
 
 std::vector<Action> field_actions() {
   std::vector<Action> all{
-      field_switch("Loupe", "I", &Arrangement::show_loupe),
+      flag_switch("Field", "Loupe", "I", &Arrangement::show_loupe),
       {"Field",
        "Pin the loupe",
        {"P"},
        toggle_loupe_pin,
-       any_layer,
+       with_volume,
        [](const Ui& ui) { return ui.view().loupe_pin.has_value(); }},
-      field_switch("Texel grid and values", "G", &Arrangement::show_texels),
-      {"Field", "Copy as CUDA", {}, copy_as_cuda, any_layer},
+      flag_switch("Field", "Texel grid and values", "G", &Arrangement::show_texels),
+      {"Field", "Copy as CUDA", {}, copy_as_cuda, with_volume},
   };
   std::optional<FieldCommand::Group> group;
   for (const FieldCommand& command : field_commands()) {

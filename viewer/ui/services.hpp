@@ -16,6 +16,7 @@ struct RenderStatus {
   bool finished = false;    // no picture has more passes to come
   double milliseconds = 0;  // for one pass of all the pictures
   std::string level;        // where 3D does not show all voxels, what it shows
+  bool reduced = false;     // so that cropping would show more
   bool paged = false;       // slices are read as they are needed, and sampled on the CPU
 
   bool operator==(const RenderStatus&) const = default;

@@ -52,7 +52,7 @@ Renderer::Plan Renderer::plan(const RenderRequest& request) {
   const std::shared_ptr<Engine>& engine = engine_.get().engine;
   const FittedRender fitted = fit_render(*engine, request);
   const Preparer::Status status = preparer_.want(engine, request, fitted);
-  if (status.ready) return {.level = fitted.remark};
+  if (status.ready) return {.level = fitted.remark, .reduced = fitted.factor != glm::ivec3(1)};
   if (!status.failure.empty()) return {.draft = true, .level = "Only a draft: " + status.failure};
   return {.draft = true,
           .lasting = false,
@@ -131,6 +131,7 @@ void Renderer::end_frame() {
     picture.shown = false;
     status.drawn &= picture.texture.size().x > 0;
     status.finished &= picture.status.finished && picture.plan.lasting;
+    status.reduced |= picture.plan.reduced;
     status.paged |= picture.plan.paged;
     status.level = std::max(status.level, picture.plan.level);
     status.milliseconds += picture.status.milliseconds;

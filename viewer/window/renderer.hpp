@@ -55,6 +55,7 @@ class Renderer {
     bool draft = false;
     bool lasting = true;  // nothing finer is on its way
     std::string level;
+    bool reduced = false;
   };
 
   struct Picture {

@@ -1,3 +1,5 @@
+#include "viewer/state/camera_edits.hpp"
+#include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/panels/panels.hpp"
 #include "viewer/ui/widgets.hpp"
 
@@ -17,12 +19,14 @@ void draw_crop_panel(Ui& ui) {
   if (vector_field(ui, "crop.high", high, number, {"Where 3D ends, in the first layer's voxels"})) {
     style.crop_high = glm::clamp(high, glm::min(style.crop_low * dims + 1.0, dims), dims) / dims;
   }
-  if (style.crop_low == glm::dvec3(0) && style.crop_high == glm::dvec3(1)) return;
   row("");
-  if (button(ui, "crop.reset", "Show all", {"Take the crop box away"})) {
-    style.crop_low = glm::dvec3(0);
-    style.crop_high = glm::dvec3(1);
-  }
+  ImGui::BeginDisabled(!has_plane(ui.view()));
+  const Tip tip{"Crop to a cube as wide as the slice shows. Zoom the slice in first.", "Shift+C"};
+  if (button(ui, "crop.slice", "To the slice", tip, shared_width(2))) crop_to_slice(ui.view());
+  ImGui::EndDisabled();
+  if (style.crop_low == glm::dvec3(0) && style.crop_high == glm::dvec3(1)) return;
+  ImGui::SameLine();
+  if (button(ui, "crop.reset", "Show all", {"Take the crop box away"})) uncrop(ui.view());
 }
 
 }  // namespace voxloupe
