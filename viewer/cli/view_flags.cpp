@@ -2,6 +2,7 @@
 
 #include "core/scene/presets.hpp"
 #include "viewer/cli/values.hpp"
+#include "viewer/state/plane_edits.hpp"
 
 namespace voxloupe {
 namespace {
@@ -52,16 +53,12 @@ Layer& image_layer(View& view) {
 }
 
 Layer with_preset(Layer layer, Preset preset) {
-  apply_preset(layer, preset, shown_statistics(layer, compute_statistics(layer.volume, layer.frame)));
+  apply_preset(layer, preset, shown_statistics(layer, quick_statistics(layer.volume, layer.frame)));
   return layer;
 }
 
 void change_space(View& view, Space space) {
-  if (!view.scene.layers.empty()) {
-    const Volume& base = view.scene.layers.front().volume;
-    view.plane = transform_plane(
-        glm::inverse(texel_from_space(base, space)) * texel_from_space(base, view.scene.sampler.space), view.plane);
-  }
+  if (!view.empty()) view.plane = plane_in_space(view, view.plane, space);
   view.scene.sampler.space = space;
 }
 

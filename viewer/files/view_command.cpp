@@ -8,6 +8,7 @@
 
 #include "core/scene/color.hpp"
 #include "core/scene/presets.hpp"
+#include "core/volume/reduced.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/files/view_file.hpp"
 
@@ -96,9 +97,11 @@ bool add_layer_words(Words& words, const View& view, bool in_3d) {
   for (std::size_t i = 0; i < view.details.size(); ++i) {
     const LayerDetails& details = *view.details[i];
     const Layer& wanted = view.scene.layers[i];
-    // Only with one channel, and one frame, are a layer's statistics sure to be those that the command would take.
+    // Only with one channel, and one frame that is not large, are a layer's statistics sure to be those that the
+    // command would take.
     const bool plain = wanted.volume.layout.channels == 1 && wanted.volume.frames == 1 &&
-                       wanted.channels == Channels{} && !details.recipe;
+                       wanted.volume.layout.frame_bytes() <= kLargeBytes && wanted.channels == Channels{} &&
+                       !details.recipe;
     const LoadOptions& first = view.details.front()->file.options;
     if (!plain || (i > 0 && details.file.options != further_options(details.file.path, first))) return false;
     words.text += " " + shell_word(details.file.path.string());

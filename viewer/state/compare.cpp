@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "viewer/state/plane_edits.hpp"
 #include "viewer/state/recipes.hpp"
 #include "viewer/state/sampler_edits.hpp"
 
@@ -10,15 +11,10 @@ namespace {
 
 template <class Request>
 void take_side(const View& view, Request& request, Side side) {
-  const Space before = view.scene.sampler.space;
   const glm::vec4 background = request.scene.background;
   request.scene = side_scene(view, side);
   request.scene.background = background;
-  if (const Space space = request.scene.sampler.space; space != before) {
-    const glm::dmat4 change =
-        glm::inverse(texel_from_space(view.base(), space)) * texel_from_space(view.base(), before);
-    request.plane = transform_plane(change, request.plane);
-  }
+  request.plane = plane_in_space(view, request.plane, request.scene.sampler.space);
 }
 
 template <class Request>

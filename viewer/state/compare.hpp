@@ -7,6 +7,11 @@ namespace voxloupe {
 
 enum class Side { Left, Right };
 
+constexpr Side side_of(PaneId id) {
+  return id == PaneId::Compared || id == PaneId::ComparedVolume ? Side::Left : Side::Right;
+}
+inline bool compares(const Workspace& workspace) { return workspace.arrangement.layout == Layout::Compare; }
+
 struct ComparedLayers {
   std::size_t source;
   std::size_t result;

@@ -68,6 +68,13 @@ SlicePlane stored_plane(const View& view, const SlicePlane& plane) {
 
 void set_world_plane(View& view, const SlicePlane& plane) { view.plane = stored_plane(view, plane); }
 
+SlicePlane plane_in_space(const View& view, const SlicePlane& plane, Space space) {
+  const Space own = view.scene.sampler.space;
+  if (space == own) return plane;
+  return transform_plane(glm::inverse(texel_from_space(view.base(), space)) * texel_from_space(view.base(), own),
+                         plane);
+}
+
 bool has_plane(const View& view) { return !view.empty() && spans_a_plane(view.plane); }
 
 int dominant_axis(glm::dvec3 direction) {

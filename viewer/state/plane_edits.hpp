@@ -11,6 +11,9 @@ SlicePlane world_plane(const View& view);
 SlicePlane stored_plane(const View& view, const SlicePlane& plane);
 void set_world_plane(View& view, const SlicePlane& plane);
 
+/// A plane of the sampler's space in the coordinates of `space`, with no rounding beyond that of the product.
+SlicePlane plane_in_space(const View& view, const SlicePlane& plane, Space space);
+
 /// Whether there is a volume, and the deltas span a plane. All edits below need it, but for those that say otherwise.
 bool has_plane(const View& view);
 

@@ -12,14 +12,8 @@
 namespace voxloupe {
 namespace {
 
-bool compares(const Workspace& workspace) { return workspace.arrangement.layout == Layout::Compare; }
-
-Side compared_side(PaneId pane) {
-  return pane == PaneId::Compared || pane == PaneId::ComparedVolume ? Side::Left : Side::Right;
-}
-
 std::string choice_label(const Workspace& workspace, PaneId pane) {
-  if (compares(workspace)) return compared_side(pane) == Side::Left ? "Left" : "Right";
+  if (compares(workspace)) return side_of(pane) == Side::Left ? "Left" : "Right";
   if (shows_volume(pane)) return "3D";
   const View& view = workspace.view;
   if (workspace.arrangement.layout != Layout::FourUp || !has_plane(view)) return "Slice";
@@ -34,7 +28,7 @@ void label_sides(const Canvas& canvas, const View& view, PaneId pane) {
   const std::string left = side_label(view, Side::Left);
   const std::string right = side_label(view, Side::Right);
   if (view.comparison.style == CompareStyle::SideBySide) {
-    draw_caption(canvas, compared_side(pane) == Side::Left ? left : right, "");
+    draw_caption(canvas, side_of(pane) == Side::Left ? left : right, "");
   } else if (view.comparison.style == CompareStyle::Difference) {
     draw_caption(canvas, right + "  −  " + left, "");
   } else {
@@ -106,7 +100,7 @@ std::vector<PicturePart> pane_parts(const Workspace& workspace, PaneId pane, glm
   if (!compares(workspace)) return {{request, 0, size.x}};
   if (view.comparison.style == CompareStyle::Difference) return {{difference_request(view, request), 0, size.x}};
   if (view.comparison.style == CompareStyle::SideBySide) {
-    return {{side_request(view, request, compared_side(pane)), 0, size.x}};
+    return {{side_request(view, request, side_of(pane)), 0, size.x}};
   }
   const auto line = int(std::lround(view.comparison.wipe * size.x));
   return {{side_request(view, request, Side::Left), 0, line}, {side_request(view, request, Side::Right), line, size.x}};

@@ -7,8 +7,6 @@ namespace {
 
 constexpr double kLegendWidth = 232;
 
-Side side_of(PaneId id) { return id == PaneId::Compared || id == PaneId::ComparedVolume ? Side::Left : Side::Right; }
-
 /// Takes the drags of the line between the sides, and returns where it is.
 double drag_wipe(const Pane& pane) {
   double& share = pane.ui.view().comparison.wipe;

@@ -12,6 +12,6 @@ void draw_compared_picture(const Pane& pane, const PictureRequest& request);
 /// The title for the top left corner of a pane in Compare.
 std::string compare_title(const Pane& pane);
 
-inline bool comparing(const Ui& ui) { return ui.workspace.arrangement.layout == Layout::Compare; }
+inline bool comparing(const Ui& ui) { return compares(ui.workspace); }
 
 }  // namespace voxloupe
