@@ -99,6 +99,7 @@ void read_data_files(Reading& reading, const std::vector<std::string>& names, co
     if (!file) file = find_beside(reading.path, trim(name, "\""));
     if (!file) fail("its data file {} is missing", quote(name));
     files.push_back(*file);
+    reading.uses(*file);
   }
   if (files.size() == 1) {
     naming(files[0].filename(),

@@ -104,6 +104,8 @@ std::optional<Note> precision_note(ScalarType type, const Statistics& statistics
 
 LoadedVolume load_volume(const std::filesystem::path& path, const LoadOptions& options, const Progress& progress) {
   io::Reading reading{path, options, progress};
+  timespec start{};
+  clock_gettime(CLOCK_REALTIME_COARSE, &start);
   io::naming(path, [&] {
     if (path.string().starts_with(io::kPhantomPrefix)) {
       io::read_phantom(reading);
@@ -114,6 +116,7 @@ LoadedVolume load_volume(const std::filesystem::path& path, const LoadOptions& o
     }
     io::complete(reading);
   });
+  reading.loaded.origin.read_at = io::nanoseconds(start);
   return std::move(reading.loaded);
 }
 

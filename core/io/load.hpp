@@ -37,6 +37,12 @@ struct Note {
   bool warning = false;
 };
 
+/// What tells whether a volume's files have changed since.
+struct Origin {
+  std::vector<std::filesystem::path> parts;  // the files that its header names
+  std::int64_t read_at = 0;                  // when reading began, in nanoseconds of the clock that stamps files
+};
+
 struct LoadedVolume {
   Volume volume;
   std::string format;     // "NIfTI-1", "DICOM", ...
@@ -45,6 +51,7 @@ struct LoadedVolume {
   std::optional<Statistics> statistics;  // of frame 0, where they came free with the decoding
   std::vector<std::string> series;       // a description of each series, where the folder holds several
   int series_index = 0;                  // the one that was read
+  Origin origin;
 };
 
 /// The file has no header that is known, and no RawLayout was given.

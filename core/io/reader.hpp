@@ -16,6 +16,8 @@ struct Reading {
 
   Volume& volume() { return loaded.volume; }
   Geometry& geometry() { return loaded.volume.geometry; }
+  /// Says that the volume depends on a further file.
+  void uses(const Path& part) { loaded.origin.parts.push_back(std::filesystem::absolute(part)); }
 
   template <class... Args>
   void note(fmt::format_string<Args...> sentence, Args&&... args) {

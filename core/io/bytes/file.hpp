@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctime>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -30,6 +31,8 @@ class Descriptor {
 
 /// The system's words for the present errno, in lower case.
 std::string system_cause();
+
+inline std::int64_t nanoseconds(const timespec& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; }
 
 /// A regular file, open for reading from any thread.
 class File {

@@ -130,6 +130,7 @@ void read_with(Reading& reading, const Path& header_path, StreamPtr stream, bool
   } else {
     const std::optional<Path> image = partner_of(header_path, ".img");
     if (!image) fail("the .img file with its voxels is missing");
+    for (const Path& part : {header_path, *image}) reading.uses(part);
     stream = naming(image->filename(), [&]() -> StreamPtr {
       return has_ending(*image, ".gz") ? open_maybe_gzipped(*image) : std::make_shared<FileStream>(*image);
     });

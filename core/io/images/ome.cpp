@@ -11,7 +11,7 @@ namespace {
 /// The files of one data set, each scanned once.
 class DataSet {
  public:
-  DataSet(const Reading& reading, const TiffFile& opened, std::string uuid)
+  DataSet(Reading& reading, const TiffFile& opened, std::string uuid)
       : reading_(reading), opened_(opened), uuid_(std::move(uuid)) {}
 
   /// A file that has been renamed is still known by its UUID, or by being the only one.
@@ -22,13 +22,14 @@ class DataSet {
     if (!others_.contains(name)) {
       const std::optional<Path> path = find_beside(opened_.pages[0].file, name);
       if (!path) fail("the file {} of its OME data set is missing", quote(name));
+      reading_.uses(*path);
       others_[name] = naming(path->filename(), [&] { return scan_tiff(*path, reading_.progress); });
     }
     return others_[name];
   }
 
  private:
-  const Reading& reading_;
+  Reading& reading_;
   const TiffFile& opened_;
   std::string uuid_;
   std::map<std::string, TiffFile> others_;
@@ -101,9 +102,10 @@ pugi::xml_node chosen_pixels(Reading& reading, pugi::xml_node root) {
 }
 
 // A file of a data set may leave the description to a companion file, or to another of the TIFF files.
-std::string description_in(const Reading& reading, const Path& beside, std::string_view name) {
+std::string description_in(Reading& reading, const Path& beside, std::string_view name) {
   const std::optional<Path> path = find_beside(beside, name);
   if (!path) fail("the file {} with its OME description is missing", quote(name));
+  reading.uses(*path);
   return naming(path->filename(), [&] {
     return has_ending(*path, ".ome .xml") ? File(*path).head(1 << 30) : scan_tiff(*path, reading.progress).description;
   });
