@@ -52,7 +52,7 @@ ALLOWED = {
     "viewer/ui/": SCENE | {"viewer/state/", "ImGui"},
     "viewer/ui/dialogs/raw_dialog.cpp": {"core/io/raw_guess.hpp"},
     "viewer/files/": FILES,
-    "viewer/live/": FILES | {"core/backend/cuda/context.hpp", "CUDA", "TBB"},
+    "viewer/live/": FILES | {"CUDA", "TBB", "core/backend/cuda/context.hpp"},
     "viewer/window/": FILES | {"viewer/live/", "viewer/ui/", "ImGui", "GLFW", "OpenGL", "PNG"},
     "viewer/window/pixel_buffer.cpp": {"CUDA"},
     "viewer/cli/": FILES | {"viewer/live/", "viewer/window/window.hpp", "CLI11"},

@@ -9,6 +9,11 @@ voxloupe_sources(voxloupe_files files/*.cpp)
 target_compile_options(voxloupe_files PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(voxloupe_files PUBLIC voxloupe_state voxloupe_engine voxloupe_io nlohmann_json::nlohmann_json)
 
+add_library(voxloupe_live STATIC)
+voxloupe_sources(voxloupe_live live/*.cpp)
+target_compile_options(voxloupe_live PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(voxloupe_live PUBLIC voxloupe_files)
+
 add_library(voxloupe_window STATIC)
 voxloupe_sources(voxloupe_window window/*.cpp ui/*.cpp ui/*/*.cpp)
 target_include_directories(voxloupe_window SYSTEM PRIVATE "${IMGUI_BACKENDS}")
@@ -16,9 +21,10 @@ target_compile_definitions(voxloupe_window PRIVATE GLFW_INCLUDE_NONE VOXLOUPE_VE
 # No pixels are touched here, so build time matters more than speed.
 target_compile_options(voxloupe_window PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(voxloupe_window
-  PUBLIC voxloupe_files
+  PUBLIC voxloupe_live
   PRIVATE PkgConfig::IMGUI glfw voxloupe_glad nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 if(VOXLOUPE_HAS_CUDA)
+  target_link_libraries(voxloupe_live PRIVATE CUDA::cudart_static)
   target_link_libraries(voxloupe_window PRIVATE CUDA::cudart_static)
 endif()
 voxloupe_embed_font(ui/fonts.cpp VOXLOUPE_FONT_REGULAR Inter-Regular.otf)

@@ -13,21 +13,26 @@ class Window {
     view_flags_.declare_plane();
     view_flags_.declare_colors();
     view_flags_.declare_3d();
+    flags.group("Live volumes");
+    flags.toggle("--listen", "Show the arrays that your running programs push", [this] { listen_ = true; });
   }
 
   void run() const {
     run_window({.files = input_.files,
                 .load = input_.load_options(),
                 .backend = input_.backend,
-                .apply_flags = [this](View& view) {
-                  input_.select(view);
-                  view_flags_.apply(view);
-                }});
+                .apply_flags =
+                    [this](View& view) {
+                      input_.select(view);
+                      view_flags_.apply(view);
+                    },
+                .listen = listen_});
   }
 
  private:
   Input input_;
   ViewFlags view_flags_;
+  bool listen_ = false;
 };
 
 }  // namespace

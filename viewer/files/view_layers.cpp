@@ -20,6 +20,7 @@ class ViewFiles {
     layer.volume = loaded.volume;
     check_selection(layer);
     LayerDetails details{file, loaded.format, loaded.file_type, loaded.notes};
+    details.origin = loaded.origin;
     if (for_window_ && loaded.statistics) {
       details.statistics = shown_statistics({loaded.volume, 0, layer.channels}, *loaded.statistics, {progress.stop});
     }

@@ -62,7 +62,7 @@ std::string bare_name(const std::filesystem::path& path) {
   std::filesystem::path name = (path.has_filename() ? path : path.parent_path()).filename();
   if (name.extension() == ".gz") name = name.stem();
   const std::string stem = name.stem().string();
-  return stem.starts_with("phantom:") ? stem.substr(stem.find(':') + 1) : stem;
+  return stem.starts_with("phantom:") || stem.starts_with("live:") ? stem.substr(stem.find(':') + 1) : stem;
 }
 
 std::string size_in_words(std::uint64_t bytes) {

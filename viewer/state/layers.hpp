@@ -34,6 +34,9 @@ struct LayerDetails {
   std::vector<Note> notes;
   Statistics statistics;         // of the values that the layer shows
   std::optional<Recipe> recipe;  // of the result of field operations, whose `file` is the one that they began with
+  Origin origin;
+  std::uint64_t revision = 0;      // of the voxels that `statistics` are of
+  std::optional<Layer> automatic;  // of a live layer, without voxels: the look that `statistics` gave it
 };
 
 struct OpenedLayer {

@@ -1,6 +1,7 @@
 #include "viewer/state/recipes.hpp"
 
 #include "core/scene/presets.hpp"
+#include "viewer/state/renewal.hpp"
 
 namespace voxloupe {
 namespace {
@@ -105,16 +106,19 @@ Layer result_layer(const Layer& source, const Operation& operation, Volume resul
 
 void add_result(Workspace& workspace, const OpenedLayer& source, const OpenedLayer& result) {
   View& view = workspace.view;
-  const auto is_source = [&](const Layer& layer) { return layer.volume.source == source.layer.volume.source; };
-  if (std::ranges::none_of(view.scene.layers, is_source)) return;
   std::size_t place = 0;
+  std::optional<Volume> present;  // the source's voxels by now
   for (std::size_t i = 0; i < view.details.size(); ++i) {
     Layer& layer = view.scene.layers[i];
+    const bool is_source = is_same_layer(view, i, source);
     const bool opaque = layer.style == LayerStyle::Image && layer.blend == Blend::Over && layer.opacity == 1;
-    if (is_source(layer) || view.details[i]->recipe || opaque) place = i + 1;
-    layer.visible &= !is_source(layer) || layer.channels != source.layer.channels;
+    if (is_source) present = layer.volume;
+    if (is_source || view.details[i]->recipe || opaque) place = i + 1;
+    layer.visible &= !is_source || layer.channels != source.layer.channels;
   }
-  add_layers(view, {result});
+  if (!present) return;
+  const bool current = present->revision == source.layer.volume.revision;
+  add_layers(view, {{result.layer, current ? result.details : outdated(result.details)}});
   const auto lower_last = [&](auto& list) {
     std::rotate(list.begin() + std::ptrdiff_t(place), list.end() - 1, list.end());
   };

@@ -15,7 +15,6 @@ void open_overlay(Ui& ui) { ui.dialog = make_open_dialog(ui, true); }
 void save_view_to(Ui& ui, const std::filesystem::path& path) {
   ui.services.save_view(path);
   ui.view_path = path;
-  ui.confirm("Saved " + path.filename().string());
 }
 
 void save_view_as(Ui& ui) {
@@ -38,6 +37,7 @@ std::vector<Action> file_actions() {
   return {
       {"File", "Open…", {"Ctrl+O"}, open_volume_or_view},
       {"File", "Open as overlay…", {"Ctrl+Shift+O"}, open_overlay, something_open},
+      {"File", "Reload", {"F5"}, [](Ui& ui) { ui.reload_wanted = true; }, something_open},
       phantom("Head", "head"),
       phantom("Marschner-Lobb signal", "marschner-lobb"),
       phantom("Signed distance field", "distance-field"),

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "viewer/state/feed.hpp"
 #include "viewer/state/history.hpp"
 #include "viewer/state/jobs.hpp"
 #include "viewer/state/workspace.hpp"
@@ -54,6 +55,9 @@ struct Ui {
   std::optional<HistogramGrab> histogram_grab;
   double last_input_time = 0;
   double wheel_steps = 0;  // the part of a step that a touchpad has left over
+  bool reload_wanted = false;
+  std::filesystem::path listening_at;  // the socket; empty without --listen
+  std::map<std::string, Feed> feeds;   // of the live layers, by name
 
   // Found afresh in each frame.
   std::string chord;  // see take_key

@@ -15,7 +15,8 @@ void Counter::update() {
   for (std::size_t i = 0; i < view.details.size(); ++i) {
     const auto& details = view.details[i];
     const auto is_it = [&](const auto& other) { return other.lock() == details; };
-    if (!details->statistics.estimated || std::ranges::any_of(begun_, is_it)) continue;
+    // LiveLayers counts voxels that have been renewed, with no card.
+    if (!details->statistics.estimated || details->revision > 0 || std::ranges::any_of(begun_, is_it)) continue;
     const Layer& layer = view.scene.layers[i];
     job_ = ui_.jobs.start("Counting the values of " + layer.volume.name, work(layer, details));
     begun_.push_back(details);

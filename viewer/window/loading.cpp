@@ -24,7 +24,7 @@ void open_volume(LoadedVolume loaded, FileRequest file, bool overlay, const std:
   prepare_scene(*engine.get().engine, scene);
 
   for (const auto& [layer, statistics] : layers) {
-    const LayerDetails details{file, loaded.format, loaded.file_type, loaded.notes, statistics};
+    const LayerDetails details{file, loaded.format, loaded.file_type, loaded.notes, statistics, {}, loaded.origin};
     result.layers.push_back({layer, std::make_shared<LayerDetails>(details)});
   }
   for (const Note& note : loaded.notes) {

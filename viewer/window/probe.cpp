@@ -32,7 +32,18 @@ Json json_of(const View& view) {
                       {"style", name_of(layer.style)},
                       {"blend", name_of(layer.blend)},
                       {"frame", layer.frame},
+                      {"size", json_of(layer.volume.layout.dims)},
+                      {"type", name_of(layer.volume.layout.type)},
+                      {"channels", layer.volume.layout.channels},
+                      {"revision", layer.volume.revision},
                       {"curve", json_of(layer.transfer)}});
+  }
+  for (std::size_t i = 0; i < view.details.size(); ++i) {
+    layers[i]["range"] = {view.details[i]->statistics.min, view.details[i]->statistics.max};
+    layers[i]["warnings"] = Json::array();
+    for (const Note& note : view.details[i]->notes) {
+      if (note.warning) layers[i]["warnings"].push_back(note.text);
+    }
   }
   return {{"layers", layers},
           {"filter", name_of(sampler.filter)},

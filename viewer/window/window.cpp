@@ -5,6 +5,7 @@
 #include "viewer/files/reading.hpp"
 #include "viewer/files/settings.hpp"
 #include "viewer/files/view_command.hpp"
+#include "viewer/files/view_snapshots.hpp"
 #include "viewer/ui/fonts.hpp"
 #include "viewer/ui/ui.hpp"
 #include "viewer/window/counter.hpp"
@@ -13,6 +14,7 @@
 #include "viewer/window/gpu_loss.hpp"
 #include "viewer/window/imgui_platform.hpp"
 #include "viewer/window/lifeline.hpp"
+#include "viewer/window/live_layers.hpp"
 #include "viewer/window/opener.hpp"
 #include "viewer/window/probe.hpp"
 
@@ -33,9 +35,12 @@ class Application final : public Services {
       if (compared == view.scene.sampler.filter) compared = before;
     }};
     for (const auto& path : options.files) request.files.push_back({path, further_options(path, options.load)});
-    if (request.files.empty()) request.files.push_back({"phantom:head"});
-    request.files.front().options = options.load;
-    opener_.open(request);
+    if (options.listen) live_.listen(request.files.empty() ? request.adjust : nullptr);
+    if (request.files.empty() && !options.listen) request.files.push_back({"phantom:head"});
+    if (!request.files.empty()) {
+      request.files.front().options = options.load;
+      opener_.open(request);
+    }
     window_.show(remembered().window_size);
   }
 
@@ -54,8 +59,19 @@ class Application final : public Services {
   }
   std::vector<FileRequest> recent_files() const override { return remembered().recent; }
   void save_view(const std::filesystem::path& path) override {
-    voxloupe::save_view(path, {workspace_.view, ui_scale(), workspace_.arrangement, int(workspace_.selected_index())});
-    remember([&](Settings& settings) { settings.add_recent({path}); });
+    const SavedView saved{workspace_.view, ui_scale(), workspace_.arrangement, int(workspace_.selected_index())};
+    const auto done = [this, path](Workspace&) {
+      remember([&](Settings& settings) { settings.add_recent({path}); });
+      ui_.confirm("Saved " + path.filename().string());
+    };
+    if (!any_live_layer()) {
+      voxloupe::save_view(path, saved);
+      return done(workspace_);
+    }
+    jobs_.start("Saving " + path.filename().string(), [=](const Progress& progress) {
+      save_view_with_snapshots(path, saved, progress);
+      return done;
+    });
   }
   void export_pictures(std::vector<Sheet> sheets) override {
     const std::string what =
@@ -67,6 +83,8 @@ class Application final : public Services {
                 });
   }
   std::string command_for(const PictureRequest& request, const std::string& output) const override {
+    if (any_live_layer())
+      fail("No command can read a live layer. Save the view, which keeps its voxels, and draw that.");
     return picture_command(workspace_.view, request, output);
   }
   std::string draw_picture(const std::string& name, const PictureRequest& request, ImDrawList& list,
@@ -79,10 +97,15 @@ class Application final : public Services {
   void quit() override { glfwSetWindowShouldClose(window_.handle(), GLFW_TRUE); }
 
  private:
+  bool any_live_layer() const {
+    return std::ranges::any_of(workspace_.view.details, [](const auto& details) { return rests_on_live(*details); });
+  }
+
   void draw_frame() {
     // Polling swallows a wake-up, so it comes before the frame looks at what the other threads have done.
     glfwPollEvents();
     lifeline_.begin_frame();
+    const bool renewed = live_.begin_frame();
     const Workspace before = workspace_;
     const Dialog* dialog_before = ui_.dialog.get();
     const std::size_t jobs_before = jobs_.running().size();
@@ -111,13 +134,15 @@ class Application final : public Services {
     // Opening a file clears the messages.
     if (settings_notice_ && jobs_.running().empty()) workspace_.report({*std::exchange(settings_notice_, {}), false});
     counter_.update();
-    const bool changed =
-        frame.any || workspace_ != before || ui_.dialog.get() != dialog_before || jobs_.running().size() != jobs_before;
+    live_.end_frame();
+    const bool changed = frame.any || renewed || workspace_ != before || ui_.dialog.get() != dialog_before ||
+                         jobs_.running().size() != jobs_before;
     settling_ = changed ? kSettlingFrames : std::max(settling_ - 1, 0);
 
     const View& view = workspace_.view;
     window_.set_title(view.empty() ? "voxloupe" : view.base().name + " - voxloupe");
-    const bool at_rest = !busy() && jobs_.running().empty() && renderer_.status().finished && fields_.answered();
+    const bool at_rest =
+        !busy() && jobs_.running().empty() && renderer_.status().finished && fields_.answered() && live_.at_rest();
     probe_.update(window_, ui_, {input_.empty() && settling_ == 0, at_rest, pauses_});
   }
 
@@ -147,6 +172,7 @@ class Application final : public Services {
   Ui ui_{workspace_, jobs_, *this};
   Opener opener_{ui_, renderer_};
   Counter counter_{ui_};
+  LiveLayers live_{ui_, renderer_, glfwPostEmptyEvent};
   Probe probe_;
   int settling_ = kSettlingFrames;
   std::size_t pauses_ = 0;

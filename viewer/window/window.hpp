@@ -16,6 +16,7 @@ struct WindowOptions {
   LoadOptions load;                          // for the first file
   BackendOptions backend;
   std::function<void(View&)> apply_flags;  // called once on the first view, when the files have loaded; may throw Error
+  bool listen = false;                     // for programs' volumes; with no files, no phantom opens then
 };
 
 /// Runs until the user quits. Throws Error where no window can be opened.

@@ -1,4 +1,5 @@
 #include "core/scene/color.hpp"
+#include "viewer/state/renewal.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/panels/panels.hpp"
 #include "viewer/ui/panes/overlays.hpp"
@@ -31,6 +32,20 @@ void draw_outline_button(Ui& ui, const std::string& id, Layer& layer) {
   }
 }
 
+/// Null for a layer that is not live.
+const Feed* feed_of(const Ui& ui, std::size_t index) {
+  const auto found = ui.feeds.find(ui.view().scene.layers[index].volume.name);
+  const bool live = found != ui.feeds.end() && comes_from(*ui.view().details[index], live_file(found->first));
+  return live ? &found->second : nullptr;
+}
+
+std::string feed_text(const Feed& feed) {
+  if (!feed.connected) return "Live: its program has ended";
+  const char* way = feed.by_ipc ? "by CUDA IPC" : "by shared memory";
+  if (feed.rate == 0) return fmt::format("Live: waiting, {}", way);
+  return fmt::format("Live: {:.{}f} a second, {}", feed.rate, feed.rate < 10 ? 1 : 0, way);
+}
+
 /// Returns whether the layer is to be removed.
 bool draw_layer_row(Ui& ui, std::size_t index) {
   View& view = ui.view();
@@ -57,8 +72,15 @@ bool draw_layer_row(Ui& ui, std::size_t index) {
   }
   const bool labels = layer.style != LayerStyle::Image;
   const float width = ImGui::GetContentRegionAvail().x - float(area.size.y * (1 + int(several) + int(labels)));
-  list.AddText(to_imgui(from_imgui(ImGui::GetCursorScreenPos()) + glm::dvec2(0, ImGui::GetStyle().FramePadding.y)),
-               layer.visible ? color::kText : color::kDim, elided(row_name(layer), width).c_str());
+  const glm::dvec2 start = from_imgui(ImGui::GetCursorScreenPos()) + glm::dvec2(0, ImGui::GetStyle().FramePadding.y);
+  const Feed* feed = feed_of(ui, index);
+  const float badge = feed != nullptr ? ImGui::CalcTextSize("live").x + px(6) : 0;
+  list.AddText(to_imgui(start), layer.visible ? color::kText : color::kDim,
+               elided(row_name(layer), width - badge).c_str());
+  if (feed != nullptr) {
+    list.AddText(to_imgui(start + glm::dvec2(width - badge + px(2), 0)), feed->connected ? color::kAccent : color::kDim,
+                 "live");
+  }
   if (ImGui::InvisibleButton(id.c_str(), {width, float(area.size.y)})) ui.workspace.selected = index;
   describe(ui, id,
            {view.details[index]->file.path.string() + "\nDrop a file on this panel to lay it over the others."});
@@ -139,6 +161,7 @@ void draw_layers_panel(Ui& ui) {
 
   Layer& layer = ui.workspace.selected_layer();
   wrapped_text(summary(layer.volume));
+  if (const Feed* feed = feed_of(ui, ui.workspace.selected_index())) wrapped_text(ui.texts["live"] = feed_text(*feed));
   for (const Note& note : view.details[ui.workspace.selected_index()]->notes) {
     if (note.warning) remark(icon::kWarning, color::kAccent, note.text);
   }

@@ -1,0 +1,236 @@
+#include "viewer/live/file_watch.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "core/io/paths.hpp"
+#include "core/support/clock.hpp"
+#include "core/support/failure.hpp"
+#include "viewer/files/reading.hpp"
+#include "viewer/live/file_events.hpp"
+
+namespace voxloupe {
+namespace {
+
+using namespace std::chrono_literals;
+using Change = FileEvents::Change;
+
+constexpr auto kQuiet = 250ms;     // without a change, for files that give no other sign of being complete
+constexpr auto kPatience = 500ms;  // trouble that ends sooner is a rewrite under way, and needs no notice
+constexpr auto kLeastRest = 30ms;  // between two reloads
+constexpr int kDicomDepth = 5;
+
+void add_folders(const io::Path& folder, int depth, std::vector<io::Path>& folders) {
+  folders.push_back(folder);
+  std::error_code gone;
+  for (std::filesystem::directory_iterator entry(folder, gone), end; depth > 0 && entry != end; entry.increment(gone)) {
+    const bool hidden = entry->path().filename().native().starts_with('.');
+    if (!hidden && is_directory(entry->symlink_status(gone))) add_folders(entry->path(), depth - 1, folders);
+  }
+}
+
+bool has_unread_files(const std::vector<Note>& notes) {
+  return std::ranges::any_of(notes,
+                             [](const Note& note) { return note.text.starts_with("Files that cannot be read"); });
+}
+
+}  // namespace
+
+class FileWatch::Reader {
+ public:
+  Reader(FileWatch& owner, const LayerDetails& details, std::uint64_t revision, const CurrentEngine& engine,
+         void (*wake)(), const std::stop_token& stop)
+      : owner_(owner),
+        file_(details.file),
+        format_(details.format),
+        origin_(details.origin),
+        was_damaged_(has_unread_files(details.notes)),
+        revision_(revision),
+        engine_(engine),
+        wake_(wake),
+        progress_{stop},
+        waiter_(stop) {}
+
+  void run(bool at_once) {
+    is_folder_ = is_directory(file_.path);
+    events_.watch(places());
+    forced_ = at_once;
+    if (!at_once && !changed_since_read()) rest();
+    while (true) {
+      catch_up();
+      forced_ = false;
+      rest();
+    }
+  }
+
+ private:
+  Whereabouts places() const {
+    Whereabouts found;
+    const bool dicom = format_ == "DICOM";
+    if (is_folder_ || dicom) {
+      const bool tree = dicom && (is_folder_ || io::has_ending(file_.path, "dicomdir"));
+      add_folders(is_folder_ ? file_.path : file_.path.parent_path(), tree ? kDicomDepth : 0, found.folders);
+    }
+    if (!is_folder_) found.files = {file_.path};
+    for (const io::Path& part : origin_.parts) {
+      if (part != file_.path) found.files.push_back(part);
+    }
+    return found;
+  }
+
+  /// For the time before the watch began.
+  bool changed_since_read() const {
+    std::vector<io::Path> all = places().all_files();
+    if (is_folder_) all.push_back(file_.path);
+    return std::ranges::any_of(all, [&](const io::Path& path) {
+      struct stat status {};
+      return stat(path.c_str(), &status) != 0 || io::nanoseconds(status.st_ctim) >= origin_.read_at;
+    });
+  }
+
+  /// A header that is in trouble may be waiting for a data file of a new name.
+  bool changes_within(Waiter::Timeout timeout) {
+    const Change least = !trouble_.empty() && !origin_.parts.empty() ? Change::Nearby : Change::Replaced;
+    const auto deadline = Clock::now() + timeout.value_or(0ms);
+    while (!std::exchange(behind_, false) && events_.take() < least) {
+      if (timeout) timeout = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
+      if (!waiter_.wait(events_.descriptor(), timeout)) return false;
+    }
+    return true;
+  }
+
+  void rest() {
+    if (changes_within(0ms)) return;
+    tell([](News& news) { news.busy = false; });
+    changes_within({});
+  }
+
+  /// Ends with the file read, or with a notice.
+  void catch_up() {
+    tell([](News& news) { news.busy = true; });
+    const auto begun = Clock::now();
+    while (true) {
+      const auto start = Clock::now();
+      trouble_ = attempt();
+      if (trouble_.empty()) return void(waiter_.wait(-1, kLeastRest));
+      // Failing again and again takes no more than half of the time.
+      waiter_.wait(-1, std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - start) + 2ms);
+      if (Clock::now() - begun < kPatience) {
+        changes_within(kPatience / 4);
+        continue;
+      }
+      tell([&](News& news) { news.trouble = trouble_; });
+      // A writer's closing is told a moment before it has let go.
+      waiter_.wait(-1, kLeastRest);
+      if (!held_ || writers() == Writers::Some) return;
+    }
+  }
+
+  Writers writers() const {
+    Writers found = Writers::None;
+    for (const io::Path& file : places().all_files()) {
+      const Writers own = forced_ ? Writers::None : writers_of(file);
+      if (own == Writers::Some) return own;
+      if (own == Writers::Unknown) found = own;
+    }
+    return found;
+  }
+
+  /// Returns what went wrong, or nothing.
+  std::string attempt() {
+    const std::string name = file_.path.filename();
+    const auto changing = fmt::format("{} is being written. The last good picture stays; F5 reads it as it is.", name);
+    const Whereabouts before = places();
+    events_.watch(before);
+    events_.take();
+    behind_ = false;
+    const Writers found = writers();
+    held_ = found == Writers::Some;
+    if (held_) return changing;
+    const bool needs_quiet = !forced_ && (found == Writers::Unknown || !before.is_one_file());
+    behind_ = needs_quiet && changes_within(kQuiet);
+    if (behind_) return changing;
+
+    try {
+      LoadedVolume loaded = load_volume(file_.path, file_.options, progress_);
+      keep_in_memory(loaded.volume, progress_);
+      // A writer is either still there, or has left an event. TIFF is opened anew for each page.
+      held_ = writers() == Writers::Some;
+      const Change change = events_.take();
+      const bool opened_once = before.is_one_file() && format_.find("TIFF") == std::string::npos;
+      behind_ = change >= Change::Replaced;
+      if (!forced_ && (held_ || change == Change::Written || (behind_ && !opened_once))) return changing;
+      if (has_unread_files(loaded.notes) && !was_damaged_ && !forced_) fail("{}: a slice cannot be read", name);
+
+      const bool other_parts = loaded.origin.parts != origin_.parts || loaded.format != format_;
+      format_ = loaded.format;
+      origin_ = loaded.origin;
+      behind_ |= other_parts;  // they were not watched as they were read
+      if (other_parts && !forced_) return changing;
+      publish(loaded);
+      return "";
+    } catch (const Cancelled&) {
+      throw;
+    } catch (const std::exception& error) {
+      return fmt::format("{}. The last good picture stays.", sentence_of(error));
+    }
+  }
+
+  void publish(LoadedVolume& loaded) {
+    loaded.volume.revision = ++revision_;
+    was_damaged_ = has_unread_files(loaded.notes);
+    Renewal fresh{file_, loaded.volume, first_picture(loaded, file_, false, progress_)};
+    prepare_ahead(engine_, loaded.volume);
+    tell([&](News& news) { news = {std::move(fresh), "", true}; });
+  }
+
+  /// Wakes the window only for what it would show.
+  template <class Edit>
+  void tell(const Edit& edit) {
+    const std::scoped_lock lock(owner_.mutex_);
+    News& news = owner_.news_;
+    const std::pair before(news.trouble, news.busy);
+    edit(news);
+    if (news.renewal || before != std::pair(news.trouble, news.busy)) wake_();
+  }
+
+  FileWatch& owner_;
+  FileRequest file_;
+  std::string format_;
+  Origin origin_;
+  bool was_damaged_;
+  std::uint64_t revision_;
+  const CurrentEngine& engine_;
+  void (*wake_)();
+  Progress progress_;
+  Waiter waiter_;
+  FileEvents events_;
+  std::string trouble_;
+  bool is_folder_ = false;
+  bool forced_ = false;
+  bool held_ = false;    // a writer had a file open at the latest look
+  bool behind_ = false;  // a change has been taken from the events, and not yet read
+};
+
+FileWatch::FileWatch(const OpenedLayer& opened, bool at_once, const CurrentEngine& engine, void (*wake)())
+    : thread_([=, this, &engine, details = opened.details,
+               revision = opened.layer.volume.revision](const std::stop_token& stop) {
+        try {
+          Reader(*this, *details, revision, engine, wake, stop).run(at_once);
+        } catch (const Cancelled&) {
+          return;
+        } catch (const std::exception& error) {
+          const std::scoped_lock lock(mutex_);
+          news_.trouble = fmt::format("{} is not watched: {}.", details->file.path.string(), sentence_of(error));
+          news_.busy = false;
+          wake();
+        }
+      }) {}
+
+FileWatch::News FileWatch::take() {
+  const std::scoped_lock lock(mutex_);
+  return {std::exchange(news_.renewal, std::nullopt), news_.trouble, news_.busy};
+}
+
+}  // namespace voxloupe

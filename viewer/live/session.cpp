@@ -1,0 +1,197 @@
+#include "viewer/live/session.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/io/placement.hpp"
+#include "viewer/live/waiter.hpp"
+#include "voxloupe/live.hpp"
+
+namespace voxloupe {
+namespace {
+
+namespace wire = live::detail;
+using Place = Staging::Place;
+
+constexpr std::uint32_t kMostChannels = 4096;
+constexpr std::chrono::seconds kBufferLife{10};  // without use, while the program pushes into others
+
+Volume offered_volume(const wire::Offer& offer, std::string_view name) {
+  const auto is_control = [](unsigned char letter) { return letter < 32 || letter == 127; };
+  if (name.empty() || std::ranges::any_of(name, is_control)) fail("a name must have letters, and no control codes");
+  for (const std::uint32_t count : {offer.x, offer.y, offer.z, offer.frames}) {
+    if (count < 1 || count > INT32_MAX) fail("each size must be from 1 to {}, and one is {}", INT32_MAX, count);
+  }
+  if (offer.channels < 1 || offer.channels > kMostChannels) fail("there must be 1 to {} channels", kMostChannels);
+  if (offer.type >= names_of(ScalarType{}).size()) fail("there is no type {}", offer.type);
+  if (offer.complex > 1 || offer.reserved != 0) fail("it has flags that this viewer does not know");
+
+  Volume volume{.name = std::string(name),
+                .layout = {glm::ivec3(offer.x, offer.y, offer.z), ScalarType(offer.type), int(offer.channels)},
+                .frames = int(offer.frames)};
+  const glm::dvec3 spacing(offer.spacing[0], offer.spacing[1], offer.spacing[2]);
+  volume.geometry.world_from_voxel = io::scaling(spacing);
+  if (!glm::all(glm::greaterThan(spacing, glm::dvec3(0))) || !io::is_usable(volume.geometry.world_from_voxel)) {
+    fail("the spacing must be three finite numbers above zero");
+  }
+  if (offer.complex != 0 && offer.channels == 2) volume.channel_kind = ChannelKind::Complex;
+  if (volume.layout.type == ScalarType::U8 && (offer.channels == 3 || offer.channels == 4)) {
+    volume.channel_kind = ChannelKind::Color;
+  }
+  return volume;
+}
+static_assert(int(live::Type::F16) == int(ScalarType::F16) && int(live::Type::F64) == int(ScalarType::F64));
+
+/// Never waits: a program that does not read its answers loses its connection.
+bool send_reply(int socket, const void* bytes, std::size_t length, int file = -1) {
+  iovec part{const_cast<void*>(bytes), length};
+  msghdr message{.msg_iov = &part, .msg_iovlen = 1};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof file)> control{};
+  if (file >= 0) {
+    message.msg_control = control.data();
+    message.msg_controllen = control.size();
+    cmsghdr* rights = CMSG_FIRSTHDR(&message);
+    *rights = {CMSG_LEN(sizeof file), SOL_SOCKET, SCM_RIGHTS};
+    std::memcpy(CMSG_DATA(rights), &file, sizeof file);
+  }
+  return sendmsg(socket, &message, MSG_NOSIGNAL | MSG_DONTWAIT) >= 0;
+}
+
+class ProgramSession {
+ public:
+  ProgramSession(int socket, Inbox& inbox) : socket_(socket), inbox_(inbox) {}
+
+  /// Throws Error for what is to be refused.
+  void handle(std::string_view message) {
+    wire::Head head;
+    if (message.size() >= sizeof head) message.copy(reinterpret_cast<char*>(&head), sizeof head);
+    if (message.size() < sizeof head || head.magic != wire::Head{}.magic) fail("it is no message of voxloupe's");
+    if (head.version != wire::Head{}.version) {
+      fail("it is of version {} of the protocol, and this viewer speaks {}", head.version, wire::Head{}.version);
+    }
+    const auto let_go = std::exchange(retired_, {});
+    std::optional<Parcel> granted = std::exchange(granted_, std::nullopt);
+    if (head.kind() == wire::Kind::Done && message.size() == sizeof head) {
+      if (!granted) fail("nothing was offered");
+      inbox_.post(std::move(*granted), alive_);
+    } else if (head.kind() == wire::Kind::Offer && message.size() >= sizeof(wire::Offer)) {
+      granted.reset();
+      answer_offer(message);
+    } else {
+      fail("no message of kind {} has {} bytes", head.code, message.size());
+    }
+  }
+
+ private:
+  struct Slot {
+    std::shared_ptr<const Staging> staging;
+    std::string name;  // that it was last granted for
+    Clock::time_point granted;
+
+    bool is_free() const { return staging.use_count() == 1; }
+  };
+
+  void answer_offer(std::string_view message) {
+    wire::Offer offer;
+    message.copy(reinterpret_cast<char*>(&offer), sizeof offer);
+    const Volume volume = offered_volume(offer, message.substr(sizeof offer));
+    inbox_.admit(volume);
+
+    const std::size_t bytes = volume.layout.frame_bytes() * volume.frames;
+    const std::shared_ptr<Engine> engine = inbox_.engine();
+    const bool same_gpu = engine && offer.gpu != wire::Offer{}.gpu && draws_on(engine->backend(), offer.gpu);
+    Slot* slot = same_gpu ? gpu_slot(engine->backend(), bytes, volume.name) : nullptr;
+    if (slot == nullptr) slot = free_slot(Place::Host, bytes);
+    if (slot == nullptr) slot = new_slot(Place::Host, bytes, volume.name);
+    slot->name = volume.name;
+    slot->granted = Clock::now();
+    for (Slot& other : slots_) {
+      if (other.is_free() && slot->granted - other.granted > kBufferLife) retire(other);
+    }
+
+    const Staging& staging = *slot->staging;
+    const wire::Grant grant{.buffer = std::uint32_t(slot - slots_.data()),
+                            .on_gpu = staging.place() == Place::Gpu,
+                            .kept = kept_,
+                            .bytes = staging.bytes(),
+                            .handle = staging.handle()};
+    kept_ |= std::uint64_t{1} << grant.buffer;
+    granted_ = {volume, slot->staging};
+    if (!send_reply(socket_, &grant, sizeof grant, staging.descriptor())) fail("its answers are not being read");
+  }
+
+  Slot* free_slot(Place place, std::size_t bytes) {
+    const auto found = std::ranges::find_if(slots_, [&](const Slot& slot) {
+      return slot.is_free() && slot.staging->place() == place && slot.staging->bytes() >= bytes &&
+             slot.staging->bytes() <= 2 * Staging::rounded(bytes);
+    });
+    return found == slots_.end() ? nullptr : &*found;
+  }
+
+  /// Null where the GPU is short of room, which the textures and the program need too, or cannot share it.
+  Slot* gpu_slot(const Backend& backend, std::size_t bytes, const std::string& name) {
+    if (Slot* slot = free_slot(Place::Gpu, bytes)) return slot;
+    try {
+      return cannot_export_ || backend.spare_memory() / 6 < bytes ? nullptr : new_slot(Place::Gpu, bytes, name);
+    } catch (const Error&) {
+      cannot_export_ = true;
+      return nullptr;
+    }
+  }
+
+  Slot* new_slot(Place place, std::size_t bytes, const std::string& name) {
+    const auto is_empty = [](const Slot& slot) { return !slot.staging; };
+    const bool full = std::ranges::none_of(slots_, is_empty);
+    for (Slot& slot : slots_) {
+      if (slot.is_free() && (full || slot.name == name)) retire(slot);
+    }
+    const auto empty = std::ranges::find_if(slots_, is_empty);
+    if (empty == slots_.end()) fail("all {} buffers are in use", slots_.size());
+    empty->staging = std::make_shared<Staging>(place, bytes);
+    return &*empty;
+  }
+
+  void retire(Slot& slot) {
+    kept_ &= ~(std::uint64_t{1} << (&slot - slots_.data()));
+    retired_.push_back(std::move(slot.staging));
+  }
+
+  int socket_;
+  Inbox& inbox_;
+  std::array<Slot, wire::kMostBuffers> slots_;
+  std::uint64_t kept_ = 0;
+  // CUDA wants memory unmapped before it is freed, and the program has done that by its next message.
+  std::vector<std::shared_ptr<const Staging>> retired_;
+  std::optional<Parcel> granted_;
+  bool cannot_export_ = false;
+  std::shared_ptr<const int> alive_ = std::make_shared<int>();
+};
+
+}  // namespace
+
+void serve_program(int socket, Inbox& inbox, const std::stop_token& stop, const std::function<void()>& heard) {
+  ProgramSession session(socket, inbox);
+  std::array<char, sizeof(wire::Offer) + wire::kLongestName> message{};
+  try {
+    const Waiter waiter(stop);
+    while (waiter.wait(socket)) {
+      // Files that come with a message are closed, since there is no room for them.
+      const ssize_t length = recv(socket, message.data(), message.size(), MSG_TRUNC | MSG_DONTWAIT);
+      if (length <= 0) return;
+      heard();
+      if (length > std::ssize(message)) {
+        fail("the message has {} bytes, and may have {}, with a name of {}", length, message.size(),
+             wire::kLongestName);
+      }
+      session.handle({message.data(), std::size_t(length)});
+    }
+  } catch (const Cancelled&) {
+    return;
+  } catch (const std::exception& error) {
+    const wire::Head head = wire::head(wire::Kind::Refusal);
+    const std::string refusal = std::string(reinterpret_cast<const char*>(&head), sizeof head) + error.what();
+    send_reply(socket, refusal.data(), refusal.size());
+  }
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "viewer/live/inbox.hpp"
+
+namespace voxloupe {
+
+/// Answers one program's messages until it leaves, is refused, or a stop is requested. `heard` is called for each
+/// message.
+void serve_program(int socket, Inbox& inbox, const std::stop_token& stop, const std::function<void()>& heard);
+
+}  // namespace voxloupe

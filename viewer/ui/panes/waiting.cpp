@@ -1,0 +1,22 @@
+#include "viewer/ui/chrome.hpp"
+#include "viewer/ui/fonts.hpp"
+#include "viewer/ui/panes/canvas.hpp"
+
+namespace voxloupe {
+
+void draw_waiting(Ui& ui, const Rect& area) {
+  const Canvas canvas{*ImGui::GetWindowDrawList(), area, ui_scale(), regular_font(), bold_font()};
+  const glm::dvec2 middle = glm::round(area.size / 2.0);
+  canvas.text(middle - glm::dvec2(0, px(64)), {0.5, 0.5}, ui.texts["waiting"] = "Waiting for a program's volumes",
+              color::kText, true);
+  canvas.box(middle - glm::dvec2(px(220), px(38)), middle + glm::dvec2(px(220), px(38)), color::kPanel);
+  const auto line = [&](double down, const char* language, const char* call) {
+    canvas.text(middle + glm::dvec2(-px(200), px(down)), {0, 0.5}, language, color::kDim);
+    canvas.text(middle + glm::dvec2(-px(136), px(down)), {0, 0.5}, call, color::kText);
+  };
+  line(-14, "Python", "voxloupe.show(array, name=\"phi\")");
+  line(14, "C++", "voxloupe::live::show(\"phi\", d_phi, {nx, ny, nz});");
+  canvas.text(middle + glm::dvec2(0, px(62)), {0.5, 0.5}, "Listening at " + ui.listening_at.string(), color::kDim);
+}
+
+}  // namespace voxloupe
