@@ -34,6 +34,8 @@ voxloupe_pytest(views)
 voxloupe_pytest(package)
 voxloupe_pytest(faults)
 voxloupe_pytest(stress)
+voxloupe_pytest(live)
+add_subdirectory(live)
 add_subdirectory(fuzz)
 
 find_package(benchmark REQUIRED)
