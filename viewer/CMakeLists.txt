@@ -11,7 +11,7 @@ target_link_libraries(voxloupe_files PUBLIC voxloupe_state voxloupe_engine voxlo
 
 add_library(voxloupe_live STATIC)
 voxloupe_sources(voxloupe_live live/*.cpp)
-target_compile_options(voxloupe_live PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(voxloupe_live PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 target_link_libraries(voxloupe_live PUBLIC voxloupe_files)
 
 add_library(voxloupe_window STATIC)
@@ -24,6 +24,7 @@ target_link_libraries(voxloupe_window
   PUBLIC voxloupe_live
   PRIVATE PkgConfig::IMGUI glfw voxloupe_glad nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 if(VOXLOUPE_HAS_CUDA)
+  voxloupe_sources(voxloupe_live live/*.cu)
   target_link_libraries(voxloupe_live PRIVATE CUDA::cudart_static)
   target_link_libraries(voxloupe_window PRIVATE CUDA::cudart_static)
 endif()

@@ -30,7 +30,7 @@ std::shared_ptr<const Texture> upload_texels(Backend& backend, const Volume& vol
 std::shared_ptr<Texture> own_texture(const Backend& backend, const Volume& volume);
 
 /// Voxels that live in a texture, as the results of operations do. Its own back end draws them without a copy.
-class TextureSource final : public VoxelSource {
+class TextureSource : public VoxelSource {
  public:
   TextureSource(const Backend& owner, std::shared_ptr<Texture> texture, int channels)
       : owner_(&owner), texture_(std::move(texture)), channels_(channels) {}

@@ -237,7 +237,7 @@ inline Result show_host(const std::string& name, const void* voxels, const Shape
   const auto copy = [&, from = static_cast<const char*>(voxels)](char* to, int memory) -> Result {
     // The kernel reports an address that memcpy would crash on.
     if (pwrite(memory, from, 1, 0) != 1)
-      return {"it is not host memory; for the device's, include CUDA's header first"};
+      return {"it is not host memory, and CUDA has failed, or was not included before live.hpp"};
     for (std::size_t z = 0; z < shape.offer.z; ++z) {
       for (std::size_t y = 0; y < shape.offer.y; ++y, to += shape.row) {
         std::memcpy(to, from + z * shape.slice_pitch + y * shape.row_pitch, shape.row);

@@ -36,8 +36,7 @@ def gyroid(phase: float) -> Any:
 
 def measure(title: str, convert: Callable[[Any], Any], seconds: float, rate: float = 0, by_file: bool = False) -> None:
     """`rate` is the most calls a second; 0 for no limit."""
-    fields = [gyroid(0.1 * i) for i in range(8)]
-    arrays = list(map(convert, fields))
+    arrays = [convert(gyroid(0.1 * i)) for i in range(8)]
     cupy.cuda.Device().synchronize()
     with tempfile.TemporaryDirectory(prefix="vl") as name, chdir(name):
         folder, os.environ["XDG_RUNTIME_DIR"] = Path(name), name
@@ -66,7 +65,8 @@ def measure(title: str, convert: Callable[[Any], Any], seconds: float, rate: flo
             assert window.state["path"] == "CUDA, mapped buffer"
             if not by_file:
                 window.rest()
-                pushing.assert_held(window, folder, {"phi": fields[(len(calls) - 1) % len(arrays)].get()})
+                last = arrays[(len(calls) - 1) % len(arrays)]
+                pushing.assert_held(window, folder, {"phi": cupy.asarray(last).get()})
         finally:
             window.close()
     median, high, worst = np.percentile(calls, [50, 99, 100])
@@ -85,6 +85,7 @@ def main() -> None:
         measure(f"{title} f32, flat out", convert, seconds)
     measure("CuPy f32 in Fortran order, paced", cupy.asfortranarray, seconds, rate=120)
     measure("CuPy f64, paced", lambda field: field.astype("f8"), seconds, rate=120)
+    measure("CuPy i32, paced", lambda field: (1000 * field).astype("i4"), seconds, rate=120)
     measure("NumPy f32", cupy.asnumpy, seconds)
     measure("CuPy f32 by `np.save` to a watched file", cupy.asarray, seconds, by_file=True)
 

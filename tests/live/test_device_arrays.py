@@ -9,7 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from driver import Window
 from pushing import DONE, GRANT, assert_held, beside_viewer, head, produce, ramp, show, wait_for_range
+from test_gpu_faults import ILLEGAL_WRITE, library
 
 pytestmark = pytest.mark.usefixtures("gpu")
 WAYS = {"cuda": "by CUDA IPC", "cpu": "by shared memory"}
@@ -114,6 +116,41 @@ def test_a_stream_of_large_arrays_is_never_torn_and_the_last_stays(listen, tmp_p
     wait_for_range(window, float(last.min()), float(last.max()))
     assert_held(window, tmp_path, {"phi": last.get()})
     assert WAYS["cpu" if memory else "cuda"] in window.state["texts"]["live"] and window.state["messages"] == []
+
+
+@pytest.mark.parametrize(("dtype", "channels"), [("f8", ()), ("f8", (3,)), ("f4", (3,)), ("f2", (3,)), ("u1", (3,))])
+def test_what_the_gpu_converts_is_drawn_as_its_file_is(listen, launch, tmp_path, dtype, channels):
+    cupy = pytest.importorskip("cupy")
+    voxels = (np.random.default_rng(2).random((9, 10, 11, *channels)) * 255).astype(dtype)
+    np.save(tmp_path / "a.npy", voxels)
+
+    def seen(window):
+        window.wait(lambda state: state["layers"])
+        found = window.screenshot("slice"), window.state["texts"]["status.value"]
+        window.close()
+        return found
+
+    window = listen()
+    show(cupy.asarray(voxels))
+    pushed, opened = seen(window), seen(launch(tmp_path / "a.npy"))
+    assert np.array_equal(pushed[0], opened[0]) and pushed[1] == opened[1]
+
+
+def test_pushes_go_on_after_the_viewers_gpu_has_failed(display, tmp_path, spawn):
+    fault = {"LD_PRELOAD": library(tmp_path / "fault.so", ILLEGAL_WRITE), "TRIGGER": str(tmp_path / "now")}
+    window = Window(tmp_path, display, ["--listen"], fault)
+    try:
+        window.wait(lambda state: state["path"])
+        example = spawn(beside_viewer("gray_scott"), 10**6)
+        window.wait(lambda state: "a second, by CUDA IPC" in state["texts"].get("live", ""))
+        (tmp_path / "now").touch()
+        state = window.wait(
+            lambda state: state["path"] == "CPU" and "by shared memory" in state["texts"].get("live", "")
+        )
+        window.wait(lambda now: now["layers"][0]["revision"] > state["layers"][0]["revision"] + 2)
+        assert example.poll() is None and len(window.state["messages"]) == 1
+    finally:
+        window.close()
 
 
 def test_either_side_outlasts_the_other_while_gpu_memory_is_shared(listen, spawn):

@@ -48,6 +48,15 @@ def test_programs_that_come_at_once_start_one_viewer_and_leave_it_closed(desktop
     assert (tmp_path / "starts").read_text() == "\n"
 
 
+def test_at_a_prompt_the_viewer_comes_back_and_a_fork_has_its_own_connection(desktop, runtime, spawn):
+    forked = f"if os.fork() == 0: {SHOW}; os._exit(0)\nos.wait()"
+    script = f"import os, sys, time; sys.ps1 = ''\n{SHOW}\n{forked}\n{SHOW}; input(); time.sleep(2); {SHOW}"
+    program = spawn(sys.executable, "-Bc", script, env=desktop, stdin=subprocess.PIPE)
+    assert [program.stdout.readline() for _ in range(3)] == ["True\n"] * 3
+    kill_viewer(runtime)
+    assert program.communicate("\n")[0] == "True\n"
+
+
 def test_a_viewer_that_cannot_start_is_a_clear_error(desktop):
     without = {name: value for name, value in desktop.items() if not name.endswith("DISPLAY")}
     assert "voxloupe.Error: the viewer could not start: cannot open a window" in run(SHOW, without).stderr

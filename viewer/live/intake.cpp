@@ -1,44 +1,32 @@
 #include "viewer/live/intake.hpp"
 
 #include <algorithm>
+#include <functional>
 
-#include "core/engine/texels.hpp"
 #include "core/volume/memory_source.hpp"
 
 namespace voxloupe {
-namespace {
 
-bool is_unread(const std::shared_ptr<Texture>& texture) { return texture.use_count() == 1; }
-
-}  // namespace
-
-/// Null for voxels that a texture would not hold exactly, or has no room for.
-std::shared_ptr<const VoxelSource> Intake::into_texture(const Parcel& parcel, const std::shared_ptr<Engine>& engine) {
+/// Null for voxels that do not suit the GPU, or that it has no room for.
+std::shared_ptr<const VoxelSource> Intake::onto_gpu(const Parcel& parcel, const std::shared_ptr<Engine>& engine) {
   const VoxelLayout& layout = parcel.volume.layout;
-  if (owner_.lock() != engine) textures_.clear();
-  owner_ = engine;
-  std::erase_if(textures_, [&](const auto& texture) { return texture->layout() != layout; });
-  if (!engine || engine->backend().kind() != BackendChoice::Cuda) return nullptr;
-  if (parcel.volume.frames > 1 || texture_layout(layout) != layout) return nullptr;
-
-  // Allocating and freeing an array stalls the GPU. One that no volume and no cache holds any more is written again.
+  const bool suits = engine && GpuVoxels::suits(engine->backend(), parcel.volume);
+  const bool same_engine = std::exchange(owner_, engine).lock() == engine;
+  std::erase_if(versions_, [&](const GpuVoxels& old) { return !suits || !same_engine || old.layout() != layout; });
+  if (!suits) return nullptr;
   engine->drop_unused();
-  auto spare = std::ranges::find_if(textures_, is_unread);
-  if (spare == textures_.end()) {
-    try {
-      if (engine->backend().spare_memory() / 2 < layout.frame_bytes()) return nullptr;  // drawing needs some too
-      spare = textures_.insert(spare, engine->backend().create_texture(layout));
-    } catch (const Error&) {
-      return nullptr;
-    }
+  try {
+    const auto spare = std::ranges::find_if(versions_, &GpuVoxels::is_unread);
+    GpuVoxels& next = spare != versions_.end() ? *spare : versions_.emplace_back(engine->backend(), layout);
+    return next.fill(engine->backend(), *parcel.staging);
+  } catch (const Error&) {
+    return nullptr;
   }
-  (*spare)->write(layout.box(), packed(parcel.staging->data(), layout.dims, layout.voxel_bytes()));
-  return resident_volume(engine->backend(), *spare, layout.channels).source;
 }
 
 Arrival Intake::take(Parcel parcel, const CurrentEngine& engine, const Progress& progress) {
   Volume& volume = parcel.volume;
-  volume.source = into_texture(parcel, engine);
+  volume.source = onto_gpu(parcel, engine);
   const bool on_gpu = volume.source != nullptr;
   if (!on_gpu) {
     auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);
@@ -60,7 +48,7 @@ Arrival Intake::take(Parcel parcel, const CurrentEngine& engine, const Progress&
 
 void Intake::trim() {
   if (const std::shared_ptr<Engine> engine = owner_.lock()) engine->drop_unused();
-  std::erase_if(textures_, is_unread);
+  std::erase_if(versions_, std::mem_fn(&GpuVoxels::is_unread));
 }
 
 }  // namespace voxloupe

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "viewer/live/first_picture.hpp"
-#include "viewer/live/staging.hpp"
+#include "viewer/live/gpu_voxels.hpp"
 
 namespace voxloupe {
 
@@ -26,10 +26,10 @@ class Intake {
   void trim();
 
  private:
-  std::shared_ptr<const VoxelSource> into_texture(const Parcel& parcel, const std::shared_ptr<Engine>& engine);
+  std::shared_ptr<const VoxelSource> onto_gpu(const Parcel& parcel, const std::shared_ptr<Engine>& engine);
 
-  std::weak_ptr<Engine> owner_;  // of the textures
-  std::vector<std::shared_ptr<Texture>> textures_;
+  std::weak_ptr<Engine> owner_;  // of the versions
+  std::vector<GpuVoxels> versions_;
   OpenedLayer first_, first_as_overlay_;  // without voxels
 };
 

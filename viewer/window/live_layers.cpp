@@ -77,7 +77,8 @@ void LiveLayers::watch_files() {
 }
 
 bool LiveLayers::take_pushes() {
-  if (!inbox_) return false;
+  // Files that are being opened would take the place of a push that came before them.
+  if (!inbox_ || (ui_.view().empty() && !ui_.jobs.running().empty())) return false;
   std::set<std::string> shown;
   for (std::size_t i = 0; i < ui_.view().details.size(); ++i) {
     const std::string& name = ui_.view().scene.layers[i].volume.name;
