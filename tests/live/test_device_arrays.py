@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from driver import Window
 from pushing import DONE, GRANT, assert_held, beside_viewer, head, produce, ramp, show, wait_for_range
-from test_gpu_faults import ILLEGAL_WRITE, library
+from test_gpu_faults import FAILING_KERNEL, library
 
 pytestmark = pytest.mark.usefixtures("gpu")
 WAYS = {"cuda": "by CUDA IPC", "cpu": "by shared memory"}
@@ -137,7 +137,7 @@ def test_what_the_gpu_converts_is_drawn_as_its_file_is(listen, launch, tmp_path,
 
 
 def test_pushes_go_on_after_the_viewers_gpu_has_failed(display, tmp_path, spawn):
-    fault = {"LD_PRELOAD": library(tmp_path / "fault.so", ILLEGAL_WRITE), "TRIGGER": str(tmp_path / "now")}
+    fault = {"LD_PRELOAD": library(tmp_path / "fault.so", FAILING_KERNEL), "TRIGGER": str(tmp_path / "now")}
     window = Window(tmp_path, display, ["--listen"], fault)
     try:
         window.wait(lambda state: state["path"])

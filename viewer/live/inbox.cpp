@@ -112,6 +112,8 @@ void Inbox::work(const std::stop_token& stop) {
       Arrival arrival = entry.intake.take(std::move(parcel), engine_, {stop});
       lock.lock();
       entry.arrival = std::move(arrival);
+    } catch (const Cancelled&) {
+      lock.lock();
     } catch (const std::exception& error) {
       lock.lock();
       failures_ = {fmt::format("{}: {}", name, sentence_of(error))};

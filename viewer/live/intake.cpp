@@ -30,7 +30,11 @@ Arrival Intake::take(Parcel parcel, const CurrentEngine& engine, const Progress&
   const bool on_gpu = volume.source != nullptr;
   if (!on_gpu) {
     auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);
-    parcel.staging->copy_to_host(memory->data(), volume.layout.frame_bytes() * volume.frames);
+    try {
+      parcel.staging->copy_to_host(memory->data(), volume.layout.frame_bytes() * volume.frames);
+    } catch (const Error&) {
+      throw Cancelled();  // the GPU has failed, which the window tells
+    }
     volume.source = std::move(memory);
   }
   parcel.staging.reset();
