@@ -97,12 +97,17 @@ void ImGuiPlatform::begin_frame(const std::vector<InputEvent>& events) {
   ImGui::NewFrame();
 }
 
-void ImGuiPlatform::end_frame() {
+bool ImGuiPlatform::end_frame(bool input_waits) {
+  constexpr double kLongestUnshownSeconds = 0.03;
   ImGui::Render();
+  if (input_waits && glfwGetTime() < shown_time_ + kLongestUnshownSeconds) return false;
   const ImVec4 back = ImGui::ColorConvertU32ToFloat4(color::kGap);
   glClearColor(back.x, back.y, back.z, 1);
   glClear(GL_COLOR_BUFFER_BIT);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  glfwSwapBuffers(window_.handle());
+  shown_time_ = glfwGetTime();
+  return true;
 }
 
 void add_texture(ImDrawList& list, unsigned texture, glm::vec2 low, glm::vec2 high) {

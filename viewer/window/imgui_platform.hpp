@@ -17,14 +17,16 @@ class ImGuiPlatform {
   ~ImGuiPlatform();
 
   void begin_frame(const std::vector<InputEvent>& events);
-  /// Draws into the back buffer.
-  void end_frame();
+  /// Returns whether it put the frame on the screen. Each press, release and letter takes a frame, so while more input
+  /// waits, only some are shown.
+  bool end_frame(bool input_waits);
 
  private:
   void feed(const InputEvent& event);
 
   GlfwWindow& window_;
   double scale_ = 0;  // that the fonts and the style were made for
+  double shown_time_ = 0;
   glm::vec2 pointer_;
   std::array<bool, 3> buttons_{};
   bool inside_ = true;

@@ -1,5 +1,7 @@
 #include "viewer/window/opener.hpp"
 
+#include <malloc.h>
+
 #include "core/io/paths.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/files/settings.hpp"
@@ -69,6 +71,7 @@ void Opener::show(const LoadRequest& request, const LoadResult& result) {
     workspace.view = adjusted;
   });
   ui_.history = History(workspace.view);
+  malloc_trim(0);  // each thread's arena would keep the most that it has ever held
 }
 
 void Opener::ask() {

@@ -122,8 +122,7 @@ class Application final : public Services {
     if (const auto lost = renderer_.take_lost_gpu()) drop_gpu_layers(ui_, *lost->backend, lost->cause);
     imgui_.begin_frame(events);
     draw_ui(ui_, frame);
-    imgui_.end_frame();
-    glfwSwapBuffers(window_.handle());
+    const bool shown = imgui_.end_frame(!input_.empty());
     renderer_.end_frame();
     fields_.end_frame();
 
@@ -143,7 +142,7 @@ class Application final : public Services {
     window_.set_title(view.empty() ? "voxloupe" : view.base().name + " - voxloupe");
     const bool at_rest =
         !busy() && jobs_.running().empty() && renderer_.status().finished && fields_.answered() && live_.at_rest();
-    probe_.update(window_, ui_, {input_.empty() && settling_ == 0, at_rest, pauses_});
+    if (shown) probe_.update(window_, ui_, {input_.empty() && settling_ == 0, at_rest, pauses_});
   }
 
   bool busy() const { return !input_.empty() || settling_ > 0 || renderer_.wants_frame(); }
