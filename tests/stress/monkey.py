@@ -7,7 +7,7 @@ import random
 
 from driver import Point, State
 
-Action = list[object]
+Action = str
 SMALLEST = (720, 420)
 MENU_BAR_HEIGHT = 40
 KEYS = """v v c c 4 4 m f x y z a r b h l k o space d d shift+d shift+p Delete i p g shift+f n Up Down Left Right Prior
@@ -15,23 +15,27 @@ Next shift+Left shift+Right ctrl+z ctrl+z ctrl+z ctrl+y ctrl+shift+z Escape Esca
 DIALOG_KEYS = "ctrl+o ctrl+shift+o ctrl+s ctrl+shift+s ctrl+e ctrl+shift+c F1".split()
 KEYS_IN_DIALOGS = "Return Return Return Escape Tab Up Down r".split()
 NUMBERS = "0 1 2 -1 7 0.3 -0.01 99 nan inf -inf 3e38 -3e38 1e9 1e-9 1e-38 1e999 5e-324".split()
-JUNK = [*NUMBERS, "", "abc", "%s%n", "1,5", "--", "..", " ", "*0", "9" * 40]
+JUNK = [*NUMBERS, "abc", "%s%n", "1,5", "--", "..", "*0", "9" * 20]
 
 
-def keys(*names: str) -> Action:
-    return ["key", "--delay", 0, *names]
+def keys(name: str) -> Action:
+    return f"key --delay 0 {name} "
 
 
 def typed(text: str) -> Action:
-    return ["type", "--delay", 0, "--args", 1, "--", text, *keys("Return")]
+    return f"type --delay 0 --args 1 -- {text} " + keys("Return")
 
 
 def held(modifier: str, action: Action) -> Action:
-    return ["keydown", "--delay", 0, modifier, *action, "keyup", "--delay", 0, modifier] if modifier else action
+    return f"keydown --delay 0 {modifier} {action}keyup --delay 0 {modifier} " if modifier else action
+
+
+def moved(point: Point) -> Action:
+    return "mousemove {} {} ".format(*point)
 
 
 def presses(point: Point, button: int, count: int = 1) -> Action:
-    return ["mousemove", *point, *["mousedown", button, "mouseup", button] * count]
+    return moved(point) + f"mousedown {button} mouseup {button} " * count
 
 
 class Monkey:
@@ -60,7 +64,7 @@ class Monkey:
         # What has just appeared, such as an open list, would be gone after a click elsewhere.
         new = [name for name in self.rects if name not in before]
         actions = [self.on(chance.choice(new))] if new else []
-        actions += [self.anything() for _ in range(chance.randrange(1, 8))]
+        actions += [self.anything() for _ in range(chance.randrange(1, 14))]
         roll = chance.random()
         if roll < 0.12:
             actions.append(self.menu_click(state, [name for name in state["rects"] if name.startswith("menu.")]))
@@ -74,6 +78,8 @@ class Monkey:
         return actions
 
     def shows(self, rect: list[int]) -> bool:
+        if None in rect:
+            return False
         x, y = rect[0] + rect[2] / 2 - self.left, rect[1] + rect[3] / 2 - self.top
         return 0 <= x < self.width and MENU_BAR_HEIGHT <= y < self.height
 
@@ -91,7 +97,7 @@ class Monkey:
         chance = self.chance
         usual = chance.randint(SMALLEST[0], 900), chance.randint(SMALLEST[1], 600)
         size = chance.choice([usual] * 6 + [(1, 1), (chance.randint(1, 700), chance.randint(1, 400))])
-        return ["windowsize", "WINDOW", *size, "mousemove", self.left, self.top]
+        return "windowsize WINDOW {} {} ".format(*size) + moved((self.left, self.top))
 
     def anything(self) -> Action:
         chance = self.chance
@@ -123,6 +129,6 @@ class Monkey:
             return held(chance.choice(["", "ctrl", "shift"]), wheel)
         button, reach = chance.choice([1, 1, 1, 2, 3]), chance.choice([20, 100, 600])
         halfway, end = (self.within(*(at + chance.uniform(-reach, reach) for at in point)) for _ in range(2))
-        meanwhile = keys(chance.choice(KEYS)) if chance.random() < 0.2 else []
-        drag = ["mousemove", *point, "mousedown", button, "mousemove", *halfway, *meanwhile, "mousemove", *end]
-        return held(chance.choice([""] * 7 + ["shift"]), [*drag, "mouseup", button])
+        meanwhile = keys(chance.choice(KEYS)) if chance.random() < 0.2 else ""
+        drag = f"{moved(point)}mousedown {button} {moved(halfway)}{meanwhile}{moved(end)}mouseup {button} "
+        return held(chance.choice([""] * 7 + ["shift"]), drag)

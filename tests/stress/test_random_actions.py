@@ -3,7 +3,10 @@
 import json
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
+from subprocess import PIPE, Popen
+from typing import IO
 
 from desktop import drop
 from driver import SANITIZED, TIMEOUT, UNPRIVILEGED, State, Window
@@ -17,15 +20,16 @@ MOST_SAMPLES = 12
 
 
 class Player:
-    def __init__(self, window: Window, home: Path) -> None:
-        self.window, self.home, self.id = window, home, window.id
+    def __init__(self, window: Window, home: Path, script: IO[str]) -> None:
+        """`script` is read by xdotool."""
+        self.window, self.home, self.script, self.id = window, home, script, window.id
         self.samples: list[dict[str, int]] = []
         self.began = time.monotonic()
 
-    def input(self, *words: object) -> State:
+    def input(self, *actions: str) -> State:
         """Waits only for the window to take it, since one that plays never settles."""
         before = self.window.state["pauses"]
-        self.window.xdotool(*(self.id if word == "WINDOW" else word for word in words), *keys("Pause"))
+        print("\n".join([*actions, keys("Pause")]).replace("WINDOW", self.id), file=self.script, flush=True)
         state = self.window.wait(lambda state: state["pauses"] > before)
         assert Path(state["texts"].get("files.folder", self.home)).is_relative_to(self.home.parent)
         return state
@@ -33,9 +37,9 @@ class Player:
     def clear(self) -> State:
         """Closes menus, dialogs and messages, and cancels jobs."""
         x, y, *_ = map(int, self.window.state["rects"]["window"])
-        self.input("windowsize", "WINDOW", *SMALLEST, "mousemove", x + 370, y + 1)
+        self.input(f"windowsize WINDOW {SMALLEST[0]} {SMALLEST[1]} mousemove {x + 370} {y + 1}")
         for _ in range(100):
-            state = self.input(*keys("Escape"))
+            state = self.input(keys("Escape"))
             menus = [name for name, rect in state["rects"].items() if name.startswith("menu.") and rect[1] > y + 20]
             if not (menus or state["dialog"] or state["messages"] or "job" in state["texts"]):
                 return state
@@ -46,8 +50,8 @@ class Player:
         if name == "series":
             drop(self.window, "menu.Help", self.home.parent / name)
         else:
-            self.input(*keys("ctrl+shift+o" if way == "overlay" else "ctrl+o"))
-            self.input(*typed(name))
+            self.input(keys("ctrl+shift+o" if way == "overlay" else "ctrl+o"))
+            self.input(typed(name))
         if way == "hurry":
             return
         if name.endswith(".raw"):
@@ -77,7 +81,7 @@ def random_steps(player: Player, monkey: Monkey, count: int) -> Iterator[list[ob
         while done < load * ACTIONS_PER_LOAD:
             batch = monkey.batch(player.window.state)
             done += len(batch)
-            yield ["input", *(word for action in batch for word in action)]
+            yield ["input", *batch]
         if load * MOST_SAMPLES // loads > (load - 1) * MOST_SAMPLES // loads:
             yield ["measure"]
     print(f"{done} actions on {len(monkey.touched)} different things, and {loads} loads")
@@ -88,10 +92,11 @@ def test_random_actions_end_without_a_crash_a_hang_or_growth(launch, tmp_path, p
     log_path = tmp_path / "actions.log"
     replayed = option.replay and list(map(json.loads, option.replay.read_text().splitlines()))
     print(f"\nseed {option.seed}; to send the same input again, copy {log_path} and give it to --replay")
-    with playground(tmp_path) as home, log_path.open("w", buffering=1) as log:
+    with playground(tmp_path) as home, log_path.open("w", buffering=1) as log, ExitStack() as stack:
         under = [*UNPRIVILEGED, "env", "--chdir", home]
-        window = launch("plain.json", "--backend", option.backend, under=under, HOME=str(home))
-        player = Player(window, home)
+        window = launch("plain.json", "--backend", option.backend, under=under, HOME=str(home.parent))
+        xdotool = stack.enter_context(Popen(["xdotool", "-"], stdin=PIPE, text=True, env=window.environment))
+        player = Player(window, home, xdotool.stdin)
         for step in replayed or random_steps(player, Monkey(option.seed), option.actions):
             print(json.dumps(step), file=log)
             getattr(player, step[0])(*step[1:])
