@@ -80,6 +80,7 @@ def main() -> None:
     os.environ["VOXLOUPE"] = os.path.abspath(os.environ["VOXLOUPE"])
     print(torch.cuda.get_device_name())
     print("| Array | Calls a second | Shown a second | Median ms | 99th percentile | Worst |\n" + "| --- " * 6 + "|")
+    measure("8^3 voxels, for the display's own limit", lambda field: field[::32, ::32, ::32].copy(), seconds, rate=500)
     for title, convert in (("CuPy", cupy.asarray), ("PyTorch", lambda field: torch.from_dlpack(field).clone())):
         measure(f"{title} f32, paced", convert, seconds, rate=120)
         measure(f"{title} f32, flat out", convert, seconds)
