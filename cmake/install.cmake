@@ -18,8 +18,9 @@ install(FILES assets/voxloupe.xml DESTINATION "${data}/mime/packages")
 
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
-install(DIRECTORY python examples DESTINATION "${data}/voxloupe" USE_SOURCE_PERMISSIONS OPTIONAL
-  REGEX "/(__pycache__|build|[^/]*\\.egg-info)$" EXCLUDE)
+# pip can install from this folder.
+install(DIRECTORY python examples DESTINATION "${data}/voxloupe" PATTERN __pycache__ EXCLUDE)
+install(FILES pyproject.toml LICENSE DESTINATION "${data}/voxloupe")
 
 set(command_docs voxloupe.1 voxloupe.bash _voxloupe voxloupe.fish)
 list(TRANSFORM command_docs PREPEND "${made}/")

@@ -36,9 +36,11 @@ def test_the_library_exports_only_the_public_classes(output, installed):
     assert [name for name in names.splitlines() if not re.fullmatch(public, name)] == []
 
 
-def test_the_headers_and_the_manual_are_whole(archive):
-    for folder, copy in [("include", archive), ("docs", archive / "share/doc/voxloupe")]:
-        assert [file for file in (ROOT / folder).rglob("*") if not (copy / file.relative_to(ROOT)).exists()] == []
+def test_the_headers_the_manual_and_the_python_package_are_whole(archive):
+    places = {"include": "", "docs": "share/doc/voxloupe", "python": "share/voxloupe", "examples": "share/voxloupe"}
+    for folder, place in places.items():
+        files = [file.relative_to(ROOT) for file in (ROOT / folder).rglob("*") if "__pycache__" not in file.parts]
+        assert files and [file for file in files if not (archive / place / file).exists()] == []
 
 
 def test_the_archive_needs_only_the_runtimes_and_x11(output, archive):
