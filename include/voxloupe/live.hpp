@@ -404,7 +404,8 @@ inline Result show(const std::string& name, const void* voxels, Type type, int c
 template <class Voxel>
 Result show(const std::string& name, const Voxel* voxels, Size size, const Options& options = {}) {
   using Scalar = typename detail::ScalarOf<Voxel>::type;
-  return show(name, voxels, detail::type_of<Scalar>(), int(sizeof(Voxel) / sizeof(Scalar)), size, options);
+  constexpr std::size_t kScalarBytes = sizeof(Scalar);
+  return show(name, voxels, detail::type_of<Scalar>(), int(sizeof(Voxel) / kScalarBytes), size, options);
 }
 
 }  // namespace on_host, on_cuda or on_cuda_per_thread

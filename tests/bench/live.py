@@ -29,7 +29,7 @@ WARM_UP = 1.0  # seconds
 
 def gyroid(phase: float) -> Any:
     """A ball of winding sheets."""
-    z, y, x = cupy.ogrid[-1 : 1 : SIZE * 1j, -1 : 1 : SIZE * 1j, -1 : 1 : SIZE * 1j]
+    z, y, x = cupy.meshgrid(*[cupy.linspace(-1, 1, SIZE)] * 3, indexing="ij", sparse=True)
     waves = sum(cupy.sin(9 * a + phase) * cupy.cos(9 * b) for a, b in ((x, y), (y, z), (z, x)))
     return (cupy.exp(-4 * waves**2) * cupy.clip(8 * (0.9 - x * x - y * y - z * z), 0, 1)).astype("f4")
 
@@ -48,7 +48,7 @@ def measure(title: str, convert: Callable[[Any], Any], seconds: float, rate: flo
         send = save if by_file else pushing.show
         if by_file:
             save(arrays[0])
-        window = driver.Window(folder, os.environ["DISPLAY"], [folder / "phi.npy"] if by_file else ["--listen"], {})
+        window = driver.Window(folder, os.environ["DISPLAY"], ["phi.npy" if by_file else "--listen"], {})
         try:
             window.wait(lambda state: state["path"] == "CUDA, mapped buffer")
             send(arrays[0])

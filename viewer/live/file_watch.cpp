@@ -140,7 +140,7 @@ class FileWatch::Reader {
   /// Returns what went wrong, or nothing.
   std::string attempt() {
     const std::string name = file_.path.filename();
-    const auto changing = fmt::format("{} is being written. The last good picture stays; F5 reads it as it is.", name);
+    std::string changing = fmt::format("{} is being written. The last good picture stays; F5 reads it as it is.", name);
     const Whereabouts before = places();
     events_.watch(before);
     events_.take();

@@ -60,7 +60,7 @@ class Application final : public Services {
   std::vector<FileRequest> recent_files() const override { return remembered().recent; }
   void save_view(const std::filesystem::path& path) override {
     const SavedView saved{workspace_.view, ui_scale(), workspace_.arrangement, int(workspace_.selected_index())};
-    const auto done = [this, path](Workspace&) {
+    auto done = [this, path](Workspace&) {
       remember([&](Settings& settings) { settings.add_recent({path}); });
       ui_.confirm("Saved " + path.filename().string());
     };
@@ -70,7 +70,7 @@ class Application final : public Services {
     }
     jobs_.start("Saving " + path.filename().string(), [=](const Progress& progress) {
       save_view_with_snapshots(path, saved, progress);
-      return done;
+      return Jobs::Outcome(done);
     });
   }
   void export_pictures(std::vector<Sheet> sheets) override {
