@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "core/scene/sampler.hpp"
+#include "core/support/grid.hpp"
 
 namespace voxloupe {
 
@@ -108,14 +109,5 @@ VL_KERNEL float inverse_root(float value) {
   return 1 / std::sqrt(value);
 #endif
 }
-
-VL_KERNEL std::size_t linear_index(glm::ivec3 at, glm::ivec3 size) {
-  return (std::size_t(at.z) * size.y + at.y) * size.x + at.x;
-}
-
-/// Corner `index` of a cell, with x in the lowest bit.
-VL_KERNEL glm::ivec3 cell_corner(int index) { return {index & 1, (index >> 1) & 1, index >> 2}; }
-
-VL_KERNEL glm::ivec3 unit_step(int axis) { return {axis == 0, axis == 1, axis == 2}; }
 
 }  // namespace voxloupe

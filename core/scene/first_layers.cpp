@@ -42,6 +42,14 @@ void show_what_the_corners_lack(Layer& layer, const Statistics& statistics) {
   }
 }
 
+/// A volume with only some of its rows and columns, where a slice has more than a few million voxels.
+Volume with_small_slices(const Volume& volume) {
+  const glm::ivec3 dims = volume.layout.dims;
+  const int columns = std::min(dims.x, 1 << 15);
+  return reduced(volume,
+                 {volume.layout.box(), (dims - 1) / glm::ivec3(columns, (1 << 22) / columns, dims.z) + 1, true});
+}
+
 Layer stain_layer(Layer layer, int channel) {
   constexpr std::array kStains{Colormap::Green, Colormap::Magenta, Colormap::Blue, Colormap::Yellow,
                                Colormap::Red,   Colormap::Cyan,    Colormap::Gray};
@@ -96,17 +104,18 @@ Statistics show_channels(Layer& layer, Channels channels, const Statistics& whol
 
 // Where a scan changes value, it changes by a little, and again in the next voxel. Labels hold over whole regions.
 bool looks_like_labels(const Volume& volume, const Statistics& statistics) {
-  const glm::ivec3 dims = volume.layout.dims;
   const bool candidate = volume.layout.channels == 1 && statistics.nonfinite == 0 && statistics.min == 0 &&
                          statistics.max > 0 && volume.scale == ValueScale{};
   if (!candidate) return false;
+  const Volume thinned = with_small_slices(volume);
+  const glm::ivec3 dims = thinned.layout.dims;
   std::size_t labelled = 0;
   std::size_t changes = 0;  // from one label to another
   std::size_t runs = 0;
   const int slices = std::min(dims.z, 16);
   for (int i = 0; i < slices; ++i) {
     const int z = int((i + 0.5) * dims.z / slices);
-    const std::vector<double> values = read_real(volume, {{0, 0, z}, {dims.x, dims.y, z + 1}}, 0);
+    const std::vector<double> values = read_real(thinned, {{0, 0, z}, {dims.x, dims.y, z + 1}}, 0);
     for (std::size_t at = 1; at < values.size(); ++at) {
       if (values[at] != std::floor(values[at])) return false;
       if (values[at] == 0) continue;

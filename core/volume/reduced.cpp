@@ -5,8 +5,12 @@
 #include <cstring>
 #include <limits>
 
+#include "core/volume/pieces.hpp"
+
 namespace voxloupe {
 namespace {
+
+constexpr std::size_t kStretchBytes = 1 << 20;
 
 /// From a cell's first voxel to the place that its value stands for.
 glm::dvec3 cell_middle(const Reduction& reduction) {
@@ -26,19 +30,13 @@ void pick_row(const Volume& volume, const Reduction& reduction, const Box& cells
   const Box voxels = cell_voxels(reduction, cells);
   const glm::ivec3 first = glm::min(voxels.begin + reduction.factor / 2, voxels.end - 1);
   const std::size_t voxel = volume.layout.voxel_bytes();
-  const std::size_t stride = reduction.factor.x * voxel;
-  // Reading past what is not wanted is quicker than a call for each voxel, up to some pages of it.
-  const int at_once = stride > 16384 ? 1 : int((1 << 20) / stride);
-  std::vector<std::byte> row;
-  for (int cell = 0; cell < cells.size().x; cell += at_once) {
-    const int count = std::min(at_once, cells.size().x - cell);
-    const auto x = [&](int i) {
-      return int(std::min<std::int64_t>(first.x + std::int64_t(cell + i) * reduction.factor.x, voxels.end.x - 1));
-    };
-    row.resize((x(count - 1) - x(0) + 1) * voxel);
-    volume.source->read({{x(0), first.y, first.z}, {x(count - 1) + 1, first.y + 1, first.z + 1}}, frame, row.data());
-    for (int i = 0; i < count; ++i, out += voxel) std::memcpy(out, &row[(x(i) - x(0)) * voxel], voxel);
-  }
+  const int count = cells.size().x;
+  const auto x = [&](int cell) {
+    return int(std::min<std::int64_t>(first.x + std::int64_t(cell) * reduction.factor.x, voxels.end.x - 1));
+  };
+  std::vector<std::byte> row((x(count - 1) - first.x + 1) * voxel);
+  volume.source->read({first, {x(count - 1) + 1, first.y + 1, first.z + 1}}, frame, row.data());
+  for (int cell = 0; cell < count; ++cell) std::memcpy(out + cell * voxel, &row[(x(cell) - first.x) * voxel], voxel);
 }
 
 template <class T>
@@ -107,27 +105,35 @@ class RowMeans {
   std::vector<double> missing_;
 };
 
+/// As for_each_row, with the rows cut so that each part reads about a megabyte at a time, where a cell takes `bytes`.
 template <class Function>
-void for_each_row(const Box& box, Function function) {
-  for (int z = box.begin.z; z < box.end.z; ++z) {
-    for (int y = box.begin.y; y < box.end.y; ++y) function(Box{{box.begin.x, y, z}, {box.end.x, y + 1, z + 1}});
-  }
+void for_each_stretch(const Box& box, std::size_t bytes, Function function) {
+  const int longest = int(std::max<std::size_t>(kStretchBytes / bytes, 1));
+  for_each_row(box, [&](Box part) {
+    for (; part.begin.x < box.end.x; part.begin.x = part.end.x) {
+      part.end.x = part.begin.x + std::min(longest, box.end.x - part.begin.x);
+      function(part);
+    }
+  });
 }
 
 }  // namespace
 
 void ReducedSource::read(const Box& box, int frame, std::byte* out) const {
   if (reduction_.factor == glm::ivec3(1)) return original_.source->read(cell_voxels(reduction_, box), frame, out);
+  const std::size_t voxel = original_.layout.voxel_bytes();
+  const std::size_t stride = reduction_.factor.x * voxel;
   if (reduction_.picks) {
-    return for_each_row(box, [&](const Box& row) {
-      pick_row(original_, reduction_, row, frame, out);
-      out += box.size().x * original_.layout.voxel_bytes();
+    // Reading past what is not wanted is quicker than a call for each voxel, up to some pages of it.
+    return for_each_stretch(box, stride > 16384 ? kStretchBytes : stride, [&](const Box& cells) {
+      pick_row(original_, reduction_, cells, frame, out);
+      out += cells.size().x * voxel;
     });
   }
   with_type(original_.layout.type, [&]<class T>(T) {
     RowMeans<T> means(original_, reduction_, frame);
     T* next = reinterpret_cast<T*>(out);
-    for_each_row(box, [&](const Box& row) { next = means.write(row, next); });
+    for_each_stretch(box, stride * reduction_.factor.y, [&](const Box& cells) { next = means.write(cells, next); });
   });
 }
 

@@ -76,6 +76,17 @@ def test_info_counts_every_voxel_and_crop_reads_only_its_box(limited, sparse, tm
     assert np.load(tmp_path / "corner.npy").ravel().tolist() == [0] * 7 + [77]
 
 
+@pytest.mark.parametrize("dims", ["16384,16384,1", "268435456,1,1"])
+def test_memory_does_not_follow_the_size_of_a_slice_or_a_row(limited, tmp_path, dims):
+    voxels = np.memmap(tmp_path / "flat.raw", np.uint8, "w+", shape=1 << 28)
+    voxels[1 << 27 : (1 << 27) + (1 << 20)] = 9
+    voxels.flush()
+    flat = ["flat.raw", f"--dims={dims}", "--type=u8"]
+    assert json.loads(limited("info", *flat, "--json", megabytes=256).stdout)["mean"] == 9 / 256
+    drawn = limited("render", *flat, "--mode=mip", "--size=16x16", "-o", "mip.png", megabytes=256)
+    assert "voxels are drawn as one" in drawn.stderr
+
+
 def planes_of_channels(folder, array):
     np.save(folder / "a.npy", np.ascontiguousarray(np.moveaxis(array, 3, 0)).astype(">u2"))
     return ["a.npy", "--axes=czyx"]

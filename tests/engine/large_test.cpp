@@ -4,6 +4,7 @@
 #include "core/engine/fit.hpp"
 #include "core/engine/loupe.hpp"
 #include "core/engine/operations.hpp"
+#include "core/support/grid.hpp"
 #include "core/volume/memory_source.hpp"
 #include "tests/engine/fixture.hpp"
 
@@ -222,6 +223,20 @@ TEST_P(Large, KeepsTheLatestFramesThatFit) {
   for (int frame = 0; frame < 12; ++frame) EXPECT_EQ(show(frame), frame + 1);
   for (int frame = 8; frame < 12; ++frame) EXPECT_EQ(show(frame), 12);
   EXPECT_EQ(show(7), 13);
+}
+
+TEST(Reduced, LongRowsComeOutAsTheirSingleVoxelsDo) {
+  const Volume wide = pattern({3'000'001, 3, 1});
+  for (const Reduction& reduction :
+       {Reduction{wide.layout.box(), {1000, 2, 1}, false}, Reduction{wide.layout.box(), {1000, 2, 1}, true},
+        Reduction{wide.layout.box(), {20000, 2, 1}, true}}) {
+    const Volume level = reduced(wide, reduction);
+    const Volume whole = in_memory(level);
+    for (std::size_t i = 0; i < voxel_count(level.layout.dims); ++i) {
+      const glm::ivec3 at = place_of(i, level.layout.dims);
+      ASSERT_EQ(read_voxel(whole, at, 0), read_voxel(level, at, 0));
+    }
+  }
 }
 
 TEST(Reduced, HoldsMeansOfFiniteValuesOrPicksAtTheirPlaces) {

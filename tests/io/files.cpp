@@ -1,11 +1,13 @@
 #include <gtest/gtest.h>
 
 #include <fstream>
+#include <numeric>
 
 #include "core/io/load.hpp"
 #include "core/io/points.hpp"
 #include "core/io/raw_guess.hpp"
 #include "core/io/save.hpp"
+#include "core/volume/pieces.hpp"
 #include "tests/io/scratch_folder.hpp"
 #include "tests/io/volume_of.hpp"
 
@@ -72,6 +74,26 @@ TEST_F(Files, VoxelsPastFourGigabytesStayInTheirFileUntilItShrinks) {
   EXPECT_EQ(read_voxel(volume, glm::ivec3(2047), 0)[0], 42);
   fs::resize_file(path, 1);
   EXPECT_THROW(read_voxel(volume, glm::ivec3(2047), 0), Error);
+}
+
+TEST_F(Files, RowsLongerThanAPieceAreSavedAndReadInAnyBox) {
+  std::vector<std::int32_t> values(6 << 20);
+  std::iota(values.begin(), values.end(), 0);
+  const Volume line = volume_of(ScalarType::I32, values, 1, 2);
+  EXPECT_EQ(Pieces(line.layout, 8 << 20).count(), 2);
+  std::vector<std::int32_t> read(3 << 20);
+  saved_and_loaded(line, "a.nrrd").source->read(line.layout.box(), 1, reinterpret_cast<std::byte*>(read.data()));
+  EXPECT_TRUE(std::ranges::equal(read, std::span(values).last(read.size())));
+
+  const Volume thin = load_volume(folder.write("a.raw", "abcdefghijklmnop"), {.raw = RawLayout{{2, 2, 4}}}).volume;
+  const auto text = [&](const Box& box) {
+    std::string bytes(voxel_count(box.size()), ' ');
+    thin.source->read(box, 0, reinterpret_cast<std::byte*>(bytes.data()));
+    return bytes;
+  };
+  EXPECT_EQ(text({{0, 0, 1}, {2, 2, 3}}), "efghijkl");
+  EXPECT_EQ(text({{0, 1, 1}, {2, 2, 3}}), "ghkl");
+  EXPECT_EQ(text({{1, 0, 1}, {2, 2, 3}}), "fhjl");
 }
 
 TEST_F(Files, UnknownFilesAskForALayout) {

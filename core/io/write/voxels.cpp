@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/io/write/writers.hpp"
+#include "core/volume/pieces.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -24,23 +25,21 @@ ScalarType real_type(const Volume& volume) {
 }
 
 void write_voxels(const Sink& sink, const Volume& volume, ScalarType type, const Progress& progress) {
-  const glm::ivec3 dims = volume.layout.dims;
-  const std::size_t slice_bytes = volume.layout.frame_bytes() / dims.z;
-  const int depth = int(std::clamp<std::size_t>((8 << 20) / slice_bytes, 1, dims.z));
-  std::vector<std::byte> slab;
+  const Pieces pieces(volume.layout, 8 << 20);
+  std::vector<std::byte> stored;
   for (int frame = 0; frame < volume.frames; ++frame) {
-    for (int z = 0; z < dims.z; z += depth) {
-      const int end = std::min(z + depth, dims.z);
-      slab.resize(slice_bytes * (end - z));
-      volume.source->read({{0, 0, z}, {dims.x, dims.y, end}}, frame, slab.data());
+    for (std::size_t piece = 0; piece < pieces.count(); ++piece) {
+      const Box box = pieces.box(piece);
+      stored.resize(pieces.bytes(box));
+      volume.source->read(box, frame, stored.data());
       if (type == volume.layout.type && (volume.scale == ValueScale{} || is_integer(type))) {
-        sink(slab);
+        sink(stored);
       } else if (type == ScalarType::F32) {
-        write_real<float>(sink, volume, slab);
+        write_real<float>(sink, volume, stored);
       } else {
-        write_real<double>(sink, volume, slab);
+        write_real<double>(sink, volume, stored);
       }
-      progress.report((frame + double(end) / dims.z) / volume.frames);
+      progress.report((frame + double(piece + 1) / double(pieces.count())) / volume.frames);
     }
   }
 }
