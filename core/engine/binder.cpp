@@ -11,6 +11,7 @@ namespace voxloupe {
 namespace {
 
 constexpr std::size_t kMostPageBytes = std::size_t{512} << 20;
+constexpr std::size_t kFewPageBytes = std::size_t{4} << 20;
 
 /// The nearest stored value that a texture of `type` can hold as its border; 0 for one that is not finite.
 float holdable(ScalarType type, float value) {
@@ -48,7 +49,7 @@ std::shared_ptr<PreparedTexture> Binder::prepare(const Volume& volume, const Tex
   auto& textures = caches().textures;
   engine_.drop_unused();
   textures.drop_if([&](const TextureKey& other) { return other.same_source(key) && other.revision != key.revision; });
-  if (!textures.has(key) && !own_texture(backend(), volume)) {
+  if (key.bytes > 0 && !textures.has(key) && !own_texture(backend(), volume)) {
     // Of other frames and levels, the latest stay, as far as there is room beside this one.
     textures.drop_if([&, room = backend().capacity(), bytes = key.bytes](const TextureKey& other) mutable {
       return other != key && (bytes += other.bytes) > room && std::ranges::count(used_, other) == 0;
@@ -63,10 +64,12 @@ std::shared_ptr<PreparedTexture> Binder::prepare(const Volume& volume, const Tex
 }
 
 std::shared_ptr<const Texture> Binder::page(const Volume& volume, const TextureKey& key, const AddressModes& edges) {
-  const auto cache = caches().pages.get(
-      {}, [&] { return std::make_shared<PageCache>(std::min(kMostPageBytes, backend().capacity() / 2)); });
+  owner_.drop_unused();
   const auto name =
       caches().page_names.get({key, edges}, [&] { return std::make_shared<std::uint64_t>(++caches().last_page_name); });
+  const std::size_t most = reach_ == Reach::FewPages ? kFewPageBytes : kMostPageBytes;
+  const auto cache =
+      caches().pages.get(most, [&] { return std::make_shared<PageCache>(std::min(most, backend().capacity() / 2)); });
   VoxelLayout layout = texture_layout(volume.layout, key.selection.first_channel);
   std::shared_ptr<const VoxelSource> source = texel_source(volume, key.selection);
   if (edges != AddressModes{}) {
@@ -85,7 +88,7 @@ Field Binder::field(std::shared_ptr<const Texture> texture, const Sampler& sampl
 BoundField Binder::field(const Layer& layer, const Sampler& sampler, int first_channel) {
   const Volume& volume = layer.volume;
   const TextureKey key = texture_key(backend(), layer, first_channel);
-  const bool paged = reach_ == Reach::Pages && key.bytes > 0;
+  const bool paged = reach_ != Reach::Textures && key.bytes > 0;
   const auto prepared = paged ? nullptr : hold(prepare(volume, key));
   const auto texture = paged ? hold(page(volume, key)) : prepared->texture;
 
@@ -103,8 +106,8 @@ BoundField Binder::field(const Layer& layer, const Sampler& sampler, int first_c
     std::ranges::replace_if(
         edges.address, [](Address edge) { return edge != Address::Wrap; }, Address::Mirror);
     const auto solve_whole = [&] { return spline_coefficients(engine_, texture, edges); };
-    const auto spline =
-        reach_ == Reach::Pages ? page(volume, key, edges.address) : prepared->splines.get(edges.address, solve_whole);
+    const auto spline = reach_ == Reach::Textures ? prepared->splines.get(edges.address, solve_whole)
+                                                  : page(volume, key, edges.address);
     field.spline = this->field(spline, edges).texture;
   }
   return {field, prepared};

@@ -16,7 +16,8 @@ struct BoundField {
 };
 
 /// How a Binder's kernels reach a volume's voxels. Pages work at any size, on the CPU, and not for marching.
-enum class Reach { Textures, Pages };
+/// FewPages keeps little of what it has read, for work that looks at one place.
+enum class Reach { Textures, Pages, FewPages };
 
 /// Turns scene values into the light views that kernels take, and keeps what those point to alive while it lives.
 class Binder {
@@ -24,7 +25,7 @@ class Binder {
   /// `progress` is that of bringing volumes into textures.
   explicit Binder(Engine& engine, Progress progress = {}, Reach reach = Reach::Textures)
       : owner_(engine),
-        engine_(reach == Reach::Pages ? engine.host() : engine),
+        engine_(reach == Reach::Textures ? engine : engine.host()),
         progress_(std::move(progress)),
         reach_(reach) {}
 

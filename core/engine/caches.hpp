@@ -73,7 +73,7 @@ struct Caches {
   Cache<Colormap, std::byte> palettes{2 * kMaxLayers};
   Cache<RoomKey, std::atomic<double>> rooms{2 * kMaxLayers};
 
-  Cache<std::monostate, PageCache> pages{1};
+  Cache<std::size_t, PageCache> pages{2};  // by the most bytes that they may take
   // The names of paged textures in `pages`: by their texels and, for a spline's coefficients, its edges.
   Cache<std::pair<TextureKey, AddressModes>, std::uint64_t> page_names{8 * kMaxLayers};
   std::atomic<std::uint64_t> last_page_name = 0;

@@ -13,6 +13,10 @@ Engine::~Engine() = default;
 
 void Engine::drop_unused() {
   caches_->textures.drop_if([](const TextureKey& key) { return key.source.expired(); });
+  caches_->page_names.drop_if([](const auto& name) { return name.first.source.expired(); });
+  if (!caches_->page_names.has_any([](const auto&) { return true; })) {
+    caches_->pages.drop_if([](std::size_t) { return true; });
+  }
   if (host_) host_->drop_unused();
 }
 

@@ -5,7 +5,8 @@
 namespace voxloupe {
 namespace {
 
-constexpr double kBrickBytesPerVoxel = 0.04;  // the maps of the larger bricks
+constexpr int kLargeBrick = 8;
+constexpr double kBytesPerBrick = 20;  // of its range and its maps
 constexpr double kDraftVoxels = 4 << 20;
 constexpr int kApronCells = 2;  // around a crop box, for the filter and the gradient
 
@@ -15,8 +16,8 @@ struct Placed {
   TextureKey key;  // of the whole volume
   Box wanted;
   glm::ivec3 factor{1};
-  bool shares = false;  // an earlier layer has the same texels, as a file's stains do
-  bool fixed = false;   // it lives in the back end's own texture
+  std::optional<std::size_t> shares;  // the first layer with the same texels, as a file's stains have
+  bool fixed = false;                 // it lives in the back end's own texture
 
   const Volume& volume() const { return layer->volume; }
   bool whole() const { return factor == glm::ivec3(1) && wanted == volume().layout.box(); }
@@ -38,8 +39,10 @@ struct Placed {
     const VoxelLayout texels = texture_layout(volume().layout, key.selection.first_channel);
     double each = whole() && key.bytes == 0 ? 0 : double(texels.voxel_bytes());
     // The spline is solved between two textures of floats, from a third where values may not be finite.
-    if (filter == Filter::Cubic) each += texels.channels * double(sizeof(float)) * (is_integer(texels.type) ? 2 : 3);
-    return voxels() * ((shares ? 0 : each) + kBrickBytesPerVoxel);
+    if (filter == Filter::Cubic && layer->style == LayerStyle::Image)
+      each += texels.channels * double(sizeof(float)) * (is_integer(texels.type) ? 2 : 3);
+    const auto bricks = double(voxel_count((reduction().dims() - 1) / kLargeBrick + 1));
+    return (shares ? 0 : voxels() * each) + bricks * kBytesPerBrick;
   }
 
   /// Along the axis where the cells are finest. Returns false where one cell is left.
@@ -59,9 +62,10 @@ std::vector<Placed> place_whole(const Backend& backend, const std::vector<const 
   std::vector<Placed> all;
   for (const Layer* layer : layers) {
     Placed placed{layer, texture_key(backend, *layer), layer->volume.layout.box()};
-    placed.shares = std::ranges::any_of(all, [&](const Placed& other) {
+    const auto same = std::ranges::find_if(all, [&](const Placed& other) {
       return other.key == placed.key && other.reduction().picks == placed.reduction().picks;
     });
+    if (same != all.end()) placed.shares = same - all.begin();
     placed.fixed = own_texture(backend, layer->volume) != nullptr;
     all.push_back(placed);
   }
@@ -74,12 +78,13 @@ double total_bytes(const std::vector<Placed>& all, Filter filter = Filter::Linea
   return total;
 }
 
-/// Some is left for pictures, tables and a draft.
-double usable(double room) { return room - std::min(room / 16, double(512 << 20)); }
+bool is_missing(Engine& engine, const Volume& volume, const TextureKey& key) {
+  return key.bytes > 0 && !own_texture(engine.backend(), volume) && !engine.caches().textures.has(key);
+}
 
 /// Whether a texture is missing, and would take more than some tenths of a second to make.
 bool is_slow(Engine& engine, const Volume& volume, const TextureKey& key) {
-  if (key.bytes == 0 || own_texture(engine.backend(), volume) || engine.caches().textures.has(key)) return false;
+  if (!is_missing(engine, volume, key)) return false;
   const std::size_t read = voxel_count(key.reduction.box.size()) * volume.layout.voxel_bytes();
   if (read > 0) return read > kLargeBytes / 16;
   return volume.layout.frame_bytes() > (volume.source->resident(0) != nullptr ? 4 * kLargeBytes : kLargeBytes);
@@ -123,7 +128,7 @@ void reduce_to_fit(std::vector<Placed>& all, const RenderRequest& request, glm::
   while (true) {
     for (Placed& placed : all) {
       if (!placed.shares) continue;
-      const Placed& first = *std::ranges::find_if(all, [&](const Placed& other) { return other.key == placed.key; });
+      const Placed& first = all[*placed.shares];
       placed.wanted = first.wanted;
       placed.factor = first.factor;
     }
@@ -136,7 +141,7 @@ void reduce_to_fit(std::vector<Placed>& all, const RenderRequest& request, glm::
 Reduction draft_reduction(Placed placed, glm::ivec3 largest, double bytes) {
   placed.wanted = placed.volume().layout.box();
   placed.factor = (placed.wanted.end - 1) / largest + 1;
-  placed.shares = false;
+  placed.shares.reset();
   while ((placed.voxels() > kDraftVoxels || placed.bytes(Filter::Linear) > bytes) && placed.coarsen()) continue;
   return {placed.wanted, placed.factor, true};
 }
@@ -156,11 +161,16 @@ Room::Room(Engine& engine, std::vector<const Layer*> layers, glm::ivec2 picture)
       key, [&] { return std::make_shared<std::atomic<double>>(double(engine.backend().capacity())); });
 }
 
+double Room::usable_bytes() const {
+  const double all = *bytes_;
+  return all - std::min(all / 16, double(512 << 20));
+}
+
 bool Room::holds(Filter filter) const {
   const glm::ivec3 largest = engine_.backend().largest_texture();
   const std::vector<Placed> all = place_whole(engine_.backend(), layers_);
   const auto too_long = [&](const Placed& placed) { return glm::any(glm::greaterThan(placed.wanted.end, largest)); };
-  return std::ranges::none_of(all, too_long) && total_bytes(all, filter) <= usable(*bytes_);
+  return std::ranges::none_of(all, too_long) && total_bytes(all, filter) <= usable_bytes();
 }
 
 bool Room::pages(Filter filter) const {
@@ -179,17 +189,25 @@ bool Room::shrink() {
   return less >= kLeastRoom;
 }
 
+bool would_displace_a_level(Engine& engine, const Layer& layer) {
+  const TextureKey key = texture_key(engine.backend(), layer);
+  const auto is_level = [](const TextureKey& other) { return other.reduction != Reduction{}; };
+  return is_missing(engine, layer.volume, key) && engine.caches().textures.has_any(is_level) &&
+         key.bytes > engine.backend().spare_memory();
+}
+
 FittedRender fit_render(Engine& engine, const RenderRequest& request) {
   const Backend& backend = engine.backend();
-  const Room room(engine, visible_layers(request.scene), request.size);
-  const double bytes = usable(*room.bytes_);
-  std::vector<Placed> all = place_whole(backend, room.layers_);
-  if (!all.empty() && !room.holds(Filter::Linear)) reduce_to_fit(all, request, backend.largest_texture(), bytes);
+  const std::vector<const Layer*> visible = visible_layers(request.scene);
+  if (visible.empty()) return {request};
+  const Room room(engine, visible, request.size);
+  const double bytes = room.usable_bytes();
+  std::vector<Placed> all = place_whole(backend, visible);
+  if (!room.holds(Filter::Linear)) reduce_to_fit(all, request, backend.largest_texture(), bytes);
 
   FittedRender fitted{request};
   std::vector<Layer>& layers = fitted.request.scene.layers;
-  if (all.empty()) return fitted;
-  layers.resize(1);
+  layers.resize(1);  // the first gives the coordinates
   layers.front().visible = false;
   for (const Placed& placed : all) {
     Layer& layer = layers.emplace_back(*placed.layer);

@@ -14,6 +14,8 @@ class Room {
   /// `picture` is its size in pixels.
   Room(Engine& engine, std::vector<const Layer*> layers, glm::ivec2 picture = {});
 
+  /// For the textures and their maps. Some is left for pictures, tables and a draft.
+  double usable_bytes() const;
   /// Whether the volumes fit as they are, with what `filter` needs.
   bool holds(Filter filter) const;
   /// Whether samples come from pages on the host: the volumes do not fit, or would take long to bring in.
@@ -22,12 +24,13 @@ class Room {
   bool shrink();
 
  private:
-  friend struct FittedRender fit_render(Engine& engine, const RenderRequest& request);
-
   Engine& engine_;
   std::vector<const Layer*> layers_;
   std::shared_ptr<std::atomic<double>> bytes_;
 };
+
+/// Whether a layer's texture is missing, and has no room beside the levels that are there.
+bool would_displace_a_level(Engine& engine, const Layer& layer);
 
 /// A 3D request as it can be drawn.
 struct FittedRender {

@@ -14,7 +14,7 @@ LoupeReading inspect_point(Engine& engine, const Layer& layer, const Volume& bas
   Sampler direct{Filter::Point, effective_address(sampler),
                  reads_normalized(sampler) ? Space::Normalized : Space::Texel, sampler.border};
   const glm::dvec3 p = transform_point(field_from_space(layer.volume, base, sampler), point);
-  Binder pages(engine, {}, Reach::Pages);
+  Binder pages(engine, {}, Reach::FewPages);
   const Field field = pages.field(image, direct).field;
   const Footprint cell = linear_footprint(field.texture, p);
   LoupeReading reading{p, field.texture.normalized, direct.address, is_empty(field, p), cell.fraction};

@@ -141,6 +141,11 @@ std::vector<float> sample_points(Binder& binder, const Layer& layer, const Sampl
 
 std::vector<float> sample_points(Engine& engine, const Layer& layer, const Sampler& sampler,
                                  std::span<const glm::dvec3> points) {
+  // A look at one layer must not cost the 3D picture its level, which took a whole file to make.
+  if (would_displace_a_level(engine, layer)) {
+    Binder binder(engine, {}, Reach::Pages);
+    return sample_points(binder, layer, sampler, points);
+  }
   return with_own_voxels(engine, {&layer}, sampler.filter, {},
                          [&](Binder& binder) { return sample_points(binder, layer, sampler, points); });
 }

@@ -26,15 +26,21 @@ class Cache {
 
   /// Whether `get` would return at once.
   bool has(const Key& key) {
-    const std::scoped_lock lock(mutex_);
-    return std::ranges::any_of(slots_, [&](const auto& slot) { return slot->made && slot->key == key; });
+    return has_any([&](const Key& other) { return other == key; });
   }
 
-  /// Asks about each key once, the latest used first.
+  template <class Predicate>
+  bool has_any(Predicate wanted) {
+    const std::scoped_lock lock(mutex_);
+    return std::ranges::any_of(slots_, [&](const auto& slot) { return slot->made && wanted(slot->key); });
+  }
+
+  /// Asks about each value's key once, the latest used first. One that is still being made stays, since dropping it
+  /// would free nothing and lose the work.
   template <class Predicate>
   void drop_if(Predicate unwanted) {
     const std::scoped_lock lock(mutex_);
-    slots_.remove_if([&](const auto& slot) { return unwanted(slot->key); });
+    slots_.remove_if([&](const auto& slot) { return slot->made && unwanted(slot->key); });
   }
 
  private:

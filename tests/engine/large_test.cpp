@@ -1,6 +1,7 @@
 // Volumes that a back end cannot hold. Tight limits stand in for size, so that the whole volume gives the right answer.
 #include <atomic>
 
+#include "core/engine/caches.hpp"
 #include "core/engine/fit.hpp"
 #include "core/engine/loupe.hpp"
 #include "core/engine/operations.hpp"
@@ -223,6 +224,52 @@ TEST_P(Large, KeepsTheLatestFramesThatFit) {
   for (int frame = 0; frame < 12; ++frame) EXPECT_EQ(show(frame), frame + 1);
   for (int frame = 8; frame < 12; ++frame) EXPECT_EQ(show(frame), 12);
   EXPECT_EQ(show(7), 13);
+}
+
+TEST_P(Large, SamplingAnOverlayLeavesTheLevelWhereItIs) {
+  const Layer base{.volume = pattern({256, 256, 256}), .window = {0, 255}};
+  const Layer overlay{.volume = pattern({128, 128, 128}), .window = {0, 255}};
+  const RenderRequest request{{{base, overlay}}, {}, {RenderMode::Mip}, {}, {16, 16}};
+  limit_memory(3 << 20);
+  const auto first = picture(request);
+  const std::size_t read = voxels_read(base.volume);
+  EXPECT_EQ(sample(overlay.volume, {}, glm::dvec3(5.5)), PatternSource::value(glm::ivec3(5), 0));
+  EXPECT_EQ(picture(request), first);
+  EXPECT_EQ(voxels_read(base.volume), read);
+}
+
+TEST_P(Large, LabelsNeedNoRoomForASpline) {
+  RenderRequest request{{{{.volume = pattern({100, 100, 100}), .style = LayerStyle::Labels}}, {Filter::Cubic}}};
+  limit_memory(4 << 20);
+  EXPECT_EQ(fit_render(*engine, request).remark, "");
+  EXPECT_FALSE(is_paged(*engine, request.scene));
+}
+
+TEST_P(Large, AFlatVolumesLevelLeavesRoomForItsBricks) {
+  const RenderRequest request{{{{.volume = pattern({3000, 3000, 1}), .window = {0, 255}}}}, {}, {RenderMode::Mip}};
+  limit_memory(5 << 19);
+  picture(request);
+  EXPECT_EQ(voxels_read(request.scene.layers[0].volume), 3000 * 3000);
+}
+
+TEST_P(Large, PagesGoWithTheirVolumes) {
+  const auto has_pages = [&] { return engine->host().caches().pages.has_any([](std::size_t) { return true; }); };
+  Volume volume = pattern({2048, 2048, 1025});
+  sample(volume, {}, glm::dvec3(5.5));
+  engine->drop_unused();
+  EXPECT_TRUE(has_pages());
+  volume = {};
+  engine->drop_unused();
+  EXPECT_FALSE(has_pages());
+}
+
+TEST(Caches, KeepWhatIsStillBeingMade) {
+  Cache<int, int> cache(2);
+  cache.get(1, [&] {
+    cache.drop_if([](int) { return true; });
+    return std::make_shared<int>(7);
+  });
+  EXPECT_TRUE(cache.has(1));
 }
 
 TEST(Reduced, LongRowsComeOutAsTheirSingleVoxelsDo) {
