@@ -38,6 +38,14 @@ TEST_F(Files, SavedVolumesKeepTheirRealValuesAndGeometry) {
   }
 }
 
+TEST_F(Files, AnOriginDoesNotOrientAVolume) {
+  for (const int length : {2, 40'000}) {  // NIfTI-1 and NIfTI-2
+    Volume volume = volume_of(ScalarType::U8, std::vector<std::uint8_t>(length));
+    volume.geometry = {{{2, 0, 0, 0}, {0, 3, 0, 0}, {0, 0, 4, 0}, {7, 8, 9, 1}}, false, "um"};
+    for (const char* name : {"a.nii", "a.nrrd"}) EXPECT_EQ(saved_and_loaded(volume, name).geometry, volume.geometry);
+  }
+}
+
 TEST_F(Files, SavedVolumesKeepWhatTheirChannelsMean) {
   Volume color = volume_of<std::uint8_t>(ScalarType::U8, {1, 2, 3}, 3);
   color.channel_kind = ChannelKind::Color;

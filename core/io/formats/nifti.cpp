@@ -87,11 +87,22 @@ void compare_forms(Reading& reading, const glm::dmat4& sform, const glm::dmat4& 
   }
 }
 
+// A program that has since oriented the volume may have kept the description, but sets other codes.
+template <class Header>
+bool is_marked_unoriented(const Header& header) {
+  return header.sform_code == NIFTI_XFORM_ALIGNED_ANAT && header.qform_code == 0 &&
+         std::string_view(header.descrip, sizeof header.descrip).starts_with(kNiftiUnoriented);
+}
+
 template <class Header>
 void place(Reading& reading, const Header& header) {
   const std::string_view unit = kNiftiUnits[XYZT_TO_SPACE(header.xyzt_units)];
   const glm::dmat4 sform = sform_of(header, reading.volume().layout.dims);
   if (header.sform_code > 0 && is_usable(sform)) {
+    if (is_marked_unoriented(header)) {
+      reading.note("The sform places the volume, which was saved without an orientation.");
+      return place_unoriented(reading, sform, unit);
+    }
     const glm::dmat4 qform = qform_of(header, {header.pixdim[1], header.pixdim[2], header.pixdim[3]});
     if (header.qform_code > 0 && is_usable(qform)) {
       compare_forms(reading, sform, qform);

@@ -32,6 +32,9 @@ inline constexpr std::array kNiftiTypes{
     NiftiType{DT_RGBA32, ScalarType::U8, 4, ChannelKind::Color},
 };
 
+/// In `descrip`. Only a form can hold an origin, and NIfTI has no code for one that says nothing of left and right.
+inline constexpr std::string_view kNiftiUnoriented = "voxloupe: not oriented";
+
 /// Indexed by the space bits of xyzt_units.
 inline constexpr std::array<std::string_view, 8> kNiftiUnits{"", "m", "mm", "um"};
 

@@ -36,6 +36,7 @@ void set_geometry(Header& header, const Geometry& geometry) {
   // A form claims an orientation, so an unoriented volume gets one only where pixdim cannot place it.
   if (!geometry.oriented && matrix == scaling(spacing)) return;
   header.sform_code = geometry.oriented ? NIFTI_XFORM_SCANNER_ANAT : NIFTI_XFORM_ALIGNED_ANAT;
+  if (!geometry.oriented) std::ranges::copy(kNiftiUnoriented, header.descrip);
   for (int i = 0; i < 4; ++i) {
     header.srow_x[i] = matrix[i].x;
     header.srow_y[i] = matrix[i].y;
