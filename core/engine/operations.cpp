@@ -78,11 +78,14 @@ class Operator {
            own.layout.dims.y, own.layout.dims.z);
     }
     const bool held_as_it_is = texture_layout(own.layout).type == own.layout.type && own.layout.channels <= 4;
-    const bool paged = box != own.layout.box() && Room(engine_, {&source_}).pages(Filter::Point);
-    if (paged || !(held_as_it_is || reduces())) {
-      source_.volume = in_memory(one_frame(reduced(own, {box}), source_.frame), {stop_});
+    const bool paged = Room(engine_, {&source_}).pages(Filter::Point);
+    const auto read_box = [&] { return in_memory(one_frame(reduced(own, {box}), source_.frame), {stop_}); };
+    if (!reduces() && (paged || !held_as_it_is)) return read_box();
+    if (paged && box != own.layout.box()) {
+      // Only the box goes into a texture, where its channels are combined.
+      source_.volume = read_box();
       source_.frame = 0;
-      return reduces() ? (*this)(Crop{own.layout.box()}) : Volume(own);
+      return (*this)(Crop{source_.volume.layout.box()});
     }
     const Field field = input();
     Volume result = run(CropJob{{box.size(), field}, box.begin}, field.texture.type);
@@ -106,9 +109,9 @@ class Operator {
     const Field field = binder_.field(source_, edges).field;
     if (!reduces()) return field;
     ReduceJob job{{field.texture.size, field}};
-    auto reduced = create_result(binder_, {job.extent, ScalarType::F32, 1}, job.out);
+    auto combined = create_result(binder_, {job.extent, ScalarType::F32, 1}, job.out);
     binder_.backend().run({job}, stop_);
-    return binder_.field(std::move(reduced), edges);
+    return binder_.field(std::move(combined), edges);
   }
 
   Volume like_source(Volume result) const {

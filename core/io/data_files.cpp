@@ -31,7 +31,7 @@ class JoinedFiles final : public Stream {
     out = out.first(std::min<std::uint64_t>(out.size(), left));
     naming(file.filename(), [&] {
       if (left == part_bytes_) part_ = open_part(file);
-      part_->read(out, "the voxel data");
+      part_->read(out, kVoxelData);
       if (out.size() == left) part_->finish();
     });
     position_ += out.size();

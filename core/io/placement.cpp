@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 
 #include "core/io/bytes/text.hpp"
 
@@ -34,6 +35,19 @@ const Unit* find_unit(std::string_view spelling) {
     }
   }
   return nullptr;
+}
+
+/// The short name of a unit of length in any of its spellings; other text as it is, and empty for pixels.
+std::string unit_name(std::string_view spelling) {
+  if (const Unit* unit = find_unit(spelling)) return std::string(unit->name);
+  const std::string word = lower(trim(spelling));
+  const bool plain = word.size() <= 20 && std::ranges::all_of(word, [](char c) { return c >= ' ' && c <= '~'; });
+  return plain && !is_one_of(word, {"pixel", "pixels", "px", "voxel", "voxels"}) ? word : "";
+}
+
+std::optional<double> millimetres_in(std::string_view unit) {
+  const Unit* known = find_unit(unit);
+  return known != nullptr ? std::optional(known->millimetres) : std::nullopt;
 }
 
 }  // namespace
@@ -88,16 +102,10 @@ glm::dvec3 usable_spacing(Reading& reading, glm::dvec3 spacing) {
   return spacing;
 }
 
-std::string unit_name(std::string_view spelling) {
-  if (const Unit* unit = find_unit(spelling)) return std::string(unit->name);
-  const std::string word = lower(trim(spelling));
-  const bool plain = word.size() <= 20 && std::ranges::all_of(word, [](char c) { return c >= ' ' && c <= '~'; });
-  return plain && !is_one_of(word, {"pixel", "pixels", "px", "voxel", "voxels"}) ? word : "";
-}
-
-std::optional<double> millimetres_in(std::string_view unit) {
-  const Unit* known = find_unit(unit);
-  return known != nullptr ? std::optional(known->millimetres) : std::nullopt;
+glm::dvec3 in_first_unit(glm::dvec3 spacing, const std::array<std::string_view, 3>& units) {
+  const std::optional<double> first = millimetres_in(units[0]);
+  for (int axis = 1; first && axis < 3; ++axis) spacing[axis] *= millimetres_in(units[axis]).value_or(*first) / *first;
+  return spacing;
 }
 
 void place_in_ras(Reading& reading, const glm::dmat4& ras_from_voxel, std::string_view unit) {

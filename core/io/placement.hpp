@@ -1,7 +1,6 @@
 #pragma once
 
-#include <optional>
-#include <string>
+#include <array>
 #include <string_view>
 
 #include "core/io/reader.hpp"
@@ -20,9 +19,8 @@ glm::dmat4 with_flat_axes_filled(glm::dmat4 world_from_voxel, glm::ivec3 dims);
 /// `spacing` with 1, and a warning, where the file's value is zero or not a number.
 glm::dvec3 usable_spacing(Reading& reading, glm::dvec3 spacing);
 
-/// The short name of a unit of length in any of its spellings; other text as it is, and empty for pixels.
-std::string unit_name(std::string_view spelling);
-std::optional<double> millimetres_in(std::string_view unit);
+/// The spacing with every axis in the unit of the first.
+glm::dvec3 in_first_unit(glm::dvec3 spacing, const std::array<std::string_view, 3>& units);
 
 /// Places the volume in RAS+ millimetres. An empty `unit` is taken to be millimetres.
 void place_in_ras(Reading& reading, const glm::dmat4& ras_from_voxel, std::string_view unit);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/scene/sampler.hpp"
+#include "core/support/grid.hpp"
 
 namespace voxloupe {
 namespace {
@@ -56,7 +57,7 @@ double fitted_distance(const Camera& camera, const Volume& volume, glm::dvec2 si
   const glm::dvec3 half = glm::dvec3(volume.layout.dims) / 2.0;
   double distance = 0;
   for (int corner = 0; corner < 8; ++corner) {
-    const glm::dvec3 side = glm::dvec3(corner & 1, (corner >> 1) & 1, corner >> 2) * 2.0 - 1.0;
+    const glm::dvec3 side = glm::dvec3(cell_corner(corner)) * 2.0 - 1.0;
     const glm::dvec3 offset = transform_vector(volume.geometry.world_from_voxel, side * half);
     const double reach =
         std::max(std::abs(glm::dot(offset, frame.up)), std::abs(glm::dot(offset, frame.right)) * size.y / size.x);

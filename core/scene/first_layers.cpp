@@ -4,6 +4,7 @@
 
 #include "core/scene/presets.hpp"
 #include "core/scene/shown_values.hpp"
+#include "core/support/grid.hpp"
 #include "core/volume/reduced.hpp"
 
 namespace voxloupe {
@@ -27,7 +28,7 @@ class CombiningSource final : public VoxelSource {
 void show_what_the_corners_lack(Layer& layer, const Statistics& statistics) {
   int high_corners = 0;
   for (int corner = 0; corner < 8; ++corner) {
-    const glm::ivec3 voxel = glm::ivec3(corner & 1, (corner >> 1) & 1, corner >> 2) * (layer.volume.layout.dims - 1);
+    const glm::ivec3 voxel = cell_corner(corner) * (layer.volume.layout.dims - 1);
     high_corners += read_voxel(layer.volume, voxel, layer.frame).front() > layer.level ? 1 : 0;
   }
   if (high_corners < 7) return;

@@ -30,11 +30,10 @@ void MemorySource::read(const Box& box, int frame, std::byte* out) const {
   const std::size_t voxel = layout_.voxel_bytes();
   const std::size_t row = box.size().x * voxel;
   const std::byte* voxels = resident(frame);
-  for (std::size_t z = box.begin.z; z < std::size_t(box.end.z); ++z) {
-    for (int y = box.begin.y; y < box.end.y; ++y, out += row) {
-      std::memcpy(out, voxels + ((z * layout_.dims.y + y) * layout_.dims.x + box.begin.x) * voxel, row);
-    }
-  }
+  for_each_row(box, [&](const Box& part) {
+    std::memcpy(out, voxels + linear_index(part.begin, layout_.dims) * voxel, row);
+    out += row;
+  });
 }
 
 Volume in_memory(Volume volume, const Progress& progress) {

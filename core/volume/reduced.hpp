@@ -12,8 +12,8 @@ constexpr std::size_t kLargeBytes = std::size_t{1} << 30;
 struct Reduction {
   Box box;
   glm::ivec3 factor{1};
-  bool picks =
-      false;  // the cell's middle voxel, which reads few rows and suits labels; otherwise its finite values' mean
+  // Takes the cell's middle voxel, which reads few rows and suits labels, and not the mean of its finite values.
+  bool picks = false;
 
   glm::ivec3 dims() const { return (box.size() - 1) / factor + 1; }
   bool operator==(const Reduction&) const = default;

@@ -145,6 +145,7 @@ TEST_P(Large, AnAxisPastTheTextureLimitSamplesFiltersAndDraws) {
   for (const double x : {0.5, 16383.5, 16384.0, 16384.75, 19999.5}) EXPECT_EQ(sample(line, {}, {x, 1, 1}), x - 0.375);
   EXPECT_NEAR(double(read_voxel(apply_operation(*engine, {line}, {}, GradientLength{}), {19000, 0, 0}, 0)[0]),
               std::hypot(1, 0.125), 1e-4);
+  EXPECT_EQ(read_voxel(apply_operation(*engine, {line}, {}, Crop{line.layout.box()}), {19999, 0, 0}, 0)[0], 19999);
   EXPECT_NEAR(measure_level_set(*engine, {line}, 18000.125).volume, 18000.5 * 4, 0.5);
 
   const Layer layer{.volume = line, .window = {0, 20000}};

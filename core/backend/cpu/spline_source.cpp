@@ -5,6 +5,7 @@
 #include "core/backend/backend.hpp"
 #include "core/backend/cpu/simulated_unit.hpp"
 #include "core/kernel/filter_jobs.hpp"
+#include "core/volume/pieces.hpp"
 
 namespace voxloupe {
 namespace {
@@ -36,14 +37,14 @@ std::vector<float> prefilter_axis(const std::vector<float>& from, glm::ivec3& si
   size[axis] -= 2 * kApron * step;
   const std::vector<float> weights = prefilter_weights();
   std::vector<float> to(voxel_count(size));
-  for (int row = 0; row < size.y * size.z; ++row) {
-    const glm::ivec3 at(0, row % size.y, row / size.y);
+  for_each_row({{}, size}, [&](const Box& row) {
+    const glm::ivec3 at = row.begin;
     float* __restrict sums = &to[linear_index(at, size)];
     for (int k = 0; k < int(weights.size()); ++k) {
       const float* values = &from[linear_index(at + unit_step(axis) * step * (InpaintJob::kReach + k), before)];
       for (int x = 0; x < size.x; ++x) sums[x] += weights[k] * values[x];
     }
-  }
+  });
   return to;
 }
 
@@ -76,9 +77,9 @@ std::vector<float> SplineSource::solve(const Box& brick, int frame) const {
   InpaintJob job{size, {.texture = {size, layout_.type, layout_.channels}}, {size, ScalarType::F32, layout_.channels}};
   job.field.texture.voxels = block.data();
   job.out.voxels = reinterpret_cast<std::byte*>(values.data());
-  for (int row = 0; row < size.y * size.z; ++row) {
-    for (int x = 0; x < size.x; ++x) job.run<SimulatedUnit>({x, row % size.y, row / size.y});
-  }
+  for_each_row({{}, size}, [&](const Box& row) {
+    for (glm::ivec3 at = row.begin; at.x < row.end.x; ++at.x) job.run<SimulatedUnit>(at);
+  });
   size.x *= layout_.channels;
   for (const int axis : {2, 1, 0}) values = prefilter_axis(values, size, axis, layout_.channels);
   return values;
@@ -86,8 +87,8 @@ std::vector<float> SplineSource::solve(const Box& brick, int frame) const {
 
 void SplineSource::read(const Box& box, int frame, std::byte* out) const {
   const std::size_t texel = layout_.channels * sizeof(float);
-  for (int row = 0; row < box.size().y * box.size().z; ++row) {
-    for (glm::ivec3 at = box.begin + glm::ivec3(0, row % box.size().y, row / box.size().y); at.x < box.end.x;) {
+  for_each_row(box, [&](const Box& row) {
+    for (glm::ivec3 at = row.begin; at.x < box.end.x;) {
       const glm::ivec3 corner = at / kSplineBrick * kSplineBrick;
       const Box brick{corner, glm::min(corner + kSplineBrick, layout_.dims)};
       const auto values =
@@ -97,7 +98,7 @@ void SplineSource::read(const Box& box, int frame, std::byte* out) const {
       out += count * texel;
       at.x += count;
     }
-  }
+  });
 }
 
 }  // namespace voxloupe

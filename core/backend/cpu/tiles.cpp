@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include "core/support/error.hpp"
+#include "core/support/grid.hpp"
 
 namespace voxloupe {
 
@@ -11,7 +12,7 @@ void for_each_tile(glm::ivec3 extent, const std::stop_token& stop, const std::fu
   const glm::ivec3 tiles = (extent + size - 1) / size;
   tbb::parallel_for(std::size_t{0}, voxel_count(tiles), [&](std::size_t i) {
     if (stop.stop_requested()) return;
-    const glm::ivec3 begin = glm::ivec3(i % tiles.x, i / tiles.x % tiles.y, i / tiles.x / tiles.y) * size;
+    const glm::ivec3 begin = place_of(i, tiles) * size;
     work({begin, glm::min(begin + size, extent)});
   });
   if (stop.stop_requested()) throw Cancelled();

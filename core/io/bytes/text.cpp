@@ -110,6 +110,13 @@ std::vector<std::int64_t> integers(std::string_view text, std::size_t count, std
   return values;
 }
 
+void Fields::set_all(const std::vector<std::string_view>& lines) {
+  for (const std::string_view line : lines) {
+    const std::size_t equals = line.find('=');
+    if (equals != std::string_view::npos) set(line.substr(0, equals), line.substr(equals + 1));
+  }
+}
+
 std::optional<std::string_view> Fields::find(std::string_view name) const {
   const auto found = values_.find(keyword(name));
   if (found == values_.end()) return std::nullopt;

@@ -40,6 +40,8 @@ std::vector<std::int64_t> integers(std::string_view text, std::size_t count, std
 class Fields {
  public:
   void set(std::string_view name, std::string_view value) { values_[keyword(name)] = trim(value); }
+  /// Sets those of `lines` that have the form "name=value".
+  void set_all(const std::vector<std::string_view>& lines);
   std::optional<std::string_view> find(std::string_view name) const;
   /// Throws Error where the field is missing.
   std::string_view at(std::string_view name) const;

@@ -10,13 +10,6 @@ namespace {
 
 constexpr std::int64_t kMostFrames = 200'000;
 
-void add_lines(Fields& fields, std::string_view lines) {
-  for (const std::string_view line : split(lines, "\n")) {
-    const std::size_t equals = line.find('=');
-    if (equals != std::string_view::npos) fields.set(line.substr(0, equals), line.substr(equals + 1));
-  }
-}
-
 // For values that only sort or describe images, where a malformed one is no reason to refuse the file.
 double hint(const Fields& fields, std::string_view name) {
   const std::vector<std::string_view> values = split(fields.find(name).value_or(""), "\\ ");
@@ -94,7 +87,7 @@ std::vector<Image> images_of(std::string_view description, std::size_t file) {
   const std::vector<std::string_view> sections = split(description, "\f");
   if (sections.empty()) return {};
   Fields shared;
-  add_lines(shared, sections[0]);
+  shared.set_all(split(sections[0], "\n"));
   const std::int64_t frames = std::max<std::int64_t>(shared.integer_or("NumberOfFrames", 1), 1);
   if (frames > kMostFrames) fail("it claims {} frames, and at most {} are read", frames, kMostFrames);
   if (sections.size() > 1 && std::ssize(sections) - 1 != frames) {
@@ -106,7 +99,7 @@ std::vector<Image> images_of(std::string_view description, std::size_t file) {
   for (int frame = 0; frame < frames; ++frame) {
     if (sections.size() > 1) {
       Fields fields = shared;
-      add_lines(fields, sections[frame + 1]);
+      fields.set_all(split(sections[frame + 1], "\n"));
       images[frame] = image_of(fields, file);
       own_positions |= fields.find("ImagePositionPatient") != shared.find("ImagePositionPatient");
     }

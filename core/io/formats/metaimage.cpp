@@ -20,6 +20,10 @@ std::string_view usual_name(std::string_view name) {
   return name;
 }
 
+bool lists_names(const Fields& fields) {
+  return is_one_of(fields.word("ElementDataFile"), {"list", "list1d", "list2d", "list3d", "list4d"});
+}
+
 // ElementDataFile ends the header where voxels or names follow it. Otherwise fields typed below it count too.
 Fields read_header(FileStream& file) {
   Fields fields;
@@ -32,7 +36,7 @@ Fields read_header(FileStream& file) {
       fail("the header line {} is not a MetaImage field", quote(text));
     }
     fields.set(usual_name(text.substr(0, equals)), text.substr(equals + 1));
-    if (is_one_of(fields.word("ElementDataFile"), {"local", "list", "list1d", "list2d", "list3d", "list4d"})) break;
+    if (fields.word("ElementDataFile") == "local" || lists_names(fields)) break;
   }
   return fields;
 }
@@ -116,7 +120,7 @@ void read_metaimage(Reading& reading) {
 
   const std::string_view name = fields.at("ElementDataFile");
   if (keyword(name) == "local") return read_array(reading, *open_voxels(fields, file, array.bytes()), array);
-  const bool listed = is_one_of(keyword(name), {"list", "list1d", "list2d", "list3d", "list4d"});
+  const bool listed = lists_names(fields);
   // A pattern may leave out the first number, the last and the step.
   std::vector<std::string_view> words = split(name);
   std::string last;

@@ -49,7 +49,7 @@ class NibbleStream final : public Stream {
   std::size_t read_some(std::span<std::byte> out) override {
     if (next_ == width_) {
       row_.resize((width_ + 1) / 2);
-      packed_->read(row_, "the voxel data");
+      packed_->read(row_, kVoxelData);
       next_ = 0;
     }
     out = out.first(std::min(out.size(), width_ - next_));

@@ -9,6 +9,7 @@
 #include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
 #include "core/io/stored_array.hpp"
+#include "core/support/grid.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -75,7 +76,7 @@ void compare_forms(Reading& reading, const glm::dmat4& sform, const glm::dmat4& 
   const glm::dvec3 dims(reading.volume().layout.dims);
   double apart = 0;  // in voxels, at the corners
   for (int corner = 0; corner < 8; ++corner) {
-    const glm::dvec4 voxel(glm::dvec3(corner & 1, corner >> 1 & 1, corner >> 2) * dims, 1);
+    const glm::dvec4 voxel(glm::dvec3(cell_corner(corner)) * dims, 1);
     apart = std::max(apart, glm::distance(glm::inverse(sform) * qform * voxel, voxel));
   }
   if (glm::determinant(sform) * glm::determinant(qform) < 0) {

@@ -162,15 +162,9 @@ void place(Reading& reading, const Fields& fields, const std::vector<NrrdAxis>& 
   if (steps == glm::dmat3(0)) return place_by_spacings(reading, fields, axes);
 
   const glm::dvec3 origin = vectors_of(fields, "space origin", 1)[0].value_or(glm::dvec3(0));
-  glm::dmat4 matrix = with_flat_axes_filled(affine(steps, origin), reading.volume().layout.dims);
   const std::vector<std::string> units = strings_of(fields, "space units", 3);
-  for (int axis = 1; axis < 3; ++axis) {
-    glm::dvec3 factors(1);
-    const auto own = millimetres_in(units[axis]);
-    const auto first = millimetres_in(units[0]);
-    if (own && first) factors[axis] = *own / *first;
-    matrix = scaling(factors) * matrix;
-  }
+  const glm::dmat4 matrix = scaling(in_first_unit(glm::dvec3(1), {units[0], units[1], units[2]})) *
+                            with_flat_axes_filled(affine(steps, origin), reading.volume().layout.dims);
 
   const std::string space = fields.word("space");
   const auto is = [&](std::string_view letters, std::string_view words) {

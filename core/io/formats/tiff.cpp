@@ -43,17 +43,16 @@ void read_tiff(Reading& reading) {
 
   Volume& volume = reading.volume();
   if (const std::optional<std::uint64_t> stride = even_stride(stack, reading.path)) {
-    take_shape(reading, shape.stacked(stack.axes));
-    volume.channel_kind = shape.kind;
+    take_planes_shape(reading, shape, stack.axes);
     volume.source = std::make_shared<FileSource>(FilePlace{opened, *stack.pages[0].stored_at}, volume.layout, *stride,
-                                                 file.big_endian);
+                                                 stack.pages[0].big_endian);
   } else if (!read_pages_on_demand(reading, stack.pages, stack.axes)) {
     read_planes(reading, shape, stack.axes, [&](std::size_t i, std::byte* out) {
       const TiffPage& page = stack.pages[i];
       if (page.directory != 0) return decode_tiff_page(page, out);
       const std::span<std::byte> pixels(out, shape.stacked({}).bytes());
       opened->read(*page.stored_at, pixels);
-      if (file.big_endian) swap_bytes(pixels, size_of(shape.type));
+      if (page.big_endian) swap_bytes(pixels, size_of(shape.type));
     });
   }
   place_stack(reading, stack, file);

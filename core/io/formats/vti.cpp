@@ -8,6 +8,7 @@
 #include "core/io/formats/vtk_grid.hpp"
 #include "core/io/type_names.hpp"
 #include "core/volume/memory_source.hpp"
+#include "core/volume/pieces.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -125,19 +126,17 @@ class VtiReader {
       read_piece(part, piece);
       const VoxelLayout& layout = part.volume().layout;
       const Extent extent = extent_of(piece);
-      std::array<std::int64_t, 3> at{};
+      glm::ivec3 corner;
       for (int axis = 0; axis < 3; ++axis) {
-        at[axis] = extent.first[axis] - grid_.extent.first[axis];
-        if (at[axis] < 0 || at[axis] + layout.dims[axis] > whole.dims[axis]) fail("a piece lies outside the image");
+        const std::int64_t at = extent.first[axis] - grid_.extent.first[axis];
+        if (at < 0 || at + layout.dims[axis] > whole.dims[axis]) fail("a piece lies outside the image");
+        corner[axis] = int(at);
       }
       if (layout.type != whole.type || layout.channels != whole.channels) fail("the pieces differ in type");
-      for (int z = 0; z < layout.dims.z; ++z) {
-        for (int y = 0; y < layout.dims.y; ++y) {
-          const std::size_t voxel = ((at[2] + z) * whole.dims.y + at[1] + y) * whole.dims.x + at[0];
-          part.volume().source->read({{0, y, z}, {layout.dims.x, y + 1, z + 1}}, 0,
-                                     memory->data() + voxel * whole.voxel_bytes());
-        }
-      }
+      for_each_row(layout.box(), [&](const Box& row) {
+        const std::size_t offset = linear_index(corner + row.begin, whole.dims) * whole.voxel_bytes();
+        part.volume().source->read(row, 0, memory->data() + offset);
+      });
       covered += double(voxel_count(layout.dims));
     }
     if (covered < double(voxel_count(whole.dims))) fail("the pieces do not fill the image");

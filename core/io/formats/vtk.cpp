@@ -17,7 +17,7 @@ class ColorStream final : public Stream {
 
   double most() const override { return floats_->most() / sizeof(float); }
   std::size_t read_some(std::span<std::byte> out) override {
-    const auto value = floats_->read_value<float>("the voxel data");
+    const auto value = floats_->read_value<float>(kVoxelData);
     out[0] = std::byte(value > 0 ? std::lround(std::min(value, 1.0F) * 255) : 0);
     return 1;
   }

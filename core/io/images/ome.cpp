@@ -4,6 +4,7 @@
 #include "core/io/bytes/xml.hpp"
 #include "core/io/images/tiff_stack.hpp"
 #include "core/io/paths.hpp"
+#include "core/io/placement.hpp"
 
 namespace voxloupe::io {
 namespace {

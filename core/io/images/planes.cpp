@@ -17,10 +17,17 @@ std::string PlaneShape::describe() const {
   return fmt::format("{} x {} {}{}", width, height, name_of(type), channels > 1 ? fmt::format(" x {}", channels) : "");
 }
 
+StoredArray take_planes_shape(Reading& reading, const PlaneShape& shape, const std::vector<Axis>& outer) {
+  StoredArray array = shape.stacked(outer);
+  take_shape(reading, array);
+  Volume& volume = reading.volume();
+  volume.channel_kind = volume.layout.channels == shape.channels ? shape.kind : ChannelKind::Stains;
+  return array;
+}
+
 void read_planes(Reading& reading, const PlaneShape& shape, const std::vector<Axis>& outer,
                  const std::function<void(std::size_t, std::byte*)>& decode) {
-  const StoredArray array = shape.stacked(outer);
-  take_shape(reading, array);
+  const StoredArray array = take_planes_shape(reading, shape, outer);
   Volume& volume = reading.volume();
   const auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);
   const std::vector<std::size_t> strides = array.volume_strides();
@@ -41,7 +48,6 @@ void read_planes(Reading& reading, const PlaneShape& shape, const std::vector<Ax
     }
   });
   volume.source = memory;
-  volume.channel_kind = pixel_bytes == voxel_bytes ? shape.kind : ChannelKind::Stains;
 }
 
 }  // namespace voxloupe::io

@@ -188,7 +188,6 @@ TiffFile scan_tiff(const Path& path, const Progress& progress) {
                 .resolution_unit = unit == RESUNIT_CENTIMETER ? "cm"
                                    : unit == RESUNIT_INCH     ? "in"
                                                               : "",
-                .big_endian = TIFFIsBigEndian(tiff.get()) != 0,
                 .white_is_zero = photometric == PHOTOMETRIC_MINISWHITE,
                 .has_palette = photometric == PHOTOMETRIC_PALETTE};
   for (;;) {

@@ -8,7 +8,7 @@ namespace voxloupe::io {
 
 struct TiffPage {
   Path file;
-  std::uint64_t directory = 0;  // its offset in the file
+  std::uint64_t directory = 0;  // its offset in the file; 0 for a page that has none, and is only `stored_at`
   PlaneShape shape;
   bool thumbnail = false;
   std::optional<std::uint64_t> stored_at;  // where the pixels lie, if they are uncompressed and in one piece
@@ -21,7 +21,6 @@ struct TiffFile {
   std::string description;
   glm::dvec2 resolution{0};  // pixels to the unit
   std::string_view resolution_unit;
-  bool big_endian = false;
   bool white_is_zero = false;
   bool has_palette = false;
 };

@@ -42,11 +42,8 @@ bool read_pages_on_demand(Reading& reading, const std::vector<TiffPage>& pages, 
   const TiffPage& first = pages.front();
   const auto is_plain = [&](const TiffPage& page) { return page.stored_at && page.big_endian == first.big_endian; };
   if (!std::ranges::all_of(pages, is_plain)) return false;
-  StoredArray array = first.shape.stacked(outer);
+  StoredArray array = take_planes_shape(reading, first.shape, outer);
   array.big_endian = first.big_endian;
-  take_shape(reading, array);
-  Volume& volume = reading.volume();
-  volume.channel_kind = volume.layout.channels == first.shape.channels ? first.shape.kind : ChannelKind::Stains;
   const auto reader = std::make_shared<PageReader>(pages);
   return read_on_demand(reading, array,
                         [reader](std::uint64_t at, std::span<std::byte> out) { reader->read(at, out); });

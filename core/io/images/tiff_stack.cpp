@@ -31,10 +31,7 @@ void add_pages_without_directories(std::vector<TiffPage>& pages, double count) {
 
 TiffStack imagej_stack(Reading& reading, const TiffFile& file) {
   Fields fields;
-  for (const std::string_view line : split(file.description, "\r\n")) {
-    const std::size_t equals = line.find('=');
-    if (equals != std::string_view::npos) fields.set(line.substr(0, equals), line.substr(equals + 1));
-  }
+  fields.set_all(split(file.description, "\r\n"));
   TiffStack stack{full_pages(reading, file)};
   const auto images = fields.integer_or("images", std::ssize(stack.pages));
   if (images > std::ssize(stack.pages)) add_pages_without_directories(stack.pages, double(images));
@@ -111,12 +108,6 @@ void follow_array_shape(Reading& reading, std::string_view json, TiffStack& stac
 }
 
 }  // namespace
-
-glm::dvec3 in_first_unit(glm::dvec3 spacing, const std::array<std::string_view, 3>& units) {
-  const std::optional<double> first = millimetres_in(units[0]);
-  for (int axis = 1; first && axis < 3; ++axis) spacing[axis] *= millimetres_in(units[axis]).value_or(*first) / *first;
-  return spacing;
-}
 
 TiffStack stack_of(Reading& reading, const TiffFile& file) {
   if (is_ome(file.description)) return ome_stack(reading, file);

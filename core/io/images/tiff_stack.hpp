@@ -18,9 +18,6 @@ TiffStack stack_of(Reading& reading, const TiffFile& file);
 bool is_ome(std::string_view description);
 TiffStack ome_stack(Reading& reading, const TiffFile& file);
 
-/// The spacing with every axis in the unit of the first.
-glm::dvec3 in_first_unit(glm::dvec3 spacing, const std::array<std::string_view, 3>& units);
-
 /// Gives the volume its geometry, once it has its shape.
 void place_stack(Reading& reading, const TiffStack& stack, const TiffFile& file);
 
