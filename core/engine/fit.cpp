@@ -5,8 +5,7 @@
 namespace voxloupe {
 namespace {
 
-constexpr int kLargeBrick = 8;
-constexpr double kBytesPerBrick = 20;  // of its range and its maps
+constexpr double kBytesPerBrick = 20;  // its range and its maps
 constexpr double kDraftVoxels = 4 << 20;
 constexpr int kApronCells = 2;  // around a crop box, for the filter and the gradient
 
@@ -41,7 +40,7 @@ struct Placed {
     // The spline is solved between two textures of floats, from a third where values may not be finite.
     if (filter == Filter::Cubic && layer->style == LayerStyle::Image)
       each += texels.channels * double(sizeof(float)) * (is_integer(texels.type) ? 2 : 3);
-    const auto bricks = double(voxel_count((reduction().dims() - 1) / kLargeBrick + 1));
+    const auto bricks = double(voxel_count(brick_counts(reduction().dims(), kLargeBrick)));
     return (shares ? 0 : voxels() * each) + bricks * kBytesPerBrick;
   }
 

@@ -8,8 +8,10 @@
 namespace voxloupe {
 namespace {
 
-/// Small bricks fit surfaces more closely, but their maps take up to 0.4 bytes for each voxel, and longer to make.
-int brick_edge(Backend& backend, glm::ivec3 size) { return backend.spare_memory() > voxel_count(size) ? 4 : 8; }
+/// Small bricks fit surfaces more closely, but their maps take up to 24 bytes for each, and longer to make.
+int brick_edge(Backend& backend, glm::ivec3 size) {
+  return backend.spare_memory() > 64 * voxel_count(brick_counts(size, kSmallBrick)) ? kSmallBrick : kLargeBrick;
+}
 
 std::shared_ptr<PreparedRanges> brick_ranges(Binder& binder, const BoundField& bound) {
   const Field& field = bound.field;
@@ -21,7 +23,7 @@ std::shared_ptr<PreparedRanges> brick_ranges(Binder& binder, const BoundField& b
   return bound.prepared->ranges.get(key, [&] {
     auto made = std::make_shared<PreparedRanges>();
     const int edge = brick_edge(binder.backend(), field.texture.size);
-    const glm::ivec3 count = (field.texture.size + edge - 1) / edge;
+    const glm::ivec3 count = brick_counts(field.texture.size, edge);
     made->grid = {count, count - 1, edge, 1.0F / edge};
     made->ranges = binder.allocate(voxel_count(made->grid.count) * sizeof(BrickRange));
     binder.backend().run({BrickRangeJob{made->grid.count, field, edge, contents<BrickRange>(made->ranges)}});
