@@ -70,8 +70,8 @@ def measure_window(folder: Path, depth: int, flags: list[str]) -> None:
         window = driver.Window(folder, os.environ["DISPLAY"], [*file, *flags], {})
 
         def tell(what: str, state: driver.State) -> None:
-            texts = state["texts"]
-            print(f"{what}: {time.monotonic() - start:.2f} s | {texts['status.path']} | {texts['3d.level']}", flush=True)
+            seconds, texts = time.monotonic() - start, state["texts"]
+            print(f"{what}: {seconds:.2f} s | {texts['status.path']} | {texts['3d.level']}", flush=True)
 
         try:
             tell("both panes drawn", window.wait(lambda state: state["layers"] and state["drawn"]))

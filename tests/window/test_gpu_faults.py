@@ -43,7 +43,8 @@ __attribute__((constructor)) static void start(void) {
 
 
 def library(path, source):
-    subprocess.run(["cc", "-std=gnu11", "-shared", "-fPIC", "-o", path, "-xc", "-"], input=source, text=True, check=True)
+    command = ["cc", "-std=gnu11", "-shared", "-fPIC", "-o", path, "-xc", "-"]
+    subprocess.run(command, input=source, text=True, check=True)
     return str(path)
 
 

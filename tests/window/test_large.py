@@ -5,7 +5,7 @@ import os
 import numpy as np
 import pytest
 from driver import Launch
-from steps import open_file
+from steps import open_file, quit_window
 
 RAW = ["--dims", "1024,1024,1100", "--type", "u8"]
 
@@ -46,6 +46,19 @@ def test_it_shows_at_once_and_fills_in(launch: Launch, large) -> None:
     window.key("shift+c")
     assert window.rest()["texts"]["3d.level"] == ""
     assert (window.screenshot("3d").min(axis=2) > 150).mean() > 0.05
+
+
+def test_a_file_larger_than_memory_opens_and_its_count_can_be_cancelled(launch: Launch, tmp_path) -> None:
+    with (tmp_path / "vast.raw").open("wb") as sparse:
+        sparse.truncate(4096 * 4096 * 16384)
+    window = launch_tight(launch, tmp_path / "vast.raw", "--dims=4096,4096,16384", "--type=u8")
+    state = window.wait(lambda state: state["drawn"] and "job" in state["texts"])
+    assert state["texts"]["job"] == "Counting the values of vast.raw"
+    assert state["texts"]["3d.level"].startswith("A draft")
+    window.click("job.cancel")
+    assert window.click("layer.0.details")["texts"]["details.values"].endswith("estimated from a sample")
+    window.key("Escape")
+    quit_window(window)
 
 
 def test_a_file_that_shrinks_or_is_left_in_mid_read_leaves_a_working_window(launch: Launch, large, numbered) -> None:

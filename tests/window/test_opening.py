@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 from desktop import drop
 from driver import Launch
+from faults.injecting import packed_volume
 from formats.dicom_writer import dicom
 from steps import enter, finish, names, open_file, quit_window
 
@@ -88,14 +89,13 @@ def test_a_raw_file_is_asked_about_and_remembered(launch: Launch, tmp_path: Path
 
 def test_a_bad_file_or_a_cancelled_load_leaves_the_volume(launch: Launch, numbered: Path, tmp_path: Path) -> None:
     (tmp_path / "short.npy").write_bytes(numbered.read_bytes()[:300])
-    with (tmp_path / "vast_4096x4096x16384_uint8.raw").open("wb") as sparse:
-        sparse.truncate(4096 * 4096 * 16384)
+    packed_volume(tmp_path / "slow.nrrd", 128)
     window = launch(numbered)
     state = open_file(window, "short.npy")
     assert names(state) == ["numbered.npy"] and "short.npy" in state["messages"][0]
 
-    assert open_file(window, "vast")["dialog"] == "Raw voxels"
-    assert window.key("Return")["texts"]["job"].startswith("Opening vast")
+    window.key("ctrl+o")
+    assert enter(window, "slow.nrrd")["texts"]["job"] == "Opening slow.nrrd"
     window.click("job.cancel")
     assert names(finish(window)) == ["numbered.npy"]
     quit_window(window)

@@ -34,8 +34,9 @@ std::shared_ptr<const LayerDetails> count_again(const OpenedLayer& opened, bool 
   const Layer& layer = opened.layer;
   auto details = std::make_shared<LayerDetails>(*opened.details);
   details->revision = layer.volume.revision;
-  // Most cores are left to the frames, and to the program that is being watched.
-  tbb::task_arena few(std::clamp(tbb::this_task_arena::max_concurrency() / 4, 1, 4));
+  // While voxels keep coming, most cores are left to the frames, and to the program that is being watched.
+  const int cores = tbb::this_task_arena::max_concurrency();
+  tbb::task_arena few(layer.volume.revision > 0 ? std::clamp(cores / 4, 1, 4) : cores);
   const auto count = [&] {
     LoadedVolume loaded{layer.volume, {}, {}, details->automatic ? std::vector<Note>{} : details->notes};
     loaded.statistics = compute_statistics(layer.volume, layer.frame, progress);

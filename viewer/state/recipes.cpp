@@ -1,6 +1,7 @@
 #include "viewer/state/recipes.hpp"
 
 #include "core/scene/presets.hpp"
+#include "viewer/state/folder.hpp"
 #include "viewer/state/renewal.hpp"
 
 namespace voxloupe {
@@ -41,10 +42,7 @@ Recipe recipe_of(const View& view, std::size_t index) {
 }
 
 std::string file_stem(const Recipe& recipe) {
-  const std::filesystem::path& path = recipe.file.path;
-  const std::filesystem::path name = (path.has_filename() ? path : path.parent_path()).filename();
-  std::string stem = (name.extension() == ".gz" ? name.stem() : name).stem().string();
-  std::ranges::replace(stem, ':', '-');
+  std::string stem = bare_name(recipe.file.path);
   for (const Recipe::Step& step : recipe.steps) {
     const std::string operation = describe(step.operation);
     stem += "-" + operation.substr(0, operation.find(':'));

@@ -52,10 +52,15 @@ bool channels_still_apply(const Layer& layer, int count) {
   return count == before || (count > 1 && before > 1 && (count <= 4 || !combined));
 }
 
-/// Another type often brings another scale, as from 0..255 to 0..1. And a first picture of zeros had nothing to go by.
-bool contrast_still_applies(const Layer& layer, const LayerDetails& details, const OpenedLayer& first) {
+/// Whether the contrast is still that of values which were all equal, and so gave it nothing to go by.
+bool is_blank(const Layer& layer, const LayerDetails& details) {
   const bool flat = !(details.statistics.min < details.statistics.max);
-  if (flat && !details.automatic && layer.window == automatic_window(details.statistics)) return false;
+  return flat && !details.automatic && layer.window == automatic_window(details.statistics);
+}
+
+/// Another type often brings another scale, as from 0..255 to 0..1.
+bool contrast_still_applies(const Layer& layer, const LayerDetails& details, const OpenedLayer& first) {
+  if (is_blank(layer, details)) return false;
   if (layer.volume.layout.type == first.layer.volume.layout.type) return true;
   const ValueRange old = automatic_window(details.statistics);
   const ValueRange now = automatic_window(first.details->statistics);
@@ -191,7 +196,10 @@ Amendment recount(SharedDetails before, SharedDetails after) {
     for (std::size_t i = 0; i < view.details.size(); ++i) {
       if (view.details[i] != before) continue;
       view.details[i] = after;
-      if (before->automatic) follow_look(view.scene.layers[i], *before->automatic, *after->automatic);
+      Layer& layer = view.scene.layers[i];
+      if (before->automatic) follow_look(layer, *before->automatic, *after->automatic);
+      if (before->statistics.estimated && is_blank(layer, *before))
+        apply_preset(layer, Preset::Auto, after->statistics);
     }
   };
 }

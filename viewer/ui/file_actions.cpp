@@ -5,7 +5,6 @@
 namespace voxloupe {
 namespace {
 
-bool something_open(const Ui& ui) { return !ui.view().empty(); }
 bool with_undo(const Ui& ui) { return ui.history.can_undo(); }
 bool with_redo(const Ui& ui) { return ui.history.can_redo(); }
 
@@ -36,20 +35,20 @@ std::vector<Action> file_actions() {
   const auto copy_command = [](Ui& ui) { ui.dialog = make_command_dialog(ui); };
   return {
       {"File", "Open…", {"Ctrl+O"}, open_volume_or_view},
-      {"File", "Open as overlay…", {"Ctrl+Shift+O"}, open_overlay, something_open},
-      {"File", "Reload", {"F5"}, [](Ui& ui) { ui.reload_wanted = true; }, something_open},
+      {"File", "Open as overlay…", {"Ctrl+Shift+O"}, open_overlay, with_volume},
+      {"File", "Reload", {"F5"}, [](Ui& ui) { ui.reload_wanted = true; }, with_volume},
       phantom("Head", "head"),
       phantom("Marschner-Lobb signal", "marschner-lobb"),
       phantom("Signed distance field", "distance-field"),
       phantom("Texel test pattern", "texel-pattern"),
-      group({"File", "Save view", {"Ctrl+S"}, save_view_again, something_open}),
-      {"File", "Save view as…", {"Ctrl+Shift+S"}, save_view_as, something_open},
-      {"File", "Export picture…", {"Ctrl+E"}, export_picture, something_open},
+      group({"File", "Save view", {"Ctrl+S"}, save_view_again, with_volume}),
+      {"File", "Save view as…", {"Ctrl+Shift+S"}, save_view_as, with_volume},
+      {"File", "Export picture…", {"Ctrl+E"}, export_picture, with_volume},
       group({"File", "Quit", {"Ctrl+Q"}, [](Ui& ui) { ui.services.quit(); }}),
 
       {"Edit", "Undo", {"Ctrl+Z"}, [](Ui& ui) { ui.history.undo(ui.view()); }, with_undo},
       {"Edit", "Redo", {"Ctrl+Shift+Z", "Ctrl+Y"}, [](Ui& ui) { ui.history.redo(ui.view()); }, with_redo},
-      group({"Edit", "Copy as command…", {"Ctrl+Shift+C"}, copy_command, something_open}),
+      group({"Edit", "Copy as command…", {"Ctrl+Shift+C"}, copy_command, with_volume}),
   };
 }
 

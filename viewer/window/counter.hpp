@@ -13,7 +13,7 @@ class Counter {
   void update();
 
  private:
-  Jobs::Work work(const Layer& layer, const std::shared_ptr<const LayerDetails>& before) const;
+  Jobs::Work work(const OpenedLayer& opened);
 
   Ui& ui_;
   Jobs::Id job_ = 0;

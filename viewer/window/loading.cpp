@@ -1,9 +1,9 @@
 #include "viewer/window/loading.hpp"
 
 #include "core/engine/slice.hpp"
-#include "core/scene/presets.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/files/view_layers.hpp"
+#include "viewer/live/first_picture.hpp"
 
 namespace voxloupe {
 namespace {
@@ -11,22 +11,16 @@ namespace {
 void open_volume(LoadedVolume loaded, FileRequest file, bool overlay, const std::shared_future<StartedEngine>& engine,
                  const Progress& progress, LoadResult& result) {
   keep_in_memory(loaded.volume, stage(progress, 0, 0.5));
-  const Progress counting = stage(progress, 0.5, 0.75);
-  const Statistics& whole = complete_statistics(loaded, counting);
   file.path = lasting_path(file.path);
-
-  const auto layers = first_layers(loaded.volume, 0, whole, overlay, stage(progress, 0.75, 0.85));
+  const std::vector<OpenedLayer> layers = first_picture(loaded, file, overlay, stage(progress, 0.5, 0.85));
   Scene scene;
-  for (const auto& [layer, statistics] : layers) {
-    if (scene.layers.size() < kMaxLayers) scene.layers.push_back(layer);
+  for (const OpenedLayer& opened : layers) {
+    if (scene.layers.size() < kMaxLayers) scene.layers.push_back(opened.layer);
   }
   progress.report(0.85);
   prepare_scene(*engine.get().engine, scene);
 
-  for (const auto& [layer, statistics] : layers) {
-    const LayerDetails details{file, loaded.format, loaded.file_type, loaded.notes, statistics, {}, loaded.origin};
-    result.layers.push_back({layer, std::make_shared<LayerDetails>(details)});
-  }
+  result.layers.insert(result.layers.end(), layers.begin(), layers.end());
   for (const Note& note : loaded.notes) {
     if (note.warning) result.messages.push_back({fmt::format("{}: {}", loaded.volume.name, note.text), false});
   }
