@@ -92,7 +92,7 @@ bool is_slow(Engine& engine, const Volume& volume, const TextureKey& key) {
 /// The voxels of `volume` that a request's crop box touches; at least one.
 Box cropped_box(const RenderRequest& request, const Volume& volume) {
   const RenderStyle& style = request.style;
-  if (style.crop_low == glm::dvec3(0) && style.crop_high == glm::dvec3(1)) return volume.layout.box();
+  if (!style.cropped()) return volume.layout.box();
   const glm::dmat4 texel_from_crop =
       texel_from_space(volume, Space::World) * world_from_space(request.scene.layers.front().volume, Space::Normalized);
   glm::dvec3 low(HUGE_VAL);

@@ -26,7 +26,7 @@ double shortest_unit(const Volume& volume) {
   return box_diagonal(volume) / std::max(4096.0, 16 * (dims.x + dims.y + dims.z));
 }
 
-Staging stage(const RenderRequest& request) {
+Staging stage_request(const RenderRequest& request) {
   const Volume& base = request.scene.layers.front().volume;
   double unit = HUGE_VAL;
   for (const Layer* layer : visible_layers(request.scene))
@@ -74,7 +74,7 @@ PreparedScene prepare_march(Binder& binder, const RenderRequest& request, const 
   MarchScene scene{.step = float(style.step),
                    .light = style.light,
                    .shaded = style.light.diffuse != 0 || style.light.specular != 0,
-                   .cropped = style.crop_low != glm::dvec3(0) || style.crop_high != glm::dvec3(1),
+                   .cropped = style.cropped(),
                    .crop = staging.space.box(crop_from_world, glm::max(style.crop_high - style.crop_low, 0.0)),
                    .cut = style.cut_at_plane && staging.has_plane};
   if (staging.has_plane) {
@@ -134,7 +134,7 @@ void draw_pass(Binder& binder, const RenderRequest& request, int pass_index, std
                const glm::vec4& background, const std::stop_token& stop) {
   Backend& backend = binder.backend();
   const RenderStyle& style = request.style;
-  const Staging staging = stage(request);
+  const Staging staging = stage_request(request);
   const PreparedScene prepared = prepare_march(binder, request, staging);
   const MarchPass pass{.extent = {request.size, 1},
                        .pixels = pixels,
@@ -219,7 +219,7 @@ void render(Engine& engine, const RenderRequest& request, Target target, const s
 void prepare_render(Engine& engine, const RenderRequest& request, const Progress& progress) {
   if (visible_layers(request.scene).empty()) return;
   with_fitted(engine, request, progress,
-              [](Binder& binder, const RenderRequest& fitted) { prepare_march(binder, fitted, stage(fitted)); });
+              [](Binder& binder, const RenderRequest& fitted) { prepare_march(binder, fitted, stage_request(fitted)); });
   engine.backend().finish();
 }
 

@@ -32,8 +32,4 @@ void start_workers() {
   tbb::parallel_for(std::size_t{0}, core_count(), wait_for_all, tbb::simple_partitioner());
 }
 
-Progress stage_of(const Progress& whole, double begin, double end) {
-  return {whole.stop, [&whole, begin, end](double fraction) { whole.report(begin + fraction * (end - begin)); }};
-}
-
 }  // namespace voxloupe::io

@@ -16,7 +16,4 @@ std::size_t core_count();
 /// Starts those threads now, for good. TBB would start them when first needed, and a failure then ends the process.
 void start_workers();
 
-/// The part of `whole` from `begin` to `end`, which must not outlive it.
-Progress stage_of(const Progress& whole, double begin, double end);
-
 }  // namespace voxloupe::io

@@ -61,6 +61,7 @@ struct RenderStyle {
   bool cut_at_plane = false;  // leaves out what lies on the eye's side of the plane
   Marching marching = Marching::Quick;
 
+  bool cropped() const { return crop_low != glm::dvec3(0) || crop_high != glm::dvec3(1); }
   bool operator==(const RenderStyle&) const = default;
 };
 

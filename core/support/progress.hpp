@@ -19,4 +19,9 @@ struct Progress {
   }
 };
 
+/// A stage of some work, which takes its progress from `from` to `to`. It must not outlive `whole`.
+inline Progress stage(const Progress& whole, double from, double to) {
+  return {whole.stop, [&whole, from, to](double fraction) { whole.report(from + (to - from) * fraction); }};
+}
+
 }  // namespace voxloupe

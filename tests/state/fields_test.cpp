@@ -46,6 +46,22 @@ TEST(VoxelSearch, ExtremesAreFinite) {
   EXPECT_EQ(found(Landmark::LargestStep).step, glm::ivec3(0, 0, 1));
 }
 
+TEST(VoxelSearch, CrossesThePiecesThatALargeSliceIsReadIn) {
+  Volume volume{.layout = {{1024, 1030, 1}, ScalarType::F32}};  // the second piece starts at row 1024
+  const auto source = std::make_shared<MemorySource>(volume.layout);
+  volume.source = source;
+  auto* values = reinterpret_cast<float*>(source->data());
+  values[1023 * 1024 + 9] = -1;
+  values[1024 * 1024 + 9] = 1;
+  values[1026 * 1024 + 3] = values[1027 * 1024] = values[5] = NAN;
+  const auto found = [&](Landmark landmark, glm::dvec3 from) {
+    return find_voxel({volume}, landmark, from).value_or(FoundVoxel{}).voxel;
+  };
+  EXPECT_EQ(found(Landmark::LargestStep, {}), glm::ivec3(9, 1024, 0));
+  EXPECT_EQ(found(Landmark::NextNonfinite, {3, 1026, 0}), glm::ivec3(0, 1027, 0));
+  EXPECT_EQ(found(Landmark::NextNonfinite, {0, 1027, 0}), glm::ivec3(5, 0, 0));
+}
+
 TEST(VoxelSearch, BothVoxelsOfAStepComeIntoThePicture) {
   View view = numbered_view();
   zoom_plane(view, 20, view.crosshair);

@@ -9,10 +9,6 @@
 
 namespace voxloupe {
 
-Progress stage(const Progress& whole, double from, double to) {
-  return {whole.stop, [&whole, from, to](double fraction) { whole.report(from + (to - from) * fraction); }};
-}
-
 std::filesystem::path lasting_path(const std::filesystem::path& path) {
   if (path.string().starts_with("phantom:")) return path;
   const std::filesystem::path whole = std::filesystem::absolute(path);

@@ -4,9 +4,6 @@
 
 namespace voxloupe {
 
-/// A stage of some work, which takes its progress from `from` to `to`. It must not outlive `whole`.
-Progress stage(const Progress& whole, double from, double to);
-
 /// The same file from any working folder, and without a slash at the end. A phantom's name stays as it is.
 std::filesystem::path lasting_path(const std::filesystem::path& path);
 

@@ -126,7 +126,7 @@ std::vector<Edge> box_edges(const View& view, glm::dvec2 size) {
 
 std::vector<Edge> crop_edges(const View& view, glm::dvec2 size) {
   const RenderStyle& style = view.style;
-  if (style.crop_low == glm::dvec3(0) && style.crop_high == glm::dvec3(1)) return {};
+  if (!style.cropped()) return {};
   const glm::dmat4 world_from_box = world_from_space(view.base(), Space::Normalized);
   const glm::dmat4 box_from_world = glm::inverse(world_from_box);
   const auto cropped = [&](glm::dvec3 world) {

@@ -7,7 +7,7 @@ namespace voxloupe {
 namespace {
 
 /// Where a layer is now, since the list, and the layer's voxels, may change while a job runs.
-std::optional<std::size_t> place_of(const View& view, const OpenedLayer& wanted, std::size_t before) {
+std::optional<std::size_t> index_now(const View& view, const OpenedLayer& wanted, std::size_t before) {
   std::optional<std::size_t> found;
   for (std::size_t i = 0; i < view.scene.layers.size(); ++i) {
     const Layer& other = view.scene.layers[i];
@@ -38,7 +38,7 @@ Jobs::Work channels_work(const View& view, std::size_t index, Channels channels)
       apply_preset(shown, Preset::Microscopy, statistics);
     }
     return [before, index, shown, statistics](Workspace& workspace) {
-      const auto place = place_of(workspace.view, before, index);
+      const auto place = index_now(workspace.view, before, index);
       if (!place) return;
       Layer& layer = workspace.view.scene.layers[*place];
       if (layer.volume.layout.channels != shown.volume.layout.channels) return;
@@ -62,7 +62,7 @@ Jobs::Work search_work(const View& view, std::size_t index, Landmark landmark) {
           from = view.crosshair](const Progress& progress) -> Jobs::Outcome {
     return
         [layer, details, index, landmark, found = find_voxel(layer, landmark, from, progress)](Workspace& workspace) {
-          const auto place = place_of(workspace.view, {layer, details}, index);
+          const auto place = index_now(workspace.view, {layer, details}, index);
           if (!place) return;
           const bool nonfinite = landmark == Landmark::NextNonfinite;
           if (!found) {

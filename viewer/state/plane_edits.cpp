@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/support/grid.hpp"
+
 namespace voxloupe {
 namespace {
 
@@ -113,7 +115,7 @@ glm::dvec3 crosshair_on_plane(const View& view) {
 std::array<glm::dvec3, 8> box_corners(const Volume& volume) {
   const glm::dmat4 world_from_box = world_from_space(volume, Space::Normalized);
   std::array<glm::dvec3, 8> corners{};
-  for (int i = 0; i < 8; ++i) corners[i] = transform_point(world_from_box, glm::dvec3(i & 1, (i >> 1) & 1, i >> 2));
+  for (int i = 0; i < 8; ++i) corners[i] = transform_point(world_from_box, cell_corner(i));
   return corners;
 }
 

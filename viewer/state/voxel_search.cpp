@@ -1,59 +1,60 @@
 #include "viewer/state/voxel_search.hpp"
 
 #include "core/scene/shown_values.hpp"
+#include "core/volume/pieces.hpp"
 #include "viewer/state/plane_edits.hpp"
 
 namespace voxloupe {
 namespace {
 
-std::vector<double> shown_slice(const Layer& layer, int z) {
-  const glm::ivec3 dims = layer.volume.layout.dims;
-  return read_reduced(layer.volume, layer.channels, {{0, 0, z}, {dims.x, dims.y, z + 1}}, layer.frame);
-}
+constexpr std::size_t kSearchedBytes = 4 << 20;  // at a time
 
 std::optional<FoundVoxel> next_nonfinite(const Layer& layer, glm::dvec3 from, const Progress& progress) {
   const glm::ivec3 dims = layer.volume.layout.dims;
   const glm::ivec3 start = glm::clamp(transform_point(texel_from_space(layer.volume, Space::World), from),
                                       glm::dvec3(0), glm::dvec3(dims - 1));
-  // The first slice comes twice: from the start on, and at last whole.
-  for (int done = 0; done <= dims.z; ++done) {
-    progress.report(double(done) / dims.z);
-    const int z = (start.z + done) % dims.z;
-    const std::vector<double> values = shown_slice(layer, z);
-    for (std::size_t i = done == 0 ? std::size_t(start.y) * dims.x + start.x + 1 : 0; i < values.size(); ++i) {
-      if (!std::isfinite(values[i])) return FoundVoxel{{i % dims.x, i / dims.x, z}};
+  const std::size_t after = linear_index(start, dims);
+  const Pieces pieces(layer.volume.layout, kSearchedBytes);
+  std::size_t first = 0;
+  while (linear_index(pieces.box(first).end - 1, dims) < after) ++first;
+  // The first piece comes twice: from the start on, and at last whole.
+  for (std::size_t done = 0; done <= pieces.count(); ++done) {
+    progress.report(double(done) / double(pieces.count()));
+    const Box box = pieces.box((first + done) % pieces.count());
+    const std::size_t begin = linear_index(box.begin, dims);
+    const std::vector<double> values = read_reduced(layer.volume, layer.channels, box, layer.frame);
+    for (std::size_t i = done == 0 ? after - begin + 1 : 0; i < values.size(); ++i) {
+      if (!std::isfinite(values[i])) return FoundVoxel{place_of(begin + i, dims)};
     }
   }
   return std::nullopt;
 }
 
 std::optional<FoundVoxel> extreme_voxel(const Layer& layer, Landmark landmark, const Progress& progress) {
-  const glm::ivec3 dims = layer.volume.layout.dims;
   const glm::dvec3 density = 1.0 / layer.volume.geometry.spacing();
+  const bool of_steps = landmark == Landmark::LargestStep;
+  const Pieces pieces(layer.volume.layout, kSearchedBytes);
   std::optional<FoundVoxel> found;
   double best = -HUGE_VAL;
-  std::vector<double> below;
-  for (int z = 0; z < dims.z; ++z) {
-    progress.report(double(z) / dims.z);
-    std::vector<double> values = shown_slice(layer, z);
-    for (int y = 0; y < dims.y; ++y) {
-      for (int x = 0; x < dims.x; ++x) {
-        const std::size_t i = std::size_t(y) * dims.x + x;
-        const auto offer = [&](double score, glm::ivec3 step) {
-          if (!(score > best) || std::isinf(score)) return;
-          best = score;
-          found = {{x, y, z}, step};
-        };
-        if (landmark != Landmark::LargestStep) {
-          offer(landmark == Landmark::Minimum ? -values[i] : values[i], {0, 0, 0});
-          continue;
+  const auto offer = [&](double score, glm::ivec3 voxel, glm::ivec3 step) {
+    if (!(score > best) || std::isinf(score)) return;
+    best = score;
+    found = {voxel, step};
+  };
+  for (std::size_t piece = 0; piece < pieces.count(); ++piece) {
+    progress.report(double(piece) / double(pieces.count()));
+    const Box box = pieces.box(piece);
+    const Box read{glm::max(box.begin - int(of_steps), 0), box.end};  // with the neighbours before it
+    const std::vector<double> values = read_reduced(layer.volume, layer.channels, read, layer.frame);
+    const auto value = [&](glm::ivec3 at) { return values[linear_index(at - read.begin, read.size())]; };
+    for_each_row(box, [&](const Box& row) {
+      for (glm::ivec3 at = row.begin; at.x < row.end.x; ++at.x) {
+        if (!of_steps) offer(landmark == Landmark::Minimum ? -value(at) : value(at), at, {0, 0, 0});
+        for (int axis = 0; of_steps && axis < 3; ++axis) {
+          if (at[axis] > 0) offer(std::abs(value(at) - value(at - unit_step(axis))) * density[axis], at, unit_step(axis));
         }
-        if (x > 0) offer(std::abs(values[i] - values[i - 1]) * density.x, {1, 0, 0});
-        if (y > 0) offer(std::abs(values[i] - values[i - dims.x]) * density.y, {0, 1, 0});
-        if (z > 0) offer(std::abs(values[i] - below[i]) * density.z, {0, 0, 1});
       }
-    }
-    below = std::move(values);
+    });
   }
   return found;
 }

@@ -3,7 +3,6 @@
 #include <glm/packing.hpp>
 
 #include "core/io/save.hpp"
-#include "viewer/files/reading.hpp"
 #include "viewer/window/passes.hpp"
 
 namespace voxloupe {

@@ -28,7 +28,7 @@ void about(const Reading& reading, const Path& file, const Work& work) {
 std::vector<Image> describe_all(Reading& reading, dicom::Workers& workers, const std::vector<Path>& files) {
   std::vector<std::vector<Image>> found(files.size());
   std::vector<std::string> faults(files.size());
-  in_parallel(files.size(), stage_of(reading.progress, 0, kHeadersShare), [&](std::size_t i) {
+  in_parallel(files.size(), stage(reading.progress, 0, kHeadersShare), [&](std::size_t i) {
     try {
       const std::string head = File(files[i]).head(kHeadBytes);
       if (files[i] == reading.path || is_dicom(head) || has_ending(files[i], ".dcm .ima .dicom")) {
@@ -95,7 +95,7 @@ void decode_all(Reading& reading, dicom::Workers& workers, const std::vector<Pat
   for (std::size_t i = 0; i < slices.size(); ++i) slots.insert({{slices[i].file, slices[i].frame}, i});
 
   const std::vector<Job> jobs = jobs_for(slots, slices);
-  const Progress progress = stage_of(reading.progress, kHeadersShare, 1);
+  const Progress progress = stage(reading.progress, kHeadersShare, 1);
   std::atomic<std::size_t> done = 0;
   in_parallel(jobs.size(), {}, [&](std::size_t i) {
     const Image& first = *jobs[i].first;

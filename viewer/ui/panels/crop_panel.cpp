@@ -24,7 +24,7 @@ void draw_crop_panel(Ui& ui) {
   const Tip tip{"Crop to a cube as wide as the slice shows. Zoom the slice in first.", "Shift+C"};
   if (button(ui, "crop.slice", "To the slice", tip, shared_width(2))) crop_to_slice(ui.view());
   ImGui::EndDisabled();
-  if (style.crop_low == glm::dvec3(0) && style.crop_high == glm::dvec3(1)) return;
+  if (!style.cropped()) return;
   ImGui::SameLine();
   if (button(ui, "crop.reset", "Show all", {"Take the crop box away"})) uncrop(ui.view());
 }
