@@ -218,8 +218,9 @@ void render(Engine& engine, const RenderRequest& request, Target target, const s
 
 void prepare_render(Engine& engine, const RenderRequest& request, const Progress& progress) {
   if (visible_layers(request.scene).empty()) return;
-  with_fitted(engine, request, progress,
-              [](Binder& binder, const RenderRequest& fitted) { prepare_march(binder, fitted, stage_request(fitted)); });
+  with_fitted(engine, request, progress, [](Binder& binder, const RenderRequest& fitted) {
+    prepare_march(binder, fitted, stage_request(fitted));
+  });
   engine.backend().finish();
 }
 

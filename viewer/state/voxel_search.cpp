@@ -51,7 +51,8 @@ std::optional<FoundVoxel> extreme_voxel(const Layer& layer, Landmark landmark, c
       for (glm::ivec3 at = row.begin; at.x < row.end.x; ++at.x) {
         if (!of_steps) offer(landmark == Landmark::Minimum ? -value(at) : value(at), at, {0, 0, 0});
         for (int axis = 0; of_steps && axis < 3; ++axis) {
-          if (at[axis] > 0) offer(std::abs(value(at) - value(at - unit_step(axis))) * density[axis], at, unit_step(axis));
+          if (at[axis] > 0)
+            offer(std::abs(value(at) - value(at - unit_step(axis))) * density[axis], at, unit_step(axis));
         }
       }
     });
