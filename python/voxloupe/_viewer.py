@@ -42,8 +42,8 @@ def _program() -> str:
         if found := shutil.which(candidate):
             return found
     raise Error(
-        "the viewer is not found, and pip does not install it. Build it with ./run in a checkout of voxloupe, and then "
-        "put build/voxloupe on PATH, set VOXLOUPE to it, or start it yourself with ./run --listen"
+        "the viewer is not found, and pip does not install it. Install voxloupe's .deb or archive, or build it with "
+        "./run in a checkout. Then put voxloupe on PATH, set VOXLOUPE to it, or start it yourself with --listen"
     )
 
 
