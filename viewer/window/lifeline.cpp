@@ -1,6 +1,7 @@
 #include "viewer/window/lifeline.hpp"
 
 #include <imgui.h>
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <cstdio>
@@ -37,6 +38,8 @@ struct ExitWatch {
 }  // namespace
 
 Lifeline::Lifeline() {
+  // Left to itself this rises to the size of a picture, and then each thread's arena keeps its largest one for good.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
   io::start_workers();
   reserve_.reserve(kReservePieces);
   own_lifeline = this;

@@ -71,7 +71,7 @@ void Opener::show(const LoadRequest& request, const LoadResult& result) {
     workspace.view = adjusted;
   });
   ui_.history = History(workspace.view);
-  malloc_trim(0);  // each thread's arena would keep the most that it has ever held
+  malloc_trim(0);  // what was open before leaves holes in the heap
 }
 
 void Opener::ask() {
