@@ -7,11 +7,13 @@ import subprocess
 
 import numpy as np
 import pytest
+from driver import limits_memory
 from formats import writers
 from PIL import Image
 
 DIMS = (2048, 2048, 1025)
 RAW = ["--dims", "2048,2048,1025", "--type", "u8"]
+pytestmark = limits_memory
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """Ways to meet a running voxloupe with a fault, and what must hold afterwards."""
 
-import bz2
 import os
 import re
 import resource
@@ -62,13 +61,6 @@ def sparse_volume(path: Path, *sizes: int) -> Path:
     header = "NRRD0004\ntype: uint8\ndimension: 3\nsizes: {} {} {}\nencoding: raw\n\n".format(*sizes)
     path.write_text(header)
     os.truncate(path, len(header) + sizes[0] * sizes[1] * sizes[2])
-    return path
-
-
-def packed_volume(path: Path, slices: int) -> Path:
-    """A small NRRD file that unpacks to 16 MiB for each slice, all of which must be read and held."""
-    header = f"NRRD0004\ntype: uint8\ndimension: 3\nsizes: 4096 4096 {slices}\nencoding: bzip2\n\n"
-    path.write_bytes(header.encode() + bz2.compress(bytes(1 << 24)) * slices)
     return path
 
 

@@ -5,7 +5,8 @@ import signal
 import pytest
 from desktop import close_by_frame, drop
 from driver import TIMEOUT
-from injecting import assert_works, contents, packed_volume, sparse_volume, start, until
+from injecting import assert_works, contents, sparse_volume, start, until
+from scans import packed_volume
 from steps import enter, finish, names
 
 

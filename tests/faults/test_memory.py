@@ -6,12 +6,13 @@ from subprocess import DEVNULL
 import numpy as np
 import pytest
 from desktop import drop
-from driver import SANITIZED
-from injecting import JARGON, THOROUGH, assert_works, limited, outcome, packed_volume, start
+from driver import limits_memory
+from injecting import JARGON, THOROUGH, assert_works, limited, outcome, start
+from scans import packed_volume
 from steps import export, finish, names
 
 MIB = 1 << 20
-pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitizer's own memory is past any limit")
+pytestmark = limits_memory
 
 
 @pytest.fixture

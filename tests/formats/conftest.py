@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from driver import SANITIZED
 
 
 @dataclass
@@ -75,7 +76,7 @@ class Viewer:
         """In one line that names the file and the cause, and without taking much memory."""
         if content is not None:
             self.write(name, content)
-        limit = (2 << 30, 2 << 30)
+        limit = resource.getrlimit(resource.RLIMIT_DATA) if SANITIZED else (2 << 30, 2 << 30)
         done = self.run("info", name, *flags, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, limit))
         assert (done.returncode, done.stdout) == (1, "")
         (line,) = done.stderr.splitlines()

@@ -9,6 +9,6 @@ int main(int count, char** /*arguments*/) {
   int raced = 0;
   tbb::parallel_for(0, 1000, [&](int index) { raced += index; });
   const volatile int overflowed = std::numeric_limits<int>::max() + count;
-  const int* freed = std::vector<int>(100, overflowed).data();
+  const int* freed = std::vector<int>(100, int(overflowed)).data();
   return *static_cast<const volatile int*>(freed) + raced;
 }

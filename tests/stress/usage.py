@@ -9,6 +9,11 @@ from driver import Window
 SLACK = {"RSS": 32, "threads": 0, "descriptors": 0, "GPU": 4}
 
 
+def gpu_figure(query: str) -> int:
+    lines = subprocess.check_output(["nvidia-smi", f"--query-{query}", "--format=csv,noheader,nounits"], text=True)
+    return sum(int(word) for word in lines.split() if word.isdigit())
+
+
 def usage(window: Window) -> dict[str, int]:
     pid = window.process.pid
     used = {
@@ -17,9 +22,8 @@ def usage(window: Window) -> dict[str, int]:
         "descriptors": len(os.listdir(f"/proc/{pid}/fd")),
     }
     if "CUDA" in window.state["path"]:
-        # A container's process numbers mean nothing to the driver, so this is the whole GPU's.
-        query = ["nvidia-smi", "--query-gpu=memory.used", "--format=csv,noheader,nounits"]
-        used["GPU"] = sum(map(int, subprocess.check_output(query, text=True).split()))
+        # In a container the driver's process numbers mean nothing, and it may list no processes at all.
+        used["GPU"] = gpu_figure("compute-apps=used_memory") or gpu_figure("gpu=memory.used")
     return used
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pytest
 from numpy.typing import NDArray
 
 State = dict[str, Any]
@@ -18,6 +19,7 @@ Point = tuple[int, int]
 Pixels = NDArray[np.uint8]
 SANITIZED = os.environ.get("VOXLOUPE_TEST_SANITIZED") == "1"
 TIMEOUT = 300 if SANITIZED else 30
+limits_memory = pytest.mark.skipif(SANITIZED, reason="a sanitizer's own memory is past any limit")
 # Root ignores permissions, unless it runs under this.
 UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all"] * (os.geteuid() == 0)
 

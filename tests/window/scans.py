@@ -1,5 +1,6 @@
 """Small generated scans."""
 
+import bz2
 from pathlib import Path
 
 import numpy as np
@@ -36,3 +37,10 @@ def ct_with_labels(folder: Path) -> tuple[Path, Path]:
     labels = np.zeros((9, 16, 20), np.uint32)
     labels[2:7, 5:11, 10:17] = LARGE_LABEL
     return save_scan(folder / "ct.nrrd", ct, (1.5, 1.5, 2)), save_scan(folder / "labels.nrrd", labels, (3, 3, 4))
+
+
+def packed_volume(path: Path, slices: int) -> Path:
+    """A small NRRD file that unpacks to 16 MiB for each slice, all of which must be read and held."""
+    header = f"NRRD0004\ntype: uint8\ndimension: 3\nsizes: 4096 4096 {slices}\nencoding: bzip2\n\n"
+    path.write_bytes(header.encode() + bz2.compress(bytes(1 << 24)) * slices)
+    return path

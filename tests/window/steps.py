@@ -1,6 +1,6 @@
 """What tests of opening and saving do again and again."""
 
-from driver import State, Window
+from driver import TIMEOUT, State, Window
 
 
 def names(state: State) -> list[str]:
@@ -26,7 +26,7 @@ def open_file(window: Window, path: object, key: str = "ctrl+o") -> State:
 
 def quit_window(window: Window) -> None:
     window.xdotool("key", "ctrl+q")
-    assert window.process.wait(30) == 0
+    assert window.process.wait(TIMEOUT) == 0
 
 
 def save_view(window: Window, path: object) -> State:

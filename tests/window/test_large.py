@@ -4,10 +4,11 @@ import os
 
 import numpy as np
 import pytest
-from driver import Launch
+from driver import Launch, limits_memory
 from steps import open_file, quit_window
 
 RAW = ["--dims", "1024,1024,1100", "--type", "u8"]
+pytestmark = limits_memory
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 from desktop import drop
 from driver import Launch
-from faults.injecting import packed_volume
 from formats.dicom_writer import dicom
+from scans import packed_volume
 from steps import enter, finish, names, open_file, quit_window
 
 
