@@ -153,8 +153,8 @@ LevelSetSize measure_level_set(Engine& engine, const Layer& layer, double level,
   const Layer image = as_image(layer);
   const Volume& volume = layer.volume;
   if (value_count(image) > 1) {
-    fail("{}: a level set needs one value for each voxel; choose how its {} channels are reduced", volume.name,
-         volume.layout.channels);
+    fail("{}: a level set needs one value for each voxel; choose how its {} channels are reduced, as with --channels",
+         volume.name, volume.layout.channels);
   }
   const double unit = volume.geometry.smallest_spacing();
   const glm::dmat3 steps(volume.geometry.world_from_voxel);

@@ -6,7 +6,7 @@ import mmap
 import os
 import socket
 import struct
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from contextlib import nullcontext
 from dataclasses import dataclass
 
@@ -60,7 +60,7 @@ def offer_of(array: Array, name: str, spacing: Sequence[float]) -> Offer:
         raise TypeError(f"the name must be a str, not {type(name).__name__}; the array comes first")
     if not 0 < len(name.encode()) <= _LONGEST_NAME or any(letter < " " or letter == "\x7f" for letter in name):
         raise ValueError(f"the name must have 1 to {_LONGEST_NAME} bytes, and no control codes")
-    if len(spacing) != 3 or not all(0 < step < math.inf for step in spacing):
+    if not isinstance(spacing, Sized) or len(spacing) != 3 or not all(0 < step < math.inf for step in spacing):
         raise ValueError("the spacing must be three finite numbers above zero, for x, y and z")
     if max(array.shape) >= 2**31:
         raise ValueError("an axis must be shorter than 2**31")

@@ -154,3 +154,23 @@ def test_an_error_is_one_line_with_the_cause_and_leaves_no_file(run, counting, t
     assert cause in done.stderr
     assert (done.stdout, done.stderr.count("\n")) == ("", 1)
     assert [path.name for path in tmp_path.iterdir()] == [counting]
+
+
+def test_an_array_that_misses_its_scan_gets_a_warning(run, counting):
+    run("apply", counting, "--spacing=2,2,3", "box:0", "-o", "scan.nrrd")
+    for command in (
+        ["apply", "scan.nrrd", f"subtract:{counting}", "-o", "a.npy"],
+        ["slice", "scan.nrrd", counting, "-o", "a.png"],
+    ):
+        assert f"{counting} has no spacing or origin" in run(*command).stderr
+    assert run("slice", counting, counting, "--spacing=2,2,3", "-o", "a.png").stderr == ""
+    run("apply", "scan.nrrd", "crop:0,0,0,4,2,2", "-o", "left.nrrd")
+    run("apply", "scan.nrrd", "crop:8,0,0,12,2,2", "-o", "right.nrrd")
+    assert run("slice", "scan.nrrd", "right.nrrd", "-o", "a.png").stderr == ""
+    assert "right.nrrd lies outside left.nrrd" in run("slice", "left.nrrd", "right.nrrd", "-o", "a.png").stderr
+
+
+def test_a_mistyped_command_is_named_and_british_spelling_is_taken(run, counting):
+    assert "did you mean render?" in run("rendr", counting, "-o", "a.png", status=2).stderr
+    assert "did you mean --help?" in run("help", status=2).stderr
+    assert run("sample", counting, "--space=normalised", "--filter=point", "--at=0,0,0").stdout == "1100\n"

@@ -1,6 +1,7 @@
 #include "viewer/state/camera_edits.hpp"
 
 #include "tests/state/views.hpp"
+#include "viewer/state/box_geometry.hpp"
 
 namespace voxloupe {
 namespace {
@@ -16,6 +17,7 @@ TEST(CameraEdits, CropsToACubeInTheWorldAndLooksAtIt) {
   const CameraFrame frame = place_camera(view.camera, view.base());
   EXPECT_TRUE(near(frame.eye + frame.forward * frame.target_distance, {-0.25, 11.5, 113.5}));
   EXPECT_LT(view.camera.distance, whole.distance / 3);
+  EXPECT_GE(plane_handles(view, view.volume_size).size(), 3);  // they have come along into the picture
   uncrop(view);
   EXPECT_TRUE(near(view.camera.pan, whole.pan));
   EXPECT_NEAR(view.camera.distance, whole.distance, 1e-9);

@@ -83,7 +83,10 @@ class Apply {
     Layer layer = input_.one_frame();
     const std::unique_ptr<Engine> engine = starting.get();
     for (Operation operation : operations_) {
-      if (auto* subtract = std::get_if<Subtract>(&operation)) subtract->other = operand(subtract->other.volume.name);
+      if (auto* subtract = std::get_if<Subtract>(&operation)) {
+        subtract->other = operand(subtract->other.volume.name);
+        if (const auto warning = misplacement(layer.volume, subtract->other.volume)) warn(*warning);
+      }
       layer = {apply_operation(*engine, layer, sampler, operation)};
     }
     save_volume(output_, layer.volume);

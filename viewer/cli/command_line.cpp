@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
+#include "core/io/bytes/text.hpp"
 #include "core/support/failure.hpp"
 #include "viewer/cli/command.hpp"
 #include "viewer/cli/declarations.hpp"
@@ -51,6 +52,18 @@ class AppFlags final : public Flags {
   std::string group_ = "Options";
 };
 
+/// For a word that is no command.
+void refuse_mistyped_command(const std::string& word) {
+  std::error_code unreadable;
+  if (word.find_first_of("./:") != std::string::npos || std::filesystem::exists(word, unreadable)) return;
+  if (word == "help" || word == "version") misuse("there is no command or file {0}; did you mean --{0}?", word);
+  for (const Command& command : commands()) {
+    if (io::lower(word).starts_with(command.name.substr(0, 3))) {
+      misuse("there is no command or file {}; did you mean {}?", word, command.name);
+    }
+  }
+}
+
 /// A first word that names no command is a file for the window.
 void dispatch(int argc, char** argv) {
   Command command = window_command();
@@ -64,6 +77,7 @@ void dispatch(int argc, char** argv) {
     footer += fmt::format("  {:9}{}\n", other.name, other.summary);
     if (argc > 1 && other.name == argv[1]) command = other;
   }
+  if (argc > 1 && command.name.empty()) refuse_mistyped_command(argv[1]);
   const int named = command.name.empty() ? 0 : 1;
   CLI::App app(command.summary, named != 0 ? "voxloupe " + command.name : "voxloupe");
   app.footer(fmt::format("{}Example:\n  {}", named != 0 ? "" : footer + "\n", command.example));

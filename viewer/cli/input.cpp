@@ -157,6 +157,7 @@ SavedView Input::first_view(std::optional<glm::ivec2> size, const std::function<
   view.details.clear();
   for (std::size_t i = from_view ? 1 : 0; i < files.size(); ++i) {
     LoadedVolume loaded = i == 0 ? load() : load_and_warn(files[i], further_options(files[i], load_options()));
+    if (const auto warning = view.empty() ? std::nullopt : misplacement(view.base(), loaded.volume)) warn(*warning);
     for (auto& [layer, statistics] : first_layers(loaded.volume, 0, complete_statistics(loaded), i > 0)) {
       view.scene.layers.push_back(std::move(layer));
     }

@@ -40,7 +40,7 @@ std::string choices(std::string_view separator = "|") {
 
 template <class E>
 E parse_choice(std::string_view text) {
-  const std::optional<E> value = from_name<E>(io::lower(text));
+  const std::optional<E> value = from_name<E>(io::lower(text) == "normalised" ? "normalized" : io::lower(text));
   if (!value) misuse("expected one of {}", choices<E>(", "));
   return *value;
 }

@@ -3,17 +3,28 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/support/grid.hpp"
 #include "viewer/state/plane_edits.hpp"
 
 namespace voxloupe {
 namespace {
 
+// A box is the map that takes the unit cube to it.
+
+glm::dmat4 whole_box(const View& view) { return world_from_space(view.base(), Space::Normalized); }
+
+glm::dmat4 crop_box(const View& view) {
+  glm::dmat4 box = whole_box(view);
+  box[3] = box * glm::dvec4(view.style.crop_low, 1);
+  for (int axis = 0; axis < 3; ++axis)
+    box[axis] *= std::max(view.style.crop_high[axis] - view.style.crop_low[axis], 1e-9);
+  return box;
+}
+
 class Projection {
  public:
-  Projection(const View& view, glm::dvec2 size)
-      : camera_(place_camera(view.camera, view.base())),
-        box_from_world_(glm::inverse(world_from_space(view.base(), Space::Normalized))),
-        size_(size) {}
+  Projection(const View& view, const glm::dmat4& box, glm::dvec2 size)
+      : camera_(place_camera(view.camera, view.base())), box_from_world_(glm::inverse(box)), size_(size) {}
 
   glm::dvec2 at(glm::dvec3 world) const { return camera_.project(world, size_); }
   glm::dvec3 target() const { return camera_.eye + camera_.forward * camera_.target_distance; }
@@ -75,23 +86,23 @@ class Projection {
 };
 
 template <class Visit>
-void for_each_box_edge(const Volume& volume, Visit visit) {
-  const std::array<glm::dvec3, 8> corners = box_corners(volume);
+void for_each_box_edge(const glm::dmat4& box, Visit visit) {
   for (int corner = 0; corner < 8; ++corner) {
     for (const int bit : {1, 2, 4}) {
-      if ((corner & bit) == 0) visit(corners[corner], corners[corner | bit]);
+      if ((corner & bit) == 0)
+        visit(transform_point(box, cell_corner(corner)), transform_point(box, cell_corner(corner | bit)));
     }
   }
 }
 
 /// The corners of the plane's cut through the box, in order round it.
-std::vector<glm::dvec3> plane_polygon(const View& view) {
+std::vector<glm::dvec3> plane_polygon(const View& view, const glm::dmat4& box) {
   if (!has_plane(view)) return {};
   const SlicePlane plane = world_plane(view);
   const glm::dvec3 normal = plane_normal(plane);
   std::vector<glm::dvec3> points;
   glm::dvec3 sum(0);
-  for_each_box_edge(view.base(), [&](glm::dvec3 from, glm::dvec3 to) {
+  for_each_box_edge(box, [&](glm::dvec3 from, glm::dvec3 to) {
     const double first = glm::dot(normal, from - plane.center);
     const double second = glm::dot(normal, to - plane.center);
     if ((first < 0) != (second < 0)) sum += points.emplace_back(glm::mix(from, to, first / (first - second)));
@@ -101,6 +112,18 @@ std::vector<glm::dvec3> plane_polygon(const View& view) {
     return std::atan2(glm::dot(point - middle, across), glm::dot(point - middle, plane.x_delta));
   });
   return points;
+}
+
+/// The plane's outline and handles are on what is drawn, unless the plane has left that.
+glm::dmat4 handled_box(const View& view) {
+  return plane_polygon(view, crop_box(view)).empty() ? whole_box(view) : crop_box(view);
+}
+
+std::vector<Edge> edges_of(const View& view, const glm::dmat4& box, glm::dvec2 size) {
+  const Projection projection(view, box, size);
+  std::vector<Edge> edges;
+  for_each_box_edge(box, [&](glm::dvec3 from, glm::dvec3 to) { projection.add_edge(edges, from, to); });
+  return edges;
 }
 
 PlaneHandle push_handle(const View& view, const Projection& projection, glm::dvec3 world) {
@@ -117,35 +140,16 @@ double Edge::distance_to(glm::dvec2 position) const {
   return glm::distance(position, from + along * std::clamp(share, 0.0, 1.0));
 }
 
-std::vector<Edge> box_edges(const View& view, glm::dvec2 size) {
-  const Projection projection(view, size);
-  std::vector<Edge> edges;
-  for_each_box_edge(view.base(), [&](glm::dvec3 from, glm::dvec3 to) { projection.add_edge(edges, from, to); });
-  return edges;
-}
+std::vector<Edge> box_edges(const View& view, glm::dvec2 size) { return edges_of(view, whole_box(view), size); }
 
 std::vector<Edge> crop_edges(const View& view, glm::dvec2 size) {
-  const RenderStyle& style = view.style;
-  if (!style.cropped()) return {};
-  const glm::dmat4 world_from_box = world_from_space(view.base(), Space::Normalized);
-  const glm::dmat4 box_from_world = glm::inverse(world_from_box);
-  const auto cropped = [&](glm::dvec3 world) {
-    const glm::dvec3 corner = transform_point(box_from_world, world);
-    return transform_point(world_from_box, glm::mix(style.crop_low, style.crop_high, corner));
-  };
-  const Projection projection(view, size);
-  std::vector<Edge> edges;
-  for_each_box_edge(view.base(), [&](glm::dvec3 from, glm::dvec3 to) {
-    const std::size_t count = edges.size();
-    projection.add_edge(edges, cropped(from), cropped(to));
-    if (edges.size() > count) edges.back().in_front = projection.faces_eye((from + to) / 2.0);
-  });
-  return edges;
+  return view.style.cropped() ? edges_of(view, crop_box(view), size) : std::vector<Edge>();
 }
 
 std::vector<Edge> plane_outline(const View& view, glm::dvec2 size) {
-  const Projection projection(view, size);
-  const std::vector<glm::dvec3> points = plane_polygon(view);
+  const glm::dmat4 box = handled_box(view);
+  const Projection projection(view, box, size);
+  const std::vector<glm::dvec3> points = plane_polygon(view, box);
   std::vector<Edge> edges;
   for (std::size_t i = 0; i < points.size(); ++i)
     projection.add_edge(edges, points[i], points[(i + 1) % points.size()]);
@@ -153,9 +157,10 @@ std::vector<Edge> plane_outline(const View& view, glm::dvec2 size) {
 }
 
 std::vector<PlaneHandle> plane_handles(const View& view, glm::dvec2 size) {
-  std::vector<glm::dvec3> corners = plane_polygon(view);
+  const glm::dmat4 box = handled_box(view);
+  std::vector<glm::dvec3> corners = plane_polygon(view, box);
   if (corners.empty()) return {};
-  const Projection projection(view, size);
+  const Projection projection(view, box, size);
   std::vector<PlaneHandle> handles;
 
   // The corner furthest to the right covers no data.
@@ -173,7 +178,7 @@ std::vector<PlaneHandle> plane_handles(const View& view, glm::dvec2 size) {
     const double radius = projection.exit_distance(pivot, outwards);
     const glm::dvec3 world = pivot + outwards * radius;
     // So short a lever would be too touchy, and the opposite handle does the same.
-    if (radius < 0.04 * box_diagonal(view.base()) || !projection.shows(world)) continue;
+    if (radius < 0.04 * glm::length(transform_vector(box, glm::dvec3(1))) || !projection.shows(world)) continue;
     const glm::dvec2 inwards = projection.at(pivot) - projection.at(world) + glm::dvec2(0, 1e-9);
     handles.push_back({PlaneHandle::Kind::Tilt, projection.at(world),
                        projection.motion(world, normal * radius, inwards), glm::cross(outwards, normal),
@@ -190,7 +195,7 @@ std::optional<PlaneHandle> handle_at(const View& view, glm::dvec2 size, glm::dve
 
   for (const Edge& edge : plane_outline(view, size)) {
     if (!edge.in_front || edge.distance_to(position) > reach / 3) continue;
-    const Projection projection(view, size);
+    const Projection projection(view, whole_box(view), size);
     // The speed is that at the point looked at, which unlike the outline's corners is never behind the eye.
     PlaneHandle handle = push_handle(view, projection, projection.target());
     handle.position = position;

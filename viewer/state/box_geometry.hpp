@@ -20,7 +20,8 @@ std::vector<Edge> box_edges(const View& view, glm::dvec2 size);
 /// Empty where nothing is cropped.
 std::vector<Edge> crop_edges(const View& view, glm::dvec2 size);
 
-/// Where the plane meets the sides of the box, in order; empty where it misses the box, or is invalid.
+/// Where the plane meets the sides of the crop box, or else of the whole box, in order; empty where it misses the box,
+/// or is invalid.
 std::vector<Edge> plane_outline(const View& view, glm::dvec2 size);
 
 struct PlaneHandle {

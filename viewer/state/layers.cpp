@@ -29,6 +29,32 @@ void add_layers(View& view, const std::vector<OpenedLayer>& layers) {
   }
 }
 
+std::optional<std::string> misplacement(const Volume& base, const Volume& other) {
+  const glm::dmat4 drift = glm::inverse(base.geometry.world_from_voxel) * other.geometry.world_from_voxel;
+  glm::dvec3 low(HUGE_VAL);
+  glm::dvec3 high(-HUGE_VAL);
+  for (const glm::dvec3& corner : box_corners(other)) {
+    const glm::dvec3 texel = transform_point(texel_from_space(base, Space::World), corner);
+    low = glm::min(low, texel);
+    high = glm::max(high, texel);
+  }
+  const glm::ivec3 dims = base.layout.dims;
+  const bool alike = other.layout.dims == dims || other.layout.dims == glm::ivec3(dims.z, dims.y, dims.x);
+  const bool in_place =
+      glm::length(glm::dvec3(drift[3])) < 0.5 && glm::distance(high, glm::dvec3(other.layout.dims)) < 0.5;
+  for (const Volume* bare : {&other, &base}) {
+    if (!alike || in_place || bare->geometry != Geometry{}) continue;
+    return fmt::format(
+        "{} has the shape of {}, but does not line up with it: {} has no spacing or origin. Save it as NIfTI or NRRD, "
+        "with the other's.",
+        other.name, base.name, bare->name);
+  }
+  if (glm::any(glm::lessThanEqual(high, glm::dvec3(0)) || glm::greaterThanEqual(low, glm::dvec3(dims)))) {
+    return fmt::format("{} lies outside {} in the world.", other.name, base.name);
+  }
+  return std::nullopt;
+}
+
 void remove_layer(View& view, std::size_t index) {
   if (view.scene.layers.size() < 2) return;
   const SlicePlane plane = world_plane(view);

@@ -101,6 +101,8 @@ void LiveLayers::add_pushed(const Arrival& arrival) {
   OpenedLayer opened = workspace.view.empty() ? arrival.renewal.first.front() : arrival.as_overlay;
   opened.layer.volume = arrival.renewal.volume;
   if (!workspace.view.empty()) {
+    if (const auto warning = misplacement(workspace.view.base(), opened.layer.volume))
+      workspace.report({*warning, false});
     return ui_.amend([&](View& view) {
       if (!view.empty() && !has_layer_of(view, arrival.renewal.file)) add_layers(view, {opened});
     });

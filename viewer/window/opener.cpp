@@ -44,6 +44,10 @@ void Opener::finish(const LoadRequest& request, const LoadResult& result) {
     });
   }
   if (result.saved || !result.layers.empty()) show(request, result);
+  for (const OpenedLayer& opened : result.layers) {
+    if (const auto warning = misplacement(ui_.view().base(), opened.layer.volume))
+      ui_.workspace.report({*warning, false});
+  }
 }
 
 void Opener::show(const LoadRequest& request, const LoadResult& result) {

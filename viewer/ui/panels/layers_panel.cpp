@@ -104,7 +104,7 @@ std::string summary(const Volume& volume) {
 }
 
 bool could_be_labels(const Layer& layer, const Statistics& statistics) {
-  return layer.volume.layout.channels == 1 && statistics.min >= 0 && statistics.max == std::floor(statistics.max);
+  return layer.volume.layout.channels == 1 && statistics.min >= -1 && statistics.max == std::floor(statistics.max);
 }
 
 void draw_style(Ui& ui, Layer& layer) {
