@@ -27,7 +27,11 @@ FieldPlane place_plane(const SliceRequest& request, const Layer& layer) {
     const glm::dvec3 half =
         glm::normalize(glm::cross(world.x_delta, world.y_delta)) * std::min(request.slab.thickness / 2, farthest);
     const glm::dvec3 texels = transform_vector(texel_from_space(volume, Space::World), half);
-    const double reach = std::clamp(std::ceil(greatest(glm::abs(texels)) / kSlabStep), 1.0, kLongestSlabReach);
+    // Past several times the volume there is nothing new to meet, so the samples may spread out.
+    const glm::dvec3 dims = volume.layout.dims;
+    const double most =
+        bounded ? kLongestSlabReach : std::clamp(4 * (dims.x + dims.y + dims.z), 256.0, kLongestSlabReach);
+    const double reach = std::clamp(std::ceil(greatest(glm::abs(texels)) / kSlabStep), 1.0, most);
     placed.slab_reach = int(reach);
     placed.slab_step = texels / reach / (reads_normalized(sampler) ? glm::dvec3(volume.layout.dims) : glm::dvec3(1));
   }

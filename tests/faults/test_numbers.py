@@ -148,6 +148,7 @@ def test_each_number_of_a_view_is_refused_or_drawn(launch, tmp_path):
     assert len(taken) > 50
 
     # The window draws more from a view than the commands do. It gets several of the numbers at a time.
+    view["sampler"]["filter"] = "linear"
     window = launch(path)
     window.resize(1000, 420)
     random.Random(1).shuffle(taken)
