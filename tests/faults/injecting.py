@@ -56,14 +56,6 @@ def until(condition: Callable[[], object]) -> None:
         time.sleep(0.002)
 
 
-def sparse_volume(path: Path, *sizes: int) -> Path:
-    """A NRRD file of zero bytes that takes no room on the disk."""
-    header = "NRRD0004\ntype: uint8\ndimension: 3\nsizes: {} {} {}\nencoding: raw\n\n".format(*sizes)
-    path.write_text(header)
-    os.truncate(path, len(header) + sizes[0] * sizes[1] * sizes[2])
-    return path
-
-
 def assert_works(window: Window) -> None:
     """It takes input, and draws a picture that is not blank."""
     window.move("slice")

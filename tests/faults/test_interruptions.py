@@ -2,10 +2,11 @@
 
 import signal
 
+import numpy as np
 import pytest
 from desktop import close_by_frame, drop
 from driver import TIMEOUT
-from injecting import assert_works, contents, sparse_volume, start, until
+from injecting import assert_works, contents, start, until
 from scans import packed_volume
 from steps import enter, finish, names
 
@@ -13,6 +14,15 @@ from steps import enter, finish, names
 @pytest.fixture
 def slow(tmp_path):
     return packed_volume(tmp_path / "slow.nrrd", 128)
+
+
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    """Noise, which takes about a second to compress."""
+    path = tmp_path_factory.mktemp("large") / "large.npy"
+    np.save(path, np.tile(np.random.default_rng(1).integers(0, 100, (512, 512), np.uint8), (512, 1, 1)))
+    yield path
+    path.unlink()
 
 
 @pytest.fixture
@@ -34,9 +44,8 @@ def end(window, way):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_a_command_that_is_ended_while_it_writes_leaves_the_old_file(tmp_path, out, number):
-    large = sparse_volume(tmp_path / "large.nrrd", 512, 512, 256)
-    line = ["apply", large, "crop:0,0,0,512,512,256", "-o", out / "old.nii.gz"]
+def test_a_command_that_is_ended_while_it_writes_leaves_the_old_file(large, out, number):
+    line = ["apply", large, "crop:0,0,0,512,512,512", "-o", out / "old.nii.gz"]
     with start(*line, under=["env", "--default-signal"]) as process:
         until(lambda: list(out.glob(".*")))
         process.send_signal(number)
@@ -44,9 +53,8 @@ def test_a_command_that_is_ended_while_it_writes_leaves_the_old_file(tmp_path, o
     assert contents(out) == {"old.nii.gz": b"precious"}
 
 
-def test_a_signal_that_is_ignored_stays_so(tmp_path, out):
-    large = sparse_volume(tmp_path / "large.nrrd", 512, 512, 256)
-    with start("apply", large, "crop:0,0,0,512,512,256", "-o", out / "new.nii.gz", under=["nohup"]) as process:
+def test_a_signal_that_is_ignored_stays_so(large, out):
+    with start("apply", large, "crop:0,0,0,512,512,512", "-o", out / "new.nii.gz", under=["nohup"]) as process:
         until(lambda: list(out.glob(".*")))
         process.send_signal(signal.SIGHUP)
         assert process.wait(TIMEOUT) == 0
@@ -61,13 +69,13 @@ def test_quitting_in_mid_load(launch, numbered, slow, capfd, way):
 
 
 @pytest.mark.parametrize("way", ["frame", "signal"])
-def test_quitting_in_mid_save_leaves_the_old_file(launch, tmp_path, out, way):
-    window = launch(sparse_volume(tmp_path / "large.nrrd", 1024, 1024, 256), "--mode", "mip")
+def test_quitting_in_mid_save_leaves_the_old_file(launch, large, out, way):
+    window = launch(large, "--mode", "mip")
     window.move("slice")
     window.key("m")
     window.click("section.Field")
     window.click("field.save")
-    enter(window, "out/old.nii.gz")
+    enter(window, out / "old.nii.gz")
     window.xdotool("key", "--delay", 0, "r")
     until(lambda: list(out.glob(".*")))
     assert end(window, way)
