@@ -47,6 +47,7 @@ def test_it_shows_at_once_and_fills_in(launch: Launch, large) -> None:
     window.key("shift+c")
     assert window.rest()["texts"]["3d.level"] == ""
     assert (window.screenshot("3d").min(axis=2) > 150).mean() > 0.05
+    assert window.key("shift+a")["distance"] == pytest.approx(state["distance"])
 
 
 def test_a_file_larger_than_memory_opens_and_its_count_can_be_cancelled(launch: Launch, tmp_path) -> None:

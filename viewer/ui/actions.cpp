@@ -13,6 +13,7 @@ namespace voxloupe {
 namespace {
 
 bool with_plane(const Ui& ui) { return has_plane(ui.view()); }
+bool with_crop(const Ui& ui) { return with_volume(ui) && ui.view().style.cropped(); }
 bool with_time(const Ui& ui) { return frame_count(ui.view()) > 1; }
 bool with_measurement(const Ui& ui) { return !ui.view().measurements.empty(); }
 
@@ -78,6 +79,7 @@ std::vector<Action> list_actions() {
       align("Slice across y", "Y", 1),
       align("Slice across z", "Z", 2),
       {"View", "Crop 3D to the slice", {"Shift+C"}, [](Ui& ui) { crop_to_slice(ui.view()); }, with_plane},
+      {"View", "Show all in 3D", {"Shift+A"}, [](Ui& ui) { uncrop(ui.view()); }, with_crop},
       {"View", "Reset", {"R"}, reset, with_volume},
       group(flag_switch("View", "Side panel", "B", &Arrangement::show_panel)),
       flag_switch("View", "Crosshair", "H", &Arrangement::show_crosshair),

@@ -26,7 +26,7 @@ void draw_crop_panel(Ui& ui) {
   ImGui::EndDisabled();
   if (!style.cropped()) return;
   ImGui::SameLine();
-  if (button(ui, "crop.reset", "Show all", {"Take the crop box away"})) uncrop(ui.view());
+  if (button(ui, "crop.reset", "Show all", {"Take the crop box away", "Shift+A"})) uncrop(ui.view());
 }
 
 }  // namespace voxloupe
