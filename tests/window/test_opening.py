@@ -111,3 +111,17 @@ def test_damaged_settings_are_replaced_and_newer_ones_kept(launch: Launch, numbe
     settings.write_text('{"version": 2, "recent": 5}')
     quit_window(launch(numbered))
     assert settings.read_text() == '{"version": 2, "recent": 5}'
+
+
+def test_undo_inside_a_field_whose_text_was_replaced_for_it(launch: Launch, numbered: Path) -> None:
+    """Dear ImGui 1.86 would apply the field's old edits to the new text, past its end."""
+    window = launch(numbered)
+    window.key("ctrl+o")
+    window.xdotool("type", "--delay", 0, "numbered.npy/../../" + numbered.parent.name + "/" + "x" * 30)
+    window.key("BackSpace", "Down", "ctrl+z", "ctrl+z", "ctrl+y", "Escape")
+
+    window.click("center.x")
+    window.xdotool("type", "--delay", 0, "1.0000000000000007")
+    window.key("BackSpace", "Return")
+    window.click("center.x")
+    assert window.key("ctrl+z", "ctrl+z", "ctrl+y", "Return")["center"][0] == 1

@@ -5,6 +5,7 @@
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 
 #include <cstdint>
 
@@ -95,6 +96,10 @@ void ImGuiPlatform::begin_frame(const std::vector<InputEvent>& events) {
   io.DisplaySize = {size.x, size.y};
   io.DisplayFramebufferScale = {1, 1};
   ImGui::NewFrame();
+#if IMGUI_VERSION_NUM < 18800
+  // A field that is entered again would keep its undo records, though its text may have changed, and be overrun.
+  if (GImGui->InputTextState.ID != GImGui->ActiveId) GImGui->InputTextState.ID = 0;
+#endif
 }
 
 bool ImGuiPlatform::end_frame(bool input_waits) {

@@ -188,11 +188,12 @@ bool FileBrowser::draw_name(Ui& ui) {
   std::string typed = name_;
   typed.resize(PATH_MAX);
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-  const bool entered =
-      ImGui::InputTextWithHint("##files.name", "A name or a path", typed.data(), typed.size() + 1,
-                               ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackCompletion |
-                                   ImGuiInputTextFlags_CallbackHistory | ImGuiInputTextFlags_AutoSelectAll,
-                               on_key, this);
+  // Before 1.88, ImGui keeps its undo records when on_key replaces the text, and would apply them past its end.
+  const bool entered = ImGui::InputTextWithHint(
+      "##files.name", "A name or a path", typed.data(), typed.size() + 1,
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackCompletion |
+          ImGuiInputTextFlags_CallbackHistory | ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_NoUndoRedo,
+      on_key, this);
   describe(ui, "files.name", {"Tab completes a name, and the arrows go through the list"});
   typed.resize(std::strlen(typed.c_str()));
   // A field that a click has just left still holds its old text.
