@@ -24,7 +24,7 @@ std::vector<OpenedLayer> first_picture(LoadedVolume& loaded, const FileRequest& 
 
 void prepare_ahead(const CurrentEngine& engine, const Volume& volume) {
   try {
-    if (const std::shared_ptr<Engine> current = engine) prepare_scene(*current, {.layers = {{volume}}});
+    if (const std::shared_ptr<Engine> current = engine.get()) prepare_scene(*current, {.layers = {{volume}}});
   } catch (const Error&) {
     return;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <atomic>
+#include <mutex>
 
 #include "core/engine/engine.hpp"
 #include "viewer/state/renewal.hpp"
@@ -8,7 +8,22 @@
 namespace voxloupe {
 
 /// The window's engine, for other threads: null while it starts, and another after a fault of the GPU.
-using CurrentEngine = std::atomic<std::shared_ptr<Engine>>;
+/// GCC 12's atomic shared_ptr would do, but for a load that does not order itself before the next store.
+class CurrentEngine {
+ public:
+  std::shared_ptr<Engine> get() const {
+    const std::scoped_lock lock(mutex_);
+    return engine_;
+  }
+  void set(std::shared_ptr<Engine> engine) {
+    const std::scoped_lock lock(mutex_);
+    engine_.swap(engine);
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::shared_ptr<Engine> engine_;
+};
 
 /// The layers that opening `loaded` would give.
 std::vector<OpenedLayer> first_picture(LoadedVolume& loaded, const FileRequest& file, bool overlay,

@@ -35,7 +35,7 @@ class Inbox {
   /// Forgets the names that are not `shown`, and have nothing on its way.
   Mail collect(const std::set<std::string>& shown);
 
-  std::shared_ptr<Engine> engine() const { return engine_; }
+  std::shared_ptr<Engine> engine() const { return engine_.get(); }
 
  private:
   struct Entry {

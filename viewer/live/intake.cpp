@@ -26,7 +26,7 @@ std::shared_ptr<const VoxelSource> Intake::onto_gpu(const Parcel& parcel, const 
 
 Arrival Intake::take(Parcel parcel, const CurrentEngine& engine, const Progress& progress) {
   Volume& volume = parcel.volume;
-  volume.source = onto_gpu(parcel, engine);
+  volume.source = onto_gpu(parcel, engine.get());
   const bool on_gpu = volume.source != nullptr;
   if (!on_gpu) {
     auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);

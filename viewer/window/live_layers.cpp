@@ -18,7 +18,7 @@ void LiveLayers::listen(std::function<void(View&)> adjust) {
 }
 
 bool LiveLayers::begin_frame() {
-  if (renderer_.started()) engine_ = renderer_.engine().get().engine;
+  if (renderer_.started()) engine_.set(renderer_.engine().get().engine);
   busy_ = false;
   // Contrast that followed the voxels would move under the hand that is setting it.
   const bool setting_contrast = ui_.histogram_grab || (ui_.drag && ui_.drag->start.scene != ui_.view().scene);
@@ -89,7 +89,7 @@ bool LiveLayers::take_pushes() {
   ui_.feeds = std::move(mail.feeds);
   for (const std::string& failure : mail.failures) ui_.workspace.report({failure});
   for (const Arrival& arrival : mail.arrivals) {
-    if (arrival.on_gpu && arrival.engine.lock() != engine_.load()) continue;  // the GPU has failed since
+    if (arrival.on_gpu && arrival.engine.lock() != engine_.get()) continue;  // the GPU has failed since
     ui_.amend(renewal(arrival.renewal));
     if (!has_layer_of(ui_.view(), arrival.renewal.file)) add_pushed(arrival);
   }
