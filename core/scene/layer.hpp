@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <optional>
 
 #include "core/scene/colormap.hpp"
 #include "core/scene/transfer_function.hpp"
@@ -37,6 +38,10 @@ constexpr auto names_of(LayerStyle) { return std::array{"image", "labels", "labe
 enum class Blend { Over, Threshold, Add };
 constexpr auto names_of(Blend) { return std::array{"over", "threshold", "add"}; }
 
+/// How a layer is drawn in 3D: direct volume rendering, maximum intensity projection, or an isosurface.
+enum class RenderMode { Dvr, Mip, Iso };
+constexpr auto names_of(RenderMode) { return std::array{"dvr", "mip", "iso"}; }
+
 struct ValueRange {
   double low = 0;
   double high = 1;
@@ -63,6 +68,7 @@ struct Layer {
   TransferFunction transfer;  // for DVR
   double level = 0;           // for the isosurface
   glm::vec3 surface_color{0.93F, 0.88F, 0.78F};
+  std::optional<RenderMode> mode;  // without one, it follows RenderStyle::mode
 
   bool operator==(const Layer&) const = default;
 };

@@ -29,9 +29,6 @@ struct SliceRequest {
   bool operator==(const SliceRequest&) const = default;
 };
 
-enum class RenderMode { Dvr, Mip, Iso };
-constexpr auto names_of(RenderMode) { return std::array{"dvr", "mip", "iso"}; }
-
 /// A two-sided headlight.
 struct Light {
   float ambient = 0.3F;
@@ -41,12 +38,12 @@ struct Light {
   bool operator==(const Light&) const = default;
 };
 
-/// Quick takes longer steps where the picture stays the same, and on the CPU finer weights. EveryStep only skips what
-/// cannot show. Plain skips nothing, and is the yardstick for tests and benchmarks.
-enum class Marching { Quick, EveryStep, Plain };
+/// Quick skips empty space, and shares values and normals among samples where the picture stays the same. Plain takes
+/// every sample and every normal, and is the yardstick for tests and benchmarks.
+enum class Marching { Quick, Plain };
 
 struct RenderStyle {
-  RenderMode mode = RenderMode::Dvr;
+  RenderMode mode = RenderMode::Dvr;  // of the layers that have none of their own
   Light light;
   double step = 0.5;  // in the smallest spacing of any visible layer
 
@@ -61,6 +58,7 @@ struct RenderStyle {
   bool cut_at_plane = false;  // leaves out what lies on the eye's side of the plane
   Marching marching = Marching::Quick;
 
+  RenderMode mode_of(const Layer& layer) const { return layer.mode.value_or(mode); }
   bool cropped() const { return crop_low != glm::dvec3(0) || crop_high != glm::dvec3(1); }
   bool operator==(const RenderStyle&) const = default;
 };
