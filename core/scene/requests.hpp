@@ -38,9 +38,9 @@ struct Light {
   bool operator==(const Light&) const = default;
 };
 
-/// Quick skips empty space, and shares values and normals among samples where the picture stays the same. Plain takes
-/// every sample and every normal, and is the yardstick for tests and benchmarks.
-enum class Marching { Quick, Plain };
+/// Quick skips empty space, and shares values and normals among samples where the picture stays the same. EveryStep
+/// only skips. Plain takes every sample and every normal, and is the yardstick for tests and benchmarks.
+enum class Marching { Quick, EveryStep, Plain };
 
 struct RenderStyle {
   RenderMode mode = RenderMode::Dvr;  // of the layers that have none of their own
