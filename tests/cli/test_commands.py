@@ -53,6 +53,28 @@ def test_a_turntable_is_numbered_frames_of_rising_azimuth(run, tmp_path):
     assert stats.keys() == {"backend", "device", "prepare_ms", "median_ms"}
 
 
+def test_the_reference_picture_takes_every_sample_and_every_normal(run, tmp_path):
+    edge = 24
+    voxels = np.pad(np.random.default_rng(1).random((edge - 8,) * 3), 4).astype(np.float32)
+    np.save(tmp_path / "noise.npy", voxels)
+    # Each ray runs down y through a row of voxel centres, so its samples are voxels and the means of two.
+    distance = 0.5 / (np.sqrt(3) * np.tan(np.radians(15)))
+    camera = ("--orthographic", "--azimuth", 0, "--elevation", 0, "--distance", distance, "--size", f"{edge}x{edge}")
+    look = ("--transfer", "0:#ffffff:0,1:#ffffff:0.1", "--light", "0.2,0.8,0")
+    run("render", "noise.npy", "--reference", *camera, *look, "-o", "reference.png")
+
+    def samples(field):
+        return np.stack([field, (field + np.roll(field, -1, axis=1)) / 2], axis=2).reshape(edge, -1, edge)[:, ::-1]
+
+    opacity = 1 - np.sqrt(1 - 0.1 * samples(voxels))
+    gradient = np.array([samples(slope) for slope in np.gradient(voxels)])
+    cosine = np.abs(gradient[1]) / np.maximum(np.linalg.norm(gradient, axis=0), 1e-20)
+    transmittance = np.cumprod(1 - opacity, axis=1) / (1 - opacity)
+    want = 255 * (transmittance * opacity * (0.2 + 0.8 * cosine)).sum(axis=1)[::-1, ::-1]
+    assert want.max() > 80
+    assert np.abs(np.asarray(Image.open(tmp_path / "reference.png"))[..., 0] - want).max() < 1
+
+
 def test_the_default_picture_depends_on_neither_the_unit_nor_the_step(run, tmp_path):
     def picture(*flags):
         run("render", "ball.npy", "--size", "64x64", *flags, "-o", "ball.png")

@@ -43,6 +43,8 @@ class Render {
                 [this](const std::string& text) { size_ = parse_size(text); });
     flags.value("--turntable", "N", "N frames, the azimuth rising by 360/N",
                 [this](const std::string& text) { frames_ = int(parse_integer(text, 1, 100000)); });
+    flags.toggle("--reference", "Takes every sample and every normal, with no shortcut; much slower",
+                 [this] { reference_ = true; });
     flags.toggle("--stats", "Prints the timings as JSON; -o is then optional", [this] { stats_ = true; });
   }
 
@@ -55,6 +57,7 @@ class Render {
     View view = input_.first_view(size_, [&]() -> Engine& { return *engine.get(); }).view;
     input_.select(view);
     view_flags_.apply(view);
+    if (reference_) view.style.marching = Marching::Plain;
     const RenderRequest request{view.scene, view.camera, view.style, view.plane, view.volume_size};
     Engine& started = *engine.get();
     const double prepare_ms = milliseconds_of([&] { prepare_render(started, request); });
@@ -100,6 +103,7 @@ class Render {
   std::string output_;
   std::optional<glm::ivec2> size_;
   std::optional<int> frames_;
+  bool reference_ = false;
   bool stats_ = false;
 };
 
