@@ -8,7 +8,7 @@
 #include "core/engine/engine.hpp"
 #include "core/engine/texture_key.hpp"
 #include "core/kernel/brick_jobs.hpp"
-#include "core/scene/requests.hpp"
+#include "core/kernel/march/scene.hpp"
 #include "core/support/cache.hpp"
 
 namespace voxloupe {
@@ -22,9 +22,11 @@ struct TableKey {
 };
 
 struct PreparedTable {
-  std::array<Buffer, 3> buffers;
+  Buffer entries;
+  Buffer stretches;
+  Buffer opaque_before;  // for OccupancyJob
   TransferTable view;
-  double finest;  // the narrowest stretch between two points; 0 where there is none
+  double finest;  // the narrowest segment between two points; 0 where there is none
   float densest;  // the largest alpha
 };
 
@@ -36,22 +38,36 @@ struct OccupancyKey {
   bool operator==(const OccupancyKey&) const = default;
 };
 
+struct MeasuredQuality {
+  MarchQuality quality;
+  double cost;
+  double error = 0;  // the square of that of an opaque pixel
+};
+
+/// All that a layer's errors depend on besides its ranges. The last is whether its normals are stored.
+using QualityKey = std::tuple<TableKey, Light, glm::mat3, Filter, bool>;
+
 struct PreparedRanges {
   BrickGrid grid;
   Buffer ranges;
-  Cache<OccupancyKey, std::byte> distances{3};
+  Cache<OccupancyKey, std::byte> distances{kMaxLayers};
   Cache<std::tuple<bool, float, float>, std::byte> peaks{2};  // by whether it is an image, and the window
-  Cache<std::tuple<TableKey, Light, glm::mat3>, int> paces{3};
+  Cache<QualityKey, std::vector<MeasuredQuality>> qualities{kMaxLayers};
 };
 
 /// All of a Field that its bricks' ranges depend on, besides the texture.
 using RangeKey = std::tuple<bool, AddressModes, float, ChannelMode, int, float, float>;
 
+/// How a Field makes one number of a texel: its mode and channel, its slope and intercept.
+using LevelKey = std::tuple<ChannelMode, int, float, float>;
+
 struct PreparedTexture {
   std::shared_ptr<const Texture> texture;
   Cache<AddressModes, const Texture> splines{2};
-  Cache<RangeKey, PreparedRanges> ranges{6};
-  Cache<std::monostate, std::shared_ptr<const Texture>> normals{1};  // null where there was no room
+  Cache<std::monostate, int> brick_edge{1};  // one for all ranges, so that their maps share a grid
+  Cache<RangeKey, PreparedRanges> ranges{kMaxLayers};
+  Cache<LevelKey, std::shared_ptr<const Texture>> normals{4};  // null where there was no room
+  Cache<LevelKey, std::vector<double>> corner_levels{4};
 };
 
 /// A scene's volumes, and whether its picture is so large that it takes room from them.

@@ -36,6 +36,9 @@ struct Target {
   /// A device pointer, such as a mapped pixel buffer's: the work is queued on the back end's stream, and not waited
   /// for. Otherwise it is host memory, which holds the picture on return. To the CPU back end they are the same.
   bool on_device = false;
+  /// For a 3D picture, memory of the same kind that takes the depth at which each ray became half opaque, as
+  /// CameraFrame::project gives it. It is infinite where a ray never did, and in a picture of MIPs alone.
+  float* depths = nullptr;
 };
 
 }  // namespace voxloupe

@@ -4,6 +4,7 @@
 
 #include "core/engine/transfer_tables.hpp"
 #include "core/kernel/job.hpp"
+#include "core/scene/shown_values.hpp"
 
 namespace voxloupe {
 namespace {
@@ -13,22 +14,21 @@ int brick_edge(Backend& backend, glm::ivec3 size) {
   return backend.spare_memory() > 64 * voxel_count(brick_counts(size, kSmallBrick)) ? kSmallBrick : kLargeBrick;
 }
 
-std::shared_ptr<PreparedRanges> brick_ranges(Binder& binder, const BoundField& bound) {
-  const Field& field = bound.field;
+std::shared_ptr<PreparedRanges> brick_ranges(Binder& binder, PreparedTexture& texture, const Field& field) {
   AddressModes edges = field.texture.address;  // one voxel out, only these two differ from clamping
   std::ranges::replace_if(
       edges, [](Address mode) { return mode != Address::Wrap && mode != Address::Border; }, Address::Clamp);
   const RangeKey key{
       field.filter == Filter::Cubic, edges, field.border, field.mode, field.channel, field.slope, field.intercept};
-  return bound.prepared->ranges.get(key, [&] {
+  return binder.hold(texture.ranges.get(key, [&] {
     auto made = std::make_shared<PreparedRanges>();
-    const int edge = brick_edge(binder.backend(), field.texture.size);
+    const int edge = *texture.brick_edge.get({}, [&] { return std::make_shared<int>(brick_edge(binder.backend(), field.texture.size)); });
     const glm::ivec3 count = brick_counts(field.texture.size, edge);
-    made->grid = {count, count - 1, edge, 1.0F / edge};
+    made->grid = {count, count - 1, float(edge), 1.0F / float(edge)};
     made->ranges = binder.allocate(voxel_count(made->grid.count) * sizeof(BrickRange));
     binder.backend().run({BrickRangeJob{made->grid.count, field, edge, contents<BrickRange>(made->ranges)}});
     return made;
-  });
+  }));
 }
 
 /// A map that `start` fills, and a `Spread` job then carries along each axis.
@@ -45,27 +45,57 @@ Buffer spread_map(Binder& binder, glm::ivec3 count, Start start) {
   return from;
 }
 
-Buffer brick_distances(Binder& binder, PreparedRanges& ranges, const OccupancyKey& key, const TransferTable& table) {
-  return ranges.distances.get(key, [&] {
+/// `table` is for OccupancyJob::Test::Opaque.
+const std::uint8_t* brick_distances(Binder& binder, PreparedRanges& ranges, const OccupancyKey& key,
+                                    const PreparedTable& table) {
+  return contents<std::uint8_t>(binder.hold(ranges.distances.get(key, [&] {
     return spread_map<DistanceJob, std::uint8_t>(binder, ranges.grid.count, [&](std::uint8_t* map) {
-      return OccupancyJob{ranges.grid.count, contents<BrickRange>(ranges.ranges), key.test, key.level, table, map};
+      return OccupancyJob{ranges.grid.count, contents<BrickRange>(ranges.ranges), key.test, key.level, table.view,
+                          contents<int>(table.opaque_before), map};
     });
-  });
+  })));
 }
 
-Buffer brick_peaks(Binder& binder, PreparedRanges& ranges, const Paint& paint) {
-  return ranges.peaks.get({paint.style == LayerStyle::Image, paint.low, paint.inverse_width}, [&] {
+const std::uint32_t* brick_peaks(Binder& binder, PreparedRanges& ranges, const Paint& paint) {
+  return contents<std::uint32_t>(binder.hold(ranges.peaks.get({paint.style == LayerStyle::Image, paint.low, paint.inverse_width}, [&] {
     return spread_map<SpreadPeaksJob, std::uint32_t>(binder, ranges.grid.count, [&](std::uint32_t* map) {
       return PeakJob{ranges.grid.count, contents<BrickRange>(ranges.ranges), paint, map};
     });
-  });
+  })));
 }
 
-OccupancyKey occupancy_key(const Layer& layer, RenderMode mode, const TableKey& table) {
-  using Test = OccupancyJob::Test;
-  if (layer.style != LayerStyle::Image) return {Test::Labelled};
-  return mode == RenderMode::Dvr ? OccupancyKey{Test::Opaque, 0, table}
-                                 : OccupancyKey{Test::Crosses, float(layer.level)};
+/// A picture of MIPs alone projects the red, green and blue of a colour apart, each with its own peaks.
+void prepare_channel_peaks(Binder& binder, PreparedTexture& texture, MarchLayer& march) {
+  Field field = march.field;
+  field.mode = ChannelMode::Single;
+  for (field.channel = 0; field.channel < march.channels_read(); ++field.channel) {
+    const auto ranges = brick_ranges(binder, texture, field);
+    march.bricks.grid = ranges->grid;
+    march.bricks.peaks[field.channel] = brick_peaks(binder, *ranges, march.paint);
+  }
+}
+
+/// An isosurface's object lies on the side of the level that most of the volume's corners are not on. With half of
+/// them on each side, it lies below a level of 0, as that of a distance field does, and above any other.
+bool object_is_below(const Layer& layer, const Volume& original, PreparedTexture& texture, const Field& field) {
+  const auto levels = texture.corner_levels.get({field.mode, field.channel, field.slope, field.intercept}, [&] {
+    auto read = std::make_shared<std::vector<double>>();
+    for (int corner = 0; corner < 8; ++corner) {
+      const glm::ivec3 voxel = cell_corner(corner) * (original.layout.dims - 1);
+      read->push_back(read_reduced(original, layer.channels, {voxel, voxel + 1}, layer.frame).front());
+    }
+    return read;
+  });
+  const auto high = std::ranges::count_if(*levels, [&](double level) { return level >= layer.level; });
+  const auto low = std::ranges::count_if(*levels, [&](double level) { return level < layer.level; });
+  return high == low ? high > 0 && layer.level == 0 : high > low;
+}
+
+/// Rays are marched in texel coordinates wherever the address modes allow it. Labels are always clamped.
+Sampler marching_sampler(const Layer& layer, Sampler sampler) {
+  sampler.address = layer.style == LayerStyle::Image ? effective_address(sampler) : AddressModes{};
+  sampler.space = Space::World;
+  return sampler;
 }
 
 }  // namespace
@@ -81,45 +111,76 @@ SceneBox SceneSpace::box(const glm::dmat4& coordinates_from_world, glm::dvec3 si
   return {glm::dmat3(matrix), matrix[3], size};
 }
 
+unsigned long long clamped_object(Binder& binder, std::shared_ptr<const Texture> texture, Filter filter) {
+  const TextureView view = binder.field(std::move(texture), {}).texture;
+  return filter == Filter::Point ? view.nearest : view.linear;
+}
+
+double fetches_per_sample(const MarchLayer& layer) {
+  const Filter filter = layer.field.filter;
+  return layer.channels_read() * (filter == Filter::Cubic ? 12 : (filter == Filter::Exact ? 6 : 1));
+}
+
 PreparedLayer prepare_layer(Binder& binder, const Layer& layer, const RenderRequest& request, const SceneSpace& space) {
   const RenderStyle& style = request.style;
-  // Rays are marched in texel coordinates wherever the address modes allow it.
-  Sampler sampler = request.scene.sampler;
-  sampler.address = effective_address(sampler);
-  sampler.space = Space::World;
+  const Sampler sampler = marching_sampler(layer, request.scene.sampler);
   const BoundField bound = binder.field(layer, sampler);
+  PreparedTexture& texture = *bound.prepared;
   // A reduced volume fills the original's box, and is as opaque.
-  const ReducedSource* level = reduced_source(layer.volume);
-  const glm::dvec3 end = level != nullptr ? level->end() : glm::dvec3(layer.volume.layout.dims);
-  const double spacing = (level != nullptr ? level->original() : layer.volume).geometry.smallest_spacing();
-  MarchLayer march{.field = bound.field,
-                   .box = space.box(texel_from_space(layer.volume, Space::World), end),
-                   .paint = binder.paint(layer),
-                   .level = float(layer.level),
-                   .surface_color = layer.surface_color};
+  const ReducedSource* reduced = reduced_source(layer.volume);
+  const Volume& original = reduced != nullptr ? reduced->original() : layer.volume;
+  const glm::dvec3 end = reduced != nullptr ? reduced->end() : glm::dvec3(layer.volume.layout.dims);
+  const double step = style.step * space.unit / original.geometry.smallest_spacing();
+  // A voxel just on the level is at or above it, even where scaling the texel has rounded it down.
+  const double slack = 1e-6 * std::max(std::abs(layer.level), std::abs(layer.volume.scale.intercept));
+  PreparedLayer prepared{
+      .march = {.field = bound.field,
+                .paint = binder.paint(layer),
+                .clamped = clamped_object(binder, texture.texture, sampler.filter),
+                .box = space.box(texel_from_space(layer.volume, Space::World), end),
+                .mode = style.mode_of(layer),
+                .step = float(step),
+                .opacity = saturate_unit(layer.opacity),
+                .level = float(layer.level - slack),
+                .surface_color = pack_color30(layer.surface_color),
+                .smooth_labels = sampler.filter != Filter::Point,
+                .has_edges = std::ranges::any_of(sampler.address, [](Address mode) { return mode != Address::None && mode != Address::Clamp; })},
+      .table = {layer.transfer, layer.opacity, step},
+      .texture = bound.prepared};
+  MarchLayer& march = prepared.march;
 
+  using Test = OccupancyJob::Test;
+  OccupancyKey occupancy{Test::Labelled};
+  std::shared_ptr<PreparedTable> table;
   double value_range = std::max(layer.window.high - layer.window.low, std::abs(layer.level));
-  TableKey table_key{layer.transfer, layer.opacity, style.step * space.unit / spacing};
-  if (layer.style != LayerStyle::Image) table_key.transfer = {{{0, {}, 0}, {1, {}, layer.opacity}}};
-  float densest = 1;
-  if (style.mode == RenderMode::Dvr) {
-    const auto table = transfer_table(binder, table_key);
+  if (march.labelled()) {
+    march.paint.inverse_width = 0;  // so that no label hides the bricks of a higher one from a MIP
+    if (march.mode == RenderMode::Dvr) march.opacity = float(1 - std::pow(1 - march.opacity, step));
+  } else if (march.mode == RenderMode::Dvr) {
+    table = transfer_table(binder, prepared.table);
     march.table = table->view;
-    densest = table->densest;
+    prepared.densest = table->densest;
     if (table->finest > 0) value_range = table->finest;
+    occupancy = {Test::Opaque, 0, prepared.table};
+  } else if (march.mode == RenderMode::Iso) {
+    march.object_below = object_is_below(layer, original, texture, march.field);
+    occupancy = {march.object_below ? Test::Below : Test::Above, march.level};
   }
   march.gradient_scale = value_range > 1e-38 ? float(1 / value_range) : 1;
 
-  if (style.marching == Marching::Plain) return {march, table_key, densest, bound.prepared, nullptr};
-  const auto ranges = binder.hold(brick_ranges(binder, bound));
-  march.bricks.grid = ranges->grid;
-  if (style.mode == RenderMode::Mip) {
-    march.bricks.peaks = contents<std::uint32_t>(binder.hold(brick_peaks(binder, *ranges, march.paint)));
-  } else {
-    const OccupancyKey key = occupancy_key(layer, style.mode, table_key);
-    march.bricks.distances = contents<std::uint8_t>(binder.hold(brick_distances(binder, *ranges, key, march.table)));
+  if (style.marching == Marching::Plain) return prepared;
+  if (march.colored() && is_projection(request)) {
+    prepare_channel_peaks(binder, texture, march);
+    return prepared;
   }
-  return {march, table_key, densest, bound.prepared, ranges};
+  prepared.ranges = brick_ranges(binder, texture, march.field);
+  march.bricks.grid = prepared.ranges->grid;
+  if (march.mode == RenderMode::Mip) {
+    march.bricks.peaks[0] = brick_peaks(binder, *prepared.ranges, march.paint);
+  } else {
+    march.bricks.distances = brick_distances(binder, *prepared.ranges, occupancy, table ? *table : PreparedTable{});
+  }
+  return prepared;
 }
 
 }  // namespace voxloupe

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "core/engine/binder.hpp"
-#include "core/kernel/rays.hpp"
+#include "core/kernel/march/scene.hpp"
 
 namespace voxloupe {
 
-/// Where scene space lies in the world: see core/kernel/rays.hpp.
+/// Where scene space lies in the world: see core/kernel/march/scene.hpp.
 struct SceneSpace {
   glm::dvec3 origin;
   double unit;
@@ -25,5 +25,12 @@ struct PreparedLayer {
 
 /// Binds a layer for marching, and prepares its table and bricks where they are not yet there.
 PreparedLayer prepare_layer(Binder& binder, const Layer& layer, const RenderRequest& request, const SceneSpace& space);
+
+/// CUDA's object that reads a texture clamped and in texel coordinates: the nearest texel for Filter::Point, and
+/// otherwise linearly.
+unsigned long long clamped_object(Binder& binder, std::shared_ptr<const Texture> texture, Filter filter);
+
+/// About how many linear fetches one of a layer's samples costs.
+double fetches_per_sample(const MarchLayer& layer);
 
 }  // namespace voxloupe

@@ -2,162 +2,104 @@
 
 #include <algorithm>
 
-#include "core/engine/pace.hpp"
-#include "core/engine/slice_job.hpp"
+#include "core/engine/march_scene.hpp"
 #include "core/kernel/job.hpp"
 
 namespace voxloupe {
 namespace {
 
-constexpr double kShortestStep = 0.01;
+/// The most fetches that one launch could take if nothing were skipped, which is about a second on a small GPU. A
+/// display's driver resets a GPU that is held for several.
+constexpr double kFetchesPerLaunch = 0x1p35;
 
-/// A request's camera and plane in scene space.
-struct Staging {
-  SceneSpace space;
-  CameraFrame camera;
-  SlicePlane plane;
-  bool has_plane;
-  double diagonal;
-};
-
-/// Spacings that differ a thousandfold would make rays of millions of samples. Opacities allow for the longer step.
-double shortest_unit(const Volume& volume) {
-  const glm::dvec3 dims = volume.layout.dims;
-  return box_diagonal(volume) / std::max(4096.0, 16 * (dims.x + dims.y + dims.z));
+bool has_shadows(const RenderRequest& request) {
+  return (request.style.shadows || request.style.occlusion) && !is_projection(request);
 }
 
-Staging stage_request(const RenderRequest& request) {
-  const Volume& base = request.scene.layers.front().volume;
-  double unit = HUGE_VAL;
-  for (const Layer* layer : visible_layers(request.scene))
-    unit = std::min(unit, layer->volume.geometry.smallest_spacing());
-  for (const Layer* layer : visible_layers(request.scene)) unit = std::max(unit, shortest_unit(layer->volume));
-  const SceneSpace space{box_center(base), unit};
-  const glm::dmat4 scene_from_world = glm::inverse(space.world_from_scene());
-  CameraFrame camera = place_camera(request.camera, base);
-  camera.eye = transform_point(scene_from_world, camera.eye);
-  camera.target_distance /= unit;
-  camera.half_height /= unit;
-  const SlicePlane plane =
-      transform_plane(scene_from_world * world_from_space(base, request.scene.sampler.space), request.plane);
-  return {space, camera, plane, spans_a_plane(plane), box_diagonal(base) / unit};
-}
-
-/// The first pass goes through the pixels' centres, and later ones spread evenly over them.
-glm::dvec2 pixel_jitter(const RenderStyle& style, int pass) {
-  return style.jitter ? glm::fract(0.5 + double(pass) * glm::dvec2(0.7548776662, 0.5698402910)) - 0.5 : glm::dvec2(0);
-}
-
-RayGrid make_ray_grid(const RenderRequest& request, const CameraFrame& camera, int pass) {
-  const double pixel = 2 * camera.half_height / request.size.y / (camera.orthographic ? 1 : camera.target_distance);
-  return {.eye = camera.eye,
-          .forward = camera.forward,
-          .right = camera.right * pixel,
-          .down = -camera.up * pixel,
-          .to_offset = 0.5 - glm::dvec2(request.size) / 2.0 + pixel_jitter(request.style, pass),
-          .orthographic = camera.orthographic,
-          .jitter = request.style.jitter,
-          .pass = pass};
-}
-
-struct PreparedScene {
-  MarchScene scene;
-  bool scalar = false;  // the tracers of scalar_tracers.hpp can draw it
-  int pace = 0;
-};
-
-PreparedScene prepare_march(Binder& binder, const RenderRequest& request, const Staging& staging) {
-  const RenderStyle& style = request.style;
-  if (!(style.step >= kShortestStep)) fail("the step must be at least {}", kShortestStep);
-  glm::dmat4 crop_from_world = glm::inverse(world_from_space(request.scene.layers.front().volume, Space::Normalized));
-  crop_from_world[3] -= glm::dvec4(style.crop_low, 0);
-  MarchScene scene{.step = float(style.step),
-                   .light = style.light,
-                   .shaded = style.light.diffuse != 0 || style.light.specular != 0,
-                   .cropped = style.cropped(),
-                   .crop = staging.space.box(crop_from_world, glm::max(style.crop_high - style.crop_low, 0.0)),
-                   .cut = style.cut_at_plane && staging.has_plane};
-  if (staging.has_plane) {
-    const CameraFrame& camera = staging.camera;
-    glm::dvec3 normal = glm::normalize(glm::cross(staging.plane.x_delta, staging.plane.y_delta));
-    if (glm::dot(normal, camera.orthographic ? -camera.forward : camera.eye - staging.plane.center) < 0)
-      normal = -normal;
-    scene.plane = glm::dvec4(normal, -glm::dot(normal, staging.plane.center));
+template <class T>
+T* at_least(Binder& binder, Film::Plane& plane, std::size_t count) {
+  if (plane.bytes < count * sizeof(T)) {
+    plane = {};
+    plane = {binder.allocate(count * sizeof(T)), count * sizeof(T)};
   }
-  PreparedLayer last;
-  for (const Layer* layer : visible_layers(request.scene)) {
-    last = prepare_layer(binder, *layer, request, staging.space);
-    scene.layers[scene.layer_count++] = last.march;
-  }
-  const Field& field = last.march.field;
-  const bool scalar = style.marching == Marching::Quick && scene.layer_count == 1 && field.is_scalar() &&
-                      field.filter == Filter::Linear && !field.texture.normalized &&
-                      last.march.table.knots == nullptr &&
-                      (style.mode != RenderMode::Iso || last.march.paint.opacity == 1);
-  const int pace = scalar && style.mode == RenderMode::Dvr ? choose_pace(binder, scene, last) : 0;
-  return {scene, scalar, pace};
+  return contents<T>(plane.buffer);
 }
 
-/// The slice plane as the camera sees it.
-SliceJob make_sheet_job(Binder& binder, const RenderRequest& request, const SlicePlane& plane, const RayGrid& grid) {
-  SliceJob job = make_slice_job(binder, {.scene = request.scene, .plane = request.plane, .size = request.size});
-  job.background = glm::vec4(0);
-  job.projected = true;
-  const glm::dvec2 jitter = pixel_jitter(request.style, grid.pass);
-  const glm::dvec3 shift = glm::dvec3(grid.right) * jitter.x + glm::dvec3(grid.down) * jitter.y;
-  const glm::dvec3 to_center = plane.center - glm::dvec3(grid.eye);
-  const glm::dvec3 forward = grid.forward;
-  glm::dmat3 homography =
-      glm::inverse(glm::dmat3(plane.x_delta, plane.y_delta, grid.orthographic ? forward : to_center)) *
-      glm::dmat3(grid.right, grid.down, shift + (grid.orthographic ? -to_center : forward));
-  if (grid.orthographic) {
-    for (int column = 0; column < 3; ++column) homography[column].z = column == 2 ? 1 : 0;
-  }
-  job.plane_from_picture = homography;
-  return job;
+template <class T>
+T* moved_on(T* pointer, std::size_t count) {
+  return pointer == nullptr ? nullptr : pointer + count;
 }
 
-/// Calls `function` with the tracer that draws a scene, and the one that casts its shadows.
-template <class Function>
-void with_tracers(RenderMode mode, const PreparedScene& prepared, Function function) {
-  if (mode == RenderMode::Mip) return prepared.scalar ? function(ScalarMip{}, nullptr) : function(LayersMip{}, nullptr);
-  if (mode == RenderMode::Iso) {
-    return prepared.scalar ? function(ScalarIso{}, ScalarIso{}) : function(LayersIso{}, LayersIso{});
+int rows_per_launch(const MarchBand& pass) {
+  double fetches = 0;
+  for (const MarchLayer& layer : std::span(pass.scene.layers, pass.scene.layer_count)) {
+    const glm::vec3 diagonal = glm::inverse(layer.box.from_scene) * layer.box.size;
+    fetches += glm::length(diagonal) / pass.scene.step * fetches_per_sample(layer) * (pass.plain ? 16 : 1);
   }
-  if (!prepared.scalar) return function(LayersDvr{}, LayersDvr{});
-  [&]<int... kIndex>(std::integer_sequence<int, kIndex...>) {
-    ((kIndex == prepared.pace ? function(ScalarDvr<kIndex>{}, ScalarDvr<kUnlitPace>{}) : void()), ...);
-  }(std::make_integer_sequence<int, kPaceCount>());
+  return int(std::clamp(kFetchesPerLaunch / (fetches * pass.extent.x), 16.0, 0x1p30));
 }
 
-void draw_pass(Binder& binder, const RenderRequest& request, int pass_index, std::uint32_t* pixels,
-               const glm::vec4& background, const std::stop_token& stop) {
+/// Some rows of a whole pass.
+MarchBand band_of(MarchBand pass, int first_row, int rows) {
+  const std::size_t skipped = std::size_t(first_row) * pass.extent.x;
+  pass.extent.y = rows;
+  pass.first_row = first_row;
+  pass.plane_image = moved_on(pass.plane_image, skipped);
+  pass.film.sums = moved_on(pass.film.sums, skipped);
+  pass.film.depths = moved_on(pass.film.depths, skipped);
+  pass.film.pixels = moved_on(pass.film.pixels, skipped);
+  return pass;
+}
+
+void draw_with_shadows(Binder& binder, const RenderStyle& style, const Viewpoint& viewpoint, const MarchBand& band,
+                       const std::stop_token& stop) {
+  const Buffer colors = binder.allocate(voxel_count(band.extent) * sizeof(glm::vec4));
+  const Buffer depths = binder.allocate(voxel_count(band.extent) * sizeof(float));
+  CompositeJob unshadowed{band};
+  unshadowed.film = {contents<glm::vec4>(colors), contents<float>(depths)};
+  binder.backend().run({unshadowed}, stop);
+  const CameraFrame& camera = viewpoint.camera;
+  ShadowJob shadows{band,
+                    unshadowed.film.sums,
+                    unshadowed.film.depths,
+                    glm::normalize(0.7 * camera.up - 0.55 * camera.right - camera.forward),
+                    style.shadows ? 0.45F : 0,
+                    style.occlusion ? 0.6F : 0,
+                    float(0.12 * viewpoint.diagonal)};
+  for (MarchQuality& quality : shadows.scene.qualities) quality.normals = Normals::None;
+  binder.backend().run({shadows}, stop);
+}
+
+/// Draws the film's next rows, up to `end_row`.
+void draw_rows(Binder& binder, const RenderRequest& request, Film& film, const FilmView& view, int end_row,
+               const std::stop_token& stop) {
   Backend& backend = binder.backend();
-  const RenderStyle& style = request.style;
-  const Staging staging = stage_request(request);
-  const PreparedScene prepared = prepare_march(binder, request, staging);
-  const MarchPass pass{.extent = {request.size, 1},
-                       .pixels = pixels,
-                       .background = background,
-                       .has_sheet = style.show_plane && staging.has_plane,
-                       .grid = make_ray_grid(request, staging.camera, pass_index),
-                       .scene = prepared.scene};
-  if (pass.has_sheet) {
-    SliceJob sheet = make_sheet_job(binder, request, staging.plane, pass.grid);
-    sheet.pixels = pixels;
-    backend.run({sheet}, stop);
-  }
-  with_tracers(style.mode, prepared, [&]<class Tracer, class ShadowTracer>(Tracer, ShadowTracer) {
-    backend.run({MarchJob<Tracer>{pass}}, stop);
-    if constexpr (Tracer::kComposites) {
-      if (!style.shadows && !style.occlusion) return;
-      const CameraFrame& camera = staging.camera;
-      const glm::dvec3 to_light = glm::normalize(0.7 * camera.up - 0.55 * camera.right - camera.forward);
-      backend.run({ShadowJob<ShadowTracer>{pass, to_light, style.shadows ? 0.45F : 0, style.occlusion ? 0.6F : 0,
-                                           float(0.12 * staging.diagonal)}},
-                  stop);
+  const Viewpoint viewpoint = place_viewpoint(request);
+  MarchBand pass{.extent = {request.size, 1},
+                 .plain = request.style.marching == Marching::Plain,
+                 .film = view,
+                 .grid = make_ray_grid(request, viewpoint, film.passes),
+                 .scene = prepare_scene(binder, request, viewpoint)};
+  if (request.style.show_plane && viewpoint.has_plane) {
+    auto* pixels = at_least<std::uint32_t>(binder, film.plane_image, voxel_count(pass.extent));
+    pass.plane_image = pixels;
+    if (film.rows == 0) {
+      SliceJob image = make_plane_image_job(binder, request, viewpoint.plane, pass.grid);
+      image.pixels = pixels;
+      backend.run({image}, stop);
     }
-  });
+  }
+  for (const int most = rows_per_launch(pass); film.rows < end_row;) {
+    const MarchBand band = band_of(pass, film.rows, std::min(most, end_row - film.rows));
+    if (is_projection(request)) {
+      backend.run({ProjectJob{band}}, stop);
+    } else if (has_shadows(request)) {
+      draw_with_shadows(binder, request.style, viewpoint, band, stop);
+    } else {
+      backend.run({CompositeJob{band}}, stop);
+    }
+    film.rows += band.extent.y;
+  }
 }
 
 /// Calls `work` with a Binder and the request as it fits, and again with coarser levels while memory runs out.
@@ -173,53 +115,73 @@ void with_fitted(Engine& engine, const RenderRequest& request, const Progress& p
   }
 }
 
+/// Calls `draw` with a target that kernels can reach, and sees that what it holds arrives in `target`.
+template <class Draw>
+void draw_into(Binder& binder, Target target, glm::ivec2 size, Draw draw) {
+  const bool copies = target.depths != nullptr && !target.on_device && binder.backend().kind() == BackendChoice::Cuda;
+  const std::size_t count = voxel_count({size, 1});
+  binder.draw_into(target, size, [&](std::uint32_t* pixels) {
+    float* depths = copies ? binder.scratch<float>(count) : target.depths;
+    draw(Target{pixels, true, depths});
+    if (copies) binder.backend().copy(target.depths, depths, count * sizeof(float));
+  });
+}
+
 }  // namespace
 
 int pass_count(const RenderRequest& request) {
-  const RenderStyle& style = request.style;
-  const bool darkened = style.mode != RenderMode::Mip && (style.shadows || style.occlusion);
-  return style.jitter || darkened ? kRefinementPasses : 1;
+  return request.style.jitter || has_shadows(request) ? kRefinementPasses : 1;
 }
 
-void render_pass(Engine& engine, const RenderRequest& request, Refinement& refinement, Target target,
-                 const std::stop_token& stop) {
+bool render_pass(Engine& engine, const RenderRequest& request, Film& film, Target target, const std::stop_token& stop,
+                 int most_rows) {
   Binder binder(engine);
-  binder.draw_into(target, request.size, [&](std::uint32_t* pixels) {
-    const glm::ivec3 extent(request.size, 1);
-    const auto draw = [&](int pass, const glm::vec4& background) {
-      with_fitted(engine, request, {stop}, [&](Binder& own, const RenderRequest& fitted) {
-        draw_pass(own, fitted, pass, pixels, background, stop);
-      });
-    };
-    if (visible_layers(request.scene).empty()) {
-      binder.backend().run({SliceJob{extent, pixels, request.scene.background}}, stop);
-    } else if (pass_count(request) == 1) {
-      draw(0, request.scene.background);
+  const glm::ivec3 extent(request.size, 1);
+  const bool empty = visible_layers(request.scene).empty();
+  const int end_row = empty ? extent.y : film.rows + std::clamp(extent.y - film.rows, 0, std::max(most_rows, 1));
+  const auto draw = [&](const FilmView& view) {
+    with_fitted(engine, request, {stop}, [&](Binder& own, const RenderRequest& fitted) {
+      draw_rows(own, fitted, film, view, end_row, stop);
+    });
+  };
+  const auto kept_film = [&](std::uint32_t* pixels) {
+    return FilmView{at_least<glm::vec4>(binder, film.sums, voxel_count(extent)),
+                    target.depths != nullptr ? at_least<float>(binder, film.depths, voxel_count(extent)) : nullptr,
+                    pixels, request.scene.background, film.passes};
+  };
+  if (end_row < extent.y) {
+    draw(kept_film(nullptr));
+    return false;
+  }
+  draw_into(binder, target, request.size, [&](Target reachable) {
+    const FilmView direct{nullptr, reachable.depths, reachable.pixels, request.scene.background};
+    if (empty) {
+      // Rays through no layers leave the background.
+      binder.backend().run({ProjectJob{{.extent = extent, .film = direct, .scene = {.step = 1}}}}, stop);
+    } else if (film.rows == 0 && pass_count(request) == 1) {
+      draw(direct);
     } else {
-      if (refinement.pixels < voxel_count(extent)) {
-        refinement = {0, binder.allocate(voxel_count(extent) * sizeof(glm::u16vec4)), voxel_count(extent)};
-      }
-      draw(refinement.passes, glm::vec4(0));
-      binder.backend().run({AverageJob{extent, pixels, contents<glm::u16vec4>(refinement.sums), refinement.passes,
-                                       request.scene.background}},
-                           stop);
+      const FilmView view = kept_film(reachable.pixels);
+      draw(view);
+      binder.backend().run({ResolveJob{extent, view, reachable.depths}}, stop);
     }
   });
-  ++refinement.passes;
+  film.rows = 0;
+  ++film.passes;
+  return true;
 }
 
 void render(Engine& engine, const RenderRequest& request, Target target, const std::stop_token& stop) {
-  Binder(engine).draw_into(target, request.size, [&](std::uint32_t* pixels) {
-    for (Refinement refinement; refinement.passes < pass_count(request);) {
-      render_pass(engine, request, refinement, {pixels, true}, stop);
-    }
+  Binder binder(engine);
+  draw_into(binder, target, request.size, [&](Target reachable) {
+    for (Film film; film.passes < pass_count(request);) render_pass(engine, request, film, reachable, stop);
   });
 }
 
 void prepare_render(Engine& engine, const RenderRequest& request, const Progress& progress) {
   if (visible_layers(request.scene).empty()) return;
   with_fitted(engine, request, progress, [](Binder& binder, const RenderRequest& fitted) {
-    prepare_march(binder, fitted, stage_request(fitted));
+    prepare_scene(binder, fitted, place_viewpoint(fitted));
   });
   engine.backend().finish();
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <climits>
+
 #include "core/engine/engine.hpp"
 #include "core/scene/requests.hpp"
 #include "core/support/progress.hpp"
@@ -8,19 +10,30 @@ namespace voxloupe {
 
 // Volumes that the back end cannot hold are drawn at the finest level that it can: see core/engine/fit.hpp.
 
-/// The passes of one 3D picture so far. Start each new picture by setting `passes` to 0; the memory is used again.
-struct Refinement {
-  int passes = 0;
-  Buffer sums;
-  std::size_t pixels = 0;
+/// One 3D picture so far, in float colour and depth. Its memory is used again for the next picture.
+struct Film {
+  /// Grows to what a picture needs of it.
+  struct Plane {
+    Buffer buffer;
+    std::size_t bytes = 0;
+  };
+
+  int passes = 0;  // that are complete
+  int rows = 0;    // of the pass after those
+  Plane sums;
+  Plane depths;
+  Plane plane_image;
+
+  void restart() { passes = rows = 0; }
 };
 
 /// 1, or kRefinementPasses.
 int pass_count(const RenderRequest& request);
 
-/// Draws one more pass, and leaves the mean of those so far in `target`. After Cancelled, start the picture again.
-void render_pass(Engine& engine, const RenderRequest& request, Refinement& refinement, Target target,
-                 const std::stop_token& stop = {});
+/// Draws up to `most_rows` more rows of a pass. If that completes the pass, it leaves the mean of the passes so far in
+/// `target` and returns true. After Cancelled, restart the film.
+bool render_pass(Engine& engine, const RenderRequest& request, Film& film, Target target,
+                 const std::stop_token& stop = {}, int most_rows = INT_MAX);
 
 /// Draws all passes.
 void render(Engine& engine, const RenderRequest& request, Target target, const std::stop_token& stop = {});

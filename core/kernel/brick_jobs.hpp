@@ -113,13 +113,14 @@ constexpr int kFarthestBrick = 32;
 
 /// Writes 0 for each brick that can show, and kFarthestBrick for the others.
 struct OccupancyJob {
-  enum class Test { Opaque, Labelled, Crosses };
+  enum class Test { Opaque, Labelled, Above, Below };
 
   glm::ivec3 extent;
   const BrickRange* ranges;
   Test test;
-  float level;          // for Crosses
-  TransferTable table;  // for Opaque
+  float level;               // for Above and Below, which ask for the inside of an isosurface
+  TransferTable table;       // for Opaque
+  const int* opaque_before;  // for each of its entries and one more, how many before it have any opacity
   std::uint8_t* distances;
 
   VL_KERNEL bool shows(BrickRange range) const {
@@ -127,8 +128,8 @@ struct OccupancyJob {
     if (test == Test::Labelled) return range.low != 0 || range.high != 0;
     const float rounding = 2e-7F * glm::max(fabsf(range.low), fabsf(range.high));
     range = {range.low - rounding, range.high + rounding};
-    if (test == Test::Crosses) return !(range.high < level) && !(range.low >= level);
-    return table.any_opaque(range.low, range.high);
+    if (test != Test::Opaque) return test == Test::Above ? !(range.high < level) : !(range.low >= level);
+    return opaque_before[table.index(range.high, 0.75F) + 1] != opaque_before[table.index(range.low, 0.25F)];
   }
 
   template <class Unit>
@@ -177,7 +178,7 @@ struct DistanceJob : BrickLines<std::uint8_t> {
   }
 };
 
-/// Writes each brick's highest shade into all four of its peaks.
+/// Writes each brick's highest palette index into all four of its peaks.
 struct PeakJob {
   glm::ivec3 extent;
   const BrickRange* ranges;
@@ -188,7 +189,7 @@ struct PeakJob {
   VL_KERNEL void run(glm::ivec3 brick) const {
     const std::size_t index = linear_index(brick, extent);
     const float high = ranges[index].high;
-    peaks[index] = 0x01010101U * (paint.style == LayerStyle::Image ? paint.shade_of(high) : int(high > 0));
+    peaks[index] = 0x01010101U * (paint.style == LayerStyle::Image ? paint.palette_index(high) : int(high > 0));
   }
 };
 

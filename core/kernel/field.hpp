@@ -20,7 +20,7 @@ struct Field {
   bool has_border;       // on any axis
   glm::vec3 texel_size;  // in the texture's coordinates
 
-  /// One channel as it is, without a border: what the quick kernels take.
+  /// One channel as it is, without a border: what a slice's quick kernels take.
   VL_KERNEL bool is_scalar() const { return texture.channels == 1 && mode == ChannelMode::Single && !has_border; }
 };
 

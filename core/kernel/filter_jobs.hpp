@@ -120,23 +120,35 @@ struct InpaintJob {
   }
 };
 
-/// Stores each voxel's central differences as i8. Filtering these gives the central differences of the filtered values,
+/// Stores the central differences of each voxel's level as i8. Filtering these gives the central differences of the filtered values,
 /// but for their scale. That is the range of the voxels around, and not their own length, so that a strong edge still
 /// outweighs the noise beside it.
 struct NormalJob {
   glm::ivec3 extent;
-  TextureView texture;
+  Field field;
   TextureView out;
 
   template <class Unit>
   VL_KERNEL void run(glm::ivec3 at) const {
+    field.is_scalar() ? store<Unit, true>(at) : store<Unit, false>(at);
+  }
+
+  template <class Unit, bool kScalar>
+  VL_KERNEL float level(glm::ivec3 texel) const {
+    if constexpr (kScalar) return Unit::template texel<float>(field.texture, texel);
+    return level_of(field, shown_values(field, Unit::template texel<glm::vec4>(field.texture, texel)));
+  }
+
+  template <class Unit, bool kScalar>
+  VL_KERNEL void store(glm::ivec3 at) const {
     float low = INFINITY;
     float high = -INFINITY;
     glm::vec3 differences(0);
-    VL_UNROLL
+    [[maybe_unused]] constexpr int kUnrolled = kScalar ? 27 : 3;
+    VL_UNROLL_BY(kUnrolled)
     for (int i = 0; i < 27; ++i) {
       const glm::ivec3 offset(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
-      const auto value = Unit::template texel<float>(texture, glm::clamp(at + offset, glm::ivec3(0), extent - 1));
+      const float value = level<Unit, kScalar>(glm::clamp(at + offset, glm::ivec3(0), extent - 1));
       low = lesser(low, value);
       high = greater(high, value);
       VL_UNROLL

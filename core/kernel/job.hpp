@@ -6,9 +6,8 @@
 #include "core/kernel/difference_jobs.hpp"
 #include "core/kernel/field_jobs.hpp"
 #include "core/kernel/filter_jobs.hpp"
-#include "core/kernel/march_jobs.hpp"
+#include "core/kernel/march/jobs.hpp"
 #include "core/kernel/measure_job.hpp"
-#include "core/kernel/pace_probe_job.hpp"
 #include "core/kernel/slice_jobs.hpp"
 #include "core/scene/operation.hpp"
 
@@ -24,18 +23,15 @@ struct WithRules<std::variant<Kind, Rest...>, Jobs...>
     : std::conditional_t<VoxelRule<Kind>, WithRules<std::variant<Rest...>, Jobs..., RuleJob<Kind>>,
                          WithRules<std::variant<Rest...>, Jobs...>> {};
 
-/// A kernel and its arguments. A back end calls `run<Unit>(at)` once for every `at` below `extent`, in any order.
+/// A kernel and its arguments. A back end calls `run<Unit>(at)` once for every `at` below `extent`, in any order;
+/// or, for a MarchingJob, `draw` of core/kernel/march.
 struct Job {
   // clang-format off
   WithRules<Operation,
       ValuesJob, SliceJob, ScalarSliceJob, DifferenceSumJob, DifferencePaintJob,
       ConvolveJob, InpaintJob, ReduceJob, CropJob, MaterialJob, SubtractJob, MeasureJob,
-      BrickRangeJob, OccupancyJob, DistanceJob, PeakJob, SpreadPeaksJob, NormalJob, PaceProbeJob,
-      MarchJob<LayersDvr>, MarchJob<LayersMip>, MarchJob<LayersIso>,
-      MarchJob<ScalarDvr<0>>, MarchJob<ScalarDvr<1>>, MarchJob<ScalarDvr<2>>, MarchJob<ScalarDvr<3>>,
-      MarchJob<ScalarDvr<4>>, MarchJob<ScalarDvr<5>>, MarchJob<ScalarDvr<6>>, MarchJob<ScalarDvr<7>>,
-      MarchJob<ScalarDvr<8>>, MarchJob<ScalarMip>, MarchJob<ScalarIso>,
-      ShadowJob<LayersDvr>, ShadowJob<LayersIso>, ShadowJob<ScalarDvr<kUnlitPace>>, ShadowJob<ScalarIso>, AverageJob>::Type
+      BrickRangeJob, OccupancyJob, DistanceJob, PeakJob, SpreadPeaksJob, NormalJob,
+      CompositeJob, ProjectJob, ShadowJob, ResolveJob, ProbeJob, ProbeErrorsJob>::Type
       kernel;
   // clang-format on
 };

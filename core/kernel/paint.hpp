@@ -33,13 +33,13 @@ struct Paint {
 
   VL_KERNEL float place(float value) const { return saturate_unit((value - low) * inverse_width); }
 
-  /// Values of one shade look alike.
-  VL_KERNEL int shade_of(float value) const {
+  /// Values of one index look alike.
+  VL_KERNEL int palette_index(float value) const {
     return int(WholeNumber(place(value) * (kPaletteSize - 1) + 0.5F).integer);
   }
 
   VL_KERNEL std::uint32_t palette_entry(float value) const {
-    const int entry = shade_of(value);
+    const int entry = palette_index(value);
     return palette[inverted ? kPaletteSize - 1 - entry : entry];
   }
 

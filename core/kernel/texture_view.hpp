@@ -16,8 +16,6 @@ class PagedTexture;  // core/backend/cpu/paged_texture.hpp
 /// Kernels reach the texels through a `Unit`, which is the GPU's texture unit or its simulation. Its functions deal in
 /// stored values, and leave the channels that the texture lacks undefined:
 ///   linear(view, p), point(view, p)   exactly what the hardware returns for the view's address modes and coordinates
-///   quick_linear(view, p)             the same or better over quick_scale(view), for one clamped channel, in texels
-///   quick_vector(view, p)             likewise three channels, up to a positive factor
 ///   texel<Value>(view, index)         a vec4, or the first channel as a float, for an index inside the texture
 ///   store(view, index, value)         a vec4, or a float for one channel of f32
 struct TextureView {
@@ -32,11 +30,16 @@ struct TextureView {
   // CUDA's objects
   unsigned long long linear;
   unsigned long long point;
-  unsigned long long texels;
-  unsigned long long surface;
-  // The CPU's: one of the two
-  std::byte* voxels;
-  const PagedTexture* paged;
+  unsigned long long nearest;  // filters as `point` does, and scales integers as `linear` does
+  // Of each pair, the first is CUDA's and the second the CPU's. Eight layers' views must fit in a kernel's arguments.
+  union {
+    unsigned long long texels;
+    std::byte* voxels;
+  };
+  union {
+    unsigned long long surface;
+    const PagedTexture* paged;  // in place of `voxels`
+  };
 };
 
 /// The stored value that reads as 1 when integers are read as normalised floats; 1 for floats.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -75,5 +76,12 @@ struct RenderRequest {
 
   bool operator==(const RenderRequest&) const = default;
 };
+
+/// Whether all visible layers are MIPs. Such a picture has no depth, and so no shadows.
+inline bool is_projection(const RenderRequest& request) {
+  return std::ranges::all_of(request.scene.layers, [&](const Layer& layer) {
+    return !layer.visible || request.style.mode_of(layer) == RenderMode::Mip;
+  });
+}
 
 }  // namespace voxloupe

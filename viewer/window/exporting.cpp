@@ -10,7 +10,7 @@ namespace {
 
 void draw_all_passes(Engine& engine, const PictureRequest& request, std::span<std::uint32_t> pixels,
                      const Progress& progress) {
-  Refinement refinement;
+  Film refinement;
   const int passes = picture_passes(request);
   for (int pass = 0; pass < passes; ++pass) {
     draw_pass(engine, request, pass, refinement, {pixels.data()}, progress.stop);

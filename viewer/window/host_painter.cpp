@@ -122,7 +122,7 @@ class HostPainter final : public Painter {
   void (*wake_)();
 
   // The painting thread's own.
-  Refinement refinement_;
+  Film refinement_;
   double pixel_milliseconds_ = 1e-3;
 
   std::mutex mutex_;  // for all from here to the thread

@@ -47,7 +47,7 @@ class MappedPainter final : public Painter {
   std::shared_ptr<Engine> engine_;
   std::optional<PixelBuffer> buffer_;
   std::optional<PictureRequest> request_;
-  Refinement refinement_;
+  Film refinement_;
   int passes_ = 0;
   double milliseconds_ = 0;
   std::optional<DifferenceFigures> difference_;

@@ -34,19 +34,19 @@ void shrink(DifferenceRequest<Request>& request, glm::ivec2 size) {
 
 using Figures = std::optional<DifferenceFigures>;
 
-Figures draw(Engine& engine, const SliceRequest& request, Refinement&, Target target, const std::stop_token& stop) {
+Figures draw(Engine& engine, const SliceRequest& request, Film&, Target target, const std::stop_token& stop) {
   draw_slice(engine, request, target, stop);
   return std::nullopt;
 }
 
-Figures draw(Engine& engine, const RenderRequest& request, Refinement& sums, Target target,
+Figures draw(Engine& engine, const RenderRequest& request, Film& sums, Target target,
              const std::stop_token& stop) {
   render_pass(engine, request, sums, target, stop);
   return std::nullopt;
 }
 
 template <class Request>
-Figures draw(Engine& engine, const DifferenceRequest<Request>& request, Refinement&, Target target,
+Figures draw(Engine& engine, const DifferenceRequest<Request>& request, Film&, Target target,
              const std::stop_token& stop) {
   const Difference found = draw_difference(engine, request.right, request.left, target, stop);
   return DifferenceFigures{found.largest, found.rms, found.pixels, kDifferenceColormap};
@@ -80,7 +80,7 @@ PictureRequest drafted(PictureRequest request) {
 }
 
 std::optional<DifferenceFigures> draw_pass(Engine& engine, const PictureRequest& request, int pass,
-                                           Refinement& refinement, Target target, const std::stop_token& stop) {
+                                           Film& refinement, Target target, const std::stop_token& stop) {
   if (pass == 0) refinement.passes = 0;
   return std::visit([&](const auto& kind) { return draw(engine, kind, refinement, target, stop); }, request);
 }

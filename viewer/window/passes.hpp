@@ -19,6 +19,6 @@ PictureRequest drafted(PictureRequest request);
 /// Draws pass number `pass`, from 0. Passes come in order, with the same `refinement`. Only a difference returns
 /// figures.
 std::optional<DifferenceFigures> draw_pass(Engine& engine, const PictureRequest& request, int pass,
-                                           Refinement& refinement, Target target, const std::stop_token& stop = {});
+                                           Film& refinement, Target target, const std::stop_token& stop = {});
 
 }  // namespace voxloupe

@@ -5,6 +5,7 @@
 #include "core/backend/cpu/tiles.hpp"
 #include "core/backend/cpu/vector/vector_jobs.hpp"
 #include "core/kernel/job.hpp"
+#include "core/kernel/march/plain_march.hpp"
 
 namespace voxloupe {
 namespace {
@@ -21,14 +22,17 @@ void run_tile(const Kernel& kernel, const Box& tile) {
   run_each(kernel, tile);
 }
 
-template <int kIndex>
-void run_tile(const MarchJob<ScalarDvr<kIndex>>& job, const Box& tile) {
-  if (!march_packets(job, pace_at(kIndex), tile)) run_each(job, tile);
+template <std::derived_from<MarchBand> Band>
+void run_tile(const Band& job, const Box& tile) {
+  if (!job.plain) return march_packets(job, tile);
+  for (int y = tile.begin.y; y < tile.end.y; ++y) {
+    for (int x = tile.begin.x; x < tile.end.x; ++x) {
+      one_lane::draw<one_lane::PlainMarcher<SimulatedUnit>>(job, {float(x), float(y), true});
+    }
+  }
 }
 
-void run_tile(const MarchJob<ScalarMip>& job, const Box& tile) {
-  if (!march_packets(job, std::nullopt, tile)) run_each(job, tile);
-}
+void run_tile(const ProbeJob& job, const Box& tile) { march_packets(job, tile); }
 
 void run_tile(const ScalarSliceJob& job, const Box& tile) {
   if (!slice_rows(job, tile)) run_each(job, tile);

@@ -97,20 +97,4 @@ glm::vec4 simulate_linear(const TextureView& view, glm::vec3 p) {
   });
 }
 
-float quick_trilinear(const TextureView& view, glm::vec3 p) {
-  const glm::vec3 position = glm::clamp(p - 0.5F, glm::vec3(0), glm::vec3(view.size - 1));
-  const glm::ivec3 lower(position);
-  const glm::vec3 share = position - glm::vec3(lower);
-  const std::size_t x = share.x > 0 ? 1 : 0;
-  const std::size_t y = share.y > 0 ? view.size.x : 0;
-  const std::size_t z = share.z > 0 ? std::size_t(view.size.x) * view.size.y : 0;
-  return with_texel_type(
-      view.type, [&](auto zero) __attribute__((always_inline)) {
-        const auto* texel = reinterpret_cast<const decltype(zero)*>(view.voxels) + linear_index(lower, view.size);
-        const auto mix = [](float a, float b, float t) { return a + (b - a) * t; };
-        const auto row = [&](std::size_t at) { return mix(float(texel[at]), float(texel[at + x]), share.x); };
-        return mix(mix(row(0), row(y), share.y), mix(row(z), row(z + y), share.y), share.z);
-      });
-}
-
 }  // namespace voxloupe

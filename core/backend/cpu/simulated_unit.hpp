@@ -9,9 +9,6 @@ namespace voxloupe {
 /// What the GPU's texture unit returns under linear filtering, in stored values.
 glm::vec4 simulate_linear(const TextureView& view, glm::vec3 p);
 
-/// The first channel under the linear filter with clamping, in texel coordinates and with full-precision weights.
-float quick_trilinear(const TextureView& view, glm::vec3 p);
-
 /// PagedTexture::texel, for a view of one.
 glm::vec4 paged_texel(const TextureView& view, glm::ivec3 index);
 
@@ -57,10 +54,6 @@ struct SimulatedUnit {
   }
 
   static VL_KERNEL glm::vec4 linear(const TextureView& view, glm::vec3 p) { return simulate_linear(view, p); }
-
-  static VL_KERNEL float quick_linear(const TextureView& view, glm::vec3 p) { return quick_trilinear(view, p); }
-  static VL_KERNEL glm::vec3 quick_vector(const TextureView& view, glm::vec3 p) { return simulate_linear(view, p); }
-  static VL_KERNEL float quick_scale(const TextureView& /*view*/) { return 1; }
 
   static VL_KERNEL void store(const TextureView& view, glm::ivec3 index, float value) {
     reinterpret_cast<float*>(view.voxels)[linear_index(index, view.size)] = value;

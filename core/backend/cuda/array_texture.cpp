@@ -61,11 +61,12 @@ struct ArrayTexture::Objects {
   std::shared_ptr<Array> array;
   cudaTextureObject_t linear = 0;
   cudaTextureObject_t point = 0;
+  cudaTextureObject_t nearest = 0;
   cudaTextureObject_t texels = 0;
 
   ~Objects() {
     cudaStreamSynchronize(array->context->stream());
-    for (const cudaTextureObject_t object : {linear, point, texels}) {
+    for (const cudaTextureObject_t object : {linear, point, nearest, texels}) {
       if (object != 0) cudaDestroyTextureObject(object);
     }
   }
@@ -147,14 +148,16 @@ std::shared_ptr<const void> ArrayTexture::bind(TextureView& view) const {
     std::ranges::transform(view.address, settings.addressMode, cuda_address);
     settings.normalizedCoords = view.normalized ? 1 : 0;
     create(made->point, settings);
-    settings.filterMode = cudaFilterModeLinear;
     settings.readMode = is_integer(view.type) ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
     std::ranges::fill(settings.borderColor, view.border / full_scale(view.type));
+    create(made->nearest, settings);
+    settings.filterMode = cudaFilterModeLinear;
     create(made->linear, settings);
     return made;
   });
   view.linear = objects->linear;
   view.point = objects->point;
+  view.nearest = objects->nearest;
   view.texels = objects->texels;
   view.surface = array_->surface;
   return objects;

@@ -42,17 +42,6 @@ struct HardwareUnit {
     return {stored(v.x), stored(v.y), stored(v.z), stored(v.w)};
   }
 
-  static __device__ __forceinline__ float quick_linear(const TextureView& view, glm::vec3 p) {
-    return tex3D<float>(view.linear, p.x, p.y, p.z);
-  }
-
-  static __device__ __forceinline__ glm::vec3 quick_vector(const TextureView& view, glm::vec3 p) {
-    const float4 v = tex3D<float4>(view.linear, p.x, p.y, p.z);
-    return {v.x, v.y, v.z};
-  }
-
-  static __device__ __forceinline__ float quick_scale(const TextureView& view) { return view.full_scale; }
-
   static __device__ __forceinline__ void store(const TextureView& view, glm::ivec3 at, float value) {
     write(view, at, value);
   }

@@ -1,11 +1,8 @@
 #pragma once
 
-// Vector versions of the three jobs that most frames consist of, for the best instructions that the processor has. Each
-// draws a tile, or returns false for a texture that it cannot read: one that is paged, of f16, or of 2 GiB and more.
+// Vector code for the jobs that frames consist of, in the best instructions that the processor has. Each draws a tile.
 
-#include <optional>
-
-#include "core/kernel/march_jobs.hpp"
+#include "core/kernel/march/jobs.hpp"
 #include "core/kernel/slice_jobs.hpp"
 
 // Targets that would only lengthen the build, and those whose vectors cannot be members of a struct.
@@ -14,16 +11,13 @@
 
 namespace voxloupe {
 
-/// MarchJob<ScalarDvr> at a pace, or without one MarchJob<ScalarMip>. It also leaves a texture one voxel thin to the
-/// caller.
-bool march_packets(const MarchPass& pass, std::optional<Pace> pace, const Box& tile);
-/// Keeps the hardware's weights. It also leaves i8 and normalised coordinates to the caller.
-bool slice_rows(const ScalarSliceJob& job, const Box& tile);
+void march_packets(const CompositeJob& job, const Box& tile);
+void march_packets(const ProjectJob& job, const Box& tile);
+void march_packets(const ShadowJob& job, const Box& tile);
+void march_packets(const ProbeJob& job, const Box& tile);
 
-/// Lanes hold offsets of 32 bits.
-inline bool can_gather(const TextureView& view) {
-  return view.paged == nullptr && view.type != ScalarType::F16 &&
-         voxel_count(view.size) * size_of(view.type) < (std::size_t{1} << 31) - 4 && greatest(view.size) < 0x1p22F;
-}
+/// A slice must be just what the hardware gives. This returns false where Texels::linear does not promise that: for
+/// pages, i8, f16, normalised coordinates, and axes so long that a float cannot hold their 256ths.
+bool slice_rows(const ScalarSliceJob& job, const Box& tile);
 
 }  // namespace voxloupe

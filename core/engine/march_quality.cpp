@@ -1,0 +1,129 @@
+#include "core/engine/march_quality.hpp"
+
+#include <algorithm>
+
+#include "core/engine/convolve.hpp"
+#include "core/kernel/job.hpp"
+
+namespace voxloupe {
+namespace {
+
+// With less opacity than this among a heading's probes, they tell too little.
+constexpr double kLeastProbedOpacity = 4;
+// The root mean square error allowed, as a share of full brightness: 46 dB.
+constexpr double kAllowedError = 0.005;
+// Double steps could pass over a thin feature, and so are only for transfer functions in which no one sample matters.
+constexpr float kFaintSample = 0.012F;
+
+/// A MarchQuality::run_weight, and about how many normals a value then takes.
+struct RunChoice {
+  float weight;
+  double normals;
+};
+constexpr std::array<RunChoice, 4> kRuns{{{0, 1}, {0.004F, 0.6}, {0.015F, 0.4}, {0.06F, 0.3}}};
+
+/// Normals are stored where those of all channels take at most twice the voxels' memory, and half of what the GPU has to
+/// spare.
+std::shared_ptr<const Texture> stored_normals(Binder& binder, const PreparedLayer& layer) {
+  const Field& field = layer.march.field;
+  return *layer.texture->normals.get({field.mode, field.channel, field.slope, field.intercept}, [&] {
+    auto normals = std::make_shared<std::shared_ptr<const Texture>>();
+    const VoxelLayout& voxels = layer.texture->texture->layout();
+    const VoxelLayout layout{voxels.dims, ScalarType::I8, 4};
+    const int sharers = field.mode == ChannelMode::Single ? field.channels : 1;
+    const Backend& backend = binder.backend();
+    if (backend.kind() == BackendChoice::Cuda &&
+        layout.frame_bytes() <= std::min(2 * voxels.frame_bytes() / sharers, backend.spare_memory() / 2)) {
+      NormalJob job{layout.dims, field};
+      *normals = create_result(binder, layout, job.out);
+      binder.backend().run({job});
+    }
+    return normals;
+  });
+}
+
+/// The qualities that are worth measuring, with costs in linear fetches for each sample. The first saves nothing.
+std::vector<MeasuredQuality> candidates(const PreparedLayer& layer, bool shaded, bool stored, bool on_gpu) {
+  const Filter filter = layer.march.field.filter;
+  const double value = fetches_per_sample(layer.march);
+  std::vector<std::pair<Normals, double>> sources{{shaded ? Normals::Filtered : Normals::None, shaded ? 6 * value : 0}};
+  // On the CPU, the six trilinear fetches share their addresses.
+  if (shaded && filter != Filter::Point && (filter != Filter::Linear || !on_gpu)) {
+    sources.emplace_back(Normals::Trilinear, 4 * layer.march.channels_read());
+  }
+  if (stored) sources.emplace_back(Normals::Stored, 1.5);
+  std::vector<MeasuredQuality> found;
+  for (int stride = 1; stride <= (layer.densest <= kFaintSample ? 2 : 1); ++stride) {
+    for (const auto& [normals, cost] : sources) {
+      for (const RunChoice& run : std::span(kRuns).first(shaded ? kRuns.size() : 1)) {
+        found.push_back({{normals, stride == 2, run.weight}, (value + 1 + (cost + 1) * run.normals) / stride});
+      }
+    }
+  }
+  return found;
+}
+
+/// The squared error of an opaque pixel, for the heading where it is worst. Along a ray, the probes' errors add up:
+/// their mean as it is, and the rest by squares.
+double pixel_error(std::span<const ProbeErrors> columns) {
+  double worst = 0;
+  for (int heading = 0; heading < ProbeJob::kHeadings; ++heading) {
+    double opacity = 0;
+    glm::dvec3 sum(0);
+    double squares = 0;
+    for (std::size_t i = heading; i < columns.size(); i += ProbeJob::kHeadings) {
+      opacity += columns[i].opacity;
+      sum += columns[i].sum;
+      squares += columns[i].squares;
+    }
+    if (opacity < kLeastProbedOpacity) return HUGE_VAL;
+    worst = std::max(worst, (squares + glm::dot(sum, sum) / opacity) / opacity / 3);
+  }
+  return worst;
+}
+
+void measure(Binder& binder, const MarchScene& scene, const MarchLayer& layer, std::vector<MeasuredQuality>& qualities) {
+  constexpr int kColumns = 64 * ProbeJob::kHeadings;
+  const int probes = binder.backend().kind() == BackendChoice::Cuda ? 16384 : 4096;
+  const int count = int(qualities.size());
+  ProbeJob job{.extent = {probes, 1, 1},
+               .scene_from_texel = glm::inverse(layer.box.from_scene),
+               .quality_count = count,
+               .colors = binder.scratch<glm::vec4>(std::size_t(probes) * count),
+               .scene = {.step = scene.step, .light = scene.light, .layer_count = 1, .layers = {layer}}};
+  std::ranges::transform(qualities, job.qualities, &MeasuredQuality::quality);
+  binder.backend().run({job});
+  const ProbeErrorsJob sums{{kColumns, count, 1}, probes, job.colors, binder.scratch<ProbeErrors>(kColumns * count)};
+  binder.backend().run({sums});
+  const std::vector<ProbeErrors> errors = binder.download(sums.errors, kColumns * count);
+  for (int i = 1; i < count; ++i) qualities[i].error = pixel_error(std::span(errors).subspan(i * kColumns, kColumns));
+}
+
+bool is_medium(const PreparedLayer& layer) { return layer.march.mode == RenderMode::Dvr && !layer.march.labelled(); }
+
+}  // namespace
+
+void choose_qualities(Binder& binder, MarchScene& scene, const std::vector<PreparedLayer>& layers) {
+  // The layers' errors add up by squares.
+  const double allowed = kAllowedError * kAllowedError / double(std::ranges::count_if(layers, is_medium));
+  for (int i = 0; i < scene.layer_count; ++i) {
+    const PreparedLayer& layer = layers[i];
+    if (!is_medium(layer)) continue;
+    MarchLayer& march = scene.layers[i];
+    const bool shaded = scene.qualities[i].normals != Normals::None;
+    const std::shared_ptr<const Texture> normals = shaded ? stored_normals(binder, layer) : nullptr;
+    if (normals) march.normals = clamped_object(binder, normals, march.field.filter);
+    const QualityKey key{layer.table, scene.light, march.box.from_scene, march.field.filter, normals != nullptr};
+    const auto measured = layer.ranges->qualities.get(key, [&] {
+      auto made = std::make_shared<std::vector<MeasuredQuality>>(
+          candidates(layer, shaded, normals != nullptr, binder.backend().kind() == BackendChoice::Cuda));
+      if (made->size() > 1) measure(binder, scene, march, *made);
+      return made;
+    });
+    scene.qualities[i] = std::ranges::min(*measured, {}, [&](const MeasuredQuality& each) {
+                           return each.error < allowed ? each.cost : HUGE_VAL;
+                         }).quality;
+  }
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,132 @@
+#pragma once
+
+// The jobs that march rays. They have no `run`: each back end compiles the fragments of this folder for its own lanes,
+// as README.md here explains.
+
+#include <concepts>
+
+#include "core/kernel/march/film.hpp"
+#include "core/kernel/march/scene.hpp"
+#include "core/kernel/random.hpp"
+
+namespace voxloupe {
+
+/// What the jobs that draw a band of rows have in common.
+struct MarchBand {
+  glm::ivec3 extent;
+  int first_row;
+  bool plain;                        // the plain march draws it
+  const std::uint32_t* plane_image;  // the band of the slice plane as the camera sees it; null where it is not shown
+  FilmView film;                     // of the band alone
+  RayGrid grid;
+  MarchScene scene;
+
+  VL_KERNEL std::size_t index(float x, float y) const { return linear_index({int(x), int(y), 0}, extent); }
+
+  /// From 0 to 1: unrelated from pixel to pixel, and evenly spread over the passes. `dimension` is below 6.
+  VL_KERNEL float noise(float x, float y, int dimension) const {
+    const auto row = std::uint32_t(int(y) + first_row);
+    const std::uint32_t hash = scramble(std::uint32_t(x) * 0x9e3779b1U + row * 0x85ebca77U + dimension);
+    // The fractional parts of the roots of small primes.
+    constexpr std::uint32_t kStrides[] = {0x9e3779b9U, 0x6a09e667U, 0xbb67ae85U, 0xa54ff53aU, 0x510e527fU, 0x9b05688cU};
+    return unit_fraction(hash + kStrides[dimension] * std::uint32_t(grid.pass));
+  }
+
+  /// Where the slice is dark it is translucent, so that its air does not hide the volume.
+  VL_KERNEL glm::vec4 plane_color(float x, float y) const {
+    const glm::vec4 color = unpack_color(plane_image[index(x, y)]);
+    return color * glm::mix(0.35F, 1.0F, saturate_unit(greatest(color) * 8));
+  }
+};
+
+/// Composites the layers along each ray.
+struct CompositeJob : MarchBand {};
+
+/// Draws a picture whose layers are all MIPs. They have no depth, and cover each other as in a slice.
+struct ProjectJob : MarchBand {};
+
+/// Darkens what a CompositeJob drew by shadows and ambient occlusion.
+struct ShadowJob : MarchBand {
+  const glm::vec4* unshadowed;
+  const float* depths;
+  glm::vec3 to_light;
+  float shadow_strength;
+  float occlusion_strength;
+  float occlusion_reach;
+};
+
+/// Measures what some qualities do to the picture of a scene's only layer. Each probe follows a random ray up to a
+/// random point that can show, and draws its last samples at every quality.
+struct ProbeJob {
+  static constexpr int kMostQualities = 24;
+  static constexpr float kLongestLeadIn = 128;  // samples; enough to learn that a point is hidden
+  static constexpr float kSamples = 8;
+  /// Probes take turns: along each of the texture's axes, where flat features are met face on, and in any direction.
+  static constexpr int kHeadings = 4;
+
+  glm::ivec3 extent;
+  glm::mat3 scene_from_texel;
+  int quality_count;
+  MarchQuality qualities[kMostQualities];
+  glm::vec4* colors;  // a row of probes for each quality: the colour and the opacity that the last samples add
+  MarchScene scene;   // neither cropped nor cut
+
+static VL_KERNEL float noise(float probe, int draw) {
+  return unit_fraction(scramble(scramble(std::uint32_t(probe) + 1) + std::uint32_t(draw) * 0x9e3779b9U));
+}
+
+/// A random point in a brick that can show, and a w of 1; 0 where none was found.
+VL_KERNEL glm::vec4 point(float probe) const {
+  constexpr int kTries = 48;
+  const MarchLayer& layer = scene.layers[0];
+  const BrickGrid& grid = layer.bricks.grid;
+  for (int draw = 3; draw <= 3 * kTries; draw += 3) {
+    const glm::vec3 texel =
+        glm::vec3(noise(probe, draw), noise(probe, draw + 1), noise(probe, draw + 2)) * layer.box.size;
+    const glm::ivec3 brick = glm::min(texel * grid.inverse_edge, grid.last);
+    if (layer.bricks.distances[linear_index(brick, grid.count)] == 0) {
+      return {scene_from_texel * (texel - layer.box.offset), 1};
+    }
+  }
+  return glm::vec4(0);
+}
+
+/// A direction, and in w the phase of the samples.
+VL_KERNEL glm::vec4 heading(float probe) const {
+  const int turn = int(probe) % kHeadings;
+  const glm::vec2 random(noise(probe, 0), noise(probe, 1));
+  const glm::vec3 along_axis = scene_from_texel * glm::vec3(unit_step(turn)) * (random.x < 0.5F ? 1.0F : -1.0F);
+  return {turn < 3 ? glm::normalize(along_axis) : on_sphere(random), noise(probe, 2)};
+}
+
+};
+
+template <class Kernel>
+concept MarchingJob = std::derived_from<Kernel, MarchBand> || std::same_as<Kernel, ProbeJob>;
+
+/// The errors of some probes at one quality, against the first quality.
+struct ProbeErrors {
+  glm::vec3 sum;
+  float squares;
+  float opacity;
+};
+
+/// Sums a ProbeJob's results, so that little is left to download. Column x takes every extent.x-th probe.
+struct ProbeErrorsJob {
+  glm::ivec3 extent;
+  int probe_count;
+  const glm::vec4* colors;
+  ProbeErrors* errors;
+
+  template <class Unit>
+  VL_KERNEL void run(glm::ivec3 at) const {
+    ProbeErrors total{};
+    for (int probe = at.x; probe < probe_count; probe += extent.x) {
+      const glm::vec3 error = colors[at.y * probe_count + probe] - colors[probe];
+      total = {total.sum + error, total.squares + glm::dot(error, error), total.opacity + colors[probe].w};
+    }
+    errors[linear_index(at, extent)] = total;
+  }
+};
+
+}  // namespace voxloupe

@@ -1,0 +1,180 @@
+#pragma once
+
+// The plain march, to which the marcher is held. It takes every sample of every layer through the slices' own filters,
+// and every normal, and it skips nothing.
+
+#include "core/kernel/march/one_lane.hpp"
+
+namespace voxloupe::one_lane {
+
+/// One layer along one ray.
+template <class Unit>
+struct PlainTrack {
+  const MarchLayer* layer;
+  LayerRay own;
+  float face_end;
+  float material;  // the label, or 1 inside an isosurface
+  Vec3 lit_label;
+  RunningMaximum maximum;
+
+  VL_LANES glm::vec3 at(float sample) const {
+    const Vec3 p = own.texels.at(sample);
+    return {p.x, p.y, p.z};
+  }
+
+  VL_LANES_CALL glm::vec4 shown(glm::vec3 p) const {
+    return sample_field<Unit>(layer->field, p * layer->field.texel_size);
+  }
+
+  VL_LANES float level(glm::vec3 p) const { return level_of(layer->field, shown(p)); }
+
+  VL_LANES Int channel_color(glm::vec3 p) const { return voxloupe::pack_color30(layer->paint.channel_color(shown(p))); }
+
+  VL_LANES_CALL float label_of(glm::ivec3 texel) const {
+    return shown_values(layer->field, addressed_texel<Unit>(layer->field, texel)).x;
+  }
+
+  VL_LANES float label(glm::vec3 p) const {
+    if (!layer->smooth_labels) return shown(p).x;
+    const glm::vec3 lower = glm::floor(p - 0.5F);
+    float corners[8];
+    for (int i = 0; i < 8; ++i) corners[i] = label_of(glm::ivec3(lower) + cell_corner(i));
+    return vote(corners, broadcast(p - 0.5F - lower));
+  }
+
+  VL_LANES float label_cosine(const Ray& ray, glm::vec3 p, float wanted) const {
+    const glm::vec3 lower = glm::floor(p - 0.5F);
+    const glm::vec3 share = p - 0.5F - lower;
+    Vec3 gradient = splat(0);
+    VL_NO_UNROLL
+    for (int i = 0; i < 64; ++i) {
+      const glm::ivec3 tap(i & 3, (i >> 2) & 3, i >> 4);
+      if (label_of(glm::ivec3(lower) + tap - 1) != wanted) continue;
+      const LabelTap x = label_tap(tap.x, share.x);
+      const LabelTap y = label_tap(tap.y, share.y);
+      const LabelTap z = label_tap(tap.z, share.z);
+      gradient = gradient +
+                 Vec3{x.slope * y.weight * z.weight, x.weight * y.slope * z.weight, x.weight * y.weight * z.slope};
+    }
+    return label_facing_cosine(*layer, gradient, ray.direction);
+  }
+
+  VL_LANES_CALL float level_cosine(const Ray& ray, glm::vec3 p) const {
+    glm::vec3 differences(0);
+    VL_NO_UNROLL
+    for (int side = 0; side < 6; ++side) {
+      const glm::vec3 offset = glm::vec3(unit_step(side / 2)) * (side % 2 == 0 ? 1.0F : -1.0F);
+      differences += offset * level(p + offset);
+    }
+    return facing_cosine(layer->box, broadcast(differences * layer->gradient_scale), ray.direction);
+  }
+
+  VL_LANES Fragment volume(const MarchScene& scene, const Ray& ray, float sample, bool shaded) {
+    const glm::vec3 p = at(sample);
+    const float value = level(p);
+    const TransferEntry entry = layer->table.entries[layer->table.index(value)];
+    const float alpha = is_finite(value) ? entry.alpha : 0;
+    if (sample == own.first && face_cosine(*layer, ray, own) >= 0) {
+      face_end = sample + face_length(scene, *layer, starts_on_cut(ray, own), alpha);
+    }
+    if (alpha == 0) {
+      face_end = 0;
+      return no_fragment();
+    }
+    const float cosine = !shaded ? 0 : (sample < face_end ? face_cosine(*layer, ray, own) : level_cosine(ray, p));
+    return medium(lit(scene.light, unpack_color30(layer->colored() ? channel_color(p) : entry.color), cosine), alpha);
+  }
+
+  VL_LANES Fragment isosurface(const MarchScene& scene, const Ray& ray, float sample) {
+    const float before = material;
+    material = iso_material(*layer, level(at(sample)));
+    if (material == before) return no_fragment();
+    float hit = sample;
+    float cosine = face_cosine(*layer, ray, own);
+    if (sample > own.first) {
+      CrossingSearch search = search_before(sample);
+      for (int turn = 0; turn < CrossingSearch::kTurns; ++turn) search.learn(turn, level(at(search.guess)) - layer->level);
+      hit = search.guess;
+      cosine = search.found() ? level_cosine(ray, at(hit)) : -1;
+    }
+    if (cosine < 0) return no_fragment();
+    const Vec3 color = unpack_color30(layer->colored() ? channel_color(at(hit)) : layer->surface_color);
+    return {lit(scene.light, color, cosine) * layer->opacity, layer->opacity, hit - sample};
+  }
+
+  VL_LANES Fragment labels(const MarchScene& scene, const Ray& ray, float sample) {
+    const float before = material;
+    material = label(at(sample));
+    if (!is_finite(material)) material = 0;
+    const float face = sample == own.first ? face_cosine(*layer, ray, own) : -1;
+    const bool surface = layer->mode == RenderMode::Iso;
+    if (material != before) {
+      const float met = material != 0 ? material : before;
+      lit_label = lit(scene.light, unpack_color30(label_colors(true, met)),
+                        face >= 0 ? face : label_cosine(ray, at(sample), met));
+    }
+    const bool shows = surface ? material != before && (sample > own.first || face >= 0) : material != 0;
+    return shows ? medium(lit_label, layer->opacity) : no_fragment();
+  }
+
+  VL_LANES Fragment glow(float sample) {
+    const float value = level(at(sample));
+    if (!is_finite(value) || value <= maximum.largest) return no_fragment();
+    return maximum.rise(*layer, true, value, layer->colored() ? channel_color(at(sample)) : painted(*layer, true, value));
+  }
+};
+
+template <class Unit>
+class PlainMarcher {
+ public:
+  static constexpr bool kAllModes = true;
+
+  VL_LANES PlainMarcher(const MarchScene& scene, const MarchQuality* qualities, const Ray& ray)
+      : scene_(scene), ray_(ray), shaded_(qualities[0].normals != Normals::None) {
+    for (int i = 0; i < scene.layer_count; ++i) {
+      const MarchLayer& layer = scene.layers[i];
+      tracks_[i] = {&layer, into_layer(scene, layer, ray), 0, 0, splat(0), {projection_floor(layer), 0}};
+    }
+  }
+
+  VL_LANES_CALL void advance(float end, Composite& composite) {
+    for (; float(next_) < end && composite.open(); ++next_) {
+      const auto sample = float(next_);
+      Fragment mixed = no_fragment();
+      for (int i = 0; i < scene_.layer_count; ++i) {
+        PlainTrack<Unit>& track = tracks_[i];
+        if (sample >= track.own.first && sample < track.own.end) {
+          mixed.mix_in(fragment(track, sample), scene_.layers[i].paint.blend);
+        }
+      }
+      composite.add(mixed, sample);
+    }
+  }
+
+  /// As a Projector.
+  static VL_LANES Vec3 largest(const MarchLayer& layer, const LayerRay& own) {
+    const PlainTrack<Unit> track{&layer, own};
+    glm::vec3 found(projection_floor(layer));
+    for (int sample = int(own.first); float(sample) < own.end; ++sample) {
+      const glm::vec4 values = track.shown(track.at(float(sample)));
+      for (int c = 0; c < 3; ++c) found[c] = is_finite(values[c]) ? greater(found[c], values[c]) : found[c];
+    }
+    return broadcast(found);
+  }
+
+ private:
+  VL_LANES Fragment fragment(PlainTrack<Unit>& track, float sample) const {
+    if (track.layer->mode == RenderMode::Mip) return track.glow(sample);
+    if (track.layer->labelled()) return track.labels(scene_, ray_, sample);
+    return track.layer->mode == RenderMode::Iso ? track.isosurface(scene_, ray_, sample)
+                                                : track.volume(scene_, ray_, sample, shaded_);
+  }
+
+  const MarchScene& scene_;
+  Ray ray_;
+  bool shaded_;
+  int next_ = 0;
+  PlainTrack<Unit> tracks_[kMaxLayers];
+};
+
+}  // namespace voxloupe::one_lane

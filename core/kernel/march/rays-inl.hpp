@@ -1,0 +1,124 @@
+// Rays, and the parts of them that lie in boxes. Samples are counted in floats, which hold them exactly.
+
+/// Samples at origin + direction * i * MarchScene::step, for i from 0 up to `count`.
+struct Ray {
+  Vec3 origin;
+  Vec3 direction;  // of length 1
+  Float count;
+  Float cut_cosine;  // where the ray starts on the crop or the cut, its cosine to that face; otherwise negative
+};
+
+struct Interval {
+  Float begin;
+  Float end;
+};
+
+/// A ray in a box's coordinates.
+struct BoxRay {
+  Vec3 origin;
+  Vec3 step;
+  Vec3 inverse_step;
+
+  VL_LANES Vec3 at(Float sample) const { return origin + step * sample; }
+
+  /// Where it crosses the nearer and the farther face of each pair.
+  VL_LANES void crossings(const SceneBox& box, Vec3& near, Vec3& far) const {
+    const Vec3 low = (splat(0.0F) - origin) * inverse_step;
+    const Vec3 high = (broadcast(box.size) - origin) * inverse_step;
+    near = {lesser(low.x, high.x), lesser(low.y, high.y), lesser(low.z, high.z)};
+    far = {greater(low.x, high.x), greater(low.y, high.y), greater(low.z, high.z)};
+  }
+
+  VL_LANES Interval inside(const SceneBox& box) const {
+    Vec3 near;
+    Vec3 far;
+    crossings(box, near, far);
+    return {greatest_of(near), least_of(far)};
+  }
+
+  /// The normal of the face through which it enters, in the box's coordinates.
+  VL_LANES Vec3 entry_normal(const SceneBox& box) const {
+    Vec3 near;
+    Vec3 far;
+    crossings(box, near, far);
+    return select(near.x >= greater(near.y, near.z), broadcast({1, 0, 0}),
+                  select(near.y >= near.z, broadcast({0, 1, 0}), broadcast({0, 0, 1})));
+  }
+};
+
+VL_LANES Float bounded_inverse(Float value) {
+  return select(abs(value) > 1e-12F, quotient(1.0F, value), select(value < 0.0F, Float(-1e12F), Float(1e12F)));
+}
+
+VL_LANES BoxRay into_box(const SceneBox& box, const Vec3& origin, const Vec3& scene_step) {
+  const Vec3 step = box.from_scene * scene_step;
+  return {box.from_scene * origin + broadcast(box.offset),
+          step,
+          {bounded_inverse(step.x), bounded_inverse(step.y), bounded_inverse(step.z)}};
+}
+
+/// The cosine between a direction of length 1 and a gradient along a box's axes; 0 where there is no gradient.
+VL_LANES Float facing_cosine(const SceneBox& box, const Vec3& box_gradient, const Vec3& direction) {
+  const Vec3 gradient = transposed_times(box.from_scene, box_gradient);
+  return saturate_unit(abs(dot(gradient, direction)) * inverse_root(dot(gradient, gradient) + 1e-30F));
+}
+
+/// The samples of a ray through `origin`, from `earliest` on. The first is `phase` steps past where it enters what is
+/// drawn.
+VL_LANES Ray clip_ray(const MarchScene& scene, const Vec3& origin, const Vec3& direction, float earliest, Float phase) {
+  Interval drawn{INFINITY, -INFINITY};
+  VL_NO_UNROLL
+  for (int i = 0; i < scene.layer_count; ++i) {
+    const SceneBox& box = scene.layers[i].box;
+    const Interval own = into_box(box, origin, direction).inside(box);
+    const Mask meets = own.begin < own.end;
+    drawn = {select(meets, lesser(drawn.begin, own.begin), drawn.begin),
+             select(meets, greater(drawn.end, own.end), drawn.end)};
+  }
+  drawn.begin = greater(drawn.begin, earliest);
+  Float cut_cosine = -1.0F;
+  if (scene.cropped) {
+    const BoxRay ray = into_box(scene.crop, origin, direction);
+    const Interval kept = ray.inside(scene.crop);
+    cut_cosine = select(kept.begin > drawn.begin + 0.01F,
+                        facing_cosine(scene.crop, ray.entry_normal(scene.crop), direction), cut_cosine);
+    drawn = {greater(drawn.begin, kept.begin), lesser(drawn.end, kept.end)};
+  }
+  if (scene.cut) {
+    const Float approach = dot(broadcast(scene.plane), direction);
+    const Float crossing = -(dot(broadcast(scene.plane), origin) + scene.plane.w) / approach;
+    const Mask enters = approach < 0.0F && crossing > drawn.begin;
+    cut_cosine = select(enters, -approach, cut_cosine);
+    drawn = {select(enters, crossing, drawn.begin), select(approach >= 0.0F, lesser(drawn.end, crossing), drawn.end)};
+  }
+  const Float count = ceil(limited(quotient(drawn.end - drawn.begin, scene.step) - phase, 0x1p22F));
+  return {origin + direction * select(count > 0.0F, drawn.begin + phase * scene.step, Float(0.0F)), direction, count,
+          cut_cosine};
+}
+
+/// The part of a ray that lies in one layer.
+struct LayerRay {
+  BoxRay texels;
+  Float first;
+  Float end;
+};
+
+VL_LANES LayerRay into_layer(const MarchScene& scene, const MarchLayer& layer, const Ray& ray) {
+  const BoxRay texels = into_box(layer.box, ray.origin, ray.direction * scene.step);
+  // The one layer of a scene holds the whole ray.
+  if (scene.layer_count == 1) return {texels, 0.0F, ray.count};
+  // A ray's first sample lies on a face of some box, where rounding must not lose it.
+  const Interval inside = texels.inside(layer.box);
+  return {texels, ceil(greater(inside.begin - 0.05F, 0.0F)), ceil(lesser(inside.end, ray.count))};
+}
+
+/// Whether a ray meets a layer on the crop or the cut.
+VL_LANES Mask starts_on_cut(const Ray& ray, const LayerRay& own) { return ray.cut_cosine >= 0.0F && own.first == 0.0F; }
+
+/// A ray's cosine to the face on which it meets a layer: that of the cut, the crop or the layer's box. It is negative
+/// where the eye is inside the layer.
+VL_LANES Float face_cosine(const MarchLayer& layer, const Ray& ray, const LayerRay& own) {
+  const Float of_box = facing_cosine(layer.box, own.texels.entry_normal(layer.box), ray.direction);
+  return select(starts_on_cut(ray, own), ray.cut_cosine,
+                select(own.texels.inside(layer.box).begin > -1.05F, of_box, Float(-1.0F)));
+}
