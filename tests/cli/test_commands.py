@@ -75,6 +75,17 @@ def test_the_reference_picture_takes_every_sample_and_every_normal(run, tmp_path
     assert np.abs(np.asarray(Image.open(tmp_path / "reference.png"))[..., 0] - want).max() < 1
 
 
+def test_each_layer_takes_its_mode_from_a_list(run, counting, tmp_path):
+    def picture(modes):
+        done = run("render", counting, counting, "--mode", modes, "--size", "48x48", "-o", "out.png")
+        return Image.open(tmp_path / "out.png").tobytes(), done.stderr
+
+    assert len({picture(modes) for modes in ("dvr", "mip", "dvr,mip", "mip,dvr")}) == 4
+    assert picture("mip,mip") == picture("mip")
+    surplus, warning = picture("dvr,mip,iso")
+    assert surplus == picture("dvr,mip")[0] and "3 modes for 2 layers" in warning
+
+
 def test_the_default_picture_depends_on_neither_the_unit_nor_the_step(run, tmp_path):
     def picture(*flags):
         run("render", "ball.npy", "--size", "64x64", *flags, "-o", "ball.png")
@@ -161,6 +172,7 @@ def test_each_command_has_help_with_an_example(run, command):
         ("slice counting.npy -o absent/out.png", 1, "absent/out.png"),
         ("render counting.npy --turntable 4 -o out.png", 2, "%03d"),
         ("render counting.npy --transfer 1:red:1 -o out.png", 2, "#rrggbb"),
+        ("render counting.npy --mode dvr, -o out.png", 2, "dvr, mip, iso"),
         ("render counting.npy --gpu-memory lots -o out.png", 2, "--gpu-memory"),
         ("apply counting.npy blur:2 -o out.npy", 2, "gauss:SIGMA"),
         ("apply counting.npy gauss -o out.npy", 2, "expected gauss:SIGMA"),

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from numpy.typing import NDArray
 
 from views.promised import draw, place_version_1, run
 
@@ -29,6 +30,20 @@ def test_version_1_draws_what_its_flags_do(view: Path, command: str, on_top: lis
     expected = draw(view.with_name("flags.png"), command, view.parent / "data/ball.raw", *flags, *on_top)
     assert len(np.unique(expected)) > 30
     assert np.array_equal(draw(view.with_name("view.png"), command, view, *on_top), expected)
+
+
+def test_a_layer_s_own_mode_stands_until_the_flag_sets_all(view: Path) -> None:
+    def picture(*flags: str) -> NDArray[np.int16]:
+        return draw(view.with_name("out.png"), "render", view, *flags)
+
+    volume, surface = picture(), picture("--mode", "iso")
+    assert not np.array_equal(volume, surface)
+    saved = json.loads(view.read_text())
+    saved["layers"][0]["mode"] = "iso"
+    view.write_text(json.dumps(saved))
+    assert np.array_equal(picture(), surface)
+    assert np.array_equal(picture("--mode", "dvr"), volume)
+    assert np.array_equal(picture("--mode", "iso,mip"), surface)
 
 
 def test_another_size_frames_the_same_part(view: Path) -> None:
@@ -68,6 +83,7 @@ def test_a_view_survives_windows_and_a_link(view: Path) -> None:
         ("ball.raw", "gone.raw", "data/gone.raw"),
         ('"opacity": 0.3', '"opacity": 3', "layers[0].transfer[1].opacity must be a number from 0 to 1"),
         ('"viridis"', '"jet"', "layers[0].colormap must be one of gray,"),
+        ('"frame": 0,', '"frame": 0, "mode": "solid",', "layers[0].mode must be one of dvr,"),
         ("[96, 64]", "[96.5, 64]", "slice.size must be 2 whole numbers from 1 to"),
         ('"step": 0.8', '"step": 0', "render.step must be a number from 0.01"),
         ('"step": 0.8', '"step": 1e999', "too large"),

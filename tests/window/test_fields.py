@@ -49,7 +49,7 @@ def test_a_nan_and_a_block_of_the_wrong_sign_are_found_in_a_few_clicks(launch: L
     click("section.Field")
     state = click("field.distance")
     low, high = state["layers"][0]["window"]
-    assert (state["layers"][0]["colormap"], state["mode"], low) == ("coolwarm", "iso", -high)
+    assert (state["layers"][0]["colormap"], state["layers"][0]["mode"], low) == ("coolwarm", "iso", -high)
 
     assert click("field.nonfinite")["texts"]["status.voxel"] == "37, 101, 20"
     window.key("m")  # for the screenshots only: they need not wait for the 3D picture

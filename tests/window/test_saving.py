@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from desktop import clipboard
-from driver import Launch, Window
+from driver import Launch, State, Window
 from steps import enter, export, finish, names, open_file, save_view
 from views.promised import draw, pixels, place_version_1
 
@@ -74,6 +74,30 @@ def test_copied_commands_draw_the_panes(launch: Launch, numbered: Path, tmp_path
     window.drag("slice", (30, 40), button=3)
     for pane in ["slice", "3d"]:
         assert "voxloupe-view" in copied_command_draws(window, pane, tmp_path)
+
+
+def test_each_layer_has_a_mode_that_is_undone_saved_and_copied(launch: Launch, numbered: Path, tmp_path: Path) -> None:
+    def modes(state: State) -> list[str]:
+        return [layer["mode"] for layer in state["layers"]]
+
+    window = launch(numbered, numbered)
+    window.resize(900, 500)
+    window.key("l", "h", "g")
+    window.click("layer.1")
+    state = window.click("mode.Surface")
+    assert modes(state) == ["dvr", "iso"] and "level" in state["rects"] and "histogram.point.0" not in state["rects"]
+    state = window.click("layer.0")
+    assert "level" not in state["rects"] and "histogram.point.0" in state["rects"]
+    assert "--mode dvr,iso " in copied_command_draws(window, "3d", tmp_path)
+
+    window.move("3d")
+    assert modes(window.click("3d.mode.MIP")) == ["mip", "mip"]
+    assert modes(window.key("ctrl+z")) == ["dvr", "iso"]
+    save_view(window, "view")
+    assert [layer.get("mode") for layer in json.loads((tmp_path / "view.json").read_text())["layers"]] == [None, "iso"]
+    assert modes(window.key("ctrl+z")) == ["dvr", "dvr"]
+    assert modes(open_file(window, "view.json")) == ["dvr", "iso"]
+    assert window.key("l")["texts"]["3d.detail"] == "Volume + Surface"
 
 
 def test_an_export_is_the_pane_with_sharper_annotations(launch: Launch, numbered: Path, tmp_path: Path) -> None:

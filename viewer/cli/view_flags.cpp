@@ -1,8 +1,11 @@
 #include "viewer/cli/view_flags.hpp"
 
+#include <algorithm>
+
 #include "core/scene/presets.hpp"
 #include "viewer/cli/values.hpp"
 #include "viewer/state/plane_edits.hpp"
+#include "viewer/state/render_modes.hpp"
 
 namespace voxloupe {
 namespace {
@@ -14,6 +17,13 @@ AddressModes parse_address(Text text) {
   if (parts.size() != 1 && parts.size() != 3) misuse("expected one mode, or three parted by commas");
   AddressModes modes;
   for (std::size_t axis = 0; axis < 3; ++axis) modes[axis] = parse_choice<Address>(parts[axis % parts.size()]);
+  return modes;
+}
+
+std::vector<RenderMode> parse_modes(Text text) {
+  const std::vector<Text> parts = split(text, ',');
+  std::vector<RenderMode> modes(parts.size());
+  std::ranges::transform(parts, modes.begin(), parse_choice<RenderMode>);
   return modes;
 }
 
@@ -60,6 +70,14 @@ Layer with_preset(Layer layer, Preset preset) {
 void change_space(View& view, Space space) {
   if (!view.empty()) view.plane = plane_in_space(view, view.plane, space);
   view.scene.sampler.space = space;
+}
+
+void change_modes(View& view, std::span<const RenderMode> modes) {
+  const std::size_t layers = view.scene.layers.size();
+  if (modes.size() > layers) {
+    warn(fmt::format("--mode names {} modes for {} layer{}", modes.size(), layers, layers == 1 ? "" : "s"));
+  }
+  set_modes(view, modes);
 }
 
 }  // namespace
@@ -126,8 +144,8 @@ void ViewFlags::declare_colors() {
 
 void ViewFlags::declare_3d() {
   flags_.group("3D");
-  add("--mode", choices<RenderMode>(), "dvr by default", parse_choice<RenderMode>,
-      [](View& view, RenderMode mode) { view.style.mode = mode; });
+  add("--mode", choices<RenderMode>(), "One mode for all layers, or one for each, parted by commas; dvr by default",
+      parse_modes, change_modes);
   add("--level", "L", "The value of the isosurface", any_number,
       [](View& view, double level) { image_layer(view).level = level; });
   flags_.value(

@@ -109,6 +109,11 @@ void look_members(Record& record, Layer& layer) {
                "in ascending order of value");
   record.number("level", layer.level, {-DBL_MAX, DBL_MAX});
   color_member(record, "surface_color", layer.surface_color);
+  if (record.takes("mode", layer.mode.has_value())) {
+    RenderMode mode = layer.mode.value_or(RenderMode{});
+    record.choice("mode", mode);
+    layer.mode = mode;
+  }
 }
 
 }  // namespace

@@ -106,8 +106,9 @@ bool add_layer_words(Words& words, const View& view, bool in_3d) {
     if (!plain || (i > 0 && details.file.options != further_options(details.file.path, first))) return false;
     words.text += " " + shell_word(details.file.path.string());
     Layer& layer = given.emplace_back(first_layers(wanted.volume, 0, details.statistics, i > 0).front().first);
-    if (!in_3d || view.style.mode != RenderMode::Dvr) layer.transfer = wanted.transfer;
-    if (!in_3d || view.style.mode != RenderMode::Iso) layer.level = wanted.level;
+    layer.mode = wanted.mode;  // add_modes says it
+    if (!in_3d || view.style.mode_of(wanted) != RenderMode::Dvr) layer.transfer = wanted.transfer;
+    if (!in_3d || view.style.mode_of(wanted) != RenderMode::Iso) layer.level = wanted.level;
   }
   add_reading(words, view.details.front()->file.options);
   add_look(words, given.front(), view.scene.layers.front(), view.details.front()->statistics);
@@ -126,9 +127,19 @@ void add_sampler(Words& words, const Sampler& sampler) {
   if (sampler.border != usual.border) words.add("--border", sampler.border);
 }
 
+void add_modes(Words& words, const View& view) {
+  std::vector<RenderMode> modes(view.scene.layers.size());
+  std::ranges::transform(view.scene.layers, modes.begin(), [&](const Layer& one) { return view.style.mode_of(one); });
+  // The last mode serves all the layers after it.
+  while (modes.size() > 1 && modes.back() == modes[modes.size() - 2]) modes.pop_back();
+  if (modes == std::vector{RenderStyle().mode}) return;
+  std::string names;
+  for (const RenderMode mode : modes) names += fmt::format("{}{}", names.empty() ? "" : ",", name_of(mode));
+  words.add("--mode", names);
+}
+
 void add_3d(Words& words, const Camera& camera, const RenderStyle& style) {
   const RenderStyle usual;
-  if (style.mode != usual.mode) words.add("--mode", name_of(style.mode));
   words.add("--azimuth", camera.azimuth);
   words.add("--elevation", camera.elevation);
   words.add("--distance", camera.distance);
@@ -167,7 +178,10 @@ std::optional<std::string> as_flags(const SavedView& saved, bool in_3d) {
     words.add("--slab", view.slab.thickness);
     words.add("--slab-mode", name_of(view.slab.mode));
   }
-  if (in_3d) add_3d(words, view.camera, view.style);
+  if (in_3d) {
+    add_modes(words, view);
+    add_3d(words, view.camera, view.style);
+  }
   words.add("--background", *background);
   const glm::ivec2 size = in_3d ? view.volume_size : view.slice_size;
   words.add("--size", fmt::format("{}x{}", size.x, size.y));

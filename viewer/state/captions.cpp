@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "viewer/state/plane_edits.hpp"
+#include "viewer/state/render_modes.hpp"
 
 namespace voxloupe {
 namespace {
@@ -66,6 +67,16 @@ std::string slab_caption(const Geometry& geometry, const Slab& slab) {
   if (slab.thickness <= 0) return "";
   const char* mode = std::array{"Max", "Min", "Mean"}[int(slab.mode)];
   return fmt::format("{} of {:.4g} {}", mode, slab.thickness, length_unit(geometry));
+}
+
+const char* mode_label(RenderMode mode) { return std::array{"Volume", "MIP", "Surface"}[int(mode)]; }
+
+std::string modes_caption(const View& view) {
+  std::string caption;
+  for (const RenderMode mode : visible_modes(view)) {
+    caption += fmt::format("{}{}", caption.empty() ? "" : " + ", mode_label(mode));
+  }
+  return caption;
 }
 
 std::string limit_text(double value, ValueRange window) {

@@ -27,6 +27,12 @@ int position_decimals(const Geometry& geometry);
 /// Such as "Max of 10 mm"; empty for a thin slice.
 std::string slab_caption(const Geometry& geometry, const Slab& slab);
 
+/// "Volume", "MIP" or "Surface".
+const char* mode_label(RenderMode mode);
+
+/// How the visible layers are drawn in 3D, such as "Volume + Surface".
+std::string modes_caption(const View& view);
+
 /// One of a window's limits, to about a hundredth of its width.
 std::string limit_text(double value, ValueRange window);
 

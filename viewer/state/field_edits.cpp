@@ -1,6 +1,7 @@
 #include "viewer/state/field_edits.hpp"
 
 #include "core/scene/presets.hpp"
+#include "viewer/state/render_modes.hpp"
 #include "viewer/state/renewal.hpp"
 
 namespace voxloupe {
@@ -23,7 +24,7 @@ void show_distance_field(View& view, std::size_t index) {
   layer.style = LayerStyle::Image;
   layer.blend = Blend::Over;
   apply_preset(layer, Preset::DistanceField, view.details[index]->statistics);
-  view.style.mode = RenderMode::Iso;
+  set_layer_mode(view, index, RenderMode::Iso);
   // The slice is opaque, and would hide half of the surface.
   view.style.show_plane = false;
 }

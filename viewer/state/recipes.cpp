@@ -81,7 +81,7 @@ OperationOrder order_operation(const View& view, std::size_t index, Operation op
 Layer result_layer(const Layer& source, const Operation& operation, Volume result, const Statistics& statistics) {
   const bool alike =
       std::holds_alternative<Crop>(operation) || (about(operation).smooths && source.style == LayerStyle::Image);
-  Layer layer = alike ? source : Layer{.mark_nonfinite = source.mark_nonfinite};
+  Layer layer = alike ? source : Layer{.mark_nonfinite = source.mark_nonfinite, .mode = source.mode};
   layer.volume = std::move(result);
   layer.frame = 0;
   layer.channels = {};

@@ -31,6 +31,7 @@ Json json_of(const View& view) {
                       {"colormap", name_of(layer.colormap)},
                       {"style", name_of(layer.style)},
                       {"blend", name_of(layer.blend)},
+                      {"mode", name_of(view.style.mode_of(layer))},
                       {"frame", layer.frame},
                       {"size", json_of(layer.volume.layout.dims)},
                       {"type", name_of(layer.volume.layout.type)},

@@ -1,4 +1,5 @@
 #include "viewer/state/camera_edits.hpp"
+#include "viewer/state/render_modes.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/panels/panels.hpp"
 
@@ -36,7 +37,7 @@ void draw_camera_panel(Ui& ui) {
   if (const auto picked = segmented(ui, "projection", projections, orthographic ? 1 : 0)) orthographic = *picked == 1;
 
   RenderStyle& style = ui.view().style;
-  if (style.mode == RenderMode::Mip) return wrapped_text("MIP is not lit.");
+  if (visible_modes(ui.view()) == std::vector{RenderMode::Mip}) return wrapped_text("MIP is not lit.");
   light_slider(ui, "Ambient", "light.ambient", style.light.ambient, "Light that falls evenly on everything");
   light_slider(ui, "Diffuse", "light.diffuse", style.light.diffuse, "Light from the camera, which shows the shape");
   light_slider(ui, "Specular", "light.specular", style.light.specular, "How much surfaces gleam");

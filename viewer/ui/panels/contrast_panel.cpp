@@ -35,7 +35,7 @@ void draw_presets(Ui& ui, Layer& layer, const Statistics& statistics) {
 void draw_curve_point(Ui& ui, Layer& layer) {
   TransferFunction& curve = layer.transfer;
   const std::size_t index = ui.workspace.curve_point.value_or(curve.points.size());
-  if (index >= curve.points.size() || ui.view().style.mode != RenderMode::Dvr) return;
+  if (index >= curve.points.size() || ui.view().style.mode_of(layer) != RenderMode::Dvr) return;
   double value = curve.points[index].value;
   double opacity = curve.points[index].opacity;
   row("Point");

@@ -1,4 +1,5 @@
 #include "core/scene/color.hpp"
+#include "viewer/state/captions.hpp"
 #include "viewer/state/renewal.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/panels/panels.hpp"
@@ -46,6 +47,22 @@ std::string feed_text(const Feed& feed) {
   return fmt::format("Live: {:.{}f} a second, {}", feed.rate, feed.rate < 10 ? 1 : 0, way);
 }
 
+/// Words at the right end of a row's `width`: that the layer is live, and its 3D mode where the layers' modes differ.
+/// Returns the width that is left.
+float draw_badges(Ui& ui, std::size_t index, glm::dvec2 start, float width) {
+  const auto badge = [&](const char* word, ImU32 word_color) {
+    width -= ImGui::CalcTextSize(word).x + px(8);
+    ImGui::GetWindowDrawList()->AddText(to_imgui(start + glm::dvec2(width + px(4), 0)), word_color, word);
+  };
+  if (const Feed* feed = feed_of(ui, index)) badge("live", feed->connected ? color::kAccent : color::kDim);
+  const View& view = ui.view();
+  const RenderMode mode = view.style.mode_of(view.scene.layers[index]);
+  if (std::ranges::any_of(view.scene.layers, [&](const Layer& other) { return view.style.mode_of(other) != mode; })) {
+    badge(mode_label(mode), color::kDim);
+  }
+  return width;
+}
+
 /// Returns whether the layer is to be removed.
 bool draw_layer_row(Ui& ui, std::size_t index) {
   View& view = ui.view();
@@ -73,14 +90,8 @@ bool draw_layer_row(Ui& ui, std::size_t index) {
   const bool labels = layer.style != LayerStyle::Image;
   const float width = ImGui::GetContentRegionAvail().x - float(area.size.y * (1 + int(several) + int(labels)));
   const glm::dvec2 start = from_imgui(ImGui::GetCursorScreenPos()) + glm::dvec2(0, ImGui::GetStyle().FramePadding.y);
-  const Feed* feed = feed_of(ui, index);
-  const float badge = feed != nullptr ? ImGui::CalcTextSize("live").x + px(6) : 0;
-  list.AddText(to_imgui(start), layer.visible ? color::kText : color::kDim,
-               elided(row_name(layer), width - badge).c_str());
-  if (feed != nullptr) {
-    list.AddText(to_imgui(start + glm::dvec2(width - badge + px(2), 0)), feed->connected ? color::kAccent : color::kDim,
-                 "live");
-  }
+  const float room = draw_badges(ui, index, start, width);
+  list.AddText(to_imgui(start), layer.visible ? color::kText : color::kDim, elided(row_name(layer), room).c_str());
   if (ImGui::InvisibleButton(id.c_str(), {width, float(area.size.y)})) ui.workspace.selected = index;
   describe(ui, id,
            {view.details[index]->file.path.string() + "\nDrop a file on this panel to lay it over the others."});
@@ -128,7 +139,7 @@ void draw_opacity(Ui& ui, Layer& layer) {
                           {"Threshold", {"Cover them only above the window's low end"}},
                           {"Add", {"Add its light to theirs, as stains do"}}};
   ImGui::SameLine();
-  if (const auto picked = dropdown(ui, "blend", modes, int(layer.blend), {"How it blends, in slices and MIP"})) {
+  if (const auto picked = dropdown(ui, "blend", modes, int(layer.blend), {"How it blends with the layers before it"})) {
     layer.blend = Blend(*picked);
   }
 }

@@ -15,8 +15,8 @@ void draw_sampler_panel(Ui& ui);
 void draw_slice_panel(Ui& ui);
 void draw_contrast_panel(Ui& ui);
 void draw_volume_panel(Ui& ui);
-/// The choice of volume, MIP or surface. A width of 0 takes what the labels need.
-void draw_mode_choice(Ui& ui, const std::string& id, float width);
+/// The choice of volume, MIP or surface for all layers at once. None is lit while the visible layers differ.
+void draw_shared_mode_choice(Ui& ui, const std::string& id);
 void draw_camera_panel(Ui& ui);
 void draw_crop_panel(Ui& ui);
 void draw_measure_panel(Ui& ui);

@@ -1,26 +1,44 @@
+#include "viewer/state/captions.hpp"
+#include "viewer/state/render_modes.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/color_field.hpp"
 #include "viewer/ui/panels/panels.hpp"
 
 namespace voxloupe {
+namespace {
 
-void draw_mode_choice(Ui& ui, const std::string& id, float width) {
-  RenderStyle& style = ui.view().style;
-  const Choice modes[] = {{"Volume", {"Direct volume rendering: colour and opacity summed along each ray"}},
-                          {"MIP", {"The largest value along each ray, shown as a slice would show it"}},
-                          {"Surface", {"The isosurface at one level"}}};
-  const auto picked = segmented(ui, id, modes, int(style.mode), width > 0 ? width : natural_width(modes));
-  if (picked) style.mode = RenderMode(*picked);
+/// `scope` is a further line for the tooltips, which says what changes where there are several layers.
+std::array<Choice, 3> mode_choices(const View& view, const std::string& scope) {
+  const auto choice = [&](RenderMode mode, const std::string& tip) {
+    return Choice{mode_label(mode), {view.scene.layers.size() > 1 ? tip + "\n" + scope : tip}};
+  };
+  return {choice(RenderMode::Dvr, "Direct volume rendering: colour and opacity summed along each ray"),
+          choice(RenderMode::Mip, "The largest value along each ray, shown as a slice would show it"),
+          choice(RenderMode::Iso, "The isosurface at one level")};
+}
+
+}  // namespace
+
+void draw_shared_mode_choice(Ui& ui, const std::string& id) {
+  const std::array choices = mode_choices(ui.view(), "Sets all layers. The 3D section sets the selected one.");
+  const std::vector<RenderMode> modes = visible_modes(ui.view());
+  const int lit = modes.size() == 1 ? int(modes.front()) : -1;
+  if (const auto picked = segmented(ui, id, choices, lit, natural_width(choices))) {
+    set_modes(ui.view(), std::array{RenderMode(*picked)});
+  }
 }
 
 void draw_volume_panel(Ui& ui) {
   RenderStyle& style = ui.view().style;
-  row("Mode");
-  draw_mode_choice(ui, "mode", shared_width(1));
-
   Layer& layer = ui.workspace.selected_layer();
+  row("Mode");
+  const std::array choices = mode_choices(ui.view(), "Sets the selected layer. The 3D pane's buttons set all layers.");
+  if (const auto picked = segmented(ui, "mode", choices, int(style.mode_of(layer)))) {
+    set_layer_mode(ui.view(), ui.workspace.selected_index(), RenderMode(*picked));
+  }
+
   const Statistics& statistics = ui.view().details[ui.workspace.selected_index()]->statistics;
-  if (style.mode == RenderMode::Iso && statistics.min < statistics.max && layer.style == LayerStyle::Image) {
+  if (style.mode_of(layer) == RenderMode::Iso && statistics.min < statistics.max && layer.style == LayerStyle::Image) {
     row("Level");
     color_field(ui, "surface.color", layer.surface_color, {"The surface's colour"});
     ImGui::SameLine();

@@ -90,7 +90,7 @@ void draw_quick_controls(Ui& ui, const PlacedPane& pane) {
   if (!wanted || !pane.area.contains(ui.pointer()) || ui.drag || pane.area.size.x < px(380)) return;
   ImGui::SetCursorScreenPos(
       to_imgui({pane.area.origin.x + px(10), pane.area.end().y - px(10) - ImGui::GetFrameHeight()}));
-  draw_mode_choice(ui, "3d.mode", 0);
+  draw_shared_mode_choice(ui, "3d.mode");
   ImGui::SameLine(0, px(12));
   checkbox(ui, "3d.cut", "Cut", ui.view().style.cut_at_plane, {"Leave out what lies on this side of the plane"});
 }

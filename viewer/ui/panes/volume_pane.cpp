@@ -1,4 +1,5 @@
 #include "viewer/state/camera_edits.hpp"
+#include "viewer/state/captions.hpp"
 #include "viewer/ui/panes/compare_picture.hpp"
 #include "viewer/ui/panes/overlays.hpp"
 #include "viewer/ui/panes/pane.hpp"
@@ -103,7 +104,7 @@ void draw_volume_pane(const Pane& pane) {
   draw_measurements_in_3d(canvas, view);
   draw_axes(canvas, view);
   draw_caption(canvas, comparing(pane.ui) ? compare_title(pane) : "3D",
-               std::array{"Volume", "Maximum intensity", "Isosurface"}[int(view.style.mode)]);
+               pane.ui.texts["3d.detail"] = modes_caption(view));
 }
 
 }  // namespace voxloupe
