@@ -1,4 +1,4 @@
-# The window's libraries: GLFW, Dear ImGui, an OpenGL loader, and the fonts to embed.
+# The window's libraries: GLFW, Dear ImGui, an OpenGL loader, and the shaders and fonts to embed.
 find_package(glfw3 3.3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui freetype2)
@@ -17,6 +17,10 @@ target_include_directories(voxloupe_glad SYSTEM PUBLIC "${glad}/include")
 
 set(icon "${PROJECT_SOURCE_DIR}/assets/voxloupe.png")
 set_source_files_properties(window/icon.cpp PROPERTIES COMPILE_DEFINITIONS VOXLOUPE_ICON="${icon}" OBJECT_DEPENDS "${icon}")
+
+file(GLOB shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*.vert" "${PROJECT_SOURCE_DIR}/shaders/*.frag")
+set_source_files_properties(window/presenter.cpp PROPERTIES
+  COMPILE_DEFINITIONS VOXLOUPE_SHADERS="${PROJECT_SOURCE_DIR}/shaders" OBJECT_DEPENDS "${shaders}")
 
 # Lets the assembler embed a font in `source`, which finds the path in the macro `name`.
 function(voxloupe_embed_font source name file)

@@ -17,6 +17,7 @@
 #include "core/volume/memory_source.hpp"
 #include "viewer/window/frame_path.hpp"
 #include "viewer/window/glfw_window.hpp"
+#include "viewer/window/paced_picture.hpp"
 #include "viewer/window/painter.hpp"
 
 namespace voxloupe {
@@ -57,16 +58,22 @@ double start_to_first_picture(char* program, char* file) {
 std::atomic<bool> frame_is_ready;
 
 /// From a changed view until its first frame is in the OpenGL texture.
-double time_to_texture(Painter& painter, const PictureRequest& request, ScreenTexture& texture, bool threaded) {
+double time_to_texture(Painter& painter, const PictureRequest& request, FrameBudget budget, ScreenTexture& texture,
+                       bool threaded) {
   const auto start = Clock::now();
   frame_is_ready = false;
-  painter.update(request, texture);
+  painter.update(request, budget.milliseconds, texture);
   if (threaded) {
     frame_is_ready.wait(false);
-    painter.update(request, texture);
+    painter.update(request, budget.milliseconds, texture);
   }
   glFinish();
   return milliseconds_since(start);
+}
+
+/// A drag keeps to its budget by drawing fewer pixels, so a time means little without this.
+void report_frame_size(const ScreenTexture& texture) {
+  fmt::print("  the last frame had {} x {} pixels\n", texture.size().x, texture.size().y);
 }
 
 void run(char* program, char* file) {
@@ -84,6 +91,7 @@ void run(char* program, char* file) {
   LoadedVolume loaded = load_volume(file);
   const Volume volume = in_memory(loaded.volume);
   const Scene scene{{first_layers(volume, 0, complete_statistics(loaded), false).front().first}};
+  const FrameBudget budget = budget_of(*engine);
   const auto wake = [] {
     frame_is_ready = true;
     frame_is_ready.notify_one();
@@ -92,18 +100,20 @@ void run(char* program, char* file) {
     if (mapped && choose_path(chosen).path != FramePath::Mapped) continue;
     const std::string path = mapped ? "mapped buffer" : "host memory";
     ScreenTexture texture;
-    auto painter = mapped ? make_mapped_painter(engine) : make_host_painter(engine, wake);
+    auto painter = mapped ? make_mapped_painter(engine) : make_host_painter(engine, budget, wake);
     SliceRequest slice{scene, fitted_plane(volume, Space::Texel, 2, kFullHd), {}, kFullHd};
     report("1080p oblique slice to the texture, " + path, 101, [&](int turn) {
       slice.plane.x_delta.z = slice.plane.y_delta.z = (0.3 + 0.001 * turn) * slice.plane.x_delta.x;
-      return time_to_texture(*painter, slice, texture, !mapped);
+      return time_to_texture(*painter, slice, budget, texture, !mapped);
     });
-    painter = mapped ? make_mapped_painter(engine) : make_host_painter(engine, wake);
+    report_frame_size(texture);
+    painter = mapped ? make_mapped_painter(engine) : make_host_painter(engine, budget, wake);
     report("1080p orbit to the texture, " + path, 101, [&](int turn) {
       const RenderRequest orbit{
           scene, {.azimuth = 3.0 * turn, .distance = 1.5}, {.show_plane = true}, slice.plane, kFullHd};
-      return time_to_texture(*painter, orbit, texture, !mapped);
+      return time_to_texture(*painter, orbit, budget, texture, !mapped);
     });
+    report_frame_size(texture);
   }
 }
 

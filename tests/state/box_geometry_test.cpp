@@ -9,15 +9,28 @@
 namespace voxloupe {
 namespace {
 
-TEST(BoxGeometry, TheFirstViewShowsTheWholeBoxWithThreeEdgesBehind) {
+TEST(BoxGeometry, TheFirstViewShowsTheWholeBox) {
+  const View view = numbered_view();
+  const std::vector<Edge> edges = box_edges(view, view.volume_size);
+  ASSERT_EQ(edges.size(), 12);
+  double depths = 0;
+  for (const Edge& edge : edges) {
+    const glm::dvec2 end = edge.to;
+    EXPECT_EQ(end, glm::clamp(end, glm::dvec2(0), glm::dvec2(view.volume_size)));
+    depths += edge.from.z + edge.to.z;
+  }
+  EXPECT_NEAR(depths / 24, place_camera(view.camera, view.base()).target_distance, 1e-9);
+}
+
+TEST(BoxGeometry, OnlyTheNearSidesOfTheOutlinePush) {
   View view = numbered_view();
   view.camera.azimuth = 40;
-  view.camera.distance *= 1.2;
-  const std::vector<Edge> edges = box_edges(view, view.volume_size);
-  EXPECT_EQ(std::ranges::count(edges, true, &Edge::in_front), 9);
-  EXPECT_EQ(std::ranges::count(edges, false, &Edge::in_front), 3);
-  for (const Edge& edge : box_edges(numbered_view(), view.volume_size)) {
-    EXPECT_EQ(edge.to, glm::clamp(edge.to, glm::dvec2(0), glm::dvec2(view.volume_size)));
+  std::vector<Edge> outline = plane_outline(view, view.volume_size);
+  ASSERT_EQ(outline.size(), 4);
+  std::ranges::sort(outline, {}, [](const Edge& edge) { return edge.from.z + edge.to.z; });
+  for (std::size_t i = 0; i < outline.size(); ++i) {
+    const glm::dvec2 position = glm::mix(outline[i].from, outline[i].to, 0.25);
+    EXPECT_EQ(handle_at(view, view.volume_size, position, 3).has_value(), i < 2) << i;
   }
 }
 

@@ -1,6 +1,7 @@
 """Small generated scans."""
 
 import bz2
+import json
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +38,26 @@ def ct_with_labels(folder: Path) -> tuple[Path, Path]:
     labels = np.zeros((9, 16, 20), np.uint32)
     labels[2:7, 5:11, 10:17] = LARGE_LABEL
     return save_scan(folder / "ct.nrrd", ct, (1.5, 1.5, 2)), save_scan(folder / "labels.nrrd", labels, (3, 3, 4))
+
+
+def ball_with_rulers(folder: Path) -> Path:
+    """A view of a grey ball from the side. A level ruler passes behind its upper half, and one before its lower half.
+    The plane misses the volume, so it has no outline."""
+    distance = np.linalg.norm(np.indices((33, 33, 33)) - 16, axis=0)
+    np.save(folder / "ball.npy", (11 - distance).astype(np.float32))
+    grey = [0.6, 0.6, 0.6]
+    curve = [{"value": value, "color": grey, "opacity": opacity} for value, opacity in [(-0.5, 0), (0.5, 1)]]
+    rulers = [{"from": [1, y, z], "to": [31, y, z]} for y, z in [(2, 19), (30, 12)]]
+    view = {
+        "format": "voxloupe-view",
+        "version": 1,
+        "layers": [{"file": {"path": "ball.npy"}, "window": [0, 20], "transfer": curve, "surface_color": grey}],
+        "slice": {"size": [64, 64], "center": [16, 16, 99], "x_delta": [1, 0, 0], "y_delta": [0, 1, 0]},
+        "render": {"size": [700, 440], "camera": {"azimuth": 0, "elevation": 0, "distance": 1.9}},
+        "window": {"layout": "single", "single_pane": "3d", "show_panel": False, "measurements": rulers},
+    }
+    (folder / "ball.json").write_text(json.dumps(view))
+    return folder / "ball.json"
 
 
 def packed_volume(path: Path, slices: int) -> Path:

@@ -1,10 +1,17 @@
 """What tests of opening and saving do again and again."""
 
-from driver import TIMEOUT, State, Window
+import numpy as np
+from driver import TIMEOUT, Pixels, State, Window
+from numpy.typing import NDArray
 
 
 def names(state: State) -> list[str]:
     return [layer["name"] for layer in state["layers"]]
+
+
+def accented(picture: Pixels) -> NDArray[np.bool_]:
+    """Where a picture has the amber of rulers and of the plane's outline."""
+    return np.abs(picture - np.array([0xF2, 0xB8, 0x4B])).max(axis=2) < 70
 
 
 def enter(window: Window, text: object) -> State:

@@ -90,6 +90,7 @@ def test_each_layer_has_a_mode_that_is_undone_saved_and_copied(launch: Launch, n
     assert "level" not in state["rects"] and "histogram.point.0" in state["rects"]
     assert "--mode dvr,iso " in copied_command_draws(window, "3d", tmp_path)
 
+    window.key("b")  # which leaves the pane room for its own buttons
     window.move("3d")
     assert modes(window.click("3d.mode.MIP")) == ["mip", "mip"]
     assert modes(window.key("ctrl+z")) == ["dvr", "iso"]

@@ -27,21 +27,21 @@ class Projection {
       : camera_(place_camera(view.camera, view.base())), box_from_world_(glm::inverse(box)), size_(size) {}
 
   glm::dvec2 at(glm::dvec3 world) const { return camera_.project(world, size_); }
+  double depth(glm::dvec3 world) const { return glm::dot(world - camera_.eye, camera_.forward); }
   glm::dvec3 target() const { return camera_.eye + camera_.forward * camera_.target_distance; }
 
   bool shows(glm::dvec3 world) const {
     return depth(world) > near() && at(world) == glm::clamp(at(world), glm::dvec2(0), size_);
   }
 
-  /// Adds the part of a line on the box's surface that is in front of the eye.
+  /// Adds the part of a line that is in front of the eye.
   void add_edge(std::vector<Edge>& edges, glm::dvec3 from, glm::dvec3 to) const {
-    const bool in_front = faces_eye((from + to) / 2.0);
     if (depth(from) <= near() && depth(to) <= near()) return;
     if (depth(from) < near() || depth(to) < near()) {
       const glm::dvec3 cut = glm::mix(from, to, (near() - depth(from)) / (depth(to) - depth(from)));
       (depth(from) < near() ? from : to) = cut;
     }
-    edges.push_back({at(from), at(to), in_front});
+    edges.push_back({camera_.project(from, size_), camera_.project(to, size_)});
   }
 
   /// Pixels moved for each unit of `velocity`. A motion straight at the eye would make any drag enormous, so it is
@@ -66,6 +66,7 @@ class Projection {
     return distance;
   }
 
+  /// Whether a point of the box's surface is on a side that faces the eye.
   bool faces_eye(glm::dvec3 world) const {
     const glm::dvec3 point = transform_point(box_from_world_, world);
     const glm::dvec3 to_eye =
@@ -77,7 +78,6 @@ class Projection {
   }
 
  private:
-  double depth(glm::dvec3 world) const { return glm::dot(world - camera_.eye, camera_.forward); }
   double near() const { return camera_.target_distance * 0.02; }
 
   CameraFrame camera_;
@@ -126,18 +126,34 @@ std::vector<Edge> edges_of(const View& view, const glm::dmat4& box, glm::dvec2 s
   return edges;
 }
 
+enum class Sides { All, FacingEye };
+
+std::vector<Edge> outline_on(const View& view, glm::dvec2 size, Sides sides) {
+  const glm::dmat4 box = handled_box(view);
+  const Projection projection(view, box, size);
+  const std::vector<glm::dvec3> points = plane_polygon(view, box);
+  std::vector<Edge> edges;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const glm::dvec3 next = points[(i + 1) % points.size()];
+    if (sides == Sides::All || projection.faces_eye((points[i] + next) / 2.0))
+      projection.add_edge(edges, points[i], next);
+  }
+  return edges;
+}
+
 PlaneHandle push_handle(const View& view, const Projection& projection, glm::dvec3 world) {
   const glm::dvec3 normal = plane_normal(world_plane(view));
   return {PlaneHandle::Kind::Push, projection.at(world), projection.motion(world, normal, {0, -1}), normal,
-          projection.faces_eye(world)};
+          projection.depth(world)};
 }
 
 }  // namespace
 
 double Edge::distance_to(glm::dvec2 position) const {
+  const glm::dvec2 start = from;
   const glm::dvec2 along = to - from;
-  const double share = glm::dot(position - from, along) / std::max(glm::dot(along, along), 1e-12);
-  return glm::distance(position, from + along * std::clamp(share, 0.0, 1.0));
+  const double share = glm::dot(position - start, along) / std::max(glm::dot(along, along), 1e-12);
+  return glm::distance(position, start + along * std::clamp(share, 0.0, 1.0));
 }
 
 std::vector<Edge> box_edges(const View& view, glm::dvec2 size) { return edges_of(view, whole_box(view), size); }
@@ -146,15 +162,7 @@ std::vector<Edge> crop_edges(const View& view, glm::dvec2 size) {
   return view.style.cropped() ? edges_of(view, crop_box(view), size) : std::vector<Edge>();
 }
 
-std::vector<Edge> plane_outline(const View& view, glm::dvec2 size) {
-  const glm::dmat4 box = handled_box(view);
-  const Projection projection(view, box, size);
-  const std::vector<glm::dvec3> points = plane_polygon(view, box);
-  std::vector<Edge> edges;
-  for (std::size_t i = 0; i < points.size(); ++i)
-    projection.add_edge(edges, points[i], points[(i + 1) % points.size()]);
-  return edges;
-}
+std::vector<Edge> plane_outline(const View& view, glm::dvec2 size) { return outline_on(view, size, Sides::All); }
 
 std::vector<PlaneHandle> plane_handles(const View& view, glm::dvec2 size) {
   const glm::dmat4 box = handled_box(view);
@@ -182,7 +190,7 @@ std::vector<PlaneHandle> plane_handles(const View& view, glm::dvec2 size) {
     const glm::dvec2 inwards = projection.at(pivot) - projection.at(world) + glm::dvec2(0, 1e-9);
     handles.push_back({PlaneHandle::Kind::Tilt, projection.at(world),
                        projection.motion(world, normal * radius, inwards), glm::cross(outwards, normal),
-                       projection.faces_eye(world)});
+                       projection.depth(world)});
   }
   return handles;
 }
@@ -193,8 +201,8 @@ std::optional<PlaneHandle> handle_at(const View& view, glm::dvec2 size, glm::dve
   const auto nearest = std::ranges::min_element(handles, {}, distance);
   if (nearest != handles.end() && distance(*nearest) <= reach) return *nearest;
 
-  for (const Edge& edge : plane_outline(view, size)) {
-    if (!edge.in_front || edge.distance_to(position) > reach / 3) continue;
+  for (const Edge& edge : outline_on(view, size, Sides::FacingEye)) {
+    if (edge.distance_to(position) > reach / 3) continue;
     const Projection projection(view, whole_box(view), size);
     // The speed is that at the point looked at, which unlike the outline's corners is never behind the eye.
     PlaneHandle handle = push_handle(view, projection, projection.target());

@@ -9,8 +9,7 @@ namespace voxloupe {
 // The lines and handles of a 3D picture of `size`, in its pixels.
 
 struct Edge {
-  glm::dvec2 from, to;
-  bool in_front;  // it lies on a side of the box that faces the eye, so nothing in the volume hides it
+  glm::dvec3 from, to;  // as CameraFrame::project gives them, with the depth in z
 
   double distance_to(glm::dvec2 position) const;
 };
@@ -31,13 +30,14 @@ struct PlaneHandle {
   glm::dvec2 position;
   glm::dvec2 motion;  // how far the handle moves for each world unit pushed, or each radian tilted
   glm::dvec3 axis;    // of a tilt, in the world
-  bool in_front;      // as for an Edge
+  double depth;
 };
 
 /// A handle to push at one corner of the outline, and one to tilt on each of its sides, where they are in the picture.
 std::vector<PlaneHandle> plane_handles(const View& view, glm::dvec2 size);
 
-/// The nearest handle within `reach` pixels. Elsewhere the outline itself pushes.
+/// The nearest handle within `reach` pixels. Elsewhere the outline itself pushes, on the sides of the box that face
+/// the eye: a drag on the volume is meant to orbit, whatever lies behind it.
 std::optional<PlaneHandle> handle_at(const View& view, glm::dvec2 size, glm::dvec2 position, double reach);
 
 /// Applies a whole drag to the view in which it began.

@@ -27,7 +27,7 @@ struct DifferenceFigures {
 using PictureRequest =
     std::variant<SliceRequest, RenderRequest, DifferenceRequest<SliceRequest>, DifferenceRequest<RenderRequest>>;
 
-// These leave what is empty transparent, so that a pane can put the view's background, and lines, beneath the picture.
+// These leave what is empty transparent, so that a pane can put the view's background beneath the picture.
 
 inline SliceRequest slice_request(const View& view, const Sampler& sampler, glm::ivec2 size, double scale) {
   return {{view.scene.layers, sampler, glm::vec4(0)}, view.plane, view.slab, size, float(scale)};

@@ -4,6 +4,7 @@
 
 #include "viewer/state/drawing.hpp"
 #include "viewer/state/pictures.hpp"
+#include "viewer/state/strokes.hpp"
 #include "viewer/state/workspace.hpp"
 
 namespace voxloupe {
@@ -35,8 +36,8 @@ struct Sheet {
   std::filesystem::path path;
   glm::ivec2 size{1};
   glm::vec4 background{0, 0, 0, 1};
-  Drawing beneath;
   std::vector<PicturePart> parts;
+  Strokes strokes;
   Drawing above;
 };
 

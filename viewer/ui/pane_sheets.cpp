@@ -40,22 +40,19 @@ void label_sides(const Canvas& canvas, const View& view, PaneId pane) {
   }
 }
 
-void draw_box_lines(const Canvas& canvas, const View& view, const ExportChoice& choice, bool in_front) {
-  if (choice.annotations) {
-    draw_edges(canvas, box_edges(view, canvas.size()), in_front, faded(color::kDim, in_front ? 0.3 : 0.2), 1);
-    draw_edges(canvas, crop_edges(view, canvas.size()), in_front, faded(color::kText, in_front ? 0.7 : 0.35), 1);
-  }
-  if (choice.crosshair) {
-    draw_edges(canvas, plane_outline(view, canvas.size()), in_front, faded(color::kAccent, in_front ? 0.9 : 0.6), 1.4);
-  }
+Strokes sheet_strokes(const Canvas& canvas, const View& view, const ExportChoice& choice) {
+  Strokes strokes(view, canvas.size());
+  if (choice.annotations) add_box(strokes, canvas, view);
+  if (choice.crosshair) add_plane_outline(strokes, canvas, view);
+  if (choice.annotations) add_measurements(strokes, canvas, view);
+  return strokes;
 }
 
 void draw_over_sheet(const Canvas& canvas, const Workspace& workspace, const ExportChoice& choice) {
   const View& view = workspace.view;
   if (shows_volume(choice.pane)) {
-    draw_box_lines(canvas, view, choice, true);
     if (!choice.annotations) return;
-    draw_measurements_in_3d(canvas, view);
+    label_measurements_in_3d(canvas, view);
     draw_axes(canvas, view);
   } else {
     const SlicePlane plane = pane_plane(view, choice.pane);
@@ -136,8 +133,10 @@ std::vector<Sheet> pane_sheets(Workspace workspace, const ExportChoice& choice, 
     Sheet& sheet = sheets.emplace_back(Sheet{file, choice.size, view.scene.background});
     sheet.parts = pane_parts(workspace, choice.pane, choice.size, scale);
     if (!recorder) continue;
-    if (in_3d) sheet.beneath = recorder->record([&](const Canvas& on) { draw_box_lines(on, view, choice, false); });
-    sheet.above = recorder->record([&](const Canvas& on) { draw_over_sheet(on, workspace, choice); });
+    sheet.above = recorder->record([&](const Canvas& on) {
+      if (in_3d) sheet.strokes = sheet_strokes(on, view, choice);
+      draw_over_sheet(on, workspace, choice);
+    });
   }
   return sheets;
 }

@@ -38,10 +38,11 @@ class Services {
   /// A command line that draws a picture of the view into `output`. Throws Error where there is none.
   virtual std::string command_for(const PictureRequest& request, const std::string& output) const = 0;
 
-  /// Adds the latest picture called `name` to a draw list, and has it redrawn if the request has changed. Returns why
-  /// it cannot be drawn, or nothing. A picture lasts as long as it is asked for in every frame.
-  virtual std::string draw_picture(const std::string& name, const PictureRequest& request, ImDrawList& list,
-                                   const Rect& area) = 0;
+  /// Adds the latest picture called `name`, and the strokes in it, to a draw list, and has it redrawn if the request
+  /// has changed. Returns why it cannot be drawn, or nothing. A picture lasts as long as it is asked for in every
+  /// frame.
+  virtual std::string draw_picture(const std::string& name, const PictureRequest& request, const Strokes& strokes,
+                                   ImDrawList& list, const Rect& area) = 0;
 
   virtual FieldServices& fields() = 0;
   virtual const RenderStatus& render_status() const = 0;

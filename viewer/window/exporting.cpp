@@ -3,25 +3,27 @@
 #include <glm/packing.hpp>
 
 #include "core/io/save.hpp"
-#include "viewer/window/passes.hpp"
+#include "viewer/window/paced_picture.hpp"
 
 namespace voxloupe {
 namespace {
 
-void draw_all_passes(Engine& engine, const PictureRequest& request, std::span<std::uint32_t> pixels,
-                     const Progress& progress) {
-  Film refinement;
-  const int passes = picture_passes(request);
-  for (int pass = 0; pass < passes; ++pass) {
-    draw_pass(engine, request, pass, refinement, {pixels.data()}, progress.stop);
-    progress.report(double(pass + 1) / passes);
+/// In short steps, so that the window's own frames get their turns on the GPU.
+void draw_all_passes(Engine& engine, const PictureRequest& request, Target target, const Progress& progress) {
+  const FrameBudget budget = budget_of(engine);
+  PacedPicture picture(engine, budget);
+  picture.start(request);
+  while (!picture.pacer().finished()) {
+    picture.plan(budget.milliseconds, progress.stop);
+    picture.draw(target, progress.stop);
+    progress.report(picture.pacer().fraction_done());
   }
 }
 
 /// The request with the background in it, where the engine can draw all that is under the annotations. That spares a
 /// second picture, and rounds as the command line does.
 std::optional<PictureRequest> opaque_request(const Sheet& sheet) {
-  if (!sheet.beneath.corners.empty() || sheet.parts.size() != 1) return std::nullopt;
+  if (!sheet.strokes.all().empty() || sheet.parts.size() != 1) return std::nullopt;
   PictureRequest request = sheet.parts.front().request;
   if (auto* slice = std::get_if<SliceRequest>(&request)) {
     slice->scene.background = sheet.background;
@@ -36,17 +38,19 @@ std::optional<PictureRequest> opaque_request(const Sheet& sheet) {
 std::vector<std::uint32_t> draw_sheet(Engine& engine, const Sheet& sheet, const Progress& progress) {
   std::vector<std::uint32_t> pixels(voxel_count({sheet.size, 1}), glm::packUnorm4x8(sheet.background));
   if (const std::optional<PictureRequest> request = opaque_request(sheet)) {
-    draw_all_passes(engine, *request, pixels, progress);
+    draw_all_passes(engine, *request, {pixels.data()}, progress);
   } else {
-    paint(sheet.beneath, sheet.size, pixels);
     std::vector<std::uint32_t> picture(pixels.size());
     const auto count = double(sheet.parts.size());
     for (std::size_t i = 0; i < sheet.parts.size(); ++i) {
       const PicturePart& part = sheet.parts[i];
-      draw_all_passes(engine, part.request, picture, stage(progress, double(i) / count, double(i + 1) / count));
+      std::vector<float> depths(gives_depths(part.request) && !sheet.strokes.all().empty() ? pixels.size() : 0);
+      const Target target{.pixels = picture.data(), .depths = depths.empty() ? nullptr : depths.data()};
+      draw_all_passes(engine, part.request, target, stage(progress, double(i) / count, double(i + 1) / count));
       for (std::size_t start = part.begin; start < pixels.size(); start += sheet.size.x) {
         lay_over(std::span(picture).subspan(start, part.end - part.begin), std::span(pixels).subspan(start));
       }
+      paint(sheet.strokes, {picture, depths}, sheet.size, part.begin, part.end, pixels);
     }
   }
   paint(sheet.above, sheet.size, pixels);

@@ -9,7 +9,7 @@ namespace voxloupe {
 ChosenPath choose_path(const ChosenBackend& chosen) {
   if (chosen.backend->kind() != BackendChoice::Cuda) return {FramePath::Cpu, chosen.why_not_cuda};
   try {
-    PixelBuffer(1024).fill(chosen.backend->stream(), [](Target) {});
+    PixelBuffer(1024, false).fill(chosen.backend->stream(), [](Target) {});
     return {FramePath::Mapped, "CUDA and OpenGL share the pixel buffer, so frames never leave the GPU"};
   } catch (const InteropError& error) {
     return {FramePath::Host, error.what()};

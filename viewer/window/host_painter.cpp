@@ -1,5 +1,4 @@
-#include <algorithm>
-#include <cmath>
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <optional>
@@ -7,22 +6,20 @@
 #include <utility>
 
 #include "core/support/error.hpp"
+#include "viewer/window/paced_picture.hpp"
 #include "viewer/window/painter.hpp"
-#include "viewer/window/passes.hpp"
 
 namespace voxloupe {
 namespace {
 
-constexpr double kFirstFrameMilliseconds = 40;  // what a request's first frame is sized to take
-constexpr double kMaxDivisor = 8;
-constexpr std::chrono::milliseconds kDragPause{70};  // with no new request for so long, the view is taken to rest
-
-/// A request's first frame is as coarse as it must be to come quickly, and always finishes, so that a drag shows
-/// motion. A new request cancels the later frames.
+/// A request's first frame always finishes, so that a drag shows motion. A new request cancels the later frames.
 class HostPainter final : public Painter {
  public:
-  HostPainter(std::shared_ptr<Engine> engine, void (*wake)())
-      : engine_(std::move(engine)), wake_(wake), thread_([this](const std::stop_token& quit) { work(quit); }) {}
+  HostPainter(std::shared_ptr<Engine> engine, FrameBudget budget, void (*wake)())
+      : engine_(std::move(engine)),
+        wake_(wake),
+        picture_(*engine_, budget),
+        thread_([this](const std::stop_token& quit) { work(quit); }) {}
 
   ~HostPainter() override {
     thread_.request_stop();
@@ -30,7 +27,8 @@ class HostPainter final : public Painter {
     superseded_.request_stop();
   }
 
-  Status update(const PictureRequest& request, ScreenTexture& texture) override {
+  Status update(const PictureRequest& request, double milliseconds, ScreenTexture& texture) override {
+    step_milliseconds_ = milliseconds;
     std::unique_lock lock(mutex_);
     if (request != wanted_) {
       wanted_ = request;
@@ -44,16 +42,15 @@ class HostPainter final : public Painter {
     const std::optional<Frame> frame = std::exchange(ready_, std::nullopt);
     const Status status = status_;
     lock.unlock();
-    if (frame) texture.upload(frame->size, frame->pixels);
+    if (frame) texture.upload(frame->size, frame->pixels, frame->depths);
     return status;
   }
 
  private:
   struct Frame {
-    glm::ivec2 size;
+    glm::ivec2 size{0};
     std::vector<std::uint32_t> pixels;
-    double milliseconds;
-    std::optional<DifferenceFigures> difference;
+    std::vector<float> depths;
   };
 
   void work(const std::stop_token& quit) {
@@ -80,17 +77,10 @@ class HostPainter final : public Painter {
   }
 
   void paint(const PictureRequest& request, const std::stop_token& superseded, const std::stop_token& quit) {
-    const glm::dvec2 size = picture_size(request);
-    const double divisor = std::sqrt(size.x * size.y * pixel_milliseconds_ / kFirstFrameMilliseconds);
-    const bool coarse = divisor > 1.2;
-    if (coarse) publish(draw(coarsened(request, std::min(divisor, kMaxDivisor)), 0, quit), false, false);
-
-    const int passes = picture_passes(request);
-    for (int pass = 0; pass < passes; ++pass) {
-      if (pass == (coarse ? 0 : 1) && !rests(quit)) return;
-      if ((coarse || pass > 0) && superseded.stop_requested()) return;
-      publish(draw(request, pass, coarse || pass > 0 ? superseded : quit), true, pass + 1 == passes);
-    }
+    picture_.start(request);
+    publish(draw_frame(gives_depths(request), quit));
+    if (picture_.pacer().finished() || !rests(quit)) return;
+    while (!picture_.pacer().finished()) publish(draw_frame(gives_depths(request), superseded));
   }
 
   bool rests(const std::stop_token& quit) {
@@ -98,32 +88,31 @@ class HostPainter final : public Painter {
     return !changed_.wait_for(lock, quit, kDragPause, [&] { return waiting_; });
   }
 
-  Frame draw(const PictureRequest& request, int pass, const std::stop_token& stop) {
-    const glm::ivec2 size = picture_size(request);
-    Frame frame{size, std::vector<std::uint32_t>(std::size_t(size.x) * size.y)};
-    const auto start = Clock::now();
-    frame.difference = draw_pass(*engine_, request, pass, refinement_, {frame.pixels.data()}, stop);
-    frame.milliseconds = milliseconds_since(start);
-    // One frame that also refreshed a cache says little about the next, so the estimate rises slowly.
-    pixel_milliseconds_ = std::min(frame.milliseconds / double(frame.pixels.size()), 4 * pixel_milliseconds_);
+  Frame draw_frame(bool with_depths, const std::stop_token& stop) {
+    Frame frame;
+    do {
+      if (stop.stop_requested()) throw Cancelled();
+      frame.size = picture_.plan(step_milliseconds_, stop);
+      frame.pixels.resize(voxel_count({frame.size, 1}));
+      if (with_depths) frame.depths.resize(frame.pixels.size());
+    } while (
+        !picture_.draw({.pixels = frame.pixels.data(), .depths = with_depths ? frame.depths.data() : nullptr}, stop));
     return frame;
   }
 
-  void publish(Frame frame, bool full_size, bool last) {
+  void publish(Frame frame) {
     const std::scoped_lock lock(mutex_);
-    if (full_size) status_.milliseconds = frame.milliseconds;
-    status_.difference = frame.difference;
-    status_.finished = last && !waiting_;
+    status_.milliseconds = picture_.pacer().pass_milliseconds();
+    status_.difference = picture_.difference();
+    status_.finished = picture_.pacer().finished() && !waiting_;
     ready_ = std::move(frame);
     wake_();
   }
 
   std::shared_ptr<Engine> engine_;
   void (*wake_)();
-
-  // The painting thread's own.
-  Film refinement_;
-  double pixel_milliseconds_ = 1e-3;
+  PacedPicture picture_;  // the painting thread's own
+  std::atomic<double> step_milliseconds_ = 0;
 
   std::mutex mutex_;  // for all from here to the thread
   std::condition_variable_any changed_;
@@ -139,8 +128,8 @@ class HostPainter final : public Painter {
 
 }  // namespace
 
-std::unique_ptr<Painter> make_host_painter(std::shared_ptr<Engine> engine, void (*wake)()) {
-  return std::make_unique<HostPainter>(std::move(engine), wake);
+std::unique_ptr<Painter> make_host_painter(std::shared_ptr<Engine> engine, FrameBudget budget, void (*wake)()) {
+  return std::make_unique<HostPainter>(std::move(engine), budget, wake);
 }
 
 }  // namespace voxloupe

@@ -7,8 +7,6 @@
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
 
-#include <cstdint>
-
 #include "viewer/ui/fonts.hpp"
 #include "viewer/ui/theme.hpp"
 
@@ -113,13 +111,6 @@ bool ImGuiPlatform::end_frame(bool input_waits) {
   glfwSwapBuffers(window_.handle());
   shown_time_ = glfwGetTime();
   return true;
-}
-
-void add_texture(ImDrawList& list, unsigned texture, glm::vec2 low, glm::vec2 high) {
-  list.AddCallback([](const ImDrawList*, const ImDrawCmd*) { glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA); }, nullptr);
-  // ImTextureID is a pointer up to 1.91.3, and an integer after it.
-  list.AddImage((ImTextureID)std::uintptr_t{texture}, {low.x, low.y}, {high.x, high.y});
-  list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);
 }
 
 }  // namespace voxloupe

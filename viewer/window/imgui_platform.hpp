@@ -4,8 +4,6 @@
 
 #include "viewer/window/input_queue.hpp"
 
-struct ImDrawList;
-
 namespace voxloupe {
 
 /// Dear ImGui's context, and its GLFW and OpenGL back ends. All that differs from 1.86 to 1.91 is behind this header.
@@ -31,8 +29,5 @@ class ImGuiPlatform {
   std::array<bool, 3> buttons_{};
   bool inside_ = true;
 };
-
-/// Draws an OpenGL texture of premultiplied colours.
-void add_texture(ImDrawList& list, unsigned texture, glm::vec2 low, glm::vec2 high);
 
 }  // namespace voxloupe

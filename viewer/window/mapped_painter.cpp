@@ -1,8 +1,8 @@
 #include <optional>
 #include <utility>
 
+#include "viewer/window/paced_picture.hpp"
 #include "viewer/window/painter.hpp"
-#include "viewer/window/passes.hpp"
 #include "viewer/window/pixel_buffer.hpp"
 
 namespace voxloupe {
@@ -10,47 +10,48 @@ namespace {
 
 class MappedPainter final : public Painter {
  public:
-  explicit MappedPainter(std::shared_ptr<Engine> engine) : engine_(std::move(engine)) {}
+  explicit MappedPainter(std::shared_ptr<Engine> engine)
+      : engine_(std::move(engine)), picture_(*engine_, budget_of(*engine_)) {}
 
-  Status update(const PictureRequest& request, ScreenTexture& texture) override {
-    if (request != request_) {
-      request_ = request;
-      passes_ = 0;
+  Status update(const PictureRequest& request, double milliseconds, ScreenTexture& texture) override {
+    const FramePacer& pacer = picture_.pacer();
+    try {
+      if (request != request_) {
+        request_ = request;
+        picture_.start(request);
+        draw_step(request, milliseconds, texture);
+        rests_at_ = Clock::now() + kDragPause;
+      } else if (!pacer.finished() && Clock::now() >= rests_at_) {
+        draw_step(request, milliseconds, texture);
+      }
+    } catch (...) {
+      request_.reset();  // a step that throws spoils the film
+      throw;
     }
-    const int wanted = picture_passes(request);
-    if (passes_ < wanted) draw(request, texture);
-    return {.finished = passes_ == wanted,
-            .call_again = passes_ < wanted,
-            .milliseconds = milliseconds_,
-            .difference = difference_};
+    return {.finished = pacer.finished(),
+            .call_again = !pacer.finished(),
+            .milliseconds = pacer.pass_milliseconds(),
+            .difference = picture_.difference()};
   }
 
  private:
-  void draw(const PictureRequest& request, ScreenTexture& texture) {
-    const glm::ivec2 size = picture_size(request);
-    const std::size_t pixels = std::size_t(size.x) * size.y;
+  void draw_step(const PictureRequest& request, double milliseconds, ScreenTexture& texture) {
     // Registering takes milliseconds, so the buffer has room for a pane that is being dragged larger.
-    if (!buffer_ || buffer_->pixels() < pixels) buffer_.emplace(pixels + pixels / 2);
-
-    Backend& backend = engine_->backend();
-    const int pass = std::exchange(passes_, 0);  // a pass that throws spoils the sums
-    const auto start = Clock::now();
-    buffer_->fill(backend.stream(),
-                  [&](Target target) { difference_ = draw_pass(*engine_, request, pass, refinement_, target); });
-    // OpenGL would wait by itself. Waiting here gives the time, and a kernel's fault is blamed on its own frame.
-    backend.finish();
-    milliseconds_ = milliseconds_since(start);
-    texture.upload(size, buffer_->name());
-    passes_ = pass + 1;
+    const std::size_t pixels = voxel_count({picture_size(request), 1});
+    if (!buffer_ || buffer_->pixels() < pixels || buffer_->has_depths() != gives_depths(request)) {
+      buffer_.emplace(pixels + pixels / 2, gives_depths(request));
+    }
+    const glm::ivec2 size = picture_.plan(milliseconds);
+    bool completed = false;
+    buffer_->fill(engine_->backend().stream(), [&](Target target) { completed = picture_.draw(target); });
+    if (completed) texture.upload(size, *buffer_);
   }
 
   std::shared_ptr<Engine> engine_;
+  PacedPicture picture_;
   std::optional<PixelBuffer> buffer_;
   std::optional<PictureRequest> request_;
-  Film refinement_;
-  int passes_ = 0;
-  double milliseconds_ = 0;
-  std::optional<DifferenceFigures> difference_;
+  Clock::time_point rests_at_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "core/engine/engine.hpp"
 #include "core/support/clock.hpp"
+#include "viewer/state/frame_pacer.hpp"
 #include "viewer/state/pictures.hpp"
 #include "viewer/window/screen_texture.hpp"
 
@@ -19,14 +20,15 @@ class Painter {
 
   virtual ~Painter() = default;
 
-  /// Starts again if the request has changed, and otherwise refines or does nothing. Throws what drawing threw.
-  virtual Status update(const PictureRequest& request, ScreenTexture& texture) = 0;
+  /// Starts again if the request has changed, and otherwise refines or does nothing. Each step of drawing is sized
+  /// to take `milliseconds`. Throws what drawing threw.
+  virtual Status update(const PictureRequest& request, double milliseconds, ScreenTexture& texture) = 0;
 };
 
-/// CUDA draws into a mapped pixel buffer, on the UI thread, one pass for each update.
+/// CUDA draws into a mapped pixel buffer, on the UI thread, one step for each update.
 std::unique_ptr<Painter> make_mapped_painter(std::shared_ptr<Engine> engine);
 
 /// Either back end draws into host memory, on a thread of its own, which calls `wake` when there is more to show.
-std::unique_ptr<Painter> make_host_painter(std::shared_ptr<Engine> engine, void (*wake)());
+std::unique_ptr<Painter> make_host_painter(std::shared_ptr<Engine> engine, FrameBudget budget, void (*wake)());
 
 }  // namespace voxloupe

@@ -32,24 +32,33 @@ void shrink(DifferenceRequest<Request>& request, glm::ivec2 size) {
   request.size = size;
 }
 
-using Figures = std::optional<DifferenceFigures>;
-
-Figures draw(Engine& engine, const SliceRequest& request, Film&, Target target, const std::stop_token& stop) {
-  draw_slice(engine, request, target, stop);
-  return std::nullopt;
+void prepare(Engine& engine, const SliceRequest& request, const std::stop_token&) {
+  prepare_scene(engine, request.scene);
 }
 
-Figures draw(Engine& engine, const RenderRequest& request, Film& sums, Target target,
-             const std::stop_token& stop) {
-  render_pass(engine, request, sums, target, stop);
-  return std::nullopt;
+void prepare(Engine& engine, const RenderRequest& request, const std::stop_token& stop) {
+  prepare_render(engine, request, {stop});
+}
+
+// A difference changes its sides' requests before it draws them, so only it knows what they need.
+template <class Request>
+void prepare(Engine&, const DifferenceRequest<Request>&, const std::stop_token&) {}
+
+Drawn draw(Engine& engine, const SliceRequest& request, int, Film&, Target target, const std::stop_token& stop) {
+  draw_slice(engine, request, target, stop);
+  return {};
+}
+
+Drawn draw(Engine& engine, const RenderRequest& request, int rows, Film& film, Target target,
+           const std::stop_token& stop) {
+  return {.completed = render_pass(engine, request, film, target, stop, rows)};
 }
 
 template <class Request>
-Figures draw(Engine& engine, const DifferenceRequest<Request>& request, Film&, Target target,
-             const std::stop_token& stop) {
+Drawn draw(Engine& engine, const DifferenceRequest<Request>& request, int, Film&, Target target,
+           const std::stop_token& stop) {
   const Difference found = draw_difference(engine, request.right, request.left, target, stop);
-  return DifferenceFigures{found.largest, found.rms, found.pixels, kDifferenceColormap};
+  return {.difference = DifferenceFigures{found.largest, found.rms, found.pixels, kDifferenceColormap}};
 }
 
 }  // namespace
@@ -62,11 +71,11 @@ int picture_passes(const PictureRequest& request) {
   return std::visit([](const auto& kind) { return passes(kind); }, request);
 }
 
-PictureRequest coarsened(const PictureRequest& request, double divisor) {
-  const glm::ivec2 size = glm::max(glm::round(glm::dvec2(picture_size(request)) / divisor), 1.0);
-  PictureRequest coarse = request;
-  std::visit([&](auto& kind) { shrink(kind, size); }, coarse);
-  return coarse;
+bool gives_depths(const PictureRequest& request) { return std::holds_alternative<RenderRequest>(request); }
+
+PictureRequest coarsened(PictureRequest request, glm::ivec2 size) {
+  std::visit([&](auto& kind) { shrink(kind, size); }, request);
+  return request;
 }
 
 PictureRequest drafted(PictureRequest request) {
@@ -79,10 +88,13 @@ PictureRequest drafted(PictureRequest request) {
   return request;
 }
 
-std::optional<DifferenceFigures> draw_pass(Engine& engine, const PictureRequest& request, int pass,
-                                           Film& refinement, Target target, const std::stop_token& stop) {
-  if (pass == 0) refinement.passes = 0;
-  return std::visit([&](const auto& kind) { return draw(engine, kind, refinement, target, stop); }, request);
+void prepare_picture(Engine& engine, const PictureRequest& request, const std::stop_token& stop) {
+  std::visit([&](const auto& kind) { prepare(engine, kind, stop); }, request);
+}
+
+Drawn draw_rows(Engine& engine, const PictureRequest& request, int rows, Film& film, Target target,
+                const std::stop_token& stop) {
+  return std::visit([&](const auto& kind) { return draw(engine, kind, rows, film, target, stop); }, request);
 }
 
 }  // namespace voxloupe

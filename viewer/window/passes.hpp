@@ -9,16 +9,25 @@ namespace voxloupe {
 
 glm::ivec2 picture_size(const PictureRequest& request);
 int picture_passes(const PictureRequest& request);
+/// Whether drawing it writes Target::depths.
+bool gives_depths(const PictureRequest& request);
 
-/// The same picture with `divisor` times fewer pixels each way.
-PictureRequest coarsened(const PictureRequest& request, double divisor);
+/// The same picture with fewer pixels.
+PictureRequest coarsened(PictureRequest request, glm::ivec2 size);
 
 /// The same picture with RenderRequest::draft.
 PictureRequest drafted(PictureRequest request);
 
-/// Draws pass number `pass`, from 0. Passes come in order, with the same `refinement`. Only a difference returns
-/// figures.
-std::optional<DifferenceFigures> draw_pass(Engine& engine, const PictureRequest& request, int pass,
-                                           Film& refinement, Target target, const std::stop_token& stop = {});
+/// Makes the textures and tables that the picture needs at any size. Drawing does the same by itself.
+void prepare_picture(Engine& engine, const PictureRequest& request, const std::stop_token& stop);
+
+struct Drawn {
+  bool completed = true;  // the target holds a frame
+  std::optional<DifferenceFigures> difference;
+};
+
+/// Draws up to `rows` more rows of a 3D picture's current pass. The other kinds are always drawn whole.
+Drawn draw_rows(Engine& engine, const PictureRequest& request, int rows, Film& film, Target target,
+                const std::stop_token& stop);
 
 }  // namespace voxloupe

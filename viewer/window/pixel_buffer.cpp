@@ -32,10 +32,10 @@ bool interop_is_refused() {
 
 }  // namespace
 
-PixelBuffer::PixelBuffer(std::size_t pixels) : pixels_(pixels) {
+PixelBuffer::PixelBuffer(std::size_t pixels, bool has_depths) : pixels_(pixels), has_depths_(has_depths) {
   glGenBuffers(1, &name_);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name_);
-  glBufferData(GL_PIXEL_UNPACK_BUFFER, GLsizeiptr(pixels * sizeof(std::uint32_t)), nullptr, GL_STREAM_COPY);
+  glBufferData(GL_PIXEL_UNPACK_BUFFER, GLsizeiptr(bytes()), nullptr, GL_STREAM_COPY);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   // No buffer is named 0, so that registration fails as a real one does.
   const cudaError_t status =
@@ -55,10 +55,11 @@ void PixelBuffer::fill(void* stream, const std::function<void(Target)>& draw) {
   try {
     // The pointer may change at every map.
     void* pointer = nullptr;
-    std::size_t bytes = 0;
-    check(cudaGraphicsResourceGetMappedPointer(&pointer, &bytes, resource_), "cudaGraphicsResourceGetMappedPointer");
-    if (bytes < pixels_ * sizeof(std::uint32_t)) throw InteropError("OpenGL had no memory for the pixel buffer");
-    draw({static_cast<std::uint32_t*>(pointer), true});
+    std::size_t mapped = 0;
+    check(cudaGraphicsResourceGetMappedPointer(&pointer, &mapped, resource_), "cudaGraphicsResourceGetMappedPointer");
+    if (mapped < bytes()) throw InteropError("OpenGL had no memory for the pixel buffer");
+    void* depths = has_depths_ ? static_cast<std::byte*>(pointer) + depths_offset() : nullptr;
+    draw({static_cast<std::uint32_t*>(pointer), true, static_cast<float*>(depths)});
   } catch (...) {
     failed(cudaGraphicsUnmapResources(1, &resource_, queue));  // the first failure is the one to report
     throw;
@@ -72,7 +73,9 @@ void PixelBuffer::fill(void* stream, const std::function<void(Target)>& draw) {
 
 namespace voxloupe {
 
-PixelBuffer::PixelBuffer(std::size_t pixels) : pixels_(pixels) { throw InteropError("this build has no CUDA"); }
+PixelBuffer::PixelBuffer(std::size_t pixels, bool has_depths) : pixels_(pixels), has_depths_(has_depths) {
+  throw InteropError("this build has no CUDA");
+}
 PixelBuffer::~PixelBuffer() = default;
 void PixelBuffer::fill(void*, const std::function<void(Target)>&) { throw InteropError("this build has no CUDA"); }
 

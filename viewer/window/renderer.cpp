@@ -2,8 +2,7 @@
 
 #include "core/engine/slice.hpp"
 #include "core/support/failure.hpp"
-#include "viewer/window/imgui_platform.hpp"
-#include "viewer/window/passes.hpp"
+#include "viewer/window/paced_picture.hpp"
 #include "viewer/window/pixel_buffer.hpp"
 
 namespace voxloupe {
@@ -22,20 +21,14 @@ void Renderer::begin_frame() {
   if (path_) leave_failed_gpu();  // a job may have met the fault
 }
 
-std::string Renderer::draw(const std::string& name, const PictureRequest& request, ImDrawList& list, const Rect& area) {
+std::string Renderer::draw(const std::string& name, const PictureRequest& request, const Strokes& strokes,
+                           ImDrawList& list, const Rect& area) {
   if (!path_ || lost_gpu_) return "";
   Picture& picture = pictures_[name];
   picture.shown = true;
   if (request != picture.failed) update(picture, request);
   if (picture.failed) return picture.failure;
-
-  const glm::dvec2 held = picture.texture.size();
-  if (held.x == 0) return "";
-  // A picture from before a resize keeps its proportions. A coarse one differs from them only by rounding.
-  const glm::dvec2 ratio = area.size / held;
-  const bool alike = std::abs(held.x * ratio.y - area.size.x) < 2 * ratio.x;
-  const glm::dvec2 size = alike ? area.size : held * std::min(ratio.x, ratio.y);
-  add_texture(list, picture.texture.name(), area.center() - size / 2.0, area.center() + size / 2.0);
+  if (picture.texture.size().x > 0) presenter_.add(list, area, picture.texture, strokes);
   return "";
 }
 
@@ -71,19 +64,33 @@ void Renderer::update(Picture& picture, const PictureRequest& request) {
     picture.plan = std::visit([&](const auto& kind) { return plan(kind); }, request);
     // What waits for a file must not do so on this thread.
     const bool mapped = path_->path == FramePath::Mapped && !picture.plan.paged && !picture.plan.draft;
+    const std::shared_ptr<Engine>& engine = engine_.get().engine;
+    const FrameBudget budget = picture.plan.paged ? kCpuBudget : budget_of(*engine);
     if (!picture.painter || mapped != picture.mapped) {
-      const std::shared_ptr<Engine>& engine = engine_.get().engine;
-      picture.painter = mapped ? make_mapped_painter(engine) : make_host_painter(engine, wake_);
+      picture.painter = mapped ? make_mapped_painter(engine) : make_host_painter(engine, budget, wake_);
       picture.mapped = mapped;
     }
-    picture.status = picture.painter->update(picture.plan.draft ? drafted(request) : request, picture.texture);
+    const auto start = Clock::now();
+    picture.status = picture.painter->update(picture.plan.draft ? drafted(request) : request,
+                                             step_milliseconds(picture, budget), picture.texture);
+    picture.spent = milliseconds_since(start);
   } catch (const std::exception& error) {
     if (fall_back(error)) return;
     picture.failed = request;
     picture.failure = sentence_of(error);
     picture.status = {.finished = true};
     picture.plan = {};
+    picture.spent = 0;
   }
+}
+
+/// Mapped painters take turns on this thread, and so share the budget. The others run side by side, and the times that
+/// each measures already include its waiting for the rest.
+double Renderer::step_milliseconds(const Picture& picture, FrameBudget budget) const {
+  if (!picture.mapped) return budget.milliseconds;
+  double all = 0;
+  for (const auto& [name, other] : pictures_) all += other.spent;
+  return budget_share(budget.milliseconds, all - picture.spent, int(pictures_.size()));
 }
 
 /// Moves to a slower path if the failure was the path's, and not the request's.
@@ -116,6 +123,7 @@ void Renderer::restart_pictures() {
 }
 
 void Renderer::end_frame() {
+  presenter_.end_frame();
   std::erase_if(pictures_, [](const auto& entry) { return !entry.second.shown; });
   preparer_.end_frame();
   if (!path_) return;

@@ -8,6 +8,7 @@
 #include "viewer/window/frame_path.hpp"
 #include "viewer/window/painter.hpp"
 #include "viewer/window/preparer.hpp"
+#include "viewer/window/presenter.hpp"
 
 namespace voxloupe {
 
@@ -28,7 +29,8 @@ class Renderer {
   /// Chooses the path once the back end has started. Throws Error where the one that was asked for cannot.
   void begin_frame();
   /// See Services::draw_picture.
-  std::string draw(const std::string& name, const PictureRequest& request, ImDrawList& list, const Rect& area);
+  std::string draw(const std::string& name, const PictureRequest& request, const Strokes& strokes, ImDrawList& list,
+                   const Rect& area);
   /// See FieldServices::difference.
   std::optional<DifferenceFigures> difference(const std::string& name) const;
   /// Drops the pictures that this frame did not show. Call it after OpenGL has drawn.
@@ -63,6 +65,7 @@ class Renderer {
     std::unique_ptr<Painter> painter;
     bool mapped = false;  // the painter's kind
     Painter::Status status;
+    double spent = 0;  // the milliseconds for which its latest update held up this thread
     Plan plan;
     std::optional<PictureRequest> failed;  // is not tried again
     std::string failure;
@@ -70,6 +73,7 @@ class Renderer {
   };
 
   void update(Picture& picture, const PictureRequest& request);
+  double step_milliseconds(const Picture& picture, FrameBudget budget) const;
   Plan plan(const SliceRequest& request);
   Plan plan(const RenderRequest& request);
   template <class Request>
@@ -83,6 +87,7 @@ class Renderer {
   void (*wake_)();
   std::optional<ChosenPath> path_;
   std::map<std::string, Picture> pictures_;
+  Presenter presenter_;
   Preparer preparer_{wake_};
   std::optional<LostGpu> lost_gpu_;
   RenderStatus status_;

@@ -3,25 +3,49 @@
 #include <glad/gl.h>
 
 namespace voxloupe {
+namespace {
 
-ScreenTexture::ScreenTexture() {
-  glGenTextures(1, &name_);
-  glBindTexture(GL_TEXTURE_2D, name_);
+GLuint make_texture(GLint filter) {
+  GLuint name = 0;
+  glGenTextures(1, &name);
+  glBindTexture(GL_TEXTURE_2D, name);
   for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
     glTexParameteri(GL_TEXTURE_2D, wrap, GL_CLAMP_TO_EDGE);
-  // This smooths coarse pictures. A full one lies pixel on pixel, and is not changed.
-  for (const GLenum use : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
-    glTexParameteri(GL_TEXTURE_2D, use, GL_LINEAR);
+  for (const GLenum use : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}) glTexParameteri(GL_TEXTURE_2D, use, filter);
+  return name;
 }
 
-ScreenTexture::~ScreenTexture() { glDeleteTextures(1, &name_); }
+}  // namespace
 
-void ScreenTexture::upload(glm::ivec2 size, unsigned buffer, const void* pixels) {
-  glBindTexture(GL_TEXTURE_2D, name_);
-  if (size != size_) glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-  size_ = size;
+ScreenTexture::ScreenTexture()
+    : colors_{GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, make_texture(GL_LINEAR)},
+      depths_{GL_R32F, GL_RED, GL_FLOAT, make_texture(GL_NEAREST)} {}
+
+ScreenTexture::~ScreenTexture() {
+  glDeleteTextures(1, &colors_.name);
+  glDeleteTextures(1, &depths_.name);
+}
+
+void ScreenTexture::upload(glm::ivec2 size, std::span<const std::uint32_t> pixels, std::span<const float> depths) {
+  colors_.upload(size, 0, pixels.data());
+  has_depths_ = !depths.empty();
+  if (has_depths_) depths_.upload(size, 0, depths.data());
+}
+
+void ScreenTexture::upload(glm::ivec2 size, const PixelBuffer& buffer) {
+  colors_.upload(size, buffer.name(), nullptr);
+  has_depths_ = buffer.has_depths();
+  if (has_depths_) depths_.upload(size, buffer.name(), reinterpret_cast<const void*>(buffer.depths_offset()));
+}
+
+void ScreenTexture::Texture::upload(glm::ivec2 new_size, unsigned buffer, const void* texels) {
+  glBindTexture(GL_TEXTURE_2D, name);
+  if (new_size != size) {
+    size = new_size;
+    glTexImage2D(GL_TEXTURE_2D, 0, GLint(internal_format), size.x, size.y, 0, format, type, nullptr);
+  }
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
-  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.x, size.y, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.x, size.y, format, type, texels);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 

@@ -4,29 +4,41 @@
 #include <span>
 
 #include "core/support/host_device.hpp"
+#include "viewer/window/pixel_buffer.hpp"
 
 namespace voxloupe {
 
-/// The OpenGL texture that holds a pane's latest picture.
+/// The OpenGL textures that hold a pane's latest frame: its colours and, in 3D, its depths.
 class ScreenTexture {
  public:
   ScreenTexture();
   ScreenTexture(const ScreenTexture&) = delete;
   ~ScreenTexture();
 
-  unsigned name() const { return name_; }
+  unsigned colors() const { return colors_.name; }
+  unsigned depths() const { return depths_.name; }
   /// Zero until the first upload.
-  glm::ivec2 size() const { return size_; }
+  glm::ivec2 size() const { return colors_.size; }
+  bool has_depths() const { return has_depths_; }
 
-  void upload(glm::ivec2 size, std::span<const std::uint32_t> pixels) { upload(size, 0, pixels.data()); }
-  /// From a pixel buffer object, without leaving the GPU.
-  void upload(glm::ivec2 size, unsigned buffer) { upload(size, buffer, nullptr); }
+  /// `depths` may be empty.
+  void upload(glm::ivec2 size, std::span<const std::uint32_t> pixels, std::span<const float> depths);
+  /// Without leaving the GPU.
+  void upload(glm::ivec2 size, const PixelBuffer& buffer);
 
  private:
-  void upload(glm::ivec2 size, unsigned buffer, const void* pixels);
+  struct Texture {
+    unsigned internal_format, format, type;
+    unsigned name = 0;
+    glm::ivec2 size{0};
 
-  unsigned name_ = 0;
-  glm::ivec2 size_{0};
+    /// With a `buffer` other than 0, `texels` is an offset into it.
+    void upload(glm::ivec2 new_size, unsigned buffer, const void* texels);
+  };
+
+  Texture colors_;
+  Texture depths_;
+  bool has_depths_ = false;
 };
 
 }  // namespace voxloupe

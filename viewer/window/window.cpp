@@ -87,9 +87,9 @@ class Application final : public Services {
       fail("No command can read a live layer. Save the view, which keeps its voxels, and draw that.");
     return picture_command(workspace_.view, request, output);
   }
-  std::string draw_picture(const std::string& name, const PictureRequest& request, ImDrawList& list,
-                           const Rect& area) override {
-    return renderer_.draw(name, request, list, area);
+  std::string draw_picture(const std::string& name, const PictureRequest& request, const Strokes& strokes,
+                           ImDrawList& list, const Rect& area) override {
+    return renderer_.draw(name, request, strokes, list, area);
   }
   FieldServices& fields() override { return fields_; }
   const RenderStatus& render_status() const override { return renderer_.status(); }

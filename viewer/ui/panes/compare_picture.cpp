@@ -23,7 +23,7 @@ double drag_wipe(const Pane& pane) {
   return std::round(share * area.size.x);
 }
 
-void draw_wipe(const Pane& pane, const PictureRequest& request) {
+void draw_wipe(const Pane& pane, const PictureRequest& request, const Strokes& strokes) {
   const View& view = pane.ui.view();
   const Canvas& canvas = pane.canvas;
   const double x = drag_wipe(pane);
@@ -31,7 +31,7 @@ void draw_wipe(const Pane& pane, const PictureRequest& request) {
     const bool left = side == Side::Left;
     canvas.list.PushClipRect(to_imgui(canvas.area.origin + glm::dvec2(left ? 0 : x, 0)),
                              to_imgui(canvas.area.origin + glm::dvec2(left ? x : pane.size().x, pane.size().y)), true);
-    pane.draw_request(side_request(view, request, side), left ? ".left" : "");
+    pane.draw_request(side_request(view, request, side), strokes, left ? ".left" : "");
     canvas.list.PopClipRect();
   }
   canvas.box({x - px(2), 0}, {x + px(2), pane.size().y}, faded(color::kCanvas, 0.5));
@@ -85,13 +85,13 @@ void draw_legend(const Pane& pane, const DifferenceFigures& figures) {
 
 }  // namespace
 
-void draw_compared_picture(const Pane& pane, const PictureRequest& request) {
+void draw_compared_picture(const Pane& pane, const PictureRequest& request, const Strokes& strokes) {
   const View& view = pane.ui.view();
-  if (view.comparison.style == CompareStyle::Wipe) return draw_wipe(pane, request);
+  if (view.comparison.style == CompareStyle::Wipe) return draw_wipe(pane, request, strokes);
   if (view.comparison.style == CompareStyle::SideBySide) {
-    return pane.draw_request(side_request(view, request, side_of(pane.id)));
+    return pane.draw_request(side_request(view, request, side_of(pane.id)), strokes);
   }
-  pane.draw_request(difference_request(view, request), ".difference");
+  pane.draw_request(difference_request(view, request), strokes, ".difference");
   if (const auto figures = pane.ui.services.fields().difference(fmt::format("{}.difference", name_of(pane.id)))) {
     draw_legend(pane, *figures);
   }

@@ -7,7 +7,7 @@ namespace voxloupe {
 
 /// Draws the pane's slice or 3D picture of the view as Compare shows it: one side, both under a wipe, or their
 /// difference.
-void draw_compared_picture(const Pane& pane, const PictureRequest& request);
+void draw_compared_picture(const Pane& pane, const PictureRequest& request, const Strokes& strokes);
 
 /// The title for the top left corner of a pane in Compare.
 std::string compare_title(const Pane& pane);

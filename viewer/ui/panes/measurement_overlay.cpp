@@ -32,18 +32,40 @@ void draw_measured_text(const Canvas& canvas, const std::vector<glm::dvec2>& at,
   canvas.plate((ruler ? (at[0] + at[1]) / 2.0 : at[1]) + away * 6.0 * canvas.scale, anchor, words, shade);
 }
 
-void draw_measured(const Canvas& canvas, const View& view, const Measurement& measurement,
-                   const std::vector<glm::dvec2>& at, double opacity) {
+/// Calls `mark(from, to, width, color)` for each line of a measurement through `at`, and for each dot with from = to.
+template <class Point, class Mark>
+void for_each_mark(const std::vector<Point>& at, double opacity, Mark mark) {
   const ImU32 shade = faded(color::kAccent, opacity);
   const ImU32 rim = faded(color::kCanvas, 0.6 * opacity);
-  for (std::size_t i = 1; i < at.size(); ++i) canvas.line(at[i - 1], at[i], rim, 3.5);
-  for (std::size_t i = 1; i < at.size(); ++i) canvas.line(at[i - 1], at[i], shade, 1.5);
-  for (const glm::dvec2 point : at) {
-    canvas.disc(point, 4.5, rim);
-    canvas.disc(point, 3, shade);
+  for (std::size_t i = 1; i < at.size(); ++i) mark(at[i - 1], at[i], 3.5, rim);
+  for (std::size_t i = 1; i < at.size(); ++i) mark(at[i - 1], at[i], 1.5, shade);
+  for (const Point& point : at) {
+    mark(point, point, 9, rim);
+    mark(point, point, 6, shade);
   }
+}
+
+void draw_marks(const Canvas& canvas, const std::vector<glm::dvec2>& at, double opacity) {
+  for_each_mark(at, opacity, [&](glm::dvec2 from, glm::dvec2 to, double width, ImU32 color) {
+    from == to ? canvas.disc(from, width / 2, color) : canvas.line(from, to, color, width);
+  });
+}
+
+void draw_reading(const Canvas& canvas, const View& view, const Measurement& measurement,
+                  const std::vector<glm::dvec2>& at, double opacity) {
+  const ImU32 shade = faded(color::kAccent, opacity);
   if (at.size() == 3) draw_arc(canvas, at, shade);
   if (at.size() > 1) draw_measured_text(canvas, at, measurement_text(view.base().geometry, measurement), shade);
+}
+
+/// With their depths; none unless all are in front of the eye.
+std::vector<glm::dvec3> projected_points(const Canvas& canvas, const View& view, const Measurement& measurement) {
+  const CameraFrame camera = place_camera(view.camera, view.base());
+  std::vector<glm::dvec3> at;
+  for (const glm::dvec3& point : measurement.points) {
+    if (!(at.emplace_back(camera.project(point, canvas.size())).z > 0.02 * camera.target_distance)) return {};
+  }
+  return at;
 }
 
 }  // namespace
@@ -55,22 +77,32 @@ void draw_measurement(const Canvas& canvas, const View& view, const SlicePlane& 
     at.push_back(position_in_picture(plane, point, canvas.size()));
     on_slice += lies_on_slice(view, plane, point) ? 1 : 0;
   }
-  if (on_slice > 0) draw_measured(canvas, view, measurement, at, on_slice == at.size() ? 1 : 0.55);
+  if (on_slice == 0) return;
+  const double opacity = on_slice == at.size() ? 1 : 0.55;
+  draw_marks(canvas, at, opacity);
+  draw_reading(canvas, view, measurement, at, opacity);
 }
 
 void draw_measurements(const Canvas& canvas, const View& view, const SlicePlane& plane) {
   for (const Measurement& measurement : view.measurements) draw_measurement(canvas, view, plane, measurement);
 }
 
-void draw_measurements_in_3d(const Canvas& canvas, const View& view) {
-  const CameraFrame camera = place_camera(view.camera, view.base());
+void add_measurements(Strokes& strokes, const Canvas& canvas, const View& view) {
   for (const Measurement& measurement : view.measurements) {
-    std::vector<glm::dvec2> at;
-    for (const glm::dvec3& point : measurement.points) {
-      const glm::dvec3 seen = camera.project(point, canvas.size());
-      if (seen.z > 0.02 * camera.target_distance) at.emplace_back(seen);
-    }
-    if (at.size() == measurement.points.size()) draw_measured(canvas, view, measurement, at, 1);
+    for_each_mark(projected_points(canvas, view, measurement), 1,
+                  [&](glm::dvec3 from, glm::dvec3 to, double width, ImU32 color) {
+                    strokes.add(from, to, width * canvas.scale, color);
+                  });
+  }
+}
+
+void label_measurements_in_3d(const Canvas& canvas, const View& view) {
+  constexpr double kTraceOpacity = 0.22;
+  for (const Measurement& measurement : view.measurements) {
+    const std::vector<glm::dvec3> points = projected_points(canvas, view, measurement);
+    const std::vector<glm::dvec2> at(points.begin(), points.end());
+    draw_marks(canvas, at, kTraceOpacity);
+    draw_reading(canvas, view, measurement, at, 1);
   }
 }
 

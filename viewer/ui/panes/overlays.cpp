@@ -38,6 +38,10 @@ void draw_scale_bar(const Canvas& canvas, const Volume& volume, const SlicePlane
   canvas.text(left - glm::dvec2(0, 6 * canvas.scale), {0, 1}, bar.label, color::kText);
 }
 
+void add_edges(Strokes& strokes, const std::vector<Edge>& edges, double width, ImU32 color) {
+  for (const Edge& edge : edges) strokes.add(edge.from, edge.to, width, color);
+}
+
 }  // namespace
 
 void draw_caption(const Canvas& canvas, const std::string& title, const std::string& detail) {
@@ -118,10 +122,13 @@ void draw_crosshair(const Canvas& canvas, const CrosshairLines& lines) {
   }
 }
 
-void draw_edges(const Canvas& canvas, const std::vector<Edge>& edges, bool in_front, ImU32 color, double width) {
-  for (const Edge& edge : edges) {
-    if (edge.in_front == in_front) canvas.line(edge.from, edge.to, color, width);
-  }
+void add_box(Strokes& strokes, const Canvas& canvas, const View& view) {
+  add_edges(strokes, box_edges(view, canvas.size()), canvas.scale, faded(color::kDim, 0.3));
+  add_edges(strokes, crop_edges(view, canvas.size()), canvas.scale, faded(color::kText, 0.6));
+}
+
+void add_plane_outline(Strokes& strokes, const Canvas& canvas, const View& view, bool lit) {
+  add_edges(strokes, plane_outline(view, canvas.size()), (lit ? 2.5 : 1.4) * canvas.scale, faded(color::kAccent, 0.85));
 }
 
 void draw_axes(const Canvas& canvas, const View& view) {

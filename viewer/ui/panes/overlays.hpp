@@ -2,6 +2,7 @@
 
 #include "viewer/state/box_geometry.hpp"
 #include "viewer/state/linked_planes.hpp"
+#include "viewer/state/strokes.hpp"
 #include "viewer/ui/panes/canvas.hpp"
 
 namespace voxloupe {
@@ -39,10 +40,15 @@ void draw_crosshair(const Canvas& canvas, const CrosshairLines& lines);
 /// A measurement shows on a slice that holds one of its points, and is dimmed unless that holds them all.
 void draw_measurement(const Canvas& canvas, const View& view, const SlicePlane& plane, const Measurement& measurement);
 void draw_measurements(const Canvas& canvas, const View& view, const SlicePlane& plane);
-void draw_measurements_in_3d(const Canvas& canvas, const View& view);
 
-/// Edges behind the volume go beneath its picture, and those in front go over it.
-void draw_edges(const Canvas& canvas, const std::vector<Edge>& edges, bool in_front, ImU32 color, double width);
+// In 3D, lines are strokes, which pass behind what is solid. The canvas gives their picture's size and scale.
+
+/// The box, and the crop inside it.
+void add_box(Strokes& strokes, const Canvas& canvas, const View& view);
+void add_plane_outline(Strokes& strokes, const Canvas& canvas, const View& view, bool lit = false);
+void add_measurements(Strokes& strokes, const Canvas& canvas, const View& view);
+/// What nothing hides of the measurements: their numbers, and a faint trace that shows what each number belongs to.
+void label_measurements_in_3d(const Canvas& canvas, const View& view);
 
 /// The world's axes as the camera sees them, in the bottom right corner.
 void draw_axes(const Canvas& canvas, const View& view);

@@ -15,14 +15,14 @@ void Pane::begin_drag(ImGuiMouseButton button, Drag::Apply apply, ImGuiMouseCurs
   ui.drag = {std::move(apply), id, button, cursor, ui.view(), ui.view(), canvas.area.origin, pointer(), pointer()};
 }
 
-void Pane::draw_picture(const PictureRequest& request) const {
-  if (comparing(ui)) return draw_compared_picture(*this, request);
-  draw_request(request);
+void Pane::draw_picture(const PictureRequest& request, const Strokes& strokes) const {
+  if (comparing(ui)) return draw_compared_picture(*this, request, strokes);
+  draw_request(request, strokes);
 }
 
-void Pane::draw_request(const PictureRequest& request, const std::string& suffix) const {
+void Pane::draw_request(const PictureRequest& request, const Strokes& strokes, const std::string& suffix) const {
   const std::string name = std::string(name_of(id)) + suffix;
-  draw_message(ui.services.draw_picture(name, request, canvas.list, canvas.area));
+  draw_message(ui.services.draw_picture(name, request, strokes, canvas.list, canvas.area));
   if (const auto* slice = std::get_if<SliceRequest>(&request)) draw_texels(*this, *slice, name);
 }
 

@@ -24,9 +24,9 @@ struct Pane {
 
   void begin_drag(ImGuiMouseButton button, Drag::Apply apply, ImGuiMouseCursor cursor = ImGuiMouseCursor_Arrow) const;
   /// Draws a slice or a 3D picture of the view, as the layout shows it.
-  void draw_picture(const PictureRequest& request) const;
+  void draw_picture(const PictureRequest& request, const Strokes& strokes = {}) const;
   /// Draws just this picture over the whole pane, or why there is none. A pane with several gives each a `suffix`.
-  void draw_request(const PictureRequest& request, const std::string& suffix = "") const;
+  void draw_request(const PictureRequest& request, const Strokes& strokes, const std::string& suffix = "") const;
   /// Words in the middle of the pane.
   void draw_message(const std::string& words) const;
   /// Tells tests where a handle is, as "pane.handle".

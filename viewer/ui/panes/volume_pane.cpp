@@ -11,6 +11,10 @@ namespace {
 constexpr double kDollyPerNotch = 1.15;
 constexpr double kDegreesPerPixel = 0.4;
 constexpr double kPlaneHandleReach = 15;
+constexpr double kPushRadius = 10;
+constexpr double kTiltRadius = 4.5;
+constexpr double kHandleRim = 1.5;
+constexpr ImU32 kHandleRimColor = faded(color::kCanvas, 0.8);
 
 void take_input(const Pane& pane, const std::optional<PlaneHandle>& handle) {
   if (pane.wheel() != 0) zoom_camera(pane.ui.view(), std::pow(kDollyPerNotch, pane.wheel()));
@@ -33,15 +37,15 @@ void take_input(const Pane& pane, const std::optional<PlaneHandle>& handle) {
 /// Shows the plane where the slice is empty.
 void tint_plane(const Canvas& canvas, const std::vector<Edge>& outline) {
   std::vector<glm::dvec2> corners;
-  for (const Edge& edge : outline) corners.insert(corners.end(), {edge.from, edge.to});
+  for (const Edge& edge : outline) corners.insert(corners.end(), {glm::dvec2(edge.from), glm::dvec2(edge.to)});
   canvas.polygon(corners, faded(color::kAccent, 0.07));
 }
 
 /// A dot to tilt by, or a disc with a double arrow to push by.
 void draw_handle(const Canvas& canvas, const PlaneHandle& handle, bool lit) {
   const bool push = handle.kind == PlaneHandle::Kind::Push;
-  const double radius = (push ? 10 : 4.5) + (lit ? 1.5 : 0);
-  canvas.disc(handle.position, radius + 1.5, faded(color::kCanvas, 0.8));
+  const double radius = (push ? kPushRadius : kTiltRadius) + (lit ? 1.5 : 0);
+  canvas.disc(handle.position, radius + kHandleRim, kHandleRimColor);
   canvas.disc(handle.position, radius, lit ? color::kText : color::kAccent);
   if (!push) return;
   for (const double way : {-canvas.scale, canvas.scale}) {
@@ -52,16 +56,27 @@ void draw_handle(const Canvas& canvas, const PlaneHandle& handle, bool lit) {
   }
 }
 
-/// A handle behind the volume comes to the front when it is pointed at.
-void draw_handles(const Pane& pane, const std::optional<PlaneHandle>& pointed, bool in_front) {
+/// The dots pass behind what is solid, like the outline that they lie on.
+void add_tilt_handles(Strokes& strokes, const Canvas& canvas, const std::vector<PlaneHandle>& handles) {
+  for (const PlaneHandle& handle : handles) {
+    if (handle.kind != PlaneHandle::Kind::Tilt) continue;
+    const glm::dvec3 at(handle.position, handle.depth);
+    strokes.add(at, at, 2 * (kTiltRadius + kHandleRim) * canvas.scale, kHandleRimColor);
+    strokes.add(at, at, 2 * kTiltRadius * canvas.scale, color::kAccent);
+  }
+}
+
+/// Nothing hides the handle to push by, or one that is pointed at.
+void draw_handles(const Pane& pane, const std::vector<PlaneHandle>& handles,
+                  const std::optional<PlaneHandle>& pointed) {
   int tilts = 0;
-  for (const PlaneHandle& handle : plane_handles(pane.ui.view(), pane.size())) {
+  for (const PlaneHandle& handle : handles) {
     const bool push = handle.kind == PlaneHandle::Kind::Push;
     pane.name_handle(push ? "push" : fmt::format("tilt.{}", tilts++), handle.position);
     const bool lit = pointed && pointed->position == handle.position;
-    if ((handle.in_front || lit) == in_front) draw_handle(pane.canvas, handle, lit);
+    if (push || lit) draw_handle(pane.canvas, handle, lit);
   }
-  if (!pointed || !in_front) return;
+  if (!pointed) return;
   ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   const bool push = pointed->kind == PlaneHandle::Kind::Push;
   tooltip(pane.ui,
@@ -79,20 +94,17 @@ void draw_volume_pane(const Pane& pane) {
   const auto handle = pane.hovered ? handle_at(view, pane.size(), pane.pointer(), px(kPlaneHandleReach)) : std::nullopt;
   take_input(pane, handle);
 
-  const std::vector<Edge> box = annotated ? box_edges(view, pane.size()) : std::vector<Edge>();
-  const std::vector<Edge> crop = annotated ? crop_edges(view, pane.size()) : std::vector<Edge>();
-  const std::vector<Edge> outline = with_plane ? plane_outline(view, pane.size()) : std::vector<Edge>();
-  const bool pushing = handle && handle->kind == PlaneHandle::Kind::Push;
-  const auto draw_lines = [&](bool in_front) {
-    draw_edges(canvas, box, in_front, faded(color::kDim, in_front ? 0.3 : 0.2), 1);
-    draw_edges(canvas, crop, in_front, faded(color::kText, in_front ? 0.7 : 0.35), 1);
-    draw_edges(canvas, outline, in_front, faded(color::kAccent, in_front ? 0.9 : 0.6), pushing ? 2.5 : 1.4);
-    if (with_plane) draw_handles(pane, handle, in_front);
-  };
-  tint_plane(canvas, outline);
-  draw_lines(false);
-  pane.draw_picture(render_request(view, pane.size()));
-  draw_lines(true);
+  const std::vector<PlaneHandle> handles = with_plane ? plane_handles(view, pane.size()) : std::vector<PlaneHandle>();
+  Strokes strokes(view, pane.size());
+  if (annotated) add_box(strokes, canvas, view);
+  if (with_plane) {
+    tint_plane(canvas, plane_outline(view, pane.size()));
+    add_plane_outline(strokes, canvas, view, handle && handle->kind == PlaneHandle::Kind::Push);
+    add_tilt_handles(strokes, canvas, handles);
+  }
+  if (annotated) add_measurements(strokes, canvas, view);
+  pane.draw_picture(render_request(view, pane.size()), strokes);
+  draw_handles(pane, handles, handle);
   // Unlike the annotations, this cannot be turned off: the picture is not what it seems.
   const std::string& level = pane.ui.texts["3d.level"] = pane.ui.services.render_status().level;
   canvas.text(glm::dvec2(12, annotated ? 50 : 12) * canvas.scale, {0, 0}, elided(level, float(pane.size().x) - px(24)),
@@ -101,7 +113,7 @@ void draw_volume_pane(const Pane& pane) {
     canvas.text(glm::dvec2(12, 69) * canvas.scale, {0, 0}, "Zoom the slice in, and press Shift+C", color::kDim);
   }
   if (!annotated) return;
-  draw_measurements_in_3d(canvas, view);
+  label_measurements_in_3d(canvas, view);
   draw_axes(canvas, view);
   draw_caption(canvas, comparing(pane.ui) ? compare_title(pane) : "3D",
                pane.ui.texts["3d.detail"] = modes_caption(view));
