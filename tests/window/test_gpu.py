@@ -1,10 +1,15 @@
 """The paths that CUDA's frames take to a window on NVIDIA's OpenGL."""
 
+import os
 from pathlib import Path
 
 import numpy as np
 import pytest
 from driver import Launch, Pixels, Window
+from PIL import Image
+from scans import ball_with_rulers, ct_with_labels
+from steps import accented, save_view
+from views.promised import draw
 
 pytestmark = pytest.mark.usefixtures("gpu")
 
@@ -54,3 +59,55 @@ def test_host_memory_gives_the_same_pixels(launch: Launch) -> None:
     assert all(map(np.array_equal, expected, pictures(host)))
     assert host.state["path"] == "CUDA, host memory"
     assert "cudaGraphicsGLRegisterBuffer failed" in host.state["reason"]
+
+
+def test_mapped_depths_hide_what_those_from_host_memory_do(launch: Launch, tmp_path: Path) -> None:
+    def rulers(mode: str, **environment: str) -> int:
+        window = launch(ball_with_rulers(tmp_path), "--mode", mode, **environment)
+        count = int(accented(window.screenshot("3d")).sum())
+        window.close()
+        return count
+
+    assert 0 < rulers("iso") == rulers("iso", VOXLOUPE_NO_INTEROP="1") < 0.9 * rulers("mip")
+
+
+def test_a_scan_with_its_labels_rests_at_the_command_s_picture(launch: Launch, tmp_path: Path) -> None:
+    """VOXLOUPE_TEST_SCAN=SCAN:LABELS names real files, and VOXLOUPE_TEST_SCREENSHOTS a folder for the pictures."""
+    given = os.environ.get("VOXLOUPE_TEST_SCAN")
+    files = given.split(os.pathsep) if given else ct_with_labels(tmp_path)
+    folder = Path(os.environ.get("VOXLOUPE_TEST_SCREENSHOTS", tmp_path))
+    folder.mkdir(parents=True, exist_ok=True)
+
+    def check(window: Window, name: str) -> Pixels:
+        """The command draws the same passes whole, and with no mapped buffer."""
+        while window.state["messages"]:
+            window.click("message.dismiss")
+        pictures(window)
+        Image.fromarray(window.screenshot()).save(folder / f"{name}.png")
+        save_view(window, tmp_path / name)
+        window.key("l")
+        shown = pictures(window)[1]
+        window.key("l")
+        assert window.state["path"] == "CUDA, mapped buffer"
+        assert np.abs(shown - draw(tmp_path / "command.png", "render", tmp_path / f"{name}.json")).max() <= 2
+        return shown
+
+    def orbit(window: Window) -> None:
+        window.drag(window.point("3d", (0, 70 - window.rect("3d")[3] // 2)), (90, 20))
+
+    window = launch(*files)
+    assert [layer["style"] for layer in window.state["layers"]] == ["image", "labels"]
+    seen = [check(window, "first")]
+    orbit(window)
+    seen.append(check(window, "orbited"))
+    for name, control in [("surface", "3d.mode.Surface"), ("cut", "3d.cut")]:
+        window.move("3d")
+        window.click(control)
+        seen.append(check(window, name))
+    assert all(map(differ, seen, seen[1:]))
+    window.close()
+
+    # So many samples make a drag coarse, and the passes after it come in bands, even on a fast GPU.
+    window = launch(*files, "--filter", "cubic", "--step", 0.02, "--mode", "mip,dvr")
+    orbit(window)
+    check(window, "slow")
