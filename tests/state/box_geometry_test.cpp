@@ -34,6 +34,19 @@ TEST(BoxGeometry, OnlyTheNearSidesOfTheOutlinePush) {
   }
 }
 
+TEST(BoxGeometry, ThePushHandleAvoidsTheFarCorner) {
+  View view = numbered_view();
+  view.camera.azimuth = 25;
+  const CameraFrame camera = place_camera(view.camera, view.base());
+  const Edge rightmost =
+      std::ranges::max(plane_outline(view, view.volume_size), {}, [](const Edge& edge) { return edge.from.x; });
+  // A picture that just leaves out the rightmost corner.
+  const glm::dvec2 size(2 * rightmost.from.x - view.volume_size.x - 2, view.volume_size.y);
+  const PlaneHandle handle = plane_handles(view, size).front();
+  EXPECT_EQ(handle.kind, PlaneHandle::Kind::Push);
+  EXPECT_LT(handle.depth, camera.target_distance);
+}
+
 TEST(BoxGeometry, HandlesFollowThePointer) {
   const View start = numbered_view();
   const std::vector<PlaneHandle> handles = plane_handles(start, start.volume_size);

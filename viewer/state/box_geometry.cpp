@@ -171,11 +171,14 @@ std::vector<PlaneHandle> plane_handles(const View& view, glm::dvec2 size) {
   const Projection projection(view, box, size);
   std::vector<PlaneHandle> handles;
 
-  // The corner furthest to the right covers no data.
+  // The corner furthest to the right covers no data. Where a zoom has put that out of sight, a near corner is better
+  // than the far one, whose handle would seem to float on the data.
   std::erase_if(corners, [&](glm::dvec3 corner) { return !projection.shows(corner); });
   if (!corners.empty()) {
-    const auto rightwards = [&](glm::dvec3 corner) { return projection.at(corner).x; };
-    handles.push_back(push_handle(view, projection, std::ranges::max(corners, {}, rightwards)));
+    const auto merit = [&](glm::dvec3 corner) {
+      return std::pair(projection.faces_eye(corner), projection.at(corner).x);
+    };
+    handles.push_back(push_handle(view, projection, std::ranges::max(corners, {}, merit)));
   }
 
   const SlicePlane plane = world_plane(view);
