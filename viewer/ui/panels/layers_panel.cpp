@@ -47,8 +47,8 @@ std::string feed_text(const Feed& feed) {
   return fmt::format("Live: {:.{}f} a second, {}", feed.rate, feed.rate < 10 ? 1 : 0, way);
 }
 
-/// Words at the right end of a row's `width`: that the layer is live, and its 3D mode where the layers' modes differ.
-/// Returns the width that is left.
+/// Words at the right end of a row's `width`: that the layer is live, and its 3D mode where the layers' modes differ
+/// and the name leaves room. Returns the width that is left.
 float draw_badges(Ui& ui, std::size_t index, glm::dvec2 start, float width) {
   const auto badge = [&](const char* word, ImU32 word_color) {
     width -= ImGui::CalcTextSize(word).x + px(8);
@@ -56,10 +56,11 @@ float draw_badges(Ui& ui, std::size_t index, glm::dvec2 start, float width) {
   };
   if (const Feed* feed = feed_of(ui, index)) badge("live", feed->connected ? color::kAccent : color::kDim);
   const View& view = ui.view();
-  const RenderMode mode = view.style.mode_of(view.scene.layers[index]);
-  if (std::ranges::any_of(view.scene.layers, [&](const Layer& other) { return view.style.mode_of(other) != mode; })) {
-    badge(mode_label(mode), color::kDim);
-  }
+  const Layer& layer = view.scene.layers[index];
+  const RenderMode mode = view.style.mode_of(layer);
+  const auto differs = [&](const Layer& other) { return view.style.mode_of(other) != mode; };
+  const bool fits = ImGui::CalcTextSize((row_name(layer) + mode_label(mode)).c_str()).x + px(8) <= width;
+  if (fits && std::ranges::any_of(view.scene.layers, differs)) badge(mode_label(mode), color::kDim);
   return width;
 }
 
