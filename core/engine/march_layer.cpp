@@ -22,9 +22,9 @@ std::shared_ptr<PreparedRanges> brick_ranges(Binder& binder, PreparedTexture& te
       field.filter == Filter::Cubic, edges, field.border, field.mode, field.channel, field.slope, field.intercept};
   return binder.hold(texture.ranges.get(key, [&] {
     auto made = std::make_shared<PreparedRanges>();
-    const int edge = *texture.brick_edge.get({}, [&] { return std::make_shared<int>(brick_edge(binder.backend(), field.texture.size)); });
-    const glm::ivec3 count = brick_counts(field.texture.size, edge);
-    made->grid = {count, count - 1, float(edge), 1.0F / float(edge)};
+    const int edge = *texture.brick_edge.get(
+        {}, [&] { return std::make_shared<int>(brick_edge(binder.backend(), field.texture.size)); });
+    made->grid = make_brick_grid(field.texture.size, edge);
     made->ranges = binder.allocate(voxel_count(made->grid.count) * sizeof(BrickRange));
     binder.backend().run({BrickRangeJob{made->grid.count, field, edge, contents<BrickRange>(made->ranges)}});
     return made;
@@ -50,18 +50,19 @@ const std::uint8_t* brick_distances(Binder& binder, PreparedRanges& ranges, cons
                                     const PreparedTable& table) {
   return contents<std::uint8_t>(binder.hold(ranges.distances.get(key, [&] {
     return spread_map<DistanceJob, std::uint8_t>(binder, ranges.grid.count, [&](std::uint8_t* map) {
-      return OccupancyJob{ranges.grid.count, contents<BrickRange>(ranges.ranges), key.test, key.level, table.view,
-                          contents<int>(table.opaque_before), map};
+      return OccupancyJob{ranges.grid.count, contents<BrickRange>(ranges.ranges), key.test, key.level,
+                          table.view,        contents<int>(table.opaque_before),  map};
     });
   })));
 }
 
 const std::uint32_t* brick_peaks(Binder& binder, PreparedRanges& ranges, const Paint& paint) {
-  return contents<std::uint32_t>(binder.hold(ranges.peaks.get({paint.style == LayerStyle::Image, paint.low, paint.inverse_width}, [&] {
-    return spread_map<SpreadPeaksJob, std::uint32_t>(binder, ranges.grid.count, [&](std::uint32_t* map) {
-      return PeakJob{ranges.grid.count, contents<BrickRange>(ranges.ranges), paint, map};
-    });
-  })));
+  return contents<std::uint32_t>(
+      binder.hold(ranges.peaks.get({paint.style == LayerStyle::Image, paint.low, paint.inverse_width}, [&] {
+        return spread_map<SpreadPeaksJob, std::uint32_t>(binder, ranges.grid.count, [&](std::uint32_t* map) {
+          return PeakJob{ranges.grid.count, contents<BrickRange>(ranges.ranges), paint, map};
+        });
+      })));
 }
 
 /// A picture of MIPs alone projects the red, green and blue of a colour apart, each with its own peaks.
@@ -133,18 +134,21 @@ PreparedLayer prepare_layer(Binder& binder, const Layer& layer, const RenderRequ
   const double step = style.step * space.unit / original.geometry.smallest_spacing();
   // A voxel just on the level is at or above it, even where scaling the texel has rounded it down.
   const double slack = 1e-6 * std::max(std::abs(layer.level), std::abs(layer.volume.scale.intercept));
+  const bool labels = layer.style != LayerStyle::Image;
+  const bool smooth_labels = labels && sampler.filter != Filter::Point && style.mode_of(layer) != RenderMode::Mip;
   PreparedLayer prepared{
       .march = {.field = bound.field,
                 .paint = binder.paint(layer),
-                .clamped = clamped_object(binder, texture.texture, sampler.filter),
+                .clamped = clamped_object(binder, texture.texture, smooth_labels ? Filter::Linear : bound.field.filter),
                 .box = space.box(texel_from_space(layer.volume, Space::World), end),
                 .mode = style.mode_of(layer),
                 .step = float(step),
                 .opacity = saturate_unit(layer.opacity),
                 .level = float(layer.level - slack),
                 .surface_color = pack_color30(layer.surface_color),
-                .smooth_labels = sampler.filter != Filter::Point,
-                .has_edges = std::ranges::any_of(sampler.address, [](Address mode) { return mode != Address::None && mode != Address::Clamp; })},
+                .smooth_labels = smooth_labels,
+                .has_edges = std::ranges::any_of(
+                    sampler.address, [](Address mode) { return mode != Address::None && mode != Address::Clamp; })},
       .table = {layer.transfer, layer.opacity, step},
       .texture = bound.prepared};
   MarchLayer& march = prepared.march;

@@ -1,6 +1,7 @@
 #include "core/engine/march_quality.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "core/engine/convolve.hpp"
 #include "core/kernel/job.hpp"
@@ -10,8 +11,8 @@ namespace {
 
 // With less opacity than this among a heading's probes, they tell too little.
 constexpr double kLeastProbedOpacity = 4;
-// The root mean square error allowed, as a share of full brightness: 46 dB.
-constexpr double kAllowedError = 0.005;
+// The root mean square error allowed, as a share of full brightness: 44.4 dB.
+constexpr double kAllowedError = 0.006;
 // Double steps could pass over a thin feature, and so are only for transfer functions in which no one sample matters.
 constexpr float kFaintSample = 0.012F;
 
@@ -22,8 +23,8 @@ struct RunChoice {
 };
 constexpr std::array<RunChoice, 4> kRuns{{{0, 1}, {0.004F, 0.6}, {0.015F, 0.4}, {0.06F, 0.3}}};
 
-/// Normals are stored where those of all channels take at most twice the voxels' memory, and half of what the GPU has to
-/// spare.
+/// Normals are stored where those of all channels take at most twice the voxels' memory, and half of what the GPU has
+/// to spare.
 std::shared_ptr<const Texture> stored_normals(Binder& binder, const PreparedLayer& layer) {
   const Field& field = layer.march.field;
   return *layer.texture->normals.get({field.mode, field.channel, field.slope, field.intercept}, [&] {
@@ -46,16 +47,21 @@ std::shared_ptr<const Texture> stored_normals(Binder& binder, const PreparedLaye
 std::vector<MeasuredQuality> candidates(const PreparedLayer& layer, bool shaded, bool stored, bool on_gpu) {
   const Filter filter = layer.march.field.filter;
   const double value = fetches_per_sample(layer.march);
-  std::vector<std::pair<Normals, double>> sources{{shaded ? Normals::Filtered : Normals::None, shaded ? 6 * value : 0}};
+  struct Source {
+    Normals normals;
+    double cost;
+    std::size_t runs;  // how many of kRuns are tried
+  };
   // On the CPU, the six trilinear fetches share their addresses.
-  if (shaded && filter != Filter::Point && (filter != Filter::Linear || !on_gpu)) {
-    sources.emplace_back(Normals::Trilinear, 4 * layer.march.channels_read());
-  }
-  if (stored) sources.emplace_back(Normals::Stored, 1.5);
+  const bool trilinear = shaded && filter != Filter::Point && (filter != Filter::Linear || !on_gpu);
+  std::vector<Source> sources{{Normals::None, 0, 1}};
+  if (shaded) sources = {{Normals::Filtered, 6 * value, trilinear ? 1 : kRuns.size()}};
+  if (trilinear) sources.push_back({Normals::Trilinear, 4.0 * layer.march.channels_read(), kRuns.size()});
+  if (stored) sources.push_back({Normals::Stored, 1.5, kRuns.size()});
   std::vector<MeasuredQuality> found;
   for (int stride = 1; stride <= (layer.densest <= kFaintSample ? 2 : 1); ++stride) {
-    for (const auto& [normals, cost] : sources) {
-      for (const RunChoice& run : std::span(kRuns).first(shaded ? kRuns.size() : 1)) {
+    for (const auto& [normals, cost, runs] : sources) {
+      for (const RunChoice& run : std::span(kRuns).first(runs)) {
         found.push_back({{normals, stride == 2, run.weight}, (value + 1 + (cost + 1) * run.normals) / stride});
       }
     }
@@ -82,7 +88,8 @@ double pixel_error(std::span<const ProbeErrors> columns) {
   return worst;
 }
 
-void measure(Binder& binder, const MarchScene& scene, const MarchLayer& layer, std::vector<MeasuredQuality>& qualities) {
+void measure(Binder& binder, const MarchScene& scene, const MarchLayer& layer,
+             std::vector<MeasuredQuality>& qualities) {
   constexpr int kColumns = 64 * ProbeJob::kHeadings;
   const int probes = binder.backend().kind() == BackendChoice::Cuda ? 16384 : 4096;
   const int count = int(qualities.size());
@@ -104,8 +111,11 @@ bool is_medium(const PreparedLayer& layer) { return layer.march.mode == RenderMo
 }  // namespace
 
 void choose_qualities(Binder& binder, MarchScene& scene, const std::vector<PreparedLayer>& layers) {
-  // The layers' errors add up by squares.
-  const double allowed = kAllowedError * kAllowedError / double(std::ranges::count_if(layers, is_medium));
+  // Layers that cover each other share a pixel's opacity, and so its error. The errors of those that add, add by
+  // squares.
+  const auto adding = std::ranges::count_if(
+      std::span(layers).subspan(1), [](const PreparedLayer& layer) { return layer.march.paint.blend == Blend::Add; });
+  const double allowed = kAllowedError * kAllowedError / double(adding + 1);
   for (int i = 0; i < scene.layer_count; ++i) {
     const PreparedLayer& layer = layers[i];
     if (!is_medium(layer)) continue;

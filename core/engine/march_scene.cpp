@@ -21,6 +21,17 @@ glm::dvec2 pixel_jitter(const RenderStyle& style, int pass) {
   return style.jitter ? glm::fract(0.5 + double(pass) * glm::dvec2(0.7548776662, 0.5698402910)) - 0.5 : glm::dvec2(0);
 }
 
+/// Whether two layers are single channels that one fetch would read together.
+bool share_fetches(const MarchLayer& a, const MarchLayer& b) {
+  const auto is_channel = [](const MarchLayer& layer) {
+    return layer.is_fetched() && layer.field.mode == ChannelMode::Single && !layer.labelled();
+  };
+  const auto reading = [](const MarchLayer& layer) {
+    return std::tie(layer.clamped, layer.field.texture.voxels, layer.field.slope, layer.field.intercept, layer.box);
+  };
+  return is_channel(a) && is_channel(b) && reading(a) == reading(b);
+}
+
 }  // namespace
 
 Viewpoint place_viewpoint(const RenderRequest& request) {
@@ -82,7 +93,32 @@ MarchScene prepare_scene(Binder& binder, const RenderRequest& request, const Vie
   return scene;
 }
 
-SliceJob make_plane_image_job(Binder& binder, const RenderRequest& request, const SlicePlane& plane, const RayGrid& grid) {
+ProjectJob make_project_job(const MarchBand& band) {
+  using Kind = ProjectJob::Search::Kind;
+  const MarchLayer* layers = band.scene.layers;
+  ProjectJob job{band};
+  for (int i = 0, leader = 0; i < band.scene.layer_count; ++i) {
+    ProjectJob::Search& search = job.searches[i] = {Kind::Alone, {-1, -1, -1, -1}};
+    const Field& field = layers[i].field;
+    if (layers[i].colored() && layers[i].is_fetched()) {
+      search.kind = Kind::Leads;
+      std::fill_n(search.owners, layers[i].channels_read(), i);
+    } else if (i > leader && share_fetches(layers[leader], layers[i]) &&
+               job.searches[leader].owners[field.channel] < 0) {
+      search.kind = Kind::Follows;
+      job.searches[leader].kind = Kind::Leads;
+      job.searches[leader].owners[field.channel] = std::int8_t(i);
+      continue;
+    } else {
+      search.owners[field.channel] = std::int8_t(i);
+    }
+    leader = i;
+  }
+  return job;
+}
+
+SliceJob make_plane_image_job(Binder& binder, const RenderRequest& request, const SlicePlane& plane,
+                              const RayGrid& grid) {
   SliceJob job = make_slice_job(binder, {.scene = request.scene, .plane = request.plane, .size = request.size});
   job.background = glm::vec4(0);
   job.projected = true;

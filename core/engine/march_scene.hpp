@@ -3,6 +3,7 @@
 // From a request to what the marcher's jobs take.
 
 #include "core/engine/march_layer.hpp"
+#include "core/kernel/march/jobs.hpp"
 #include "core/kernel/slice_jobs.hpp"
 
 namespace voxloupe {
@@ -24,7 +25,11 @@ RayGrid make_ray_grid(const RenderRequest& request, const Viewpoint& viewpoint, 
 /// Prepares whatever the layers need that is not there yet.
 MarchScene prepare_scene(Binder& binder, const RenderRequest& request, const Viewpoint& viewpoint);
 
+/// For a band whose layers are all MIPs.
+ProjectJob make_project_job(const MarchBand& band);
+
 /// Draws the slice plane as the camera sees it. Its `pixels` are left to the caller.
-SliceJob make_plane_image_job(Binder& binder, const RenderRequest& request, const SlicePlane& plane, const RayGrid& grid);
+SliceJob make_plane_image_job(Binder& binder, const RenderRequest& request, const SlicePlane& plane,
+                              const RayGrid& grid);
 
 }  // namespace voxloupe

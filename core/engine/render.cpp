@@ -8,9 +8,9 @@
 namespace voxloupe {
 namespace {
 
-/// The most fetches that one launch could take if nothing were skipped, which is about a second on a small GPU. A
-/// display's driver resets a GPU that is held for several.
-constexpr double kFetchesPerLaunch = 0x1p35;
+/// The most fetches that one launch could take if nothing were skipped, which is one or two seconds on a small
+/// GPU. A display's driver resets a GPU that is held for several. Each launch ends by waiting for its slowest rays.
+constexpr double kFetchesPerLaunch = 0x1p36;
 
 bool has_shadows(const RenderRequest& request) {
   return (request.style.shadows || request.style.occlusion) && !is_projection(request);
@@ -92,7 +92,7 @@ void draw_rows(Binder& binder, const RenderRequest& request, Film& film, const F
   for (const int most = rows_per_launch(pass); film.rows < end_row;) {
     const MarchBand band = band_of(pass, film.rows, std::min(most, end_row - film.rows));
     if (is_projection(request)) {
-      backend.run({ProjectJob{band}}, stop);
+      backend.run({make_project_job(band)}, stop);
     } else if (has_shadows(request)) {
       draw_with_shadows(binder, request.style, viewpoint, band, stop);
     } else {
@@ -140,9 +140,8 @@ bool render_pass(Engine& engine, const RenderRequest& request, Film& film, Targe
   const bool empty = visible_layers(request.scene).empty();
   const int end_row = empty ? extent.y : film.rows + std::clamp(extent.y - film.rows, 0, std::max(most_rows, 1));
   const auto draw = [&](const FilmView& view) {
-    with_fitted(engine, request, {stop}, [&](Binder& own, const RenderRequest& fitted) {
-      draw_rows(own, fitted, film, view, end_row, stop);
-    });
+    with_fitted(engine, request, {stop},
+                [&](Binder& own, const RenderRequest& fitted) { draw_rows(own, fitted, film, view, end_row, stop); });
   };
   const auto kept_film = [&](std::uint32_t* pixels) {
     return FilmView{at_least<glm::vec4>(binder, film.sums, voxel_count(extent)),
@@ -157,7 +156,7 @@ bool render_pass(Engine& engine, const RenderRequest& request, Film& film, Targe
     const FilmView direct{nullptr, reachable.depths, reachable.pixels, request.scene.background};
     if (empty) {
       // Rays through no layers leave the background.
-      binder.backend().run({ProjectJob{{.extent = extent, .film = direct, .scene = {.step = 1}}}}, stop);
+      binder.backend().run({ProjectJob{MarchBand{.extent = extent, .film = direct, .scene = {.step = 1}}}}, stop);
     } else if (film.rows == 0 && pass_count(request) == 1) {
       draw(direct);
     } else {

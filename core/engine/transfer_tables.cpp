@@ -65,8 +65,8 @@ HostTable tabulate(const TableKey& key, Points points) {
     const double low = stretch.front().value;
     const double width = width_of(stretch);
     if (width > 0) {
-      const int count =
-          int(std::ceil(std::max(per_segment * width / finest_segment(stretch), kFewestEntries * width / width_of(points))));
+      const int count = int(std::ceil(
+          std::max(per_segment * width / finest_segment(stretch), kFewestEntries * width / width_of(points))));
       table.stretches.push_back({float(low), float(std::min(1 / width, 1e38)), float(count)});
       for (int i = 1; i < count; ++i) add_entry(key.transfer.at(low + width * i / count));
     } else {

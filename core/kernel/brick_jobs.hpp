@@ -20,6 +20,15 @@ struct BrickRangeJob {
   int edge;
   BrickRange* ranges;
 
+  /// A B-spline stays within the range of its coefficients.
+  VL_KERNEL const TextureView& view() const { return field.filter == Filter::Cubic ? field.spline : field.texture; }
+
+  /// The voxels that the samples in some bricks read. Those past the texture's faces follow the address modes.
+  VL_KERNEL Box voxels_of(const Box& bricks) const {
+    const int apron = field.filter == Filter::Cubic ? 2 : 1;
+    return {bricks.begin * edge - apron, glm::min(bricks.end * edge - 1, view().size) + apron};
+  }
+
   /// Bounds for every blend of values whose channels lie within bounds.
   VL_KERNEL BrickRange reduced(glm::vec4 low, glm::vec4 high) const {
     const glm::vec4 a = real_values(field, low);
@@ -68,15 +77,10 @@ struct BrickRangeJob {
     return range;
   }
 
-  // Trilinear samples reach one voxel past a brick and cubic ones two, so its range includes that apron. A B-spline
-  // stays within the range of its coefficients.
   template <class Unit>
   VL_KERNEL void run(glm::ivec3 brick) const {
-    const bool cubic = field.filter == Filter::Cubic;
-    const TextureView& view = cubic ? field.spline : field.texture;
-    const int apron = cubic ? 2 : 1;
-    const glm::ivec3 first = brick * edge - apron;
-    const glm::ivec3 end = glm::min((brick + 1) * edge, view.size) + apron;
+    const TextureView& view = this->view();
+    const auto [first, end] = voxels_of({brick, brick + 1});
     glm::vec4 low(INFINITY);
     glm::vec4 high(-INFINITY);
     const auto include = [&](glm::vec4 value) {
@@ -189,7 +193,10 @@ struct PeakJob {
   VL_KERNEL void run(glm::ivec3 brick) const {
     const std::size_t index = linear_index(brick, extent);
     const float high = ranges[index].high;
-    peaks[index] = 0x01010101U * (paint.style == LayerStyle::Image ? paint.palette_index(high) : int(high > 0));
+    // The least value above the window's low end shows too, where the blend has a threshold there.
+    const int peak =
+        paint.style == LayerStyle::Image ? glm::max(paint.palette_index(high), int(high > paint.low)) : int(high > 0);
+    peaks[index] = 0x01010101U * peak;
   }
 };
 

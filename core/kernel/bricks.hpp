@@ -6,12 +6,24 @@
 
 namespace voxloupe {
 
+/// Bricks begin half a voxel before the texture, so that their faces pass through voxels' centres. The trilinear
+/// samples in a brick of edge 4 then read 5 voxels along each axis, where otherwise they would read 6.
+constexpr float kBrickShift = 0.5F;
+
 struct BrickGrid {
   glm::ivec3 count;
-  glm::vec3 last;  // count - 1
-  float edge;      // in voxels
-  float inverse_edge;
+  float edge;              // in voxels
+  float shift;             // kBrickShift, in bricks
+  glm::vec3 inverse_size;  // of the texture
+  glm::vec3 size;          // of the texture, in bricks
 };
+
+inline glm::ivec3 brick_counts(glm::ivec3 size, int edge) { return size / edge + 1; }
+
+inline BrickGrid make_brick_grid(glm::ivec3 size, int edge) {
+  return {brick_counts(size, edge), float(edge), kBrickShift / float(edge), 1.0F / glm::vec3(size),
+          glm::vec3(size) / float(edge)};
+}
 
 /// A brick's peaks are four bytes: the highest Paint::palette_index within 0, 1, 3 and 8 bricks of it.
 VL_KERNEL int peak_reach(int byte) { return byte == 3 ? 8 : (1 << byte) - 1; }
@@ -20,8 +32,10 @@ VL_KERNEL int peak_at(std::uint32_t peaks, int byte) { return int(peaks >> (8 * 
 /// A layer's bricks, for one transfer function, level or window.
 struct Bricks {
   BrickGrid grid;
-  const std::uint8_t* distances;  // to the nearest brick that can show, along the longest axis
-  const std::uint32_t* peaks[3];  // for MIP; the second and third only where red, green and blue are projected apart
+  union {
+    const std::uint8_t* distances;  // to the nearest brick that can show, along the longest axis
+    const std::uint32_t* peaks[3];  // for MIP; the second and third only where red, green and blue are projected apart
+  };
 };
 
 }  // namespace voxloupe

@@ -64,7 +64,7 @@ VL_KERNEL_CALL glm::vec4 filter_exact(const Field& field, glm::vec3 p) {
 
 VL_KERNEL glm::vec4 spline_weights(float t) {
   const float s = 1 - t;
-  return glm::vec4(s * s * s, 4 + t * t * (3 * t - 6), 4 + s * s * (3 * s - 6), t * t * t) / 6.0F;
+  return glm::vec4(s * s * s, 4 + t * t * (3 * t - 6), 4 + s * s * (3 * s - 6), t * t * t) * (1.0F / 6);
 }
 
 /// The spline is periodic under wrap, and otherwise mirrored at the edges. Past the outer centres, clamp holds its

@@ -120,9 +120,9 @@ struct InpaintJob {
   }
 };
 
-/// Stores the central differences of each voxel's level as i8. Filtering these gives the central differences of the filtered values,
-/// but for their scale. That is the range of the voxels around, and not their own length, so that a strong edge still
-/// outweighs the noise beside it.
+/// Stores the central differences of each voxel's level as i8. Filtering these gives the central differences of the
+/// filtered values, but for their scale. That is the range of the voxels around, and not their own length, so that a
+/// strong edge still outweighs the noise beside it.
 struct NormalJob {
   glm::ivec3 extent;
   Field field;

@@ -62,7 +62,7 @@ VL_KERNEL float stored_from_level(ScalarType type, float level) {
 VL_KERNEL bool is_finite(float value) { return fabsf(value) < INFINITY; }
 VL_KERNEL bool is_finite(glm::vec4 v) { return is_finite(v.x) && is_finite(v.y) && is_finite(v.z) && is_finite(v.w); }
 
-/// `a` where `b` is NaN. The GPU has fminf as an instruction, while the CPU would make a call of it.
+/// These two give `a` where `b` is NaN. The GPU has fminf as an instruction, while the CPU would make a call of it.
 VL_KERNEL float lesser(float a, float b) {
 #ifdef __CUDA_ARCH__
   return fminf(a, b);
@@ -71,7 +71,14 @@ VL_KERNEL float lesser(float a, float b) {
 #endif
 }
 
-VL_KERNEL float greater(float a, float b) { return -lesser(-a, -b); }
+VL_KERNEL float greater(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return fmaxf(a, b);
+#else
+  return b > a ? b : a;
+#endif
+}
+
 VL_KERNEL float least(glm::vec3 v) { return lesser(lesser(v.x, v.y), v.z); }
 VL_KERNEL float greatest(glm::vec3 v) { return greater(greater(v.x, v.y), v.z); }
 
@@ -104,13 +111,5 @@ struct WholeNumber {
 #endif
   }
 };
-
-VL_KERNEL float inverse_root(float value) {
-#ifdef __CUDA_ARCH__
-  return rsqrtf(value);
-#else
-  return 1 / std::sqrt(value);
-#endif
-}
 
 }  // namespace voxloupe

@@ -64,6 +64,7 @@ TEST_P(Backends, AConstantHasNoNormalUnderTheCubicFilter) {
   const Volume constant = float_volume({9, 8, 7}, [](glm::ivec3) { return 5; });
   RenderRequest request = blob_request(constant, RenderMode::Dvr);
   request.scene.sampler.filter = Filter::Cubic;
+  request.camera.distance = 0.1;  // from inside, where no face is seen
   EXPECT_GT(psnr(picture(request), reference::render(request)), 50);
 }
 

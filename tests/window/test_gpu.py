@@ -68,7 +68,7 @@ def test_mapped_depths_hide_what_those_from_host_memory_do(launch: Launch, tmp_p
         window.close()
         return count
 
-    assert 0 < rulers("iso") == rulers("iso", VOXLOUPE_NO_INTEROP="1") < 0.9 * rulers("mip")
+    assert 0 < rulers("iso") == rulers("iso", VOXLOUPE_NO_INTEROP="1") < rulers("mip") - 50
 
 
 def test_a_scan_with_its_labels_rests_at_the_command_s_picture(launch: Launch, tmp_path: Path) -> None:

@@ -9,25 +9,28 @@
 namespace voxloupe {
 namespace {
 
-/// First the bounds of each column of voxels through a row of bricks, and then those of each brick's columns.
+/// First the bounds of each column of values through a row of bricks, and then those of each brick's columns.
 template <class T>
 void range_rows_of(const BrickRangeJob& job, const Box& tile) {
   using Bound = std::conditional_t<std::is_integral_v<T>, T, float>;
   using Limits = std::numeric_limits<Bound>;
-  const TextureView& view = job.field.texture;
-  const auto with_apron = [&](const Box& bricks) {
-    return Box{glm::max(bricks.begin * job.edge - 1, 0), glm::min(bricks.end * job.edge + 1, view.size)};
+  const TextureView& view = job.view();
+  const auto inside = [&](const Box& voxels) {
+    return Box{glm::max(voxels.begin, 0), glm::min(voxels.end, view.size)};
   };
+  // The other address modes repeat voxels that are read anyway.
+  const bool reaches_across = job.field.has_border || std::ranges::count(view.address, Address::Wrap) > 0;
   for (int row = tile.begin.y; row < tile.end.y; ++row) {
-    const Box voxels = with_apron({{tile.begin.x, row, tile.begin.z}, {tile.end.x, row + 1, tile.end.z}});
-    const int width = voxels.size().x;
+    const Box voxels = inside(job.voxels_of({{tile.begin.x, row, tile.begin.z}, {tile.end.x, row + 1, tile.end.z}}));
+    const int width = voxels.size().x * view.channels;
     std::vector<Bound> lows(width, Limits::max());
     std::vector<Bound> highs(width, Limits::lowest());
     Bound* __restrict low = lows.data();
     Bound* __restrict high = highs.data();
     for (int z = voxels.begin.z; z < voxels.end.z; ++z) {
       for (int y = voxels.begin.y; y < voxels.end.y; ++y) {
-        const T* texels = reinterpret_cast<const T*>(view.voxels) + linear_index({voxels.begin.x, y, z}, view.size);
+        const T* texels =
+            reinterpret_cast<const T*>(view.voxels) + linear_index({voxels.begin.x, y, z}, view.size) * view.channels;
         for (int x = 0; x < width; ++x) {
           Bound value = texels[x];
           if constexpr (!std::is_integral_v<T>) value += 0 * value;  // infinity becomes NaN, which both then pass over
@@ -37,21 +40,29 @@ void range_rows_of(const BrickRangeJob& job, const Box& tile) {
       }
     }
     for (glm::ivec3 brick(tile.begin.x, row, tile.begin.z); brick.x < tile.end.x; ++brick.x) {
-      const Box own = with_apron({brick, brick + 1});
-      const int first = own.begin.x - voxels.begin.x;
-      job.write(brick, glm::vec4(float(*std::min_element(low + first, low + first + own.size().x))),
-                glm::vec4(float(*std::max_element(high + first, high + first + own.size().x))));
+      const Box reached = job.voxels_of({brick, brick + 1});
+      const Box own = inside(reached);
+      if (reaches_across && own != reached) {
+        job.run<SimulatedUnit>(brick);
+        continue;
+      }
+      glm::vec4 least(INFINITY);
+      glm::vec4 most(-INFINITY);
+      for (int x = own.begin.x - voxels.begin.x; x < own.end.x - voxels.begin.x; ++x) {
+        for (int c = 0; c < view.channels; ++c) {
+          least[c] = std::min(least[c], float(low[x * view.channels + c]));
+          most[c] = std::max(most[c], float(high[x * view.channels + c]));
+        }
+      }
+      job.write(brick, least, most);
     }
   }
 }
 
 }  // namespace
 
-bool range_rows(const BrickRangeJob& job, const Box& tile) {
-  const Field& field = job.field;
-  if (!field.is_scalar() || field.filter == Filter::Cubic || field.texture.normalized) return false;
-  with_texel_type(field.texture.type, [&](auto zero) { range_rows_of<decltype(zero)>(job, tile); });
-  return true;
+void range_rows(const BrickRangeJob& job, const Box& tile) {
+  with_texel_type(job.view().type, [&](auto zero) { range_rows_of<decltype(zero)>(job, tile); });
 }
 
 void distance_rows(const DistanceJob& job, const Box& tile) {

@@ -6,9 +6,7 @@
 
 namespace voxloupe {
 
-/// Returns false, with nothing done, for anything but one clamped channel under the point, linear or exact filter.
-bool range_rows(const BrickRangeJob& job, const Box& tile);
-
+void range_rows(const BrickRangeJob& job, const Box& tile);
 void distance_rows(const DistanceJob& job, const Box& tile);
 
 }  // namespace voxloupe

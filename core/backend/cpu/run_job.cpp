@@ -27,7 +27,7 @@ void run_tile(const Band& job, const Box& tile) {
   if (!job.plain) return march_packets(job, tile);
   for (int y = tile.begin.y; y < tile.end.y; ++y) {
     for (int x = tile.begin.x; x < tile.end.x; ++x) {
-      one_lane::draw<one_lane::PlainMarcher<SimulatedUnit>>(job, {float(x), float(y), true});
+      one_lane::draw<one_lane::PlainTracer<Band, SimulatedUnit>>(job, {float(x), float(y), true});
     }
   }
 }
@@ -38,9 +38,7 @@ void run_tile(const ScalarSliceJob& job, const Box& tile) {
   if (!slice_rows(job, tile)) run_each(job, tile);
 }
 
-void run_tile(const BrickRangeJob& job, const Box& tile) {
-  if (!range_rows(job, tile)) run_each(job, tile);
-}
+void run_tile(const BrickRangeJob& job, const Box& tile) { range_rows(job, tile); }
 
 void run_tile(const DistanceJob& job, const Box& tile) { distance_rows(job, tile); }
 

@@ -1,72 +1,117 @@
 #include <algorithm>
+#include <span>
 
+#include "core/backend/cuda/hardware_unit.cuh"
 #include "core/backend/cuda/march.hpp"
-#include "core/backend/cuda/texture_reader.cuh"
 #include "core/backend/cuda/thread_grid.cuh"
 #include "core/kernel/march/plain_march.hpp"
 
 namespace voxloupe {
-namespace one_lane {
+
+/// The threads of a warp are the lanes, and take every branch together. The compiler then knows that they are all at
+/// one layer, so it keeps that layer's numbers once for the warp, and fetches without comparing texture objects.
+namespace warp {
+
+VL_LANES bool any(bool mask) { return __any_sync(~0U, mask); }
+
+// clang-format off
+#include "core/kernel/march/scalar_lanes-inl.hpp"
+#include "core/kernel/march/basics-inl.hpp"
+#include "core/backend/cuda/reader-inl.cuh"
 #include "core/kernel/march/marching-inl.hpp"
-}  // namespace one_lane
+// clang-format on
+
+}  // namespace warp
 
 namespace {
 
-using one_lane::Marcher;
-using one_lane::Projector;
-using PlainMarcher = one_lane::PlainMarcher<HardwareUnit>;
-using GeneralMarcher = Marcher<kMaxLayers, true>;
+using warp::Marcher;
+using warp::Projector;
+using SharedStates = warp::PerLayer<warp::LayerState>;
 
-/// The most layers whose tracks stay in registers.
-constexpr int kFewLayers = 4;
+template <class Tracer>
+constexpr bool kSharesMemory = requires { requires Tracer::kUsesPerLayer; };
+template <class Tracer>
+constexpr int kThreads = kSharesMemory<Tracer> ? SharedStates::kThreads : kBlockThreads;
 
-template <class Tracer, class Kernel>
-__global__ void __launch_bounds__(kBlockThreads) march_kernel(const VL_IN_PLACE Kernel kernel) {
+/// Marching waits on memory, so it gains from more warps until their registers run short. kWarps is the number for each
+/// multiprocessor that measured best.
+template <class Tracer, int kWarps, class Kernel>
+__global__ void __launch_bounds__(kThreads<Tracer>, kWarps * 32 / kThreads<Tracer>)
+    march_kernel(const VL_IN_PLACE Kernel kernel) {
   const glm::ivec3 at = thread_place();
-  if (at.x < kernel.extent.x && at.y < kernel.extent.y) one_lane::draw<Tracer>(kernel, {float(at.x), float(at.y), true});
+  warp::draw<Tracer>(kernel, {float(at.x), float(at.y), at.x < kernel.extent.x && at.y < kernel.extent.y});
 }
 
-template <class Tracer, class Kernel>
+template <class Kernel>
+__global__ void __launch_bounds__(kBlockThreads, 4) plain_kernel(const VL_IN_PLACE Kernel kernel) {
+  const glm::ivec3 at = thread_place();
+  if (at.x >= kernel.extent.x || at.y >= kernel.extent.y) return;
+  one_lane::draw<one_lane::PlainTracer<Kernel, HardwareUnit>>(kernel, {float(at.x), float(at.y), true});
+}
+
+template <class Tracer, int kWarps, class Kernel>
 cudaError_t launch_with(const Kernel& job, cudaStream_t stream) {
-  return launch_over_extent(march_kernel<Tracer, Kernel>, job, stream);
+  const std::size_t shared_bytes = kSharesMemory<Tracer> ? job.scene.layer_count * SharedStates::kBytesPerLayer : 0;
+  return launch_over_extent(march_kernel<Tracer, kWarps, Kernel>, job, stream, kThreads<Tracer>, shared_bytes);
 }
 
-/// Whether all layers have this mode, and each of their samples is one fetch.
-bool is_basic(const MarchScene& scene, RenderMode mode) {
-  return std::all_of(scene.layers, scene.layers + scene.layer_count, [&](const MarchLayer& layer) {
-    const Field& field = layer.field;
-    return layer.mode == mode && field.mode == ChannelMode::Single && !layer.has_edges &&
-           (field.filter == Filter::Point || field.filter == Filter::Linear);
-  });
+template <class Kernel>
+cudaError_t launch_plain(const Kernel& job, cudaStream_t stream) {
+  return launch_over_extent(plain_kernel<Kernel>, job, stream);
 }
 
-bool is_one_basic_image(const MarchScene& scene) {
-  return is_basic(scene, RenderMode::Dvr) && scene.layer_count == 1 && !scene.layers[0].labelled();
-}
+/// What a scene asks of the marcher, as its template's arguments name it.
+struct Needs {
+  bool many_layers;
+  bool any_reading = false;
+  bool any_mode = false;
+
+  explicit Needs(const MarchScene& scene) : many_layers(scene.layer_count > 1) {
+    for (const MarchLayer& layer : std::span(scene.layers, scene.layer_count)) {
+      many_layers |= layer.labelled();
+      any_reading |= !layer.is_fetched() || layer.field.mode != ChannelMode::Single;
+      any_mode |= layer.mode != RenderMode::Dvr;
+    }
+  }
+};
 
 }  // namespace
 
 cudaError_t launch_marching(const CompositeJob& job, cudaStream_t stream) {
-  if (job.plain) return launch_with<PlainMarcher>(job, stream);
-  if (is_one_basic_image(job.scene)) return launch_with<Marcher<1, false>>(job, stream);
-  if (is_basic(job.scene, RenderMode::Dvr) && job.scene.layer_count <= kFewLayers) {
-    return launch_with<Marcher<kFewLayers, false>>(job, stream);
+  if (job.plain) return launch_plain(job, stream);
+  const auto [many_layers, any_reading, any_mode] = Needs(job.scene);
+  if (any_reading) {
+    return many_layers || any_mode ? launch_with<Marcher<true, true, true>, 20>(job, stream)
+                                   : launch_with<Marcher<false, true, false>, 20>(job, stream);
   }
-  return launch_with<GeneralMarcher>(job, stream);
+  if (any_mode) {
+    return many_layers ? launch_with<Marcher<true, false, true>, 24>(job, stream)
+                       : launch_with<Marcher<false, false, true>, 24>(job, stream);
+  }
+  return many_layers ? launch_with<Marcher<true, false, false>, 24>(job, stream)
+                     : launch_with<Marcher<false, false, false>, 32>(job, stream);
 }
 
 cudaError_t launch_marching(const ProjectJob& job, cudaStream_t stream) {
-  if (job.plain) return launch_with<PlainMarcher>(job, stream);
-  return is_basic(job.scene, RenderMode::Mip) ? launch_with<Projector<false>>(job, stream)
-                                              : launch_with<Projector<true>>(job, stream);
+  if (job.plain) return launch_plain(job, stream);
+  const std::span layers(job.scene.layers, job.scene.layer_count);
+  const bool fetched = std::ranges::all_of(layers, [](const MarchLayer& layer) {
+    return layer.is_fetched() && (layer.colored() || layer.field.mode == ChannelMode::Single);
+  });
+  if (!fetched) return launch_with<Projector<true>, 24>(job, stream);
+  return launch_with<Projector<false>, 28>(job, stream);
 }
 
 cudaError_t launch_marching(const ShadowJob& job, cudaStream_t stream) {
-  if (job.plain) return launch_with<PlainMarcher>(job, stream);
-  return is_one_basic_image(job.scene) ? launch_with<Marcher<1, false>>(job, stream)
-                                       : launch_with<GeneralMarcher>(job, stream);
+  if (job.plain) return launch_plain(job, stream);
+  const auto [many_layers, any_reading, any_mode] = Needs(job.scene);
+  return many_layers || any_reading || any_mode ? launch_with<Marcher<true, true, true>, 20>(job, stream)
+                                                : launch_with<Marcher<false, false, false>, 32>(job, stream);
 }
 
-cudaError_t launch_marching(const ProbeJob& job, cudaStream_t stream) { return launch_with<Marcher<1, true>>(job, stream); }
+cudaError_t launch_marching(const ProbeJob& job, cudaStream_t stream) {
+  return launch_with<Marcher<false, true, false>, 20>(job, stream);
+}
 
 }  // namespace voxloupe

@@ -1,31 +1,24 @@
-// Classifiers turn a layer's values into fragments, a batch of samples at a time: by its transfer function, by its
-// materials (labels, or the sides of an isosurface), or by its running maximum.
+// Classifiers turn a batch of a layer's samples into opacities: by its transfer function, by its labels, by the sides
+// of its isosurface, or by its running maximum. Colour waits for shaders-inl.hpp, when it is known what can be seen.
 
 constexpr int kBatch = 4;
+constexpr int kNoGlow = -1;
 
 /// What a ray remembers of one layer between batches.
 struct Track {
   LayerRay own;
-  Float next;       // the first sample that has not been taken
-  Mask skipped;     // `next` is known to be worth taking
-  Float face_end;   // the samples before it lie on the layer's flat face
-  Float material;   // at the latest sample: the stored label, 1 inside an isosurface, or a MIP's largest value
-  Int color;        // of that label or value
-  Float cosine;     // of that label's surface
+  Float next;      // the first sample that has not been taken
+  Face face;       // for labels, its cosine is that of the latest surface
+  Float material;  // at the latest sample: the label, 1 inside an isosurface, or a MIP's largest level
+  Int color;       // of that label or level
 };
 
-/// One layer's samples in one batch.
+/// Where one layer's samples are in one batch.
 struct Batch {
-  const MarchScene& scene;
-  const MarchLayer& layer;
-  MarchQuality quality;
-  const Ray& ray;
   Mask active;
   Float start;
   Float stride;  // 1 or 2
   Float end;     // of the layer, or of what is being drawn
-  Float alpha;   // of the ray before the batch
-  Float stop;
 
   VL_LANES Float sample(int i) const { return start + float(i) * stride; }
   VL_LANES Mask holds(const Track& track, int i) const {
@@ -33,7 +26,17 @@ struct Batch {
   }
 };
 
-using Fragments = Fragment[kBatch];
+/// What a classifier found.
+struct Samples {
+  Float alphas[kBatch];
+  union {
+    Int colors[kBatch];     // of a medium; or of a MIP where its maximum rises, and elsewhere kNoGlow
+    Float labels[kBatch];   // whose surface a sample meets, or 0
+    Float offsets[kBatch];  // of an isosurface from the sample: from -1 to 0
+  };
+};
+
+VL_LANES Float total(const Float (&parts)[kBatch]) { return parts[0] + parts[1] + parts[2] + parts[3]; }
 
 /// Looks a batch of levels up, as TransferTable::index does.
 VL_LANES void look_up(const TransferTable& table, const Float (&levels)[kBatch], Entry (&entries)[kBatch]) {
@@ -55,203 +58,140 @@ VL_LANES void look_up(const TransferTable& table, const Float (&levels)[kBatch],
   for (int i = 0; i < kBatch; ++i) entries[i] = load_entry(table.entries, Whole(places[i]).integer);
 }
 
-/// Gives the samples that lie on the layer's face its cosine, and takes them out of `weights`.
-VL_LANES void light_face(const Batch& batch, Track& track, const Entry (&entries)[kBatch], Float (&weights)[kBatch],
-                         Float (&cosines)[kBatch]) {
-  const Float cosine = face_cosine(batch.layer, batch.ray, track.own);
-  VL_UNROLL
-  for (int i = 0; i < kBatch; ++i) {
-    const Float sample = batch.sample(i);
-    const Mask held = batch.holds(track, i);
-    const Float length = face_length(batch.scene, batch.layer, starts_on_cut(batch.ray, track.own), entries[i].alpha);
-    track.face_end = select(held && sample == track.own.first, sample + length, track.face_end);
-    track.face_end = select(held && (entries[i].alpha == 0.0F || cosine < 0.0F), Float(0.0F), track.face_end);
-    const Mask on_face = held && sample < track.face_end;
-    cosines[i] = select(on_face, cosine, cosines[i]);
-    weights[i] = select(on_face, Float(0.0F), weights[i]);
-  }
-}
-
-/// Gives each sample that has a weight in the pixel a cosine. A run of samples shares the normal at its centre of weight,
-/// and ends once it weighs more than the quality allows, so that what stands out in a picture has its own normal.
-template <bool kGeneral>
-VL_LANES void light_runs(const Batch& batch, const Track& track, Float (&weights)[kBatch], Float (&cosines)[kBatch]) {
-  VL_NO_UNROLL
-  while (true) {
-    Mask in_run[kBatch];
-    Float total = 0.0F;
-    Float moment = 0.0F;
-    VL_UNROLL
-    for (int i = 0; i < kBatch; ++i) {
-      in_run[i] = weights[i] > 0.0F && total <= batch.quality.run_weight;
-      const Float weight = select(in_run[i], weights[i], Float(0.0F));
-      total = total + weight;
-      moment = moment + float(i) * weight;
-      weights[i] = weights[i] - weight;
-    }
-    if (!any(total > 0.0F)) return;
-    const Float center = batch.start + batch.stride * (quotient(moment, greater(total, 1e-30F)) + 0.5F) - 0.5F;
-    const Vec3 gradient =
-        level_gradient<kGeneral>(batch.layer, batch.quality.normals, total > 0.0F, track.own.texels.at(center));
-    const Float cosine = facing_cosine(batch.layer.box, gradient, batch.ray.direction);
-    VL_UNROLL
-    for (int i = 0; i < kBatch; ++i) cosines[i] = select(in_run[i], cosine, cosines[i]);
-    if (!any(weights[1] + weights[2] + weights[3] > 0.0F)) return;
-  }
-}
-
-/// Direct volume rendering of an image. Like the other classifiers, it returns false where it gives no fragments.
-template <bool kGeneral>
-VL_LANES bool classify_volume(const Batch& batch, Track& track, Fragments& fragments) {
-  const MarchLayer& layer = batch.layer;
-  const Levels<kBatch> found = levels_along<kBatch, kGeneral>(layer, own_reading(layer), batch.active, track.own.texels,
-                                                              batch.start + 0.5F * (batch.stride - 1.0F), batch.stride);
+/// Direct volume rendering of an image.
+template <bool kAnyReading>
+VL_LANES void classify_volume(const MarchLayer& layer, const Batch& batch, const Levels<kBatch>& found,
+                              const Track& track, Samples& samples) {
   Entry entries[kBatch];
   look_up(layer.table, found.levels, entries);
-  Float weights[kBatch];
-  Float cosines[kBatch];
-  Float alpha = batch.alpha;
+  if (any(!(batch.holds(track, 0) && batch.sample(kBatch) <= batch.end && is_finite(total(found.levels))))) {
+    VL_UNROLL
+    for (int i = 0; i < kBatch; ++i) {
+      // Only half of a double step may be left before the end.
+      const Float share = select(batch.sample(i + 1) > batch.end, Float(0.5F), Float(1.0F));
+      entries[i].alpha =
+          select(batch.holds(track, i) && is_finite(found.levels[i]), entries[i].alpha * share, Float(0.0F));
+    }
+  }
   VL_UNROLL
   for (int i = 0; i < kBatch; ++i) {
-    const Mask counts = batch.holds(track, i) && is_finite(found.levels[i]) && alpha < batch.stop;
-    const Float once = select(counts, entries[i].alpha, Float(0.0F));
-    entries[i].alpha = select(batch.stride == 2.0F && batch.sample(i) + 1.0F < batch.end, once * (2.0F - once), once);
-    weights[i] = entries[i].alpha * (1.0F - alpha);
-    alpha = alpha + weights[i];
-    cosines[i] = 0.0F;
+    // Two steps of opacity a have the opacity a (2 - a).
+    samples.alphas[i] = entries[i].alpha * (batch.stride - (batch.stride - 1.0F) * entries[i].alpha);
+    samples.colors[i] = kAnyReading && layer.colored() ? found.colors[i] : entries[i].color;
   }
-  if (batch.quality.normals != Normals::None) {
-    if (any(batch.active && batch.start < track.face_end)) light_face(batch, track, entries, weights, cosines);
-    light_runs<kGeneral>(batch, track, weights, cosines);
-  }
-  if (!any(alpha > batch.alpha)) return false;
-  VL_UNROLL
-  for (int i = 0; i < kBatch; ++i) {
-    const Vec3 color = unpack_color30(kGeneral && layer.colored() ? found.colors[i] : entries[i].color);
-    fragments[i] = medium(lit(batch.scene.light, color, cosines[i]), entries[i].alpha);
-  }
-  return true;
 }
 
-/// Labels are a medium that is lit by the surface through which the ray came in; or, as isosurfaces, just the surfaces.
-template <bool kGeneral>
-VL_LANES bool classify_labels(const Batch& batch, Track& track, Fragments& fragments) {
-  const MarchLayer& layer = batch.layer;
-  const bool surfaces = kGeneral && layer.mode == RenderMode::Iso;
-  const float empty = -layer.field.intercept / layer.field.slope;
-  Float alpha = batch.alpha;
+/// Labels are a medium; or, as isosurfaces, just the surfaces between them.
+template <bool kAnyMode>
+VL_LANES void classify_labels(const MarchLayer& layer, const Batch& batch, Track& track, Samples& samples) {
+  const bool surfaces = kAnyMode && layer.mode == RenderMode::Iso;
+  Float labels[kBatch];
+  labels_along(layer, batch.active, track.own.texels, batch.start, labels);
   VL_UNROLL
-  for (Fragment& fragment : fragments) fragment = no_fragment();
-  VL_NO_UNROLL
   for (int i = 0; i < kBatch; ++i) {
-    const Mask held = batch.holds(track, i) && alpha < batch.stop;
-    if (!any(held)) continue;
-    const Vec3 p = track.own.texels.at(batch.sample(i));
-    const Float stored = stored_label(layer, held, p);
-    // Less the stored value of label 0, so that a material of 0 is empty in every kind of layer.
-    const Float material = select(held, select(is_finite(stored), stored - empty, Float(0.0F)), track.material);
-    const Mask filled = !(material == 0.0F);
-    Mask meets = !(material == track.material) && (filled || Mask(surfaces));
-    if (any(meets)) {
-      const Float met = select(filled, material, track.material) + empty;
-      const Mask first = batch.sample(i) == track.own.first;
-      Float cosine = -1.0F;
-      if (any(meets && first)) cosine = select(first, face_cosine(layer, batch.ray, track.own), cosine);
-      if (surfaces) meets = meets && (!first || cosine >= 0.0F);
-      if (batch.quality.normals != Normals::None && any(meets && cosine < 0.0F)) {
-        cosine = select(cosine < 0.0F, label_facing_cosine(layer, label_gradient(layer, met, p), batch.ray.direction),
-                        cosine);
-      }
-      track.cosine = select(meets, greater(cosine, 0.0F), track.cosine);
-      track.color = select(meets, label_colors(meets, met * layer.field.slope + layer.field.intercept), track.color);
-    }
-    track.material = material;
-    const Float own = select(surfaces ? meets : held && filled, Float(layer.opacity), Float(0.0F));
-    if (!any(own > 0.0F)) continue;
-    set_element(fragments, i, medium(lit(batch.scene.light, unpack_color30(track.color), track.cosine), own));
-    alpha = mix(alpha, 1.0F, own);
+    const Mask held = batch.holds(track, i);
+    const Float label = select(held, select(is_finite(labels[i]), labels[i], Float(0.0F)), track.material);
+    const Mask filled = !(label == 0.0F);
+    Mask meets = !(label == track.material) && (filled || Mask(surfaces));
+    if (surfaces) meets = meets && (batch.sample(i) > track.own.first || track.face.cosine >= 0.0F);
+    samples.labels[i] = select(meets, select(filled, label, track.material), Float(0.0F));
+    samples.alphas[i] = select(surfaces ? meets : held && filled, Float(layer.opacity), Float(0.0F));
+    track.material = label;
   }
-  return any(alpha > batch.alpha);
+}
+
+/// Takes the first of each lane's flags, and gives its sample. Lanes then work on their own next event together.
+VL_LANES Mask take_first(const Batch& batch, Mask (&flags)[kBatch], Float& sample) {
+  Mask taken(false);
+  sample = batch.start;
+  VL_UNROLL
+  for (int i = 0; i < kBatch; ++i) {
+    sample = select(flags[i] && !taken, batch.sample(i), sample);
+    const Mask later = flags[i] && taken;
+    taken = taken || flags[i];
+    flags[i] = later;
+  }
+  return taken;
 }
 
 /// A surface lies between two samples on different sides of the level. Where a ray starts inside the object, it is the
 /// face on which the ray met the layer.
-VL_LANES bool classify_isosurface(const Batch& batch, Track& track, Fragments& fragments) {
-  const MarchLayer& layer = batch.layer;
-  const Reading reading = own_reading(layer);
-  const BoxRay& texels = track.own.texels;
-  const Levels<kBatch> found = levels_along<kBatch, true>(layer, reading, batch.active, texels, batch.start, 1.0F);
-  Mask crosses[kBatch];
+template <bool kAnyReading>
+VL_LANES void classify_isosurface(const MarchLayer& layer, const Batch& batch, const Levels<kBatch>& found,
+                                  Track& track, Samples& samples) {
+  Mask crossings[kBatch];
   VL_UNROLL
   for (int i = 0; i < kBatch; ++i) {
     const Float material = select(batch.holds(track, i), iso_material(layer, found.levels[i]), track.material);
-    crosses[i] = !(material == track.material);
+    crossings[i] = !(material == track.material);
     track.material = material;
-    fragments[i] = no_fragment();
+    samples.alphas[i] = samples.offsets[i] = 0.0F;
   }
-  Float alpha = batch.alpha;
-  // Each lane takes its own next crossing, so that they all search at once.
+  Mask open(true);
+  Float sample = 0.0F;
   VL_NO_UNROLL
-  while (true) {
-    Mask meets(false);
-    Float sample = batch.start;
-    VL_UNROLL
-    for (int i = 0; i < kBatch; ++i) {
-      sample = select(crosses[i] && !meets, batch.sample(i), sample);
-      const Mask later = crosses[i] && meets;
-      meets = meets || crosses[i];
-      crosses[i] = later;
-    }
-    meets = meets && alpha < batch.stop;
-    if (!any(meets)) return any(alpha > batch.alpha);
+  for (Mask meets = take_first(batch, crossings, sample); any(meets);
+       meets = take_first(batch, crossings, sample) && open) {
     const Mask first = sample == track.own.first;
     CrossingSearch search = search_before(sample);
-    Shown shown{};
     VL_NO_UNROLL
     for (int turn = 0; turn < CrossingSearch::kTurns; ++turn) {
-      shown = shown_at(layer, reading, meets, texels.at(select(first, sample, search.guess)));
-      search.learn(turn, shown.level - layer.level);
+      const auto hit = levels_along<1, kAnyReading>(layer, own_reading(layer), meets, track.own.texels,
+                                                    select(first, sample, search.guess), 0.0F);
+      search.learn(turn, hit.levels[0] - layer.level);
     }
-    const Float hit = select(first, sample, search.guess);
-    Float cosine = 0.0F;
-    if (batch.quality.normals != Normals::None) {
-      const Vec3 gradient = level_gradient<true>(layer, Normals::Filtered, meets, texels.at(hit));
-      cosine = facing_cosine(layer.box, gradient, batch.ray.direction);
-    }
-    if (any(meets && first)) cosine = select(first, face_cosine(layer, batch.ray, track.own), cosine);
-    meets = meets && search.found() && cosine >= 0.0F;
-    const Int color = layer.colored() ? channel_color(layer.paint, shown.channels) : Int(layer.surface_color);
-    const Vec3 surface = lit(batch.scene.light, unpack_color30(color), cosine) * layer.opacity;
+    meets = meets && search.found() && (!first || track.face.cosine >= 0.0F);
     VL_UNROLL
     for (int i = 0; i < kBatch; ++i) {
       const Mask here = meets && sample == batch.sample(i);
-      Fragment& fragment = fragments[i];
-      fragment = {select(here, surface, fragment.color), select(here, Float(layer.opacity), fragment.alpha),
-                  select(here, hit - sample, fragment.offset)};
+      samples.alphas[i] = select(here, Float(layer.opacity), samples.alphas[i]);
+      samples.offsets[i] = select(here && !first, search.guess - sample, samples.offsets[i]);
     }
-    alpha = select(meets, mix(alpha, 1.0F, layer.opacity), alpha);
+    if (layer.opacity == 1) open = open && !meets;
   }
 }
 
-/// A MIP among layers of other modes.
-VL_LANES bool classify_maximum(const Batch& batch, Track& track, Fragments& fragments) {
-  const MarchLayer& layer = batch.layer;
-  const Levels<kBatch> found =
-      levels_along<kBatch, true>(layer, own_reading(layer), batch.active, track.own.texels, batch.start, 1.0F);
-  RunningMaximum maximum{track.material, track.color};
-  bool rose = false;
+/// Paint::palette_entry, as pack_color30 has it.
+VL_LANES Int palette_color(const Paint& paint, Float level) {
+  const Int index = palette_index(paint, level);
+  const Int entry = load_word(paint.palette, paint.inverted ? Int(kPaletteSize - 1) - index : index);
+  const Int spread = (entry & 0xff) | ((entry & 0xff00) << 2) | ((entry & 0xff0000) << 4);
+  return (spread << 2) | ((spread >> 6) & 0x300c03);  // a part's top two bits fill its lowest two
+}
+
+/// A MIP among layers of other modes has no opacity.
+VL_LANES void classify_maximum(const MarchLayer& layer, const Batch& batch, const Levels<kBatch>& found, Track& track,
+                               Samples& samples) {
   VL_UNROLL
-  for (Fragment& fragment : fragments) fragment = no_fragment();
-  VL_NO_UNROLL
   for (int i = 0; i < kBatch; ++i) {
-    const Float level = element(found.levels, i);
-    const Mask rises = batch.holds(track, i) && is_finite(level) && level > maximum.largest;
-    if (!any(rises)) continue;
-    const Int color = layer.colored() ? element(found.colors, i) : painted(layer, rises, level);
-    set_element(fragments, i, maximum.rise(layer, rises, level, color));
-    rose = true;
+    const Mask rises = batch.holds(track, i) && exceeds(layer, found.levels[i], track.material);
+    track.material = select(rises, found.levels[i], track.material);
+    samples.alphas[i] = 0.0F;
+    samples.colors[i] =
+        select(rises, layer.colored() ? found.colors[i] : palette_color(layer.paint, found.levels[i]), Int(kNoGlow));
   }
-  track.material = maximum.largest;
-  track.color = maximum.color;
-  return rose;
+  VL_NO_UNROLL
+  for (int i = 0; layer.labelled() && i < kBatch; ++i) {
+    const Mask rises = element(samples.colors, i) > kNoGlow;
+    if (any(rises))
+      set_element(samples.colors, i, select(rises, label_colors(rises, element(found.levels, i)), Int(kNoGlow)));
+  }
+}
+
+VL_LANES Mask glows(const Samples& samples) {
+  return (samples.colors[0] & samples.colors[1] & samples.colors[2] & samples.colors[3]) > kNoGlow;
+}
+
+template <bool kAnyReading, bool kAnyMode>
+VL_LANES void classify_levels(const MarchLayer& layer, const Batch& batch, Track& track, Samples& samples) {
+  const Float middle = batch.start + 0.5F * (batch.stride - 1.0F);
+  const auto found = levels_along<kBatch, kAnyReading>(layer, own_reading(layer), batch.active, track.own.texels,
+                                                       middle, batch.stride);
+  if (kAnyMode && layer.mode == RenderMode::Mip) {
+    classify_maximum(layer, batch, found, track, samples);
+  } else if (kAnyMode && layer.mode == RenderMode::Iso) {
+    classify_isosurface<kAnyReading>(layer, batch, found, track, samples);
+  } else {
+    classify_volume<kAnyReading>(layer, batch, found, track, samples);
+  }
 }

@@ -12,7 +12,9 @@ struct FilmView {
   glm::vec4 background;
   int passes_before;
 
-  VL_KERNEL void resolve(std::size_t index, glm::vec4 mean) const { pixels[index] = pack_color(over(mean, background)); }
+  VL_KERNEL void resolve(std::size_t index, glm::vec4 mean) const {
+    pixels[index] = pack_color(over(mean, background));
+  }
 
   VL_KERNEL void expose(std::size_t index, glm::vec4 color, float depth) const {
     if (depths != nullptr) depths[index] = passes_before == 0 ? depth : lesser(depth, depths[index]);

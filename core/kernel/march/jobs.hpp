@@ -43,7 +43,17 @@ struct MarchBand {
 struct CompositeJob : MarchBand {};
 
 /// Draws a picture whose layers are all MIPs. They have no depth, and cover each other as in a slice.
-struct ProjectJob : MarchBand {};
+struct ProjectJob : MarchBand {
+  /// The channels of one texture are searched together, be they one layer's colours or successive layers.
+  struct Search {
+    enum class Kind : std::uint8_t { Alone, Leads, Follows };
+
+    Kind kind;
+    std::int8_t owners[4];  // of a layer that leads: the layer that each channel is searched for, or -1
+  };
+
+  Search searches[kMaxLayers];
+};
 
 /// Darkens what a CompositeJob drew by shadows and ambient occlusion.
 struct ShadowJob : MarchBand {
@@ -58,7 +68,7 @@ struct ShadowJob : MarchBand {
 /// Measures what some qualities do to the picture of a scene's only layer. Each probe follows a random ray up to a
 /// random point that can show, and draws its last samples at every quality.
 struct ProbeJob {
-  static constexpr int kMostQualities = 24;
+  static constexpr int kMostQualities = 18;
   static constexpr float kLongestLeadIn = 128;  // samples; enough to learn that a point is hidden
   static constexpr float kSamples = 8;
   /// Probes take turns: along each of the texture's axes, where flat features are met face on, and in any direction.
@@ -71,34 +81,33 @@ struct ProbeJob {
   glm::vec4* colors;  // a row of probes for each quality: the colour and the opacity that the last samples add
   MarchScene scene;   // neither cropped nor cut
 
-static VL_KERNEL float noise(float probe, int draw) {
-  return unit_fraction(scramble(scramble(std::uint32_t(probe) + 1) + std::uint32_t(draw) * 0x9e3779b9U));
-}
-
-/// A random point in a brick that can show, and a w of 1; 0 where none was found.
-VL_KERNEL glm::vec4 point(float probe) const {
-  constexpr int kTries = 48;
-  const MarchLayer& layer = scene.layers[0];
-  const BrickGrid& grid = layer.bricks.grid;
-  for (int draw = 3; draw <= 3 * kTries; draw += 3) {
-    const glm::vec3 texel =
-        glm::vec3(noise(probe, draw), noise(probe, draw + 1), noise(probe, draw + 2)) * layer.box.size;
-    const glm::ivec3 brick = glm::min(texel * grid.inverse_edge, grid.last);
-    if (layer.bricks.distances[linear_index(brick, grid.count)] == 0) {
-      return {scene_from_texel * (texel - layer.box.offset), 1};
-    }
+  static VL_KERNEL float noise(float probe, int draw) {
+    return unit_fraction(scramble(scramble(std::uint32_t(probe) + 1) + std::uint32_t(draw) * 0x9e3779b9U));
   }
-  return glm::vec4(0);
-}
 
-/// A direction, and in w the phase of the samples.
-VL_KERNEL glm::vec4 heading(float probe) const {
-  const int turn = int(probe) % kHeadings;
-  const glm::vec2 random(noise(probe, 0), noise(probe, 1));
-  const glm::vec3 along_axis = scene_from_texel * glm::vec3(unit_step(turn)) * (random.x < 0.5F ? 1.0F : -1.0F);
-  return {turn < 3 ? glm::normalize(along_axis) : on_sphere(random), noise(probe, 2)};
-}
+  /// A random point in a brick that can show, and a w of 1; 0 where none was found.
+  VL_KERNEL glm::vec4 point(float probe) const {
+    constexpr int kTries = 48;
+    const MarchLayer& layer = scene.layers[0];
+    const BrickGrid& grid = layer.bricks.grid;
+    for (int draw = 3; draw <= 3 * kTries; draw += 3) {
+      const glm::vec3 texel =
+          glm::vec3(noise(probe, draw), noise(probe, draw + 1), noise(probe, draw + 2)) * layer.box.size;
+      const glm::ivec3 brick = glm::min(texel * grid.inverse_size, 1.0F) * grid.size + grid.shift;
+      if (layer.bricks.distances[linear_index(brick, grid.count)] == 0) {
+        return {scene_from_texel * (texel - layer.box.offset), 1};
+      }
+    }
+    return glm::vec4(0);
+  }
 
+  /// A direction, and in w the phase of the samples.
+  VL_KERNEL glm::vec4 heading(float probe) const {
+    const int turn = int(probe) % kHeadings;
+    const glm::vec2 random(noise(probe, 0), noise(probe, 1));
+    const glm::vec3 along_axis = scene_from_texel * glm::vec3(unit_step(turn)) * (random.x < 0.5F ? 1.0F : -1.0F);
+    return {turn < 3 ? glm::normalize(along_axis) : on_sphere(random), noise(probe, 2)};
+  }
 };
 
 template <class Kernel>

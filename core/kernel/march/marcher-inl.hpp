@@ -1,125 +1,204 @@
-// The marcher. It skips to the next sample at which any layer can show, has each layer there classify a batch of
-// samples, mixes their fragments and composites them.
+// The marcher. It skips to the next sample at which any layer can show, and takes a batch of samples from there: each
+// layer classifies them, their opacities are composited, and each layer shades what can be seen of its own.
 
-/// For up to kCapacity layers. Without kGeneral, they must all be basic, as `is_basic` has it: the code for the rest is
-/// left out, and with it the registers that it would take from a GPU's threads.
-template <int kCapacity, bool kGeneral>
+/// What a ray holds for each layer.
+struct LayerState {
+  Track track;
+  Samples samples;  // of its latest batch
+};
+
+/// The template's arguments only leave code out, and with it the registers that it would take from a GPU's threads.
+/// Without kManyLayers, there is one layer. Without kAnyReading, each sample is one clamped fetch. Without kAnyMode,
+/// all layers are DVR, and a layer that is alone is an image.
+template <bool kManyLayers, bool kAnyReading, bool kAnyMode>
 class Marcher {
  public:
-  static constexpr bool kAllModes = kGeneral;
+  static constexpr bool kAllModes = kAnyMode;
+  static constexpr bool kUsesPerLayer = kManyLayers;
 
   /// It begins at the sample `from`.
   VL_LANES Marcher(const MarchScene& scene, const MarchQuality* qualities, const Ray& ray, Float from = 0.0F)
-      : scene_(scene), qualities_(qualities), ray_(ray) {
-    VL_UNROLL_BY(kUnrolled)
-    for (int i = 0; i < kCapacity; ++i) {
-      if (!has_layer(i)) break;
+      : scene_(scene), qualities_(qualities), direction_(ray.direction) {
+    VL_NO_UNROLL
+    for (int i = 0; i < layer_count(); ++i) {
       const MarchLayer& layer = scene.layers[i];
       const LayerRay own = into_layer(scene, layer, ray);
       const float material = is_mip(layer) ? projection_floor(layer) : 0;
-      // Until the first sample tells how deep the face is, it is that one sample.
-      tracks_[i] = {own, greater(own.first, from), Mask(false), own.first + 1.0F, material, 0, 0.0F};
+      states_[i].track = {own, greater(own.first, from), entry_face(scene, layer, ray, own), material, 0};
     }
   }
 
   /// Adds the samples before `end` that have not been taken yet.
   VL_LANES_CALL_ON_CPU void advance(Float end, Composite& composite) {
     while (true) {
-      const Float start = skip_all(composite.open(), end);
-      const Mask going = composite.open() && start < end;
+      Layers layers;
+      const Mask going = skip_all(composite.open(), end, layers.batch);
       if (!any(going)) return;
-      const Float stride = stride_from(start);
-      const Float batch_end = lesser(start + float(kBatch) * stride, end);
-      Fragments mixed;
-      bool shows = false;
-      VL_UNROLL
-      for (Fragment& fragment : mixed) fragment = no_fragment();
-      VL_UNROLL_BY(kUnrolled)
-      for (int i = 0; i < kCapacity; ++i) {
-        if (!has_layer(i)) break;
-        Track& track = tracks_[i];
-        const Mask active = kCapacity == 1 ? going : going && track.next < lesser(batch_end, track.own.end);
-        if (!any(active)) continue;
-        const Batch batch{scene_, scene_.layers[i], qualities_[i], ray_, active, start, stride,
-                          lesser(track.own.end, end), composite.alpha, composite.stop};
-        track.next = select(active, batch_end, track.next);
-        track.skipped = track.skipped && !active;
-        Fragments own;
-        if (!classify(batch, track, own)) continue;
-        VL_UNROLL
-        for (int k = 0; k < kBatch; ++k) {
-          if (i == 0) {
-            mixed[k] = own[k];
-          } else {
-            mixed[k].mix_in(own[k], batch.layer.paint.blend);
-          }
-        }
-        shows = true;
+      if (!any(layers.batch.active) || !classify(layers)) continue;
+      Float transmittances[kBatch];
+      absorb(layers, composite, transmittances);
+      VL_NO_UNROLL
+      for (int i = 0; i < layer_count(); ++i) {
+        if (layers.shows(i)) composite.color = composite.color + shade(layers, i, transmittances);
       }
-      if (!shows) continue;
-      VL_UNROLL
-      for (int k = 0; k < kBatch; ++k) composite.add(mixed[k], start + float(k) * stride);
     }
   }
 
  private:
-  /// Unrolled, a GPU keeps the tracks in registers.
-  static constexpr int kUnrolled = kGeneral ? 1 : kCapacity;
+  /// One batch of all layers.
+  struct Layers {
+    Batch batch;
+    unsigned showing;       // a bit for each layer
+    Float alphas[kBatch];   // of all of them together
+    Float offsets[kBatch];  // of the nearest
 
-  VL_LANES bool has_layer(int i) const { return i == 0 || i < scene_.layer_count; }
-  static VL_LANES bool is_mip(const MarchLayer& layer) { return kGeneral && layer.mode == RenderMode::Mip; }
-  static VL_LANES bool has_labels(const MarchLayer& layer) { return (kGeneral || kCapacity > 1) && layer.labelled(); }
+    VL_LANES bool shows(int i) const { return !kManyLayers || (showing >> i & 1) != 0; }
+  };
 
-  /// Moves each track to where it can show, and returns the first of those samples.
-  VL_LANES Float skip_all(Mask open, Float end) {
-    Float soonest = end;
-    VL_UNROLL_BY(kUnrolled)
-    for (int i = 0; i < kCapacity; ++i) {
-      if (!has_layer(i)) break;
+  VL_LANES int layer_count() const { return kManyLayers ? scene_.layer_count : 1; }
+  static VL_LANES bool is_mip(const MarchLayer& layer) { return kAnyMode && layer.mode == RenderMode::Mip; }
+  static VL_LANES bool has_labels(const MarchLayer& layer) { return (kAnyMode || kManyLayers) && layer.labelled(); }
+
+  VL_LANES Mask has_arrived(int i) const { return (arrived_ & Int(1 << i)) > 0; }
+  VL_LANES void set_arrived(int i, Mask lanes, Mask arrived) {
+    arrived_ = select(lanes, select(arrived, arrived_ | Int(1 << i), arrived_ & Int(~(1 << i))), arrived_);
+  }
+
+  VL_LANES void skip_layer(int i, Mask open) {
+    const MarchLayer& layer = scene_.layers[i];
+    const Bricks& bricks = layer.bricks;
+    Track& track = states_[i].track;
+    const Mask moving = open && !has_arrived(i) && track.next < track.own.end;
+    if (!any(moving)) return;
+    Float next = track.next;
+    const Mask found =
+        is_mip(layer)
+            ? skip<kLeapsPerTurn>(bricks.grid, PeakMap{bricks.peaks[0], palette_index(layer.paint, track.material)},
+                                  track.own, moving, next)
+            : skip<kLeapsPerTurn>(bricks.grid, DistanceMap{bricks.distances}, track.own, moving, next);
+    track.face.end = select(next > track.next, Float(0.0F), track.face.end);
+    track.next = next;
+    set_arrived(i, moving, found);
+  }
+
+  /// Moves each track towards where it can show, and starts a batch at the first of their samples. The batch is active
+  /// where that sample is known to be worth taking. Returns the lanes that have samples left.
+  VL_LANES Mask skip_all(Mask open, Float end, Batch& batch) {
+    Float start = end;
+    Mask ready(false);
+    Float single_steps_from = INFINITY;
+    VL_NO_UNROLL
+    for (int i = 0; i < layer_count(); ++i) {
+      skip_layer(i, open);
+      const Track& track = states_[i].track;
+      const Float next = select(track.next < track.own.end, track.next, Float(INFINITY));
+      ready = (next < start && has_arrived(i)) || (next >= start && ready);
+      start = lesser(start, next);
+      const Mask doubles = Mask(qualities_[i].double_steps) && next >= track.face.end;
+      single_steps_from = select(doubles, single_steps_from, lesser(single_steps_from, next));
+    }
+    const Float stride = select(start + float(2 * kBatch) <= single_steps_from, Float(2.0F), Float(1.0F));
+    batch = {open && ready, start, stride, end};
+    return open && start < end;
+  }
+
+  /// The batch as one layer sees it.
+  static VL_LANES Batch own_batch(const Batch& batch, const Track& track, Mask active) {
+    return {active, batch.start, batch.stride, lesser(track.own.end, batch.end)};
+  }
+
+  VL_LANES Float offset(int i, int sample) const {
+    const MarchLayer& layer = scene_.layers[i];
+    return kAnyMode && layer.mode == RenderMode::Iso && !layer.labelled() ? states_[i].samples.offsets[sample]
+                                                                          : Float(0.0F);
+  }
+
+  /// Has each layer that can show in the batch classify it. Returns whether any does show.
+  VL_LANES bool classify(Layers& layers) {
+    const Batch& batch = layers.batch;
+    layers.showing = 0;
+    VL_UNROLL
+    for (int k = 0; k < kBatch; ++k) layers.alphas[k] = layers.offsets[k] = 0.0F;
+    const Float batch_end = lesser(batch.sample(kBatch), batch.end);
+    VL_NO_UNROLL
+    for (int i = 0; i < layer_count(); ++i) {
       const MarchLayer& layer = scene_.layers[i];
-      const Bricks& bricks = layer.bricks;
-      Track& track = tracks_[i];
-      const Mask moving = kCapacity == 1 ? open : open && !track.skipped;
-      if (any(moving)) {
-        const Float before = track.next;
-        if (is_mip(layer)) {
-          const PeakMap map{bricks.peaks[0], palette_index(layer.paint, track.material)};
-          track.next = skip(bricks.grid, map, track.own.texels, moving, before, track.own.end);
-        } else {
-          // A ray inside a material takes every sample, so as to see where it leaves.
-          track.next = skip(bricks.grid, DistanceMap{bricks.distances}, track.own.texels,
-                            moving && track.material == 0.0F, before, track.own.end);
-        }
-        track.face_end = select(track.next > before, Float(0.0F), track.face_end);
-        track.skipped = track.skipped || moving;
+      Track& track = states_[i].track;
+      const Mask active = kManyLayers ? batch.active && track.next < lesser(batch_end, track.own.end) : batch.active;
+      if (kManyLayers && !any(active)) continue;
+      track.next = select(active, batch_end, track.next);
+      Samples samples;
+      if (has_labels(layer) && !is_mip(layer)) {
+        classify_labels<kAnyMode>(layer, own_batch(batch, track, active), track, samples);
+      } else {
+        classify_levels<kAnyReading, kAnyMode>(layer, own_batch(batch, track, active), track, samples);
       }
-      soonest = select(track.next < track.own.end, lesser(soonest, track.next), soonest);
+      states_[i].samples = samples;
+      // A ray inside a medium goes on without asking the map. One inside a surface must, so as to see where it leaves.
+      const Mask enclosed = kAnyMode && !is_mip(layer) ? !(track.material == 0.0F) : Mask(false);
+      set_arrived(i, active, enclosed || samples.alphas[kBatch - 1] > 0.0F);
+      if (!any(is_mip(layer) ? glows(samples) : total(samples.alphas) > 0.0F)) {
+        track.face.end = select(active, Float(0.0F), track.face.end);
+        continue;
+      }
+      layers.showing |= 1 << i;
+      VL_UNROLL
+      for (int k = 0; k < kBatch; ++k) {
+        layers.alphas[k] =
+            kManyLayers ? mixed_alpha(layers.alphas[k], samples.alphas[k], layer.paint.blend) : samples.alphas[k];
+        if (kAnyMode) layers.offsets[k] = lesser(layers.offsets[k], offset(i, k));
+      }
     }
-    return soonest;
+    return layers.showing != 0;
   }
 
-  /// Steps are doubled where every layer that the batch would reach allows it.
-  VL_LANES Float stride_from(Float start) const {
-    Mask doubles(true);
-    VL_UNROLL_BY(kUnrolled)
-    for (int i = 0; i < kCapacity; ++i) {
-      if (!has_layer(i)) break;
-      const Track& track = tracks_[i];
-      const Mask reached = kCapacity == 1 ? Mask(true) : track.next < lesser(start + float(2 * kBatch), track.own.end);
-      doubles = doubles && (!reached || (Mask(qualities_[i].double_steps) && start >= track.face_end));
+  /// Few batches reach the composite's mark or its stop, and the others need not look for them.
+  static VL_LANES void absorb(const Layers& layers, Composite& composite, Float (&transmittances)[kBatch]) {
+    Float transmittance = 1.0F - composite.alpha;
+    VL_UNROLL
+    for (int k = 0; k < kBatch; ++k) {
+      transmittances[k] = transmittance;
+      transmittance = transmittance - layers.alphas[k] * transmittance;
     }
-    return select(doubles, Float(2.0F), Float(1.0F));
+    const Mask going = layers.batch.active;
+    if (any(going &&
+            1.0F - transmittance >= select(composite.alpha < composite.mark, composite.mark, composite.stop))) {
+      VL_UNROLL
+      for (int k = 0; k < kBatch; ++k) {
+        transmittances[k] = composite.absorb(layers.alphas[k], layers.batch.sample(k) + layers.offsets[k]);
+      }
+    } else {
+      composite.alpha = select(going, 1.0F - transmittance, composite.alpha);
+    }
   }
 
-  static VL_LANES bool classify(const Batch& batch, Track& track, Fragments& fragments) {
-    if (is_mip(batch.layer)) return classify_maximum(batch, track, fragments);
-    if (has_labels(batch.layer)) return classify_labels<kGeneral>(batch, track, fragments);
-    if (kGeneral && batch.layer.mode == RenderMode::Iso) return classify_isosurface(batch, track, fragments);
-    return classify_volume<kGeneral>(batch, track, fragments);
+  VL_LANES Vec3 shade(const Layers& layers, int i, const Float (&transmittances)[kBatch]) {
+    const MarchLayer& layer = scene_.layers[i];
+    Shading shading{layer, scene_.light, qualities_[i], direction_};
+    VL_UNROLL
+    for (int k = 0; k < kBatch; ++k) shading.visibilities[k] = transmittances[k];
+    // Only a surface can lie before the sample of a later layer.
+    VL_NO_UNROLL
+    for (int other = kAnyMode ? 0 : i + 1; kManyLayers && other < layer_count(); ++other) {
+      if (!layers.shows(other) || !may_cover(scene_, other, i)) continue;
+      VL_UNROLL
+      for (int k = 0; k < kBatch; ++k) {
+        const Mask covered = covers(other, offset(other, k), i, offset(i, k));
+        shading.visibilities[k] =
+            shading.visibilities[k] * (1.0F - select(covered, states_[other].samples.alphas[k], Float(0.0F)));
+      }
+    }
+    Track& track = states_[i].track;
+    const Samples& samples = states_[i].samples;
+    const Batch batch = own_batch(layers.batch, track, layers.batch.active);
+    if (is_mip(layer)) return shade_maximum(shading, track, samples);
+    if (has_labels(layer)) return shade_labels(shading, batch, track, samples);
+    return shade_levels<kAnyReading, kAnyMode>(shading, batch, track, samples);
   }
 
   const MarchScene& scene_;
   const MarchQuality* qualities_;
-  Ray ray_;
-  Track tracks_[kCapacity];
+  Vec3 direction_;
+  Int arrived_ = 0;  // a bit for each layer whose next sample is known to be worth taking
+  std::conditional_t<kManyLayers, PerLayer<LayerState>, LayerState[1]> states_;
 };

@@ -1,5 +1,5 @@
 // From pixels to rays, and from what a marcher finds along them to the film. A `Marcher` is made from a scene, its
-// layers' qualities and a ray, and has advance(end, composite). A `Projector` has largest(scene, layer, ray, from, end).
+// layers' qualities and a ray, and has advance(end, composite). A `Projector` has largest(job, layer, ray).
 
 /// The pixels of some lanes, counted in their band.
 struct Pixels {
@@ -64,13 +64,13 @@ VL_LANES void draw(const CompositeJob& job, const Pixels& pixels) {
       if (side == 1 || !any(plane.exists)) break;
       const auto color_at = [&](float x, float y) { return job.plane_color(x, y); };
       const Vec4 slice = per_lane(plane.exists, color_at, pixels.x, pixels.y);
-      composite.add({xyz(slice), slice.w, 0.0F}, plane.place);
+      composite.color = composite.color + xyz(slice) * composite.absorb(slice.w, plane.place);
     }
   }
   const Vec3 marked = ray.origin + ray.direction * (composite.marked * scene.step);
-  const Float depth = select(composite.alpha >= composite.mark,
-                             dot(marked - broadcast(job.grid.eye), broadcast(job.grid.forward)) * job.grid.unit,
-                             Float(INFINITY));
+  const Float depth =
+      select(composite.alpha >= composite.mark,
+             dot(marked - broadcast(job.grid.eye), broadcast(job.grid.forward)) * job.grid.unit, Float(INFINITY));
   if constexpr (Marcher::kAllModes) {
     // A MIP's glow has no opacity of its own, and needs some to be seen over a clear or light background.
     for (int i = 0; i < scene.layer_count; ++i) {
@@ -84,6 +84,7 @@ VL_LANES void draw(const CompositeJob& job, const Pixels& pixels) {
 template <class Projector>
 VL_LANES void draw(const ProjectJob& job, const Pixels& pixels) {
   const Ray ray = camera_ray(job, pixels);
+  Projector projector;
   const PlaneCrossing plane = plane_crossing(job, ray);
   Vec4 front{0.0F, 0.0F, 0.0F, 0.0F};
   Vec4 picture = front;
@@ -98,7 +99,7 @@ VL_LANES void draw(const ProjectJob& job, const Pixels& pixels) {
       own.first = greater(own.first, side == 0 ? own.first : plane.behind);
       own.end = lesser(own.end, side == 0 ? plane.behind : own.end);
       if (!any(own.first < own.end)) continue;
-      const Vec3 largest = Projector::largest(layer, own);
+      const Vec3 largest = projector.largest(job, i, own);
       const auto cover = [&](float x, float y, float z, float red, float green, float blue, float alpha) {
         return layer.paint.cover({red, green, blue, alpha}, layer.paint.color(layer.field, {x, y, z, 0}));
       };

@@ -7,18 +7,28 @@
 
 namespace voxloupe::one_lane {
 
+/// What one layer puts at one sample.
+struct Fragment {
+  Vec3 color;  // premultiplied
+  float alpha;
+  float offset;  // from the sample: 0, or down to -1 for a surface that lies before it
+};
+
+VL_LANES Fragment lit_fragment(const Light& light, Int color, float cosine, float alpha, float offset = 0) {
+  return {lit(light, unpack_color30(color) * alpha, cosine, alpha), alpha, offset};
+}
+
 /// One layer along one ray.
 template <class Unit>
 struct PlainTrack {
   const MarchLayer* layer;
   LayerRay own;
-  float face_end;
-  float material;  // the label, or 1 inside an isosurface
-  Vec3 lit_label;
-  RunningMaximum maximum;
+  Face face;
+  float material;  // the label, 1 inside an isosurface, or a MIP's largest level
+  Int color;       // of that label or level
 
   VL_LANES glm::vec3 at(float sample) const {
-    const Vec3 p = own.texels.at(sample);
+    const Vec3 p = sample_point(*layer, own.texels, sample);
     return {p.x, p.y, p.z};
   }
 
@@ -53,8 +63,8 @@ struct PlainTrack {
       const LabelTap x = label_tap(tap.x, share.x);
       const LabelTap y = label_tap(tap.y, share.y);
       const LabelTap z = label_tap(tap.z, share.z);
-      gradient = gradient +
-                 Vec3{x.slope * y.weight * z.weight, x.weight * y.slope * z.weight, x.weight * y.weight * z.slope};
+      gradient =
+          gradient + Vec3{x.slope * y.weight * z.weight, x.weight * y.slope * z.weight, x.weight * y.weight * z.slope};
     }
     return label_facing_cosine(*layer, gradient, ray.direction);
   }
@@ -74,53 +84,55 @@ struct PlainTrack {
     const float value = level(p);
     const TransferEntry entry = layer->table.entries[layer->table.index(value)];
     const float alpha = is_finite(value) ? entry.alpha : 0;
-    if (sample == own.first && face_cosine(*layer, ray, own) >= 0) {
-      face_end = sample + face_length(scene, *layer, starts_on_cut(ray, own), alpha);
-    }
+    if (sample == own.first && sample < face.end) face.end = face.solid_end(*layer, sample, alpha);
     if (alpha == 0) {
-      face_end = 0;
-      return no_fragment();
+      face.end = 0;
+      return {};
     }
-    const float cosine = !shaded ? 0 : (sample < face_end ? face_cosine(*layer, ray, own) : level_cosine(ray, p));
-    return medium(lit(scene.light, unpack_color30(layer->colored() ? channel_color(p) : entry.color), cosine), alpha);
+    const float cosine = !shaded ? 0 : (sample < face.end ? face.cosine : level_cosine(ray, p));
+    return lit_fragment(scene.light, layer->colored() ? channel_color(p) : entry.color, cosine, alpha);
   }
 
   VL_LANES Fragment isosurface(const MarchScene& scene, const Ray& ray, float sample) {
     const float before = material;
     material = iso_material(*layer, level(at(sample)));
-    if (material == before) return no_fragment();
+    if (material == before) return {};
     float hit = sample;
-    float cosine = face_cosine(*layer, ray, own);
+    float cosine = face.cosine;
     if (sample > own.first) {
       CrossingSearch search = search_before(sample);
-      for (int turn = 0; turn < CrossingSearch::kTurns; ++turn) search.learn(turn, level(at(search.guess)) - layer->level);
+      for (int turn = 0; turn < CrossingSearch::kTurns; ++turn)
+        search.learn(turn, level(at(search.guess)) - layer->level);
       hit = search.guess;
       cosine = search.found() ? level_cosine(ray, at(hit)) : -1;
     }
-    if (cosine < 0) return no_fragment();
-    const Vec3 color = unpack_color30(layer->colored() ? channel_color(at(hit)) : layer->surface_color);
-    return {lit(scene.light, color, cosine) * layer->opacity, layer->opacity, hit - sample};
+    if (cosine < 0) return {};
+    return lit_fragment(scene.light, layer->colored() ? channel_color(at(hit)) : layer->surface_color, cosine,
+                        layer->opacity, hit - sample);
   }
 
   VL_LANES Fragment labels(const MarchScene& scene, const Ray& ray, float sample) {
     const float before = material;
     material = label(at(sample));
     if (!is_finite(material)) material = 0;
-    const float face = sample == own.first ? face_cosine(*layer, ray, own) : -1;
+    const bool on_face = sample == own.first && face.cosine >= 0;
     const bool surface = layer->mode == RenderMode::Iso;
     if (material != before) {
       const float met = material != 0 ? material : before;
-      lit_label = lit(scene.light, unpack_color30(label_colors(true, met)),
-                        face >= 0 ? face : label_cosine(ray, at(sample), met));
+      color = label_colors(true, met);
+      if (!on_face) face.cosine = label_cosine(ray, at(sample), met);
     }
-    const bool shows = surface ? material != before && (sample > own.first || face >= 0) : material != 0;
-    return shows ? medium(lit_label, layer->opacity) : no_fragment();
+    const bool shows = surface ? material != before && (sample > own.first || on_face) : material != 0;
+    return shows ? lit_fragment(scene.light, color, face.cosine, layer->opacity) : Fragment{};
   }
 
   VL_LANES Fragment glow(float sample) {
     const float value = level(at(sample));
-    if (!is_finite(value) || value <= maximum.largest) return no_fragment();
-    return maximum.rise(*layer, true, value, layer->colored() ? channel_color(at(sample)) : painted(*layer, true, value));
+    if (!exceeds(*layer, value, material)) return {};
+    const Vec3 before = unpack_color30(color);
+    material = value;
+    color = voxloupe::pack_color30(layer->paint.color(layer->field, shown(at(sample))));
+    return {(unpack_color30(color) - before) * layer->opacity};
   }
 };
 
@@ -133,33 +145,34 @@ class PlainMarcher {
       : scene_(scene), ray_(ray), shaded_(qualities[0].normals != Normals::None) {
     for (int i = 0; i < scene.layer_count; ++i) {
       const MarchLayer& layer = scene.layers[i];
-      tracks_[i] = {&layer, into_layer(scene, layer, ray), 0, 0, splat(0), {projection_floor(layer), 0}};
+      const LayerRay own = into_layer(scene, layer, ray);
+      tracks_[i] = {&layer, own, entry_face(scene, layer, ray, own),
+                    layer.mode == RenderMode::Mip ? projection_floor(layer) : 0};
     }
   }
 
   VL_LANES_CALL void advance(float end, Composite& composite) {
     for (; float(next_) < end && composite.open(); ++next_) {
       const auto sample = float(next_);
-      Fragment mixed = no_fragment();
+      Fragment fragments[kMaxLayers];
+      float alpha = 0;
+      float offset = 0;
       for (int i = 0; i < scene_.layer_count; ++i) {
         PlainTrack<Unit>& track = tracks_[i];
-        if (sample >= track.own.first && sample < track.own.end) {
-          mixed.mix_in(fragment(track, sample), scene_.layers[i].paint.blend);
-        }
+        fragments[i] = sample >= track.own.first && sample < track.own.end ? fragment(track, sample) : Fragment{};
+        alpha = mixed_alpha(alpha, fragments[i].alpha, scene_.layers[i].paint.blend);
+        offset = lesser(offset, fragments[i].offset);
       }
-      composite.add(mixed, sample);
+      const float transmittance = composite.absorb(alpha, sample + offset);
+      for (int i = 0; i < scene_.layer_count; ++i) {
+        float visibility = transmittance;
+        for (int other = 0; other < scene_.layer_count; ++other) {
+          if (!may_cover(scene_, other, i) || !covers(other, fragments[other].offset, i, fragments[i].offset)) continue;
+          visibility *= 1 - fragments[other].alpha;
+        }
+        composite.color = composite.color + fragments[i].color * visibility;
+      }
     }
-  }
-
-  /// As a Projector.
-  static VL_LANES Vec3 largest(const MarchLayer& layer, const LayerRay& own) {
-    const PlainTrack<Unit> track{&layer, own};
-    glm::vec3 found(projection_floor(layer));
-    for (int sample = int(own.first); float(sample) < own.end; ++sample) {
-      const glm::vec4 values = track.shown(track.at(float(sample)));
-      for (int c = 0; c < 3; ++c) found[c] = is_finite(values[c]) ? greater(found[c], values[c]) : found[c];
-    }
-    return broadcast(found);
   }
 
  private:
@@ -176,5 +189,22 @@ class PlainMarcher {
   int next_ = 0;
   PlainTrack<Unit> tracks_[kMaxLayers];
 };
+
+template <class Unit>
+struct PlainProjector {
+  static VL_LANES Vec3 largest(const ProjectJob& job, int index, const LayerRay& own) {
+    const PlainTrack<Unit> track{&job.scene.layers[index], own};
+    glm::vec3 found(projection_floor(*track.layer));
+    for (int sample = int(own.first); float(sample) < own.end; ++sample) {
+      const glm::vec4 values = track.shown(track.at(float(sample)));
+      for (int c = 0; c < 3; ++c) found[c] = is_finite(values[c]) ? greater(found[c], values[c]) : found[c];
+    }
+    return broadcast(found);
+  }
+};
+
+/// What draws a job plainly.
+template <class Job, class Unit>
+using PlainTracer = std::conditional_t<std::same_as<Job, ProjectJob>, PlainProjector<Unit>, PlainMarcher<Unit>>;
 
 }  // namespace voxloupe::one_lane

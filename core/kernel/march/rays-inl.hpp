@@ -16,15 +16,15 @@ struct Interval {
 /// A ray in a box's coordinates.
 struct BoxRay {
   Vec3 origin;
-  Vec3 step;
-  Vec3 inverse_step;
+  Vec3 step;  // no part of it is 0
 
   VL_LANES Vec3 at(Float sample) const { return origin + step * sample; }
+  VL_LANES Vec3 inverse_step() const { return {inverse(step.x), inverse(step.y), inverse(step.z)}; }
 
   /// Where it crosses the nearer and the farther face of each pair.
   VL_LANES void crossings(const SceneBox& box, Vec3& near, Vec3& far) const {
-    const Vec3 low = (splat(0.0F) - origin) * inverse_step;
-    const Vec3 high = (broadcast(box.size) - origin) * inverse_step;
+    const Vec3 low = (splat(0.0F) - origin) * inverse_step();
+    const Vec3 high = (broadcast(box.size) - origin) * inverse_step();
     near = {lesser(low.x, high.x), lesser(low.y, high.y), lesser(low.z, high.z)};
     far = {greater(low.x, high.x), greater(low.y, high.y), greater(low.z, high.z)};
   }
@@ -46,15 +46,12 @@ struct BoxRay {
   }
 };
 
-VL_LANES Float bounded_inverse(Float value) {
-  return select(abs(value) > 1e-12F, quotient(1.0F, value), select(value < 0.0F, Float(-1e12F), Float(1e12F)));
-}
+VL_LANES Float away_from_zero(Float value) { return select(abs(value) < 1e-12F, Float(1e-12F), value); }
 
 VL_LANES BoxRay into_box(const SceneBox& box, const Vec3& origin, const Vec3& scene_step) {
   const Vec3 step = box.from_scene * scene_step;
   return {box.from_scene * origin + broadcast(box.offset),
-          step,
-          {bounded_inverse(step.x), bounded_inverse(step.y), bounded_inverse(step.z)}};
+          {away_from_zero(step.x), away_from_zero(step.y), away_from_zero(step.z)}};
 }
 
 /// The cosine between a direction of length 1 and a gradient along a box's axes; 0 where there is no gradient.
@@ -103,6 +100,11 @@ struct LayerRay {
   Float end;
 };
 
+/// A sample of a layer. Rounding must not put it past a face, where an address mode would give another voxel.
+VL_LANES Vec3 sample_point(const MarchLayer& layer, const BoxRay& texels, Float sample) {
+  return within(texels.at(sample), layer.box.size * (1 - 0x1p-21F));
+}
+
 VL_LANES LayerRay into_layer(const MarchScene& scene, const MarchLayer& layer, const Ray& ray) {
   const BoxRay texels = into_box(layer.box, ray.origin, ray.direction * scene.step);
   // The one layer of a scene holds the whole ray.
@@ -110,15 +112,4 @@ VL_LANES LayerRay into_layer(const MarchScene& scene, const MarchLayer& layer, c
   // A ray's first sample lies on a face of some box, where rounding must not lose it.
   const Interval inside = texels.inside(layer.box);
   return {texels, ceil(greater(inside.begin - 0.05F, 0.0F)), ceil(lesser(inside.end, ray.count))};
-}
-
-/// Whether a ray meets a layer on the crop or the cut.
-VL_LANES Mask starts_on_cut(const Ray& ray, const LayerRay& own) { return ray.cut_cosine >= 0.0F && own.first == 0.0F; }
-
-/// A ray's cosine to the face on which it meets a layer: that of the cut, the crop or the layer's box. It is negative
-/// where the eye is inside the layer.
-VL_LANES Float face_cosine(const MarchLayer& layer, const Ray& ray, const LayerRay& own) {
-  const Float of_box = facing_cosine(layer.box, own.texels.entry_normal(layer.box), ray.direction);
-  return select(starts_on_cut(ray, own), ray.cut_cosine,
-                select(own.texels.inside(layer.box).begin > -1.05F, of_box, Float(-1.0F)));
 }

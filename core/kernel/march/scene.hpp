@@ -18,6 +18,8 @@ struct SceneBox {
   glm::mat3 from_scene;
   glm::vec3 offset;
   glm::vec3 size;
+
+  bool operator==(const SceneBox&) const = default;
 };
 
 /// Where a layer's gradients come from, from the dearest to the cheapest.
@@ -40,8 +42,8 @@ struct MarchLayer {
   Bricks bricks;
   TransferTable table;  // for DVR of an image
   Paint paint;
-  // CUDA's objects, which clamp and take texel coordinates. Each filters linearly, or takes the nearest texel where
-  // that is the sampler's filter.
+  // CUDA's objects, which clamp and take texel coordinates. Each filters linearly, or takes the nearest texel under
+  // the point filter and for labels that are not smooth.
   unsigned long long clamped;
   unsigned long long normals;
   SceneBox box;  // maps to texels
@@ -57,9 +59,15 @@ struct MarchLayer {
 
   VL_KERNEL bool labelled() const { return paint.style != LayerStyle::Image; }
   VL_KERNEL bool colored() const { return field.mode == ChannelMode::Color; }
+  /// The texture unit does all the filtering and addressing, so that a sample is one fetch.
+  VL_KERNEL bool is_fetched() const {
+    return !has_edges && (field.filter == Filter::Point || field.filter == Filter::Linear);
+  }
   VL_KERNEL int channels_read() const {
     const ChannelMode reduction = field.mode;
-    return reduction == ChannelMode::Single ? 1 : glm::min(field.channels, colored() ? 3 : (reduction == ChannelMode::Phase ? 2 : 4));
+    return reduction == ChannelMode::Single
+               ? 1
+               : glm::min(field.channels, colored() ? 3 : (reduction == ChannelMode::Phase ? 2 : 4));
   }
 };
 

@@ -8,46 +8,82 @@ struct DistanceMap {
   VL_LANES Int distance(Int brick) const { return load_byte(distances, brick); }
 };
 
+/// Which of a brick's four peaks are higher than a palette index. Each half of a word holds 255 - index + peak, which
+/// carries into its ninth bit just where the peak is the higher.
+struct HigherPeaks {
+  Int even = 0;
+  Int odd = 0;
+
+  VL_LANES void include(Int peaks, Int index) {
+    const Int headroom = (Int(255) - index) * 0x10001;
+    even = even | ((peaks & 0xff00ff) + headroom);
+    odd = odd | (((peaks >> 8) & 0xff00ff) + headroom);
+  }
+
+  VL_LANES Int distance() const {
+    Int found = 0;
+    VL_UNROLL
+    for (int byte = 0; byte < 4; ++byte) {
+      const Mask higher = ((byte % 2 == 0 ? even : odd) & (0x100 << (byte / 2 * 16))) > 0;
+      found = select(higher, found, Int(peak_reach(byte) + 1));
+    }
+    return found;
+  }
+};
+
 /// The map of a MIP, in which only a higher palette index than the ray has seen can show.
 struct PeakMap {
   const std::uint32_t* peaks;
   Int seen;
 
   VL_LANES Int distance(Int brick) const {
-    const Int around = load_word(peaks, brick);
-    Int found = 0;
-    VL_UNROLL
-    for (int byte = 0; byte < 4; ++byte) {
-      found = select(((around >> (8 * byte)) & 255) > seen, found, Int(peak_reach(byte) + 1));
-    }
-    return found;
+    HigherPeaks higher;
+    higher.include(load_word(peaks, brick), seen);
+    return higher.distance();
   }
 };
 
-/// Paint::palette_index
-VL_LANES Int palette_index(const Paint& paint, Float value) {
-  return Whole(saturate_unit((value - paint.low) * paint.inverse_width) * float(kPaletteSize - 1) + 0.5F).integer;
-}
+/// The maps of several channels that are searched together. Those without peaks are left out.
+struct ChannelPeakMaps {
+  PeakMap maps[4];
 
-/// The first sample from `sample` on that can show, or one from `end` on. Lanes outside `moving` stay. Leaping has a
-/// loop of its own, so that neighbouring rays come to their fetches together.
-template <class Map>
-VL_LANES Float skip(const BrickGrid& grid, const Map& map, const BoxRay& ray, Mask moving, Float sample, Float end) {
-  const Vec3 per_brick = ray.inverse_step * grid.edge;
-  const Vec3 stride{abs(per_brick.x), abs(per_brick.y), abs(per_brick.z)};
-  // Where the ray enters the brick at the origin, along each axis.
-  const Vec3 entry = (stride - per_brick) * -0.5F - ray.origin * ray.inverse_step;
-  for (moving = moving && sample < end; any(moving); moving = moving && sample < end) {
-    const Vec3 place = within(ray.at(sample) * grid.inverse_edge, grid.last);
+  VL_LANES Int distance(Int brick) const {
+    Int words[4];
+    VL_UNROLL
+    for (int c = 0; c < 4; ++c) words[c] = maps[c].peaks != nullptr ? load_word(maps[c].peaks, brick) : Int(0);
+    HigherPeaks higher;
+    VL_UNROLL
+    for (int c = 0; c < 4; ++c) higher.include(words[c], maps[c].seen);
+    return higher.distance();
+  }
+};
+
+/// Moves `sample` over what cannot show, and returns the lanes in which it has come to a brick that can. Lanes outside
+/// `moving` stay, and the others stop past the ray's end. After kLeaps leaps it returns anyway, so that rays
+/// with samples to take do not wait long for a neighbour that is crossing a gap.
+template <int kLeaps, class Map>
+VL_LANES Mask skip(const BrickGrid& grid, const Map& map, const LayerRay& own, Mask moving, Float& sample) {
+  const BoxRay ray = own.texels;
+  const Vec3 inverse = ray.inverse_step();
+  Mask arrived(false);
+  VL_NO_UNROLL
+  for (int leap = 0; leap < kLeaps; ++leap) {
+    const Vec3 place =
+        saturated(ray.at(sample) * broadcast(grid.inverse_size)) * broadcast(grid.size) + splat(grid.shift);
     const Whole x(place.x);
     const Whole y(place.y);
     const Whole z(place.z);
     const Int distance = map.distance((z.integer * grid.count.y + y.integer) * grid.count.x + x.integer);
+    arrived = arrived || (moving && !(distance > 0));
     moving = moving && distance > 0;
     if (!any(moving)) break;
-    const Float exit = least_of(entry + Vec3{x.value, y.value, z.value} * per_brick + stride * to_float(distance));
-    // A sample just on the cube's face is looked at, since it belongs to either side.
-    sample = select(moving, Whole(limited(greater(sample, exit - 0.01F), 0x1p23F - 1)).value + 1.0F, sample);
+    // The cube's faces are distance - 1/2 bricks from the brick's centre.
+    const Vec3 center = (Vec3{x.value, y.value, z.value} + splat(0.5F - grid.shift)) * grid.edge - ray.origin;
+    const Float reach = (to_float(distance) - 0.5F) * grid.edge;
+    const Float exit = least_of(center * inverse + Vec3{abs(inverse.x), abs(inverse.y), abs(inverse.z)} * reach);
+    sample = select(moving, Whole(lesser(own.end, greater(sample, exit))).value + 1.0F, sample);
+    moving = moving && sample < own.end;
+    if (!any(moving)) break;
   }
-  return sample;
+  return arrived;
 }

@@ -1,12 +1,26 @@
 // What makes a surface: the flat face of a solid, an isosurface, and the boundary of a label.
 
-/// For how many samples a medium is lit as the flat face on which a ray met it, since the gradient inside a solid is
-/// only noise. `alpha` is that of the first sample. A medium is solid from an opacity of about 0.1 for each voxel, and
-/// its face then lasts until the ray is opaque: 4.6 / alpha samples, as exp(-4.6) is 1 - kOpaque. On a cut, even a thin
-/// medium has a face a few voxels deep. The face ends sooner at a clear sample.
-VL_LANES Float face_length(const MarchScene& scene, const MarchLayer& layer, Mask on_cut, Float alpha) {
-  const Float solidity = saturate_unit((quotient(alpha, lesser(layer.step, 1.0F)) - 0.05F) * 10.0F);
-  return greater(quotient(solidity * 4.6F, greater(alpha, 1e-9F)), select(on_cut, Float(2.5F / scene.step), Float(0.0F)));
+/// The flat face on which a ray meets a layer: that of the cut, the crop or the layer's box. The gradient inside a
+/// solid is only noise, so the samples just behind the face are lit as the face is. It ends early at a clear sample.
+struct Face {
+  Float cosine;  // negative where the eye is inside the layer, so that there is no face
+  Float end;     // the first sample behind it
+
+  /// From the opacity of the first sample. A medium is solid from an opacity of about 0.1 for each voxel, and its face
+  /// then lasts until the ray is opaque: 4.6 / alpha samples, as exp(-4.6) is 1 - kOpaque.
+  VL_LANES Float solid_end(const MarchLayer& layer, Float first, Float alpha) const {
+    const Float solidity = saturate_unit((quotient(alpha, lesser(layer.step, 1.0F)) - 0.05F) * 10.0F);
+    return greater(end, first + quotient(solidity * 4.6F, greater(alpha, 1e-9F)));
+  }
+};
+
+VL_LANES Face entry_face(const MarchScene& scene, const MarchLayer& layer, const Ray& ray, const LayerRay& own) {
+  const Mask on_cut = ray.cut_cosine >= 0.0F && own.first == 0.0F;
+  const Mask on_box = own.texels.inside(layer.box).begin > -1.05F;
+  const Float box_cosine = facing_cosine(layer.box, own.texels.entry_normal(layer.box), ray.direction);
+  // On a cut, even a thin medium has a face a few voxels deep.
+  return {select(on_cut, ray.cut_cosine, select(on_box, box_cosine, Float(-1.0F))),
+          select(on_cut, quotient(2.5F, scene.step), select(on_box, own.first + 0.5F, Float(0.0F)))};
 }
 
 /// 1 inside the object that an isosurface encloses, and 0 outside it or where the level is not finite.

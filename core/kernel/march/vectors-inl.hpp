@@ -30,24 +30,29 @@ VL_LANES Vec3 select(Mask mask, const Vec3& yes, const Vec3& no) {
   return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
 }
 
+VL_LANES Float quotient(Float a, Float b) { return a * inverse(b); }
 VL_LANES Float mix(Float a, Float b, Float share) { return a + (b - a) * share; }
 VL_LANES Float least_of(const Vec3& v) { return lesser(lesser(v.x, v.y), v.z); }
 VL_LANES Float greatest_of(const Vec3& v) { return greater(greater(v.x, v.y), v.z); }
 VL_LANES Vec3 floor_of(const Vec3& v) { return {floor(v.x), floor(v.y), floor(v.z)}; }
+
+VL_LANES Vec3 saturated(const Vec3& v) { return {saturate_unit(v.x), saturate_unit(v.y), saturate_unit(v.z)}; }
 
 /// Limits each part to 0..most, and makes NaN 0.
 VL_LANES Vec3 within(const Vec3& v, glm::vec3 most) {
   return {limited(v.x, most.x), limited(v.y, most.y), limited(v.z, most.z)};
 }
 
-/// The reverse of pack_color30.
-VL_LANES Vec3 unpack_color30(Int color) {
-  return Vec3{to_float(color & color_mask(0)), to_float(color & color_mask(1)), to_float(color & color_mask(2))} *
-         broadcast(1.0F / glm::vec3(color_mask(0), color_mask(1), color_mask(2)));
+/// The channels of pack_color30 where they stand in the word. A sum of these is scaled once.
+VL_LANES Vec3 raw_color30(Int color) {
+  return {to_float(color & color_mask(0)), to_float(color & color_mask(1)), to_float(color & color_mask(2))};
 }
 
+VL_LANES Vec3 color30_scale() { return broadcast(1.0F / glm::vec3(color_mask(0), color_mask(1), color_mask(2))); }
+VL_LANES Vec3 unpack_color30(Int color) { return raw_color30(color) * color30_scale(); }
+
 VL_LANES Int pack_color30(const Vec3& color) {
-  const Vec3 parts = within(color, glm::vec3(1)) * 1023.0F + splat(0.5F);
+  const Vec3 parts = saturated(color) * 1023.0F + splat(0.5F);
   return Whole(parts.x).integer + (Whole(parts.y).integer << 10) + (Whole(parts.z).integer << 20);
 }
 

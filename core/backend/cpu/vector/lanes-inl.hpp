@@ -95,7 +95,7 @@ using voxloupe::lesser;
 VL_LANES Float abs(Float value) { return hn::Abs(value.raw); }
 VL_LANES Float floor(Float value) { return hn::Floor(value.raw); }
 VL_LANES Float ceil(Float value) { return hn::Ceil(value.raw); }
-VL_LANES Float quotient(Float a, Float b) { return a / b; }
+VL_LANES Float inverse(Float value) { return 1.0F / value; }
 VL_LANES Float inverse_root(Float value) { return 1.0F / Float(hn::Sqrt(value.raw)); }
 VL_LANES Mask is_finite(Float value) { return abs(value) < INFINITY; }
 
@@ -170,6 +170,14 @@ class Addresses {
 
   /// The 32 bits that are `shift` bytes on from each address.
   VL_LANES Int words(std::ptrdiff_t shift = 0) const { return load(base_ + shift, std::make_index_sequence<kLanes>()); }
+
+  /// The four words from there on, which take one load for each lane.
+  VL_LANES void four_words(std::ptrdiff_t shift, Int* words) const {
+    std::int32_t interleaved[kLanes][4];
+    VL_UNROLL
+    for (int lane = 0; lane < kLanes; ++lane) std::memcpy(interleaved[lane], base_ + shift + offsets_[lane], 16);
+    hn::LoadInterleaved4(kInts, interleaved[0], words[0].raw, words[1].raw, words[2].raw, words[3].raw);
+  }
 
  private:
   using Words = std::uint32_t __attribute__((vector_size(4 * kLanes)));

@@ -1,4 +1,5 @@
-#include "core/backend/cpu/simulated_unit.hpp"
+#include <climits>
+
 #include "core/backend/cpu/vector/vector_jobs.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -19,7 +20,7 @@ namespace voxloupe::HWY_NAMESPACE {
 namespace {
 
 /// A branch on a layer's kind costs little beside the work of many lanes, so one marcher draws every scene.
-using AnyMarcher = Marcher<kMaxLayers, true>;
+using AnyMarcher = Marcher<true, true, true>;
 
 /// A packet is the rays through a small block of pixels, which stay close together.
 template <class Tracer, class Kernel>

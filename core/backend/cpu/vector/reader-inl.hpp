@@ -1,9 +1,13 @@
 // The marcher's reader on the CPU, for inclusion in the namespace of its lanes. core/kernel/march/README.md says what
 // each function gives.
 
-using Unit = SimulatedUnit;
 constexpr bool kReadsStoredNormals = false;
+constexpr int kLeapsPerTurn = INT_MAX;  // a batch costs far more than a leap, so a packet waits for all its rays
+constexpr int kProjectionLeaps = INT_MAX;
 constexpr int kProjectionBatch = 4;
+
+template <class T>
+using PerLayer = T[kMaxLayers];
 
 struct Entry {
   Int color;
@@ -19,7 +23,8 @@ VL_LANES Entry load_entry(const TransferEntry* entries, Int index) {
 VL_LANES Int load_byte(const std::uint8_t* bytes, Int index) { return Addresses(bytes, index).words() & 255; }
 VL_LANES Int load_word(const std::uint32_t* words, Int index) { return Addresses(words, index).words(); }
 
-VL_LANES_CALL void read_many(const Field& field, Filter filter, int channel, const Vec3* points, Float* values, int count) {
+VL_LANES_CALL void read_many(const Field& field, Filter filter, int channel, const Vec3* points, Float* values,
+                             int count) {
   const Texels texels(field.texture, channel);
   for (int i = 0; i < count; ++i) {
     const Float p[3] = {points[i].x, points[i].y, points[i].z};
@@ -28,16 +33,33 @@ VL_LANES_CALL void read_many(const Field& field, Filter filter, int channel, con
 }
 
 template <int kCount>
-VL_LANES void read_filtered(const MarchLayer& layer, Filter filter, int channel, const Vec3 (&points)[kCount],
-                            Float (&values)[kCount]) {
+VL_LANES void read_filtered(const MarchLayer& layer, Filter filter, int channel, Mask /*wanted*/,
+                            const Vec3 (&points)[kCount], Float (&values)[kCount]) {
   read_many(layer.field, filter, channel, points, values, kCount);
 }
 
-VL_LANES_CALL Float read_texel(const TextureView& view, int channel, const Vec3& p) {
+VL_LANES_CALL void read_all_channels(const Field& field, Filter filter, const Vec3& p, Float (&values)[4]) {
+  const Texels texels(field.texture, 0);
+  if (filter == Filter::Point) {
+    texels.nearest_channels({p.x, p.y, p.z}, field.channels, values);
+  } else {
+    texels.linear_channels({p.x, p.y, p.z}, field.channels, values);
+  }
+  for (int c = 0; c < 4; ++c) values[c] = c < field.channels ? values[c] * field.slope + field.intercept : Float(0.0F);
+}
+
+template <int kCount>
+VL_LANES void read_channels(const MarchLayer& layer, Filter filter, Mask /*wanted*/, const Vec3 (&points)[kCount],
+                            Float (&values)[kCount][4]) {
+  for (int i = 0; i < kCount; ++i) read_all_channels(layer.field, filter, points[i], values[i]);
+}
+
+VL_LANES_CALL Float read_texel(const TextureView& view, int channel, Mask /*wanted*/, const Vec3& p) {
   return Texels(view, channel).nearest({p.x, p.y, p.z});
 }
 
-VL_LANES_CALL void read_corners(const TextureView& view, int channel, const Vec3& lower, Float (&values)[8]) {
+VL_LANES_CALL void read_corners(const TextureView& view, int channel, Mask /*wanted*/, const Vec3& lower,
+                                Float (&values)[8]) {
   const Texels texels(view, channel);
   Float share[3];
   texels.corners(texels.cell({lower.x, lower.y, lower.z}, share), 0, values);
@@ -55,11 +77,19 @@ VL_LANES_CALL void read_corners(const TextureView& view, int channel, const Vec3
   }
 }
 
-/// Reading all corners costs little more than reading one.
-VL_LANES bool read_if_uniform(const MarchLayer& /*layer*/, const Vec3& /*p*/, Float& /*value*/) { return false; }
+/// Reading all of a cell's corners costs little more than reading one, so smooth labels always go to the vote.
+template <int kCount>
+VL_LANES void read_nearest_labels(const MarchLayer& layer, Mask wanted, const Vec3 (&points)[kCount],
+                                  Float (&labels)[kCount], Mask (&in_doubt)[kCount]) {
+  for (int i = 0; i < kCount; ++i) {
+    labels[i] =
+        layer.smooth_labels ? Float(0.0F) : read_texel(layer.field.texture, layer.field.channel, wanted, points[i]);
+    in_doubt[i] = Mask(layer.smooth_labels);
+  }
+}
 
 /// A lane at a time, with the four taps of a row in one short vector.
-VL_LANES_CALL Float read_spline(const TextureView& spline, int channel, const Vec3& position) {
+VL_LANES_CALL Float read_spline(const TextureView& spline, int channel, Mask wanted, const Vec3& position) {
   using Row = float __attribute__((vector_size(16)));
   Spilled lowers[3];
   Spilled weights[3][4];
@@ -76,8 +106,10 @@ VL_LANES_CALL Float read_spline(const TextureView& spline, int channel, const Ve
   const float* coefficients = reinterpret_cast<const float*>(spline.voxels) + channel;
   const std::size_t strides[3] = {std::size_t(spline.channels), std::size_t(spline.channels) * spline.size.x,
                                   std::size_t(spline.channels) * spline.size.x * spline.size.y};
-  Spilled results;
+  const Spilled needed(select(wanted, Float(1.0F), Float(0.0F)));
+  Spilled results(0.0F);
   for (int lane = 0; lane < kLanes; ++lane) {
+    if (needed.values[lane] == 0) continue;
     std::size_t taps[3][4];
     VL_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
@@ -144,4 +176,4 @@ VL_LANES_CALL bool read_differences(const MarchLayer& layer, Mask wanted, const 
   return true;
 }
 
-Vec3 read_normal(const MarchLayer& layer, const Vec3& p);
+Vec3 read_normal(const MarchLayer& layer, Mask wanted, const Vec3& p);

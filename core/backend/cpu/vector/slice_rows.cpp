@@ -36,7 +36,8 @@ void slice_tile(const ScalarSliceJob& job, const Box& tile) {
         const Float stored = field.filter == Filter::Point ? texels.nearest(p) : texels.linear(p);
         const Float value = stored * field.slope + field.intercept;
         if (any(inside && !is_finite(value))) break;
-        const Int index = Whole(saturate_unit((value - paint.low) * paint.inverse_width) * float(kPaletteSize - 1) + 0.5F).integer;
+        const Int index =
+            Whole(saturate_unit((value - paint.low) * paint.inverse_width) * float(kPaletteSize - 1) + 0.5F).integer;
         const Int entry = paint.inverted ? (kPaletteSize - 1) - index : index;
         colors = select(inside, Addresses(paint.palette, entry).words(), colors);
       }
@@ -58,7 +59,9 @@ HWY_EXPORT(slice_tile);
 
 bool slice_rows(const ScalarSliceJob& job, const Box& tile) {
   const TextureView& view = job.layer.field.texture;
-  if (view.paged != nullptr || view.type == ScalarType::I8 || view.type == ScalarType::F16 || view.normalized || greatest(view.size) >= 0x1p15F) return false;
+  if (view.paged != nullptr || view.type == ScalarType::I8 || view.type == ScalarType::F16 || view.normalized ||
+      greatest(view.size) >= 0x1p15F)
+    return false;
   HWY_DYNAMIC_DISPATCH(slice_tile)(job, tile);
   return true;
 }

@@ -86,10 +86,7 @@ class Texels {
 
   /// The point filter, with clamping.
   VL_LANES Float nearest(const Float (&p)[3]) const {
-    Float index[3];
-    VL_UNROLL
-    for (int axis = 0; axis < 3; ++axis) index[axis] = limited(p[axis], float(view_.size[axis] - 1));
-    const Int words[1] = {at(index).words()};
+    const Int words[1] = {nearest_texel(p).words()};
     Float values[1];
     decode(words, values);
     return values[0];
@@ -98,13 +95,72 @@ class Texels {
   /// The linear filter with clamping, as linear_footprint and simulate_linear give it. It is exact for u8, u16 and i16.
   /// The other types may differ in their last bits.
   VL_LANES Float linear(const Float (&p)[3]) const {
+    Weights blend;
+    Float values[8];
+    corners(footprint(p, blend), 0, values);
+    return blended(blend, values);
+  }
+
+  /// These two give the first `count` channels, which share their addresses and weights.
+  VL_LANES void nearest_channels(const Float (&p)[3], int count, Float (&values)[4]) const {
+    const Addresses texel = nearest_texel(p);
+    Int loaded[4];
+    for (int word = 0; word < texel_words(); ++word) loaded[word] = texel.words(4 * word);
+    Int words[4];
+    for (int c = 0; c < 4; ++c) words[c] = c < count ? channel_of(loaded, c) : Int(0);
+    decode(words, values);
+  }
+
+  VL_LANES void linear_channels(const Float (&p)[3], int count, Float (&values)[4]) const {
+    Weights blend;
+    const Addresses lowest = footprint(p, blend);
+    const int each = texel_words();
+    Int rows[4][8];  // the words of a left texel and then those of a right one
+    for (int row = 0; row < 4; ++row) {
+      const std::ptrdiff_t left = (row & 1) * stride(1) + (row >> 1) * stride(2);
+      if (stride(0) >= 8) {
+        for (int word = 0; word < 2 * each; word += 4) lowest.four_words(left + 4 * word, rows[row] + word);
+      } else {
+        for (int word = 0; word < 2 * each; ++word)
+          rows[row][word] = lowest.words(left + word / each * stride(0) + word % each * 4);
+      }
+    }
+    for (int c = 0; c < count; ++c) {
+      Int words[8];
+      VL_UNROLL
+      for (int i = 0; i < 8; ++i) words[i] = channel_of(rows[i / 2] + i % 2 * each, c);
+      Float cell_values[8];
+      decode(words, cell_values);
+      values[c] = blended(blend, cell_values);
+    }
+  }
+
+ private:
+  struct Weights {
+    Float share[3];
+    Float weights[8];  // in 256ths, so that the sum for 16 bits is exact in a float
+  };
+
+  VL_LANES int texel_words() const { return (voxel_bytes_ + 3) / 4; }
+
+  /// A word that begins with one channel of a texel.
+  VL_LANES Int channel_of(const Int* words, int channel) const {
+    return words[channel * bytes_ / 4] >> (channel * bytes_ % 4 * 8);
+  }
+
+  VL_LANES Addresses nearest_texel(const Float (&p)[3]) const {
+    Float index[3];
+    VL_UNROLL
+    for (int axis = 0; axis < 3; ++axis) index[axis] = limited(p[axis], float(view_.size[axis] - 1));
+    return at(index);
+  }
+
+  VL_LANES Addresses footprint(const Float (&p)[3], Weights& blend) const {
+    auto& [share, weights] = blend;
     Float position[3];
     VL_UNROLL
     for (int axis = 0; axis < 3; ++axis) position[axis] = (floor(p[axis] * 256.0F + 0.5F) - 128.0F) * (1.0F / 256);
-    Float share[3];
-    Float values[8];
-    corners(cell(position, share), 0, values);
-    Float weights[8];  // in 256ths, so that the sum for 16 bits is exact in a float
+    const Addresses lowest = cell(position, share);
     VL_UNROLL
     for (int z = 0; z < 2; ++z) {
       const Float layer = (z == 0 ? 1.0F - share[2] : share[2]) * 256.0F;
@@ -117,6 +173,11 @@ class Texels {
       weights[4 * z + 1] = right - weights[4 * z + 3];
       weights[4 * z] = left - weights[4 * z + 2];
     }
+    return lowest;
+  }
+
+  VL_LANES Float blended(const Weights& blend, const Float (&values)[8]) const {
+    const auto& [share, weights] = blend;
     Float sum = 0.0F;
     VL_UNROLL
     for (int i = 0; i < 8; ++i) sum = sum + values[i] * weights[i];
@@ -134,10 +195,10 @@ class Texels {
       sum = sum * (1.0F / 256);
     }
     // A half keeps 13 bits fewer.
-    return view_.type == ScalarType::F16 ? select(is_finite(sum), as_float((bits_of(sum) + 0x1000) & ~0x1fff), sum) : sum;
+    return view_.type == ScalarType::F16 ? select(is_finite(sum), as_float((bits_of(sum) + 0x1000) & ~0x1fff), sum)
+                                         : sum;
   }
 
- private:
   VL_LANES Float rounded_integers(Float sum) const {
     if (view_.type == ScalarType::U8) return to_float((Whole(sum).integer * 257 + 128) >> 8) / 257.0F;
     const Float mean = sum * (1.0F / 256);
