@@ -44,8 +44,19 @@ struct MeasuredQuality {
   double error = 0;  // the square of that of an opaque pixel
 };
 
-/// All that a layer's errors depend on besides its ranges. The last is whether its normals are stored.
-using QualityKey = std::tuple<TableKey, Light, glm::mat3, Filter, bool>;
+/// All that a layer's errors depend on besides its ranges.
+struct QualityKey {
+  TableKey table;
+  Light light;
+  glm::mat3 texel_from_scene;
+  Filter filter;
+  bool has_edges;
+  bool stored_normals;
+  bool opened;             // by a crop or a cut, so that its inside can be seen
+  glm::vec3 color_window;  // of a layer with its own colours: the low end, the inverse width, and whether inverted
+
+  bool operator==(const QualityKey&) const = default;
+};
 
 struct PreparedRanges {
   BrickGrid grid;

@@ -95,6 +95,7 @@ void measure(Binder& binder, const MarchScene& scene, const MarchLayer& layer,
   const int count = int(qualities.size());
   ProbeJob job{.extent = {probes, 1, 1},
                .scene_from_texel = glm::inverse(layer.box.from_scene),
+               .lead_in = scene.cropped || scene.cut ? ProbeJob::kSamples : ProbeJob::kLongestLeadIn,
                .quality_count = count,
                .colors = binder.scratch<glm::vec4>(std::size_t(probes) * count),
                .scene = {.step = scene.step, .light = scene.light, .layer_count = 1, .layers = {layer}}};
@@ -123,7 +124,16 @@ void choose_qualities(Binder& binder, MarchScene& scene, const std::vector<Prepa
     const bool shaded = scene.qualities[i].normals != Normals::None;
     const std::shared_ptr<const Texture> normals = shaded ? stored_normals(binder, layer) : nullptr;
     if (normals) march.normals = clamped_object(binder, normals, march.field.filter);
-    const QualityKey key{layer.table, scene.light, march.box.from_scene, march.field.filter, normals != nullptr};
+    const Paint& paint = march.paint;
+    const QualityKey key{
+        .table = layer.table,
+        .light = scene.light,
+        .texel_from_scene = march.box.from_scene,
+        .filter = march.field.filter,
+        .has_edges = march.has_edges,
+        .stored_normals = normals != nullptr,
+        .opened = scene.cropped || scene.cut,
+        .color_window = march.colored() ? glm::vec3(paint.low, paint.inverse_width, paint.inverted) : glm::vec3(0)};
     const auto measured = layer.ranges->qualities.get(key, [&] {
       auto made = std::make_shared<std::vector<MeasuredQuality>>(
           candidates(layer, shaded, normals != nullptr, binder.backend().kind() == BackendChoice::Cuda));

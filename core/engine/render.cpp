@@ -1,6 +1,7 @@
 #include "core/engine/render.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/engine/march_scene.hpp"
 #include "core/kernel/job.hpp"
@@ -30,13 +31,24 @@ T* moved_on(T* pointer, std::size_t count) {
   return pointer == nullptr ? nullptr : pointer + count;
 }
 
-int rows_per_launch(const MarchBand& pass) {
+/// With its normal, and as if every sample took one.
+double most_fetches_per_sample(const MarchLayer& layer, Normals normals) {
+  const double value = fetches_per_sample(layer);
+  if (layer.mode == RenderMode::Mip || normals == Normals::None || normals == Normals::Stored) return value;
+  return value + 6 * (normals == Normals::Filtered ? value : layer.channels_read());
+}
+
+int rows_per_launch(const MarchBand& pass, bool shadows) {
+  constexpr double kShadowedPixels = 0x1p22;  // each of which takes 20 bytes while its band is drawn
   double fetches = 0;
-  for (const MarchLayer& layer : std::span(pass.scene.layers, pass.scene.layer_count)) {
+  for (int i = 0; i < pass.scene.layer_count; ++i) {
+    const MarchLayer& layer = pass.scene.layers[i];
     const glm::vec3 diagonal = glm::inverse(layer.box.from_scene) * layer.box.size;
-    fetches += glm::length(diagonal) / pass.scene.step * fetches_per_sample(layer) * (pass.plain ? 16 : 1);
+    fetches +=
+        glm::length(diagonal) / pass.scene.step * most_fetches_per_sample(layer, pass.scene.qualities[i].normals);
   }
-  return int(std::clamp(kFetchesPerLaunch / (fetches * pass.extent.x), 16.0, 0x1p30));
+  const double pixels = kFetchesPerLaunch / (fetches * (pass.plain ? 4 : 1) * (shadows ? 3 : 1));
+  return int(std::clamp((shadows ? std::min(pixels, kShadowedPixels) : pixels) / pass.extent.x, 16.0, 0x1p30));
 }
 
 /// Some rows of a whole pass.
@@ -89,7 +101,7 @@ void draw_rows(Binder& binder, const RenderRequest& request, Film& film, const F
       backend.run({image}, stop);
     }
   }
-  for (const int most = rows_per_launch(pass); film.rows < end_row;) {
+  for (const int most = rows_per_launch(pass, has_shadows(request)); film.rows < end_row;) {
     const MarchBand band = band_of(pass, film.rows, std::min(most, end_row - film.rows));
     if (is_projection(request)) {
       backend.run({make_project_job(band)}, stop);
@@ -127,6 +139,43 @@ void draw_into(Binder& binder, Target target, glm::ivec2 size, Draw draw) {
   });
 }
 
+/// As render_pass, for a request that fits.
+bool draw_step(Binder& binder, const RenderRequest& request, Film& film, Target target, const std::stop_token& stop,
+               int most_rows) {
+  Backend& backend = binder.backend();
+  const glm::ivec3 extent(request.size, 1);
+  const std::size_t count = voxel_count(extent);
+  const bool empty = visible_layers(request.scene).empty();
+  const bool one_pass = pass_count(request) == 1;
+  if (empty || (one_pass && film.rows == 0 && most_rows >= extent.y)) {
+    draw_into(binder, target, request.size, [&](Target reachable) {
+      const FilmView direct{nullptr, reachable.depths, reachable.pixels, request.scene.background};
+      if (!empty) return draw_rows(binder, request, film, direct, extent.y, stop);
+      // Rays through no layers leave the background.
+      backend.run({ProjectJob{MarchBand{.extent = extent, .film = direct, .scene = {.step = 1}}}}, stop);
+    });
+    return true;
+  }
+
+  FilmView view{.sums = one_pass ? nullptr : at_least<glm::vec4>(binder, film.colors, count),
+                .depths = target.depths != nullptr ? at_least<float>(binder, film.depths, count) : nullptr,
+                .pixels = one_pass ? at_least<std::uint32_t>(binder, film.colors, count) : nullptr,
+                .background = request.scene.background,
+                .passes_before = film.passes};
+  draw_rows(binder, request, film, view, film.rows + std::min(extent.y - film.rows, most_rows), stop);
+  if (film.rows < extent.y) return false;
+  if (one_pass) {
+    backend.copy(target.pixels, view.pixels, count * sizeof(std::uint32_t));
+    if (view.depths != nullptr) backend.copy(target.depths, view.depths, count * sizeof(float));
+  } else {
+    draw_into(binder, target, request.size, [&](Target reachable) {
+      view.pixels = reachable.pixels;
+      backend.run({ResolveJob{extent, view, reachable.depths}}, stop);
+    });
+  }
+  return true;
+}
+
 }  // namespace
 
 int pass_count(const RenderRequest& request) {
@@ -135,39 +184,18 @@ int pass_count(const RenderRequest& request) {
 
 bool render_pass(Engine& engine, const RenderRequest& request, Film& film, Target target, const std::stop_token& stop,
                  int most_rows) {
-  Binder binder(engine);
-  const glm::ivec3 extent(request.size, 1);
-  const bool empty = visible_layers(request.scene).empty();
-  const int end_row = empty ? extent.y : film.rows + std::clamp(extent.y - film.rows, 0, std::max(most_rows, 1));
-  const auto draw = [&](const FilmView& view) {
-    with_fitted(engine, request, {stop},
-                [&](Binder& own, const RenderRequest& fitted) { draw_rows(own, fitted, film, view, end_row, stop); });
-  };
-  const auto kept_film = [&](std::uint32_t* pixels) {
-    return FilmView{at_least<glm::vec4>(binder, film.sums, voxel_count(extent)),
-                    target.depths != nullptr ? at_least<float>(binder, film.depths, voxel_count(extent)) : nullptr,
-                    pixels, request.scene.background, film.passes};
-  };
-  if (end_row < extent.y) {
-    draw(kept_film(nullptr));
-    return false;
-  }
-  draw_into(binder, target, request.size, [&](Target reachable) {
-    const FilmView direct{nullptr, reachable.depths, reachable.pixels, request.scene.background};
-    if (empty) {
-      // Rays through no layers leave the background.
-      binder.backend().run({ProjectJob{MarchBand{.extent = extent, .film = direct, .scene = {.step = 1}}}}, stop);
-    } else if (film.rows == 0 && pass_count(request) == 1) {
-      draw(direct);
-    } else {
-      const FilmView view = kept_film(reachable.pixels);
-      draw(view);
-      binder.backend().run({ResolveJob{extent, view, reachable.depths}}, stop);
-    }
+  bool complete = false;
+  bool retrying = false;
+  with_fitted(engine, request, {stop}, [&](Binder& binder, const RenderRequest& fitted) {
+    // What is on the film was drawn from a finer level.
+    if (std::exchange(retrying, true)) film.restart();
+    complete = draw_step(binder, fitted, film, target, stop, std::max(most_rows, 1));
   });
-  film.rows = 0;
-  ++film.passes;
-  return true;
+  if (complete) {
+    film.rows = 0;
+    ++film.passes;
+  }
+  return complete;
 }
 
 void render(Engine& engine, const RenderRequest& request, Target target, const std::stop_token& stop) {

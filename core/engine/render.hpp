@@ -20,7 +20,7 @@ struct Film {
 
   int passes = 0;  // that are complete
   int rows = 0;    // of the pass after those
-  Plane sums;
+  Plane colors;    // the sums of the passes; or, where one pass is the whole picture, its pixels
   Plane depths;
   Plane plane_image;
 

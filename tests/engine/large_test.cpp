@@ -161,7 +161,7 @@ TEST_P(Large, LevelsLieWhereTheVolumeDoesAndAreAsOpaque) {
     const auto whole = picture(request);
     EXPECT_EQ(fit_render(*engine, request).remark, "");
     for (const std::size_t bytes : {4 << 20, 1 << 20, 600 << 10}) {
-      if (mode == RenderMode::Dvr && bytes < 4 << 20) continue;  // choosing its pace takes megabytes
+      if (mode == RenderMode::Dvr && bytes < 4 << 20) continue;  // choosing its quality takes megabytes
       limit_memory(bytes);
       const auto level = picture(request);
       const FittedRender fitted = fit_render(*engine, request);

@@ -78,5 +78,20 @@ TEST_P(Marcher, DrawsMixesOfLayersAsThePlainMarchDoes) {
   EXPECT_GT(lit, 110);
 }
 
+// What lies inside counts for nothing in the choice of a quality, until a cut shows it.
+TEST_P(Marcher, DrawsWhatACutUncoversAsThePlainMarchDoes) {
+  const Volume geode = float_volume(glm::ivec3(64), [&](glm::ivec3 v) {
+    const double radius = glm::length(glm::dvec3(v) - 31.5);
+    return radius < 18 ? uniform(0, 0.3) : saturate_unit(float(30 - radius) / 4);
+  });
+  const Layer layer{.volume = geode, .transfer = {{{0, {1, 1, 1}, 0}, {0.3, {1, 1, 1}, 0.08F}, {1, {1, 1, 1}, 1}}}};
+  RenderRequest request{{{layer}}, {10, 10, 0.8}, {}, {glm::dvec3(32), {1, 0, 0}, {0, 0, 1}}, {48, 48}};
+  expect_as_plain(request);
+  request.style.cut_at_plane = true;
+  expect_as_plain(request);
+  EXPECT_EQ(lit, 2);
+  EXPECT_EQ(inexact.size(), 0);
+}
+
 }  // namespace
 }  // namespace voxloupe

@@ -96,7 +96,7 @@ Volume RandomScene::image(glm::ivec3 dims, int channels) {
   const double specks = pick(2) * 2e-3;
   const bool holes = !is_integer(type) && one_in(2);
   Volume volume = make_volume({dims, type, channels}, [&](glm::ivec3 v, int channel) {
-    if (uniform(0, 1) < specks) return holes ? (v.x % 3 == 0 ? HUGE_VAL : NAN) : stored;
+    if (uniform(0, 1) < specks) return holes ? (channels == 1 && v.x % 3 == 0 ? HUGE_VAL : NAN) : stored;
     if (sheet_axis < 3 && v[sheet_axis] == sheet + channel) return 0.9 * stored;
     const double ball = std::exp(-std::pow(glm::distance(glm::dvec3(v), centers[channel]) / radius, 4));
     return stored * ball * (0.7 + 0.2 * std::sin(glm::dot(waves, glm::dvec3(v)))) * (1 - grain * uniform(0, 1));

@@ -60,7 +60,8 @@ class CpuBackend final : public Backend {
     const std::size_t all = capacity();
     return all - std::min<std::size_t>(all, *used_);
   }
-  glm::ivec3 largest_texture() const override { return glm::ivec3(INT32_MAX); }
+  /// Past this, a float no longer tells places within a texel apart.
+  glm::ivec3 largest_texture() const override { return glm::ivec3(1 << 22); }
 
   Buffer allocate(std::size_t bytes) override {
     // malloc would promise more than there is.

@@ -76,6 +76,7 @@ struct ProbeJob {
 
   glm::ivec3 extent;
   glm::mat3 scene_from_texel;
+  float lead_in;  // the most samples that a probe takes before its point
   int quality_count;
   MarchQuality qualities[kMostQualities];
   glm::vec4* colors;  // a row of probes for each quality: the colour and the opacity that the last samples add

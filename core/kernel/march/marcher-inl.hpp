@@ -134,7 +134,8 @@ class Marcher {
         classify_levels<kAnyReading, kAnyMode>(layer, own_batch(batch, track, active), track, samples);
       }
       states_[i].samples = samples;
-      // A ray inside a medium goes on without asking the map. One inside a surface must, so as to see where it leaves.
+      // A ray does not skip while it is in a medium, where that would seldom pay, or within a surface, whose far side
+      // it must see.
       const Mask enclosed = kAnyMode && !is_mip(layer) ? !(track.material == 0.0F) : Mask(false);
       set_arrived(i, active, enclosed || samples.alphas[kBatch - 1] > 0.0F);
       if (!any(is_mip(layer) ? glows(samples) : total(samples.alphas) > 0.0F)) {

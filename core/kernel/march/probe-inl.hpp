@@ -7,7 +7,7 @@ VL_LANES void draw(const ProbeJob& job, const Pixels& probes) {
       probes.inside, [&](float probe) { return job.point(probe); }, probes.x);
   const Vec4 heading = per_lane(
       probes.inside, [&](float probe) { return job.heading(probe); }, probes.x);
-  const Ray ray = clip_ray(scene, xyz(point), xyz(heading), -ProbeJob::kLongestLeadIn * scene.step, heading.w);
+  const Ray ray = clip_ray(scene, xyz(point), xyz(heading), -job.lead_in * scene.step, heading.w);
   const Float reached = floor(dot(xyz(point) - ray.origin, ray.direction) / scene.step) + 1.0F;
   const Float end = select(point.w > 0.0F, lesser(reached, ray.count), Float(0.0F));
   const Float first = greater(end - ProbeJob::kSamples, 0.0F);

@@ -11,8 +11,8 @@ struct DistanceMap {
 /// Which of a brick's four peaks are higher than a palette index. Each half of a word holds 255 - index + peak, which
 /// carries into its ninth bit just where the peak is the higher.
 struct HigherPeaks {
-  Int even = 0;
-  Int odd = 0;
+  Int even;
+  Int odd;
 
   VL_LANES void include(Int peaks, Int index) {
     const Int headroom = (Int(255) - index) * 0x10001;
@@ -37,7 +37,7 @@ struct PeakMap {
   Int seen;
 
   VL_LANES Int distance(Int brick) const {
-    HigherPeaks higher;
+    HigherPeaks higher{0, 0};
     higher.include(load_word(peaks, brick), seen);
     return higher.distance();
   }
@@ -51,7 +51,7 @@ struct ChannelPeakMaps {
     Int words[4];
     VL_UNROLL
     for (int c = 0; c < 4; ++c) words[c] = maps[c].peaks != nullptr ? load_word(maps[c].peaks, brick) : Int(0);
-    HigherPeaks higher;
+    HigherPeaks higher{0, 0};
     VL_UNROLL
     for (int c = 0; c < 4; ++c) higher.include(words[c], maps[c].seen);
     return higher.distance();

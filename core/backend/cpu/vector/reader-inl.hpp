@@ -154,7 +154,7 @@ VL_LANES_CALL Float read_spline(const TextureView& spline, int channel, Mask wan
 /// Away from the faces, the six cells share the point's addresses and shares.
 VL_LANES_CALL bool read_differences(const MarchLayer& layer, Mask wanted, const Vec3& p, Vec3& differences) {
   const TextureView& view = layer.field.texture;
-  if (least(view.size) < 4) return false;
+  if (least(view.size) < 4 || greatest(view.size) > 0x1p17F) return false;  // the margin below would round away
   const Vec3 inner = within(p - splat(1.5F), glm::vec3(view.size - 3) - 0.01F) + splat(1.0F);
   const Vec3 moved = inner + splat(0.5F) - p;
   if (any(wanted && dot(moved, moved) > 1e-6F)) return false;
@@ -176,4 +176,5 @@ VL_LANES_CALL bool read_differences(const MarchLayer& layer, Mask wanted, const 
   return true;
 }
 
+/// Only code that kReadsStoredNormals discards names it.
 Vec3 read_normal(const MarchLayer& layer, Mask wanted, const Vec3& p);
