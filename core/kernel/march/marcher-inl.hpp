@@ -127,7 +127,7 @@ class Marcher {
       const Mask active = kManyLayers ? batch.active && track.next < lesser(batch_end, track.own.end) : batch.active;
       if (kManyLayers && !any(active)) continue;
       track.next = select(active, batch_end, track.next);
-      Samples samples;
+      Samples samples{};
       if (has_labels(layer) && !is_mip(layer)) {
         classify_labels<kAnyMode>(layer, own_batch(batch, track, active), track, samples);
       } else {
@@ -201,5 +201,5 @@ class Marcher {
   const MarchQuality* qualities_;
   Vec3 direction_;
   Int arrived_ = 0;  // a bit for each layer whose next sample is known to be worth taking
-  std::conditional_t<kManyLayers, PerLayer<LayerState>, LayerState[1]> states_;
+  std::conditional_t<kManyLayers, PerLayer<LayerState>, LayerState[1]> states_{};
 };
