@@ -1,5 +1,6 @@
 #include "core/engine/operations.hpp"
 #include "core/io/save.hpp"
+#include "core/io/write/output_file.hpp"
 #include "viewer/cli/input.hpp"
 #include "viewer/cli/output.hpp"
 #include "viewer/cli/values.hpp"
@@ -79,6 +80,7 @@ class Apply {
 
   void run() const {
     const Sampler sampler = view_flags_.apply(Sampler{.address = {Address::Clamp, Address::Clamp, Address::Clamp}});
+    io::check_writable(output_);
     auto starting = input_.start_engine();
     Layer layer = input_.one_frame();
     const std::unique_ptr<Engine> engine = starting.get();

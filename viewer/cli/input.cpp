@@ -1,6 +1,8 @@
 #include "viewer/cli/input.hpp"
 
 #include "core/engine/slice.hpp"
+#include "core/io/paths.hpp"
+#include "core/io/write/output_file.hpp"
 #include "core/scene/presets.hpp"
 #include "viewer/cli/values.hpp"
 #include "viewer/files/reading.hpp"
@@ -24,6 +26,13 @@ Channels parse_channels(std::string_view text) {
   const std::optional<ChannelMode> mode = from_name<ChannelMode>(io::lower(text));
   if (!mode || mode == ChannelMode::Single) misuse("expected sum, magnitude, phase, color or a channel's number");
   return {*mode};
+}
+
+void for_each_file(const Recipe& recipe, const std::function<void(const std::filesystem::path&)>& visit) {
+  visit(recipe.file.path);
+  for (const Recipe::Step& step : recipe.steps) {
+    if (step.operand) for_each_file(*step.operand, visit);
+  }
 }
 
 }  // namespace
@@ -61,6 +70,32 @@ Input::Input(Flags& flags, Flags::Count count) {
               [this](Text text) { backend.gpu_memory = parse_bytes(text); });
 }
 
+void Input::will_write(std::vector<std::filesystem::path> outputs) {
+  std::ranges::for_each(outputs, io::check_writable);
+  std::erase_if(outputs, [](const std::filesystem::path& output) { return !exists(output); });
+  outputs_ = std::move(outputs);
+  for (const std::filesystem::path& file : files) refuse_if_replaced(file);
+}
+
+void Input::refuse_if_replaced(const std::filesystem::path& file) const {
+  std::error_code missing;
+  for (const std::filesystem::path& output : outputs_) {
+    if (!equivalent(output, file, missing)) continue;
+    fail("{}: it would replace the input {}; choose another name", output.string(), file.string());
+  }
+}
+
+void Input::refuse_if_replaced(const std::filesystem::path& file, const std::string& format,
+                               const Origin& origin) const {
+  refuse_if_replaced(file);
+  for (const std::filesystem::path& part : origin.parts) refuse_if_replaced(part);
+  if (!format.starts_with("PNG")) return;
+  // Any PNG of a folder may be one of its slices.
+  for (const std::filesystem::path& output : outputs_) {
+    if (io::has_ending(output, ".png")) refuse_if_replaced(file / canonical(output).filename());
+  }
+}
+
 LoadOptions Input::load_options() const {
   LoadOptions options = load_;
   if (dims_ && type_) {
@@ -86,6 +121,7 @@ LoadedVolume load_and_warn(const std::filesystem::path& path, const LoadOptions&
 
 LoadedVolume Input::load() const {
   LoadedVolume loaded = load_and_warn(files.front(), load_options());
+  refuse_if_replaced(files.front(), loaded.format, loaded.origin);
   Layer checked{.volume = loaded.volume};
   select(checked);
   return loaded;
@@ -154,9 +190,15 @@ SavedView Input::first_view(std::optional<glm::ivec2> size, const std::function<
   SavedView saved = from_view ? open_view(files.front(), engine, false) : SavedView{};
   for (const std::string& warning : saved.warnings) warn(warning);
   View& view = saved.view;
+  for (const auto& details : view.details) {
+    refuse_if_replaced(details->file.path, details->format, details->origin);
+    if (details->recipe)
+      for_each_file(*details->recipe, [&](const std::filesystem::path& file) { refuse_if_replaced(file); });
+  }
   view.details.clear();
   for (std::size_t i = from_view ? 1 : 0; i < files.size(); ++i) {
     LoadedVolume loaded = i == 0 ? load() : load_and_warn(files[i], further_options(files[i], load_options()));
+    refuse_if_replaced(files[i], loaded.format, loaded.origin);
     if (const auto warning = view.empty() ? std::nullopt : misplacement(view.base(), loaded.volume)) warn(*warning);
     for (auto& [layer, statistics] : first_layers(loaded.volume, 0, complete_statistics(loaded), i > 0)) {
       view.scene.layers.push_back(std::move(layer));

@@ -22,6 +22,10 @@ class Input {
   std::optional<int> frame;
   std::optional<Channels> channels;
 
+  /// Checks that a command's outputs can be written, and refuses from then on to read a file that one would replace.
+  void will_write(std::vector<std::filesystem::path> outputs);
+  void refuse_if_replaced(const std::filesystem::path& file) const;
+
   LoadOptions load_options() const;
   /// Opens the first file, and prints its warnings.
   LoadedVolume load() const;
@@ -43,7 +47,10 @@ class Input {
 
  private:
   void select(Layer& layer) const;
+  /// For all the files that a volume was read from.
+  void refuse_if_replaced(const std::filesystem::path& file, const std::string& format, const Origin& origin) const;
 
+  std::vector<std::filesystem::path> outputs_;  // those that exist already
   LoadOptions load_;
   std::optional<glm::ivec3> dims_;
   std::optional<ScalarType> type_;

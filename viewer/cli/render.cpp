@@ -20,14 +20,19 @@ double milliseconds_of(Work work) {
   return milliseconds_since(start);
 }
 
-/// The pattern with `number` in place of its %d or %0Nd; nothing where it has neither.
+/// The pattern with `number` in place of its last %d or %0Nd; nothing where it has neither. A bare %d that runs on into
+/// a word, as in 50%dose, is part of the name.
 std::optional<std::string> numbered(const std::string& pattern, int number) {
-  const std::size_t percent = pattern.rfind('%');
-  const std::size_t letter =
-      percent == std::string::npos ? percent : pattern.find_first_not_of("0123456789", percent + 1);
-  if (letter == std::string::npos || pattern[letter] != 'd' || letter - percent > 3) return std::nullopt;
-  const int width = std::stoi("0" + pattern.substr(percent + 1, letter - percent - 1));
-  return fmt::format("{}{:0{}}{}", pattern.substr(0, percent), number, std::max(width, 1), pattern.substr(letter + 1));
+  for (std::size_t percent = pattern.size(); percent-- > 0;) {
+    if (pattern[percent] != '%') continue;
+    const std::size_t letter = pattern.find_first_not_of("0123456789", percent + 1);
+    if (letter == std::string::npos || pattern[letter] != 'd' || letter - percent > 3) continue;
+    if (letter == percent + 1 && std::isalpha(static_cast<unsigned char>(pattern[letter + 1])) != 0) continue;
+    const int width = std::stoi("0" + pattern.substr(percent + 1, letter - percent - 1));
+    return fmt::format("{}{:0{}}{}", pattern.substr(0, percent), number, std::max(width, 1),
+                       pattern.substr(letter + 1));
+  }
+  return std::nullopt;
 }
 
 class Render {
@@ -48,11 +53,16 @@ class Render {
     flags.toggle("--stats", "Prints the timings as JSON; -o is then optional", [this] { stats_ = true; });
   }
 
-  void run() const {
+  void run() {
     if (output_.empty() && !stats_) misuse("give -o OUT.png, or --stats");
     if (frames_.value_or(1) > 1 && !output_.empty() && !numbered(output_, 0)) {
       misuse("--turntable needs a place for the frame's number in the name, as in -o 'f%03d.png'");
     }
+    std::vector<std::filesystem::path> outputs;
+    for (int frame = 0; !output_.empty() && frame < frames_.value_or(1); ++frame) {
+      outputs.emplace_back(frames_ ? numbered(output_, frame).value_or(output_) : output_);
+    }
+    input_.will_write(outputs);
     const auto engine = input_.start_engine().share();
     View view = input_.first_view(size_, [&]() -> Engine& { return *engine.get(); }).view;
     input_.select(view);
@@ -68,7 +78,7 @@ class Render {
     std::vector<std::uint32_t> pixels(voxel_count({request.size, 1}));
     for (int frame = 0; frame < frames_.value_or(1); ++frame) {
       render(started, turned(request, frame), {pixels.data()});
-      save_png(frames_ ? numbered(output_, frame).value_or(output_) : output_, request.size, pixels);
+      save_png(outputs[frame], request.size, pixels);
     }
   }
 

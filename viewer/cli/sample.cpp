@@ -24,8 +24,10 @@ class Sample {
                    Flags::Count::Optional);
   }
 
-  void run() const {
+  void run() {
     if (points_.empty() == points_file_.empty()) misuse("give either --at X,Y,Z or --points P.npy");
+    if (!output_.empty()) input_.will_write({output_});
+    input_.refuse_if_replaced(points_file_);
     const Sampler sampler = view_flags_.apply(Sampler{});
     warn_about_address(sampler);
     const auto engine = input_.start_engine().share();

@@ -22,7 +22,8 @@ class Slice {
                 [this](const std::string& text) { size_ = parse_size(text); });
   }
 
-  void run() const {
+  void run() {
+    input_.will_write({output_});
     const auto engine = input_.start_engine().share();
     const bool values = io::has_ending(output_, ".npy");
     const SliceRequest request = edited(values && !is_view(input_.files.front()) ? plain_view() : shown_view(engine));

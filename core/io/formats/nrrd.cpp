@@ -80,8 +80,13 @@ std::vector<std::string> strings_of(const Fields& fields, std::string_view name,
   std::vector<std::string> strings;
   for (std::string_view text = fields.find(name).value_or(""); !text.empty(); text = trim(text)) {
     const bool quoted = text.starts_with('"');
-    const std::size_t end = std::min(text.find_first_of(quoted ? "\"" : kSpace, 1), text.size());
-    strings.emplace_back(text.substr(quoted ? 1 : 0, end - (quoted ? 1 : 0)));
+    std::string& words = strings.emplace_back();
+    std::size_t end = quoted ? 1 : 0;
+    for (; end < text.size() && std::string_view(quoted ? "\"" : kSpace).find(text[end]) == std::string_view::npos;
+         ++end) {
+      if (quoted && text.substr(end).starts_with("\\\"")) ++end;
+      words += text[end];
+    }
     text.remove_prefix(std::min(end + 1, text.size()));
   }
   strings.resize(std::max(strings.size(), count));

@@ -16,6 +16,16 @@ std::string type_name(ScalarType type) {
   return fmt::format("{}int{}", name_of(type).starts_with('u') ? "u" : "", 8 * size_of(type));
 }
 
+/// NRRD has one escape, \" for a quote. It has none for a line's end, or for a backslash before the closing quote.
+std::string quoted_string(std::string_view words) {
+  std::string field = "\"";
+  for (const char letter : words) {
+    if (letter == '"') field += '\\';
+    field += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+  }
+  return field + (words.ends_with('\\') ? " \"" : "\"");
+}
+
 }  // namespace
 
 void write_nrrd(const Sink& sink, const Volume& volume, const Progress& progress) {
@@ -44,7 +54,8 @@ void write_nrrd(const Sink& sink, const Volume& volume, const Progress& progress
                   type_name(type), rank, geometry.oriented ? "space: right-anterior-superior" : "space dimension: 3",
                   sizes, kinds, directions, column(3));
   if (!geometry.unit.empty()) {
-    header += fmt::format("space units: \"{0}\" \"{0}\" \"{0}\"\n", geometry.unit == "Å" ? "angstrom" : geometry.unit);
+    header +=
+        fmt::format("space units: {0} {0} {0}\n", quoted_string(geometry.unit == "Å" ? "angstrom" : geometry.unit));
   }
   sink(bytes_of(header + "endian: little\nencoding: raw\n\n"));
   write_voxels(sink, volume, type, progress);

@@ -75,17 +75,44 @@ void write_to(const Descriptor& file, const std::function<void(const Sink&)>& pr
   if (close(dup(file.get())) != 0) fail("writing failed: {}", system_cause());
 }
 
+/// The file that writing to a path would make or replace. A link's target need not exist yet.
+Path link_target(Path path) {
+  constexpr int kMostLinks = 40;  // as many as Linux follows
+  std::error_code ignored;
+  for (int links = 0; fs::is_symlink(path, ignored); ++links) {
+    if (links == kMostLinks) fail("it cannot be written: its links go round in a loop");
+    path = path.parent_path() / fs::read_symlink(path);
+  }
+  return path;
+}
+
+/// Renaming would replace a pipe or a device.
+bool is_written_in_place(fs::file_status status) { return fs::exists(status) && !fs::is_regular_file(status); }
+
 }  // namespace
 
-void write_whole(const Path& path, const std::function<void(const Sink&)>& produce) {
+void check_writable(const Path& path) {
   naming(path, [&] {
     std::error_code ignored;
     const fs::file_status old = fs::status(path, ignored);
-    // Renaming would replace a pipe or a device, and a link instead of its target.
-    if (fs::exists(old) && !fs::is_regular_file(old)) return write_to(Descriptor(open_to_write(path, 0)), produce);
-    const Path target = fs::exists(old) ? fs::canonical(path) : path;
-    // Renaming asks only the folder's permission.
-    if (fs::exists(old) && access(target.c_str(), W_OK) != 0) fail("it cannot be written: {}", system_cause());
+    if (fs::is_directory(old)) fail("it cannot be written: it is a folder");
+    if (is_written_in_place(old)) return;
+    const Path target = link_target(path);
+    const Path folder = target.parent_path() / ".";
+    // Renaming asks only the folder's permission, and would replace a file that is read-only.
+    if ((fs::exists(old) && access(target.c_str(), W_OK) != 0) || access(folder.c_str(), W_OK | X_OK) != 0) {
+      fail("it cannot be written: {}", system_cause());
+    }
+  });
+}
+
+void write_whole(const Path& path, const std::function<void(const Sink&)>& produce) {
+  check_writable(path);
+  naming(path, [&] {
+    std::error_code ignored;
+    const fs::file_status old = fs::status(path, ignored);
+    if (is_written_in_place(old)) return write_to(Descriptor(open_to_write(path, 0)), produce);
+    const Path target = link_target(path);
     const PartFile part(target.parent_path());
     write_to(part.file(), produce);
     if (fs::exists(old)) fs::permissions(part.path(), old.permissions(), ignored);

@@ -12,7 +12,11 @@ using Sink = std::function<void(std::span<const std::byte>)>;
 
 inline std::span<const std::byte> bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
 
-/// Writes what `produce` gives its sink to a hidden file, which takes the name `path` once it is whole.
+/// Throws the Error that write_whole would begin with, so that a bad path is known before the work.
+void check_writable(const Path& path);
+
+/// Writes what `produce` gives its sink to a hidden file, which takes the name `path` once it is whole. A link is
+/// written through.
 void write_whole(const Path& path, const std::function<void(const Sink&)>& produce);
 
 /// For a process that is about to end: removes the hidden files, and makes all writers, and a second call, wait for
