@@ -101,11 +101,23 @@ void read_data_files(Reading& reading, const std::vector<std::string>& names, co
     files.push_back(*file);
     reading.uses(*file);
   }
+  // A file that is too long is as sure a sign of a wrong size or type as one that is too short.
+  bool warned = false;
+  const OpenVoxels open_and_measure = [&](const std::shared_ptr<FileStream>& file, std::uint64_t bytes) {
+    StreamPtr voxels = open(file, bytes);
+    if (const auto place = voxels->place(); place && voxels->most() > double(bytes) && !std::exchange(warned, true)) {
+      reading.warn(
+          "The data file {} holds {:.0f} bytes of voxels, and the header asks for {}; check its size and type.",
+          quote(place->file->path().filename().string()), voxels->most(), bytes);
+    }
+    return voxels;
+  };
   if (files.size() == 1) {
-    naming(files[0].filename(),
-           [&] { read_array(reading, *open(std::make_shared<FileStream>(files[0]), array.bytes()), array); });
+    naming(files[0].filename(), [&] {
+      read_array(reading, *open_and_measure(std::make_shared<FileStream>(files[0]), array.bytes()), array);
+    });
   } else {
-    JoinedFiles joined(files, array.bytes() / files.size(), open);
+    JoinedFiles joined(files, array.bytes() / files.size(), open_and_measure);
     read_array(reading, joined, array);
   }
 }

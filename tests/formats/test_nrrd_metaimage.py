@@ -105,3 +105,21 @@ def test_metaimage_as_text(viewer):
 )
 def test_refusals(viewer, name, content, cause):
     viewer.refuses(name, content, cause)
+
+
+@pytest.mark.parametrize("names", ["a.raw", "LIST\na.raw\nb.raw"])
+@pytest.mark.parametrize(
+    ("name", "header"),
+    [
+        ("a.nhdr", "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 2 2 2\nencoding: raw\nbyte skip: 3\ndata file: {}\n"),
+        ("a.mhd", "NDims = 3\nDimSize = 2 2 2\nElementType = MET_UCHAR\nHeaderSize = 3\nElementDataFile = {}\n"),
+    ],
+)
+def test_a_data_file_that_is_too_long_gets_a_warning(viewer, name, header, names):
+    wanted = 8 // names.count(".raw")
+    for part in "a.raw", "b.raw":
+        viewer.write(part, bytes(3 + wanted))
+    assert "header asks" not in viewer.open(name, header.format(names).encode()).warnings
+    viewer.write("a.raw", bytes(3 + 16))
+    warnings = viewer.open(name).warnings
+    assert f"holds 16 bytes of voxels, and the header asks for {wanted};" in warnings and warnings.count("asks") == 1
