@@ -28,5 +28,13 @@ TEST(Measuring, TheTableQuotesNamesAndKeepsEveryDigitOfALabel) {
   EXPECT_EQ(axis_ticks({-3, 47}, 4), (std::vector<double>{0, 20, 40}));
 }
 
+TEST(Measuring, ANameIsNeverAFormula) {
+  const std::vector<glm::dvec3> points{{0, 0, 0}};
+  for (const std::string name : {"=1+1", "+x", "-x", "@x", "\tx"}) {
+    const std::vector<ProfileColumn> columns{{name, {-2}}};
+    EXPECT_EQ(profile_csv({.unit = "mm"}, points, columns), "\"distance (mm)\",x,y,z,\"'" + name + "\"\n0,0,0,0,-2\n");
+  }
+}
+
 }  // namespace
 }  // namespace voxloupe
