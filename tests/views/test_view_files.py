@@ -94,7 +94,8 @@ def test_a_view_survives_windows_and_a_link(view: Path) -> None:
         ('"end": [7, 8, 8]', '"end": [7, 8, 80]', "crop"),
         ('"center": [7.5, 9.0, 11.0],', "", "slice.center is missing"),
         ('"layers": [', '"layers": [[], ', "layers[0] must be a JSON object"),
-        pytest.param('"layers": [', '"layers": ' + "[" * 100000, "nested", id="nested"),
+        pytest.param('"layers": [', '"layers": [' + "[" * 100000 + "]" * 100000 + ",", "nested", id="nested"),
+        pytest.param('"layers": [', '"layers": ' + "[" * 100000, "not valid JSON", id="unclosed"),
     ],
 )
 def test_a_bad_view_gets_one_line_with_the_cause(view: Path, old: str, new: str, cause: str) -> None:
@@ -108,6 +109,15 @@ def test_an_unknown_member_is_named(view: Path) -> None:
     view.write_text(view.read_text().replace("colormap", "colourmap"))
     result = run("slice", view, "-o", view.with_name("out.png"))
     assert result.returncode == 0 and "layers[0].colourmap is not known" in result.stderr
+
+
+def test_very_many_unknown_members_are_counted(view: Path) -> None:
+    """Work that grew with the square of their number would take minutes."""
+    saved = json.loads(view.read_text())
+    saved |= {f"extra{number:06}": {} for number in range(150_000)} | {"list": [{}] * 150_000}
+    view.write_text(json.dumps(saved))
+    result = run("slice", view, "-o", view.with_name("out.png"))
+    assert result.returncode == 0 and "extra000000 is not known" in result.stderr and "150000 more" in result.stderr
 
 
 def test_a_view_is_no_volume(view: Path) -> None:

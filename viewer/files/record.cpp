@@ -28,6 +28,23 @@ std::string laid_out(const Node& node, const std::string& indent) {
   return node.is_object() ? fmt::format("{{{}\n{}}}", text, indent) : fmt::format("[{}\n{}]", text, indent);
 }
 
+/// Parsing straight into a Node would search an object's members for each new one, which takes quadratic time.
+Node ordered(const nlohmann::json& parsed, int depth) {
+  if (depth > kDeepestNesting) fail("it is nested more than {} deep", kDeepestNesting);
+  if (!parsed.is_structured()) return parsed;
+  Node node = parsed.is_array() ? Node::array() : Node::object();
+  if (parsed.is_object()) node.get_ref<Node::object_t&>().reserve(parsed.size());  // growing would copy the members
+  for (const auto& item : parsed.items()) {
+    Node value = ordered(item.value(), depth + 1);
+    if (parsed.is_array()) {
+      node.push_back(std::move(value));
+    } else {
+      node.get_ref<Node::object_t&>().emplace_back(item.key(), std::move(value));
+    }
+  }
+  return node;
+}
+
 /// 0.3 for 0.3F, which would otherwise be written as 0.30000001192092896.
 double shortest_double(float value) {
   const std::string digits = fmt::format("{}", value);
@@ -57,10 +74,7 @@ std::string Record::write(const Members& members, bool on_one_line) {
 std::vector<std::string> Record::read(std::string_view text, const Members& members) {
   Node root;
   try {
-    root = Node::parse(text, [](int depth, Node::parse_event_t, Node&) {
-      if (depth > kDeepestNesting) fail("it is nested more than {} deep", kDeepestNesting);
-      return true;
-    });
+    root = ordered(nlohmann::json::parse(text), 0);
   } catch (const Node::parse_error& error) {
     if (error.byte > text.size()) fail("it is cut short");
     fail("it is not valid JSON, at line {}", 1 + std::ranges::count(text.substr(0, error.byte - 1), '\n'));
