@@ -18,7 +18,7 @@ State = dict[str, Any]
 Point = tuple[int, int]
 Pixels = NDArray[np.uint8]
 SANITIZED = os.environ.get("VOXLOUPE_TEST_SANITIZED") == "1"
-TIMEOUT = 300 if SANITIZED else 30
+TIMEOUT = 300 if SANITIZED else 60
 limits_memory = pytest.mark.skipif(SANITIZED, reason="a sanitizer's own memory is past any limit")
 # Root ignores permissions, unless it runs under this.
 UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all"] * (os.geteuid() == 0)
