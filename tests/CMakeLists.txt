@@ -26,6 +26,7 @@ add_test(NAME engine_cuda COMMAND test_engine --gtest_brief=1 --gtest_filter=*/c
 set_tests_properties(engine_cuda PROPERTIES SKIP_REGULAR_EXPRESSION "needs a GPU")
 
 voxloupe_gtest(state voxloupe_state)
+voxloupe_gtest(control voxloupe_control)
 voxloupe_pytest(window)
 voxloupe_gtest(io voxloupe_io)
 voxloupe_pytest(formats)

@@ -14,6 +14,11 @@ voxloupe_sources(voxloupe_live live/*.cpp)
 target_compile_options(voxloupe_live PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 target_link_libraries(voxloupe_live PUBLIC voxloupe_files)
 
+add_library(voxloupe_control STATIC)
+voxloupe_sources(voxloupe_control control/*.cpp pictures/*.cpp)
+target_compile_options(voxloupe_control PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(voxloupe_control PUBLIC voxloupe_live)
+
 add_library(voxloupe_window STATIC)
 voxloupe_sources(voxloupe_window window/*.cpp ui/*.cpp ui/*/*.cpp)
 target_include_directories(voxloupe_window SYSTEM PRIVATE "${IMGUI_BACKENDS}")
@@ -21,7 +26,7 @@ target_compile_definitions(voxloupe_window PRIVATE GLFW_INCLUDE_NONE VOXLOUPE_VE
 # No pixels are touched here, so build time matters more than speed.
 target_compile_options(voxloupe_window PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(voxloupe_window
-  PUBLIC voxloupe_live
+  PUBLIC voxloupe_control
   PRIVATE PkgConfig::IMGUI glfw voxloupe_glad nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 if(VOXLOUPE_HAS_CUDA)
   voxloupe_sources(voxloupe_live live/*.cu)

@@ -58,14 +58,32 @@ class Texture {
 
 constexpr auto names_of(BackendChoice) { return std::array{"auto", "cuda", "cpu"}; }
 
-/// A processor that runs the kernels. Any thread may use it, and each thread's work runs in the order given.
+/// CUDA has a stream for each of these, and the GPU starts the blocks of the later ones first.
+enum class WorkStream { Compute, Frames, QuickFrames };
+
+/// While it lives, the kernels and copies of its thread go on another stream than WorkStream::Compute.
+class OnStream {
+ public:
+  explicit OnStream(WorkStream stream) : before_(std::exchange(current_, stream)) {}
+  OnStream(const OnStream&) = delete;
+  ~OnStream() { current_ = before_; }
+
+  static WorkStream current() { return current_; }
+
+ private:
+  inline static thread_local WorkStream current_ = WorkStream::Compute;
+  WorkStream before_;
+};
+
+/// A processor that runs the kernels. Any thread may use it, and each thread's work runs in the order given. What
+/// kernels write or read must not be handed to another thread until `finish` has returned.
 class Backend {
  public:
   virtual ~Backend() = default;
 
   virtual BackendChoice kind() const = 0;
   virtual std::string device() const = 0;
-  /// The cudaStream_t that kernels are launched on; null for the CPU.
+  /// The cudaStream_t that this thread's kernels are launched on; null for the CPU.
   virtual void* stream() const { return nullptr; }
 
   /// The bytes that it could hold in all, as things are now.
@@ -85,7 +103,7 @@ class Backend {
 
   /// CUDA queues the job and returns. The CPU runs it, and throws Cancelled soon after a stop is requested.
   virtual void run(const Job& job, const std::stop_token& stop = {}) = 0;
-  /// Waits for all that was queued.
+  /// Waits for all that was queued on this thread's stream.
   virtual void finish() = 0;
   /// Why it can do no more work, such as a kernel's illegal access; empty while it can. It does not wait.
   virtual std::string fault() const { return {}; }

@@ -82,11 +82,11 @@ struct PreparedTexture {
 };
 
 /// A scene's volumes, and whether its picture is so large that it takes room from them.
-struct RoomKey {
+struct BudgetKey {
   std::vector<TextureKey> volumes;
   bool large_picture;
 
-  bool operator==(const RoomKey& other) const {
+  bool operator==(const BudgetKey& other) const {
     return large_picture == other.large_picture &&
            std::ranges::equal(volumes, other.volumes, [](const auto& a, const auto& b) { return a.same_source(b); });
   }
@@ -98,7 +98,7 @@ struct Caches {
   Cache<TextureKey, PreparedTexture> textures{3 * kMaxLayers};
   Cache<TableKey, PreparedTable> tables{2 * kMaxLayers};
   Cache<Colormap, std::byte> palettes{2 * kMaxLayers};
-  Cache<RoomKey, std::atomic<double>> rooms{2 * kMaxLayers};
+  Cache<BudgetKey, std::atomic<double>> budgets{2 * kMaxLayers};
 
   Cache<std::size_t, PageCache> pages{2};  // by the most bytes that they may take
   // The names of paged textures in `pages`: by their texels and, for a spline's coefficients, its edges.

@@ -2,15 +2,15 @@
 
 #include <vector>
 
-#include "core/engine/binder.hpp"
+#include "core/engine/frame_resources.hpp"
 
 namespace voxloupe {
 
 /// A new texture, and its view for writing.
-std::shared_ptr<Texture> create_result(Binder& binder, const VoxelLayout& layout, TextureView& view);
+std::shared_ptr<Texture> create_result(FrameResources& resources, const VoxelLayout& layout, TextureView& view);
 
 /// Convolves a field's real values along each axis in turn. `weights` are an odd number, and add up to 1.
-std::shared_ptr<Texture> convolve(Binder& binder, const Field& field, const std::vector<float>& weights,
+std::shared_ptr<Texture> convolve(FrameResources& resources, const Field& field, const std::vector<float>& weights,
                                   const std::stop_token& stop = {});
 
 /// The coefficients of the cubic B-spline through a texture's stored values, continued by `edges`.

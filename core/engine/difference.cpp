@@ -7,14 +7,14 @@
 namespace voxloupe {
 namespace {
 
-Difference sum_and_paint(Binder& binder, const ComparedPair& pair, glm::vec4 background, Target target,
+Difference sum_and_paint(FrameResources& resources, const ComparedPair& pair, glm::vec4 background, Target target,
                          const std::stop_token& stop) {
   const glm::ivec3 bands(pair.size.x, (pair.size.y + DifferenceSumJob::kBand - 1) / DifferenceSumJob::kBand, 1);
-  auto* sums = binder.scratch<DifferenceSums>(voxel_count(bands));
-  binder.backend().run({DifferenceSumJob{bands, pair, sums}}, stop);
+  auto* sums = resources.scratch<DifferenceSums>(voxel_count(bands));
+  resources.backend().run({DifferenceSumJob{bands, pair, sums}}, stop);
   Difference total;
   double squares = 0;
-  for (const DifferenceSums& band : binder.download(sums, voxel_count(bands))) {
+  for (const DifferenceSums& band : resources.download(sums, voxel_count(bands))) {
     squares += band.squares;
     total.largest = std::max<double>(total.largest, band.largest);
     total.pixels += band.count;
@@ -22,9 +22,9 @@ Difference sum_and_paint(Binder& binder, const ComparedPair& pair, glm::vec4 bac
   total.rms = total.pixels > 0 ? std::sqrt(squares / double(total.pixels)) : 0;
 
   const double reach = total.largest > 0 ? total.largest : 1;
-  const Paint paint = binder.paint({.window = {-reach, reach}, .colormap = kDifferenceColormap});
-  binder.draw_into(target, pair.size, [&](std::uint32_t* pixels) {
-    binder.backend().run({DifferencePaintJob{{pair.size, 1}, pair, paint, background, pixels}}, stop);
+  const Paint paint = resources.paint({.window = {-reach, reach}, .colormap = kDifferenceColormap});
+  resources.draw_into(target, pair.size, [&](std::uint32_t* pixels) {
+    resources.backend().run({DifferencePaintJob{{pair.size, 1}, pair, paint, background, pixels}}, stop);
   });
   return total;
 }
@@ -36,23 +36,23 @@ Difference draw_difference(Engine& engine, const SliceRequest& a, const SliceReq
   const std::array sides{visible_layers(a.scene), visible_layers(b.scene)};
   if (sides[0].empty() || sides[1].empty()) fail("a difference needs a visible layer on each side");
   const Filter costliest = std::max(a.scene.sampler.filter, b.scene.sampler.filter);
-  return with_own_voxels(engine, {sides[0].front(), sides[1].front()}, costliest, stop, [&](Binder& binder) {
+  return with_own_voxels(engine, {sides[0].front(), sides[1].front()}, costliest, stop, [&](FrameResources& resources) {
     ComparedPair pair{.size = a.size};
     for (int side = 0; side < 2; ++side) {
-      ValuesJob job = make_values_job(binder, side == 0 ? a : b, *sides[side].front());
+      ValuesJob job = make_values_job(resources, side == 0 ? a : b, *sides[side].front());
       job.extent = {pair.size, 1};
-      job.values = binder.scratch<float>(voxel_count(job.extent) * job.count);
-      binder.backend().run({job}, stop);
+      job.values = resources.scratch<float>(voxel_count(job.extent) * job.count);
+      resources.backend().run({job}, stop);
       pair.values[side] = job.values;
       pair.counts[side] = job.count;
     }
-    return sum_and_paint(binder, pair, a.scene.background, target, stop);
+    return sum_and_paint(resources, pair, a.scene.background, target, stop);
   });
 }
 
 Difference draw_difference(Engine& engine, const RenderRequest& a, const RenderRequest& b, Target target,
                            const std::stop_token& stop) {
-  Binder binder(engine);
+  FrameResources resources(engine);
   ComparedPair pair{.size = a.size};
   for (int side = 0; side < 2; ++side) {
     RenderRequest request = side == 0 ? a : b;
@@ -60,11 +60,11 @@ Difference draw_difference(Engine& engine, const RenderRequest& a, const RenderR
     request.scene.background = glm::vec4(0);
     request.style.jitter = request.style.shadows = request.style.occlusion = false;
     request.style.marching = Marching::EveryStep;
-    auto* pixels = binder.scratch<std::uint32_t>(voxel_count({pair.size, 1}));
+    auto* pixels = resources.scratch<std::uint32_t>(voxel_count({pair.size, 1}));
     render(engine, request, {pixels, true}, stop);
     pair.pictures[side] = pixels;
   }
-  return sum_and_paint(binder, pair, a.scene.background, target, stop);
+  return sum_and_paint(resources, pair, a.scene.background, target, stop);
 }
 
 }  // namespace voxloupe

@@ -33,8 +33,8 @@ class Engine {
 /// written.
 struct Target {
   std::uint32_t* pixels;
-  /// A device pointer, such as a mapped pixel buffer's: the work is queued on the back end's stream, and not waited
-  /// for. Otherwise it is host memory, which holds the picture on return. To the CPU back end they are the same.
+  /// Whether that is a device pointer, such as a mapped pixel buffer's. Either kind holds the picture on return. To the
+  /// CPU back end they are the same.
   bool on_device = false;
   /// For a 3D picture, memory of the same kind that takes the depth at which each ray became half opaque, as
   /// CameraFrame::project gives it. It is infinite where a ray never did, and in a picture of MIPs alone.

@@ -1,6 +1,6 @@
 #include "core/engine/fit.hpp"
 
-#include "core/engine/binder.hpp"
+#include "core/engine/frame_resources.hpp"
 
 namespace voxloupe {
 namespace {
@@ -15,7 +15,7 @@ struct Placed {
   TextureKey key;  // of the whole volume
   Box wanted;
   glm::ivec3 factor{1};
-  std::optional<std::size_t> shares;  // the first layer with the same texels, as a file's stains have
+  std::optional<std::size_t> shares;  // the first layer with the same texels, as a file's fluorescence channels have
   bool fixed = false;                 // it lives in the back end's own texture
 
   const Volume& volume() const { return layer->volume; }
@@ -152,40 +152,40 @@ std::string level_remark(glm::ivec3 factor) {
 
 }  // namespace
 
-Room::Room(Engine& engine, std::vector<const Layer*> layers, glm::ivec2 picture)
+MemoryBudget::MemoryBudget(Engine& engine, std::vector<const Layer*> layers, glm::ivec2 picture)
     : engine_(engine), layers_(std::move(layers)) {
-  RoomKey key{.large_picture = voxel_count({picture, 1}) > 1 << 24};
+  BudgetKey key{.large_picture = voxel_count({picture, 1}) > 1 << 24};
   for (const Layer* layer : layers_) key.volumes.push_back({layer->volume.source});
-  bytes_ = engine.caches().rooms.get(
+  bytes_ = engine.caches().budgets.get(
       key, [&] { return std::make_shared<std::atomic<double>>(double(engine.backend().capacity())); });
 }
 
-double Room::usable_bytes() const {
+double MemoryBudget::usable_bytes() const {
   const double all = *bytes_;
   return all - std::min(all / 16, double(512 << 20));
 }
 
-bool Room::holds(Filter filter) const {
+bool MemoryBudget::holds(Filter filter) const {
   const glm::ivec3 largest = engine_.backend().largest_texture();
   const std::vector<Placed> all = place_whole(engine_.backend(), layers_);
   const auto too_long = [&](const Placed& placed) { return glm::any(glm::greaterThan(placed.wanted.end, largest)); };
   return std::ranges::none_of(all, too_long) && total_bytes(all, filter) <= usable_bytes();
 }
 
-bool Room::pages(Filter filter) const {
+bool MemoryBudget::pages(Filter filter) const {
   return !holds(filter) || std::ranges::any_of(layers_, [&](const Layer* layer) {
     return is_slow(engine_, layer->volume, texture_key(engine_.backend(), *layer));
   });
 }
 
-bool Room::shrink() {
-  constexpr double kLeastRoom = 16 << 10;
+bool MemoryBudget::shrink() {
+  constexpr double kLeastBudget = 16 << 10;
   const auto capacity = double(engine_.backend().capacity());
   const double most = total_bytes(place_whole(engine_.backend(), layers_), Filter::Cubic);
   const double less = 0.75 * std::min({bytes_->load(), capacity, most});
   // With next to nothing left, the next try starts afresh: the memory may be free again by then.
-  *bytes_ = less < kLeastRoom ? capacity : less;
-  return less >= kLeastRoom;
+  *bytes_ = less < kLeastBudget ? capacity : less;
+  return less >= kLeastBudget;
 }
 
 bool would_displace_a_level(Engine& engine, const Layer& layer) {
@@ -197,20 +197,26 @@ bool would_displace_a_level(Engine& engine, const Layer& layer) {
 
 FittedRender fit_render(Engine& engine, const RenderRequest& request) {
   const Backend& backend = engine.backend();
-  const std::vector<const Layer*> visible = visible_layers(request.scene);
-  if (visible.empty()) return {request};
-  const Room room(engine, visible, request.size);
-  const double bytes = room.usable_bytes();
-  std::vector<Placed> all = place_whole(backend, visible);
-  if (!room.holds(Filter::Linear)) reduce_to_fit(all, request, backend.largest_texture(), bytes);
+  if (visible_layers(request.scene).empty()) return {request};
+  const std::vector<const Layer*> resident = resident_layers(request.scene);
+  const MemoryBudget budget(engine, resident, request.size);
+  const double bytes = budget.usable_bytes();
+  std::vector<Placed> all = place_whole(backend, resident);
+  if (!budget.holds(Filter::Linear)) reduce_to_fit(all, request, backend.largest_texture(), bytes);
 
   FittedRender fitted{request};
   std::vector<Layer>& layers = fitted.request.scene.layers;
   layers.resize(1);  // the first gives the coordinates
   layers.front().visible = false;
+  fitted.request.scene.beside.clear();
   for (const Placed& placed : all) {
     Layer& layer = layers.emplace_back(*placed.layer);
     if (!placed.whole()) layer.volume = reduced(placed.volume(), placed.reduction());
+    if (!layer.visible) {
+      fitted.beside.push_back(texture_key(backend, layer));
+      layers.pop_back();
+      continue;
+    }
     fitted.textures.push_back(texture_key(backend, layer));
     fitted.factor = glm::max(fitted.factor, placed.factor);
     const bool slow = is_slow(engine, layer.volume, fitted.textures.back());
@@ -225,7 +231,7 @@ FittedRender fit_render(Engine& engine, const RenderRequest& request) {
   const bool no_spline = filter == Filter::Cubic && total_bytes(all, filter) > bytes;
   if (no_spline)
     fitted.remark += fmt::format("{}cubic has no room, and is drawn as exact", fitted.remark.empty() ? "" : "; ");
-  if (no_spline || (filter == Filter::Cubic && request.draft)) filter = Filter::Exact;
+  if (no_spline || (filter == Filter::Cubic && request.draft && fitted.slow)) filter = Filter::Exact;
   return fitted;
 }
 

@@ -13,10 +13,10 @@ constexpr int kLargeBrick = 8;
 
 /// The memory that a scene's textures may take. It is measured once for a set of volumes, so that their level stays
 /// put while other programs' needs come and go, and falls when it turns out not to be there.
-class Room {
+class MemoryBudget {
  public:
   /// `picture` is its size in pixels.
-  Room(Engine& engine, std::vector<const Layer*> layers, glm::ivec2 picture = {});
+  MemoryBudget(Engine& engine, std::vector<const Layer*> layers, glm::ivec2 picture = {});
 
   /// For the textures and their maps. Some is left for pictures, tables and a draft.
   double usable_bytes() const;
@@ -40,7 +40,8 @@ bool would_displace_a_level(Engine& engine, const Layer& layer);
 struct FittedRender {
   RenderRequest request;  // with reduced volumes where need be, after a hidden layer that keeps the coordinates
   std::vector<TextureKey> textures;  // that it is drawn from
-  bool slow = false;                 // some of them are missing, and take seconds to make
+  std::vector<TextureKey> beside;    // those of Scene::beside
+  bool slow = false;                 // some of `textures` are missing, and take seconds to make
   glm::ivec3 factor{1};              // the most voxels along each axis that are drawn as one
   std::string remark;                // what differs from the request, for the user; empty where nothing does
 };

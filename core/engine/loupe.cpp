@@ -1,6 +1,6 @@
 #include "core/engine/loupe.hpp"
 
-#include "core/engine/binder.hpp"
+#include "core/engine/frame_resources.hpp"
 #include "core/engine/slice.hpp"
 #include "core/engine/slice_job.hpp"
 
@@ -14,7 +14,7 @@ LoupeReading inspect_point(Engine& engine, const Layer& layer, const Volume& bas
   Sampler direct{Filter::Point, effective_address(sampler),
                  reads_normalized(sampler) ? Space::Normalized : Space::Texel, sampler.border};
   const glm::dvec3 p = transform_point(field_from_space(layer.volume, base, sampler), point);
-  Binder pages(engine, {}, Reach::FewPages);
+  FrameResources pages(engine, {}, Reach::FewPages);
   const Field field = pages.field(image, direct).field;
   const Footprint cell = linear_footprint(field.texture, p);
   LoupeReading reading{p, field.texture.normalized, direct.address, is_empty(field, p), cell.fraction};

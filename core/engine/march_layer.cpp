@@ -14,29 +14,29 @@ int brick_edge(Backend& backend, glm::ivec3 size) {
   return backend.spare_memory() > 64 * voxel_count(brick_counts(size, kSmallBrick)) ? kSmallBrick : kLargeBrick;
 }
 
-std::shared_ptr<PreparedRanges> brick_ranges(Binder& binder, PreparedTexture& texture, const Field& field) {
+std::shared_ptr<PreparedRanges> brick_ranges(FrameResources& resources, PreparedTexture& texture, const Field& field) {
   AddressModes edges = field.texture.address;  // one voxel out, only these two differ from clamping
   std::ranges::replace_if(
       edges, [](Address mode) { return mode != Address::Wrap && mode != Address::Border; }, Address::Clamp);
   const RangeKey key{
       field.filter == Filter::Cubic, edges, field.border, field.mode, field.channel, field.slope, field.intercept};
-  return binder.hold(texture.ranges.get(key, [&] {
+  return resources.cached(texture.ranges, key, [&] {
     auto made = std::make_shared<PreparedRanges>();
     const int edge = *texture.brick_edge.get(
-        {}, [&] { return std::make_shared<int>(brick_edge(binder.backend(), field.texture.size)); });
+        {}, [&] { return std::make_shared<int>(brick_edge(resources.backend(), field.texture.size)); });
     made->grid = make_brick_grid(field.texture.size, edge);
-    made->ranges = binder.allocate(voxel_count(made->grid.count) * sizeof(BrickRange));
-    binder.backend().run({BrickRangeJob{made->grid.count, field, edge, contents<BrickRange>(made->ranges)}});
+    made->ranges = resources.allocate(voxel_count(made->grid.count) * sizeof(BrickRange));
+    resources.backend().run({BrickRangeJob{made->grid.count, field, edge, contents<BrickRange>(made->ranges)}});
     return made;
-  }));
+  });
 }
 
 /// A map that `start` fills, and a `Spread` job then carries along each axis.
 template <class Spread, class Cell, class Start>
-Buffer spread_map(Binder& binder, glm::ivec3 count, Start start) {
-  Backend& backend = binder.backend();
-  Buffer from = binder.allocate(voxel_count(count) * sizeof(Cell));
-  Buffer to = binder.allocate(voxel_count(count) * sizeof(Cell));
+Buffer spread_map(FrameResources& resources, glm::ivec3 count, Start start) {
+  Backend& backend = resources.backend();
+  Buffer from = resources.allocate(voxel_count(count) * sizeof(Cell));
+  Buffer to = resources.allocate(voxel_count(count) * sizeof(Cell));
   backend.run({start(contents<Cell>(from))});
   for (int axis = 0; axis < 3; ++axis) {
     backend.run({Spread{{count, axis, contents<Cell>(from), contents<Cell>(to)}}});
@@ -46,33 +46,33 @@ Buffer spread_map(Binder& binder, glm::ivec3 count, Start start) {
 }
 
 /// `table` is for OccupancyJob::Test::Opaque.
-const std::uint8_t* brick_distances(Binder& binder, PreparedRanges& ranges, const OccupancyKey& key,
+const std::uint8_t* brick_distances(FrameResources& resources, PreparedRanges& ranges, const OccupancyKey& key,
                                     const PreparedTable& table) {
-  return contents<std::uint8_t>(binder.hold(ranges.distances.get(key, [&] {
-    return spread_map<DistanceJob, std::uint8_t>(binder, ranges.grid.count, [&](std::uint8_t* map) {
+  return contents<std::uint8_t>(resources.cached(ranges.distances, key, [&] {
+    return spread_map<DistanceJob, std::uint8_t>(resources, ranges.grid.count, [&](std::uint8_t* map) {
       return OccupancyJob{ranges.grid.count, contents<BrickRange>(ranges.ranges), key.test, key.level,
                           table.view,        contents<int>(table.opaque_before),  map};
     });
-  })));
+  }));
 }
 
-const std::uint32_t* brick_peaks(Binder& binder, PreparedRanges& ranges, const Paint& paint) {
+const std::uint32_t* brick_peaks(FrameResources& resources, PreparedRanges& ranges, const Paint& paint) {
   return contents<std::uint32_t>(
-      binder.hold(ranges.peaks.get({paint.style == LayerStyle::Image, paint.low, paint.inverse_width}, [&] {
-        return spread_map<SpreadPeaksJob, std::uint32_t>(binder, ranges.grid.count, [&](std::uint32_t* map) {
+      resources.cached(ranges.peaks, {paint.style == LayerStyle::Image, paint.low, paint.inverse_width}, [&] {
+        return spread_map<SpreadPeaksJob, std::uint32_t>(resources, ranges.grid.count, [&](std::uint32_t* map) {
           return PeakJob{ranges.grid.count, contents<BrickRange>(ranges.ranges), paint, map};
         });
-      })));
+      }));
 }
 
 /// A picture of MIPs alone projects the red, green and blue of a colour apart, each with its own peaks.
-void prepare_channel_peaks(Binder& binder, PreparedTexture& texture, MarchLayer& march) {
+void prepare_channel_peaks(FrameResources& resources, PreparedTexture& texture, MarchLayer& march) {
   Field field = march.field;
   field.mode = ChannelMode::Single;
   for (field.channel = 0; field.channel < march.channels_read(); ++field.channel) {
-    const auto ranges = brick_ranges(binder, texture, field);
+    const auto ranges = brick_ranges(resources, texture, field);
     march.bricks.grid = ranges->grid;
-    march.bricks.peaks[field.channel] = brick_peaks(binder, *ranges, march.paint);
+    march.bricks.peaks[field.channel] = brick_peaks(resources, *ranges, march.paint);
   }
 }
 
@@ -112,8 +112,8 @@ SceneBox SceneSpace::box(const glm::dmat4& coordinates_from_world, glm::dvec3 si
   return {glm::dmat3(matrix), matrix[3], size};
 }
 
-unsigned long long clamped_object(Binder& binder, std::shared_ptr<const Texture> texture, Filter filter) {
-  const TextureView view = binder.field(std::move(texture), {}).texture;
+unsigned long long clamped_object(FrameResources& resources, std::shared_ptr<const Texture> texture, Filter filter) {
+  const TextureView view = resources.field(std::move(texture), {}).texture;
   return filter == Filter::Point ? view.nearest : view.linear;
 }
 
@@ -122,10 +122,11 @@ double fetches_per_sample(const MarchLayer& layer) {
   return layer.channels_read() * (filter == Filter::Cubic ? 12 : (filter == Filter::Exact ? 6 : 1));
 }
 
-PreparedLayer prepare_layer(Binder& binder, const Layer& layer, const RenderRequest& request, const SceneSpace& space) {
+PreparedLayer prepare_layer(FrameResources& resources, const Layer& layer, const RenderRequest& request,
+                            const SceneSpace& space) {
   const RenderStyle& style = request.style;
   const Sampler sampler = marching_sampler(layer, request.scene.sampler);
-  const BoundField bound = binder.field(layer, sampler);
+  const BoundField bound = resources.field(layer, sampler);
   PreparedTexture& texture = *bound.prepared;
   // A reduced volume fills the original's box, and is as opaque.
   const ReducedSource* reduced = reduced_source(layer.volume);
@@ -138,8 +139,9 @@ PreparedLayer prepare_layer(Binder& binder, const Layer& layer, const RenderRequ
   const bool smooth_labels = labels && sampler.filter != Filter::Point && style.mode_of(layer) != RenderMode::Mip;
   PreparedLayer prepared{
       .march = {.field = bound.field,
-                .paint = binder.paint(layer),
-                .clamped = clamped_object(binder, texture.texture, smooth_labels ? Filter::Linear : bound.field.filter),
+                .paint = resources.paint(layer),
+                .clamped =
+                    clamped_object(resources, texture.texture, smooth_labels ? Filter::Linear : bound.field.filter),
                 .box = space.box(texel_from_space(layer.volume, Space::World), end),
                 .mode = style.mode_of(layer),
                 .step = float(step),
@@ -161,7 +163,7 @@ PreparedLayer prepare_layer(Binder& binder, const Layer& layer, const RenderRequ
     march.paint.inverse_width = 0;  // so that no label hides the bricks of a higher one from a MIP
     if (march.mode == RenderMode::Dvr) march.opacity = float(1 - std::pow(1 - march.opacity, step));
   } else if (march.mode == RenderMode::Dvr) {
-    table = transfer_table(binder, prepared.table);
+    table = transfer_table(resources, prepared.table);
     march.table = table->view;
     prepared.densest = table->densest;
     if (table->finest > 0) value_range = table->finest;
@@ -174,15 +176,15 @@ PreparedLayer prepare_layer(Binder& binder, const Layer& layer, const RenderRequ
 
   if (style.marching == Marching::Plain) return prepared;
   if (march.colored() && is_projection(request)) {
-    prepare_channel_peaks(binder, texture, march);
+    prepare_channel_peaks(resources, texture, march);
     return prepared;
   }
-  prepared.ranges = brick_ranges(binder, texture, march.field);
+  prepared.ranges = brick_ranges(resources, texture, march.field);
   march.bricks.grid = prepared.ranges->grid;
   if (march.mode == RenderMode::Mip) {
-    march.bricks.peaks[0] = brick_peaks(binder, *prepared.ranges, march.paint);
+    march.bricks.peaks[0] = brick_peaks(resources, *prepared.ranges, march.paint);
   } else {
-    march.bricks.distances = brick_distances(binder, *prepared.ranges, occupancy, table ? *table : PreparedTable{});
+    march.bricks.distances = brick_distances(resources, *prepared.ranges, occupancy, table ? *table : PreparedTable{});
   }
   return prepared;
 }

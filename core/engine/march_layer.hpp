@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/binder.hpp"
+#include "core/engine/frame_resources.hpp"
 #include "core/kernel/march/scene.hpp"
 
 namespace voxloupe {
@@ -24,11 +24,12 @@ struct PreparedLayer {
 };
 
 /// Binds a layer for marching, and prepares its table and bricks where they are not yet there.
-PreparedLayer prepare_layer(Binder& binder, const Layer& layer, const RenderRequest& request, const SceneSpace& space);
+PreparedLayer prepare_layer(FrameResources& resources, const Layer& layer, const RenderRequest& request,
+                            const SceneSpace& space);
 
 /// CUDA's object that reads a texture clamped and in texel coordinates: the nearest texel for Filter::Point, and
 /// otherwise linearly.
-unsigned long long clamped_object(Binder& binder, std::shared_ptr<const Texture> texture, Filter filter);
+unsigned long long clamped_object(FrameResources& resources, std::shared_ptr<const Texture> texture, Filter filter);
 
 /// About how many linear fetches one of a layer's samples costs.
 double fetches_per_sample(const MarchLayer& layer);

@@ -25,19 +25,19 @@ constexpr std::array<RunChoice, 4> kRuns{{{0, 1}, {0.004F, 0.6}, {0.015F, 0.4}, 
 
 /// Normals are stored where those of all channels take at most twice the voxels' memory, and half of what the GPU has
 /// to spare.
-std::shared_ptr<const Texture> stored_normals(Binder& binder, const PreparedLayer& layer) {
+std::shared_ptr<const Texture> stored_normals(FrameResources& resources, const PreparedLayer& layer) {
   const Field& field = layer.march.field;
-  return *layer.texture->normals.get({field.mode, field.channel, field.slope, field.intercept}, [&] {
+  return *resources.cached(layer.texture->normals, {field.mode, field.channel, field.slope, field.intercept}, [&] {
     auto normals = std::make_shared<std::shared_ptr<const Texture>>();
     const VoxelLayout& voxels = layer.texture->texture->layout();
     const VoxelLayout layout{voxels.dims, ScalarType::I8, 4};
     const int sharers = field.mode == ChannelMode::Single ? field.channels : 1;
-    const Backend& backend = binder.backend();
+    const Backend& backend = resources.backend();
     if (backend.kind() == BackendChoice::Cuda &&
         layout.frame_bytes() <= std::min(2 * voxels.frame_bytes() / sharers, backend.spare_memory() / 2)) {
       NormalJob job{layout.dims, field};
-      *normals = create_result(binder, layout, job.out);
-      binder.backend().run({job});
+      *normals = create_result(resources, layout, job.out);
+      resources.backend().run({job});
     }
     return normals;
   });
@@ -88,22 +88,22 @@ double pixel_error(std::span<const ProbeErrors> columns) {
   return worst;
 }
 
-void measure(Binder& binder, const MarchScene& scene, const MarchLayer& layer,
+void measure(FrameResources& resources, const MarchScene& scene, const MarchLayer& layer,
              std::vector<MeasuredQuality>& qualities) {
   constexpr int kColumns = 64 * ProbeJob::kHeadings;
-  const int probes = binder.backend().kind() == BackendChoice::Cuda ? 16384 : 4096;
+  const int probes = resources.backend().kind() == BackendChoice::Cuda ? 16384 : 4096;
   const int count = int(qualities.size());
   ProbeJob job{.extent = {probes, 1, 1},
                .scene_from_texel = glm::inverse(layer.box.from_scene),
                .lead_in = scene.cropped || scene.cut ? ProbeJob::kSamples : ProbeJob::kLongestLeadIn,
                .quality_count = count,
-               .colors = binder.scratch<glm::vec4>(std::size_t(probes) * count),
+               .colors = resources.scratch<glm::vec4>(std::size_t(probes) * count),
                .scene = {.step = scene.step, .light = scene.light, .layer_count = 1, .layers = {layer}}};
   std::ranges::transform(qualities, job.qualities, &MeasuredQuality::quality);
-  binder.backend().run({job});
-  const ProbeErrorsJob sums{{kColumns, count, 1}, probes, job.colors, binder.scratch<ProbeErrors>(kColumns * count)};
-  binder.backend().run({sums});
-  const std::vector<ProbeErrors> errors = binder.download(sums.errors, kColumns * count);
+  resources.backend().run({job});
+  const ProbeErrorsJob sums{{kColumns, count, 1}, probes, job.colors, resources.scratch<ProbeErrors>(kColumns * count)};
+  resources.backend().run({sums});
+  const std::vector<ProbeErrors> errors = resources.download(sums.errors, kColumns * count);
   for (int i = 1; i < count; ++i) qualities[i].error = pixel_error(std::span(errors).subspan(i * kColumns, kColumns));
 }
 
@@ -111,7 +111,7 @@ bool is_medium(const PreparedLayer& layer) { return layer.march.mode == RenderMo
 
 }  // namespace
 
-void choose_qualities(Binder& binder, MarchScene& scene, const std::vector<PreparedLayer>& layers) {
+void choose_qualities(FrameResources& resources, MarchScene& scene, const std::vector<PreparedLayer>& layers) {
   // Layers that cover each other share a pixel's opacity, and so its error. The errors of those that add, add by
   // squares.
   const auto adding = std::ranges::count_if(
@@ -122,8 +122,8 @@ void choose_qualities(Binder& binder, MarchScene& scene, const std::vector<Prepa
     if (!is_medium(layer)) continue;
     MarchLayer& march = scene.layers[i];
     const bool shaded = scene.qualities[i].normals != Normals::None;
-    const std::shared_ptr<const Texture> normals = shaded ? stored_normals(binder, layer) : nullptr;
-    if (normals) march.normals = clamped_object(binder, normals, march.field.filter);
+    const std::shared_ptr<const Texture> normals = shaded ? stored_normals(resources, layer) : nullptr;
+    if (normals) march.normals = clamped_object(resources, normals, march.field.filter);
     const Paint& paint = march.paint;
     const QualityKey key{
         .table = layer.table,
@@ -136,8 +136,8 @@ void choose_qualities(Binder& binder, MarchScene& scene, const std::vector<Prepa
         .color_window = march.colored() ? glm::vec3(paint.low, paint.inverse_width, paint.inverted) : glm::vec3(0)};
     const auto measured = layer.ranges->qualities.get(key, [&] {
       auto made = std::make_shared<std::vector<MeasuredQuality>>(
-          candidates(layer, shaded, normals != nullptr, binder.backend().kind() == BackendChoice::Cuda));
-      if (made->size() > 1) measure(binder, scene, march, *made);
+          candidates(layer, shaded, normals != nullptr, resources.backend().kind() == BackendChoice::Cuda));
+      if (made->size() > 1) measure(resources, scene, march, *made);
       return made;
     });
     scene.qualities[i] = std::ranges::min(*measured, {}, [&](const MeasuredQuality& each) {

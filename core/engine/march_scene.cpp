@@ -65,7 +65,7 @@ RayGrid make_ray_grid(const RenderRequest& request, const Viewpoint& viewpoint, 
           .pass = pass};
 }
 
-MarchScene prepare_scene(Binder& binder, const RenderRequest& request, const Viewpoint& viewpoint) {
+MarchScene prepare_scene(FrameResources& resources, const RenderRequest& request, const Viewpoint& viewpoint) {
   const RenderStyle& style = request.style;
   if (!(style.step >= kShortestStep)) fail("the step must be at least {}", kShortestStep);
   glm::dmat4 crop_from_world = glm::inverse(world_from_space(request.scene.layers.front().volume, Space::Normalized));
@@ -85,11 +85,11 @@ MarchScene prepare_scene(Binder& binder, const RenderRequest& request, const Vie
   const bool shaded = style.light.diffuse != 0 || style.light.specular != 0;
   std::vector<PreparedLayer> layers;
   for (const Layer* layer : visible_layers(request.scene)) {
-    layers.push_back(prepare_layer(binder, *layer, request, viewpoint.space));
+    layers.push_back(prepare_layer(resources, *layer, request, viewpoint.space));
     scene.qualities[scene.layer_count] = {shaded ? Normals::Filtered : Normals::None};
     scene.layers[scene.layer_count++] = layers.back().march;
   }
-  if (style.marching == Marching::Quick) choose_qualities(binder, scene, layers);
+  if (style.marching == Marching::Quick) choose_qualities(resources, scene, layers);
   return scene;
 }
 
@@ -117,9 +117,9 @@ ProjectJob make_project_job(const MarchBand& band) {
   return job;
 }
 
-SliceJob make_plane_image_job(Binder& binder, const RenderRequest& request, const SlicePlane& plane,
+SliceJob make_plane_image_job(FrameResources& resources, const RenderRequest& request, const SlicePlane& plane,
                               const RayGrid& grid) {
-  SliceJob job = make_slice_job(binder, {.scene = request.scene, .plane = request.plane, .size = request.size});
+  SliceJob job = make_slice_job(resources, {.scene = request.scene, .plane = request.plane, .size = request.size});
   job.background = glm::vec4(0);
   job.projected = true;
   const glm::dvec2 jitter = pixel_jitter(request.style, grid.pass);

@@ -23,13 +23,13 @@ Viewpoint place_viewpoint(const RenderRequest& request);
 RayGrid make_ray_grid(const RenderRequest& request, const Viewpoint& viewpoint, int pass);
 
 /// Prepares whatever the layers need that is not there yet.
-MarchScene prepare_scene(Binder& binder, const RenderRequest& request, const Viewpoint& viewpoint);
+MarchScene prepare_scene(FrameResources& resources, const RenderRequest& request, const Viewpoint& viewpoint);
 
 /// For a band whose layers are all MIPs.
 ProjectJob make_project_job(const MarchBand& band);
 
 /// Draws the slice plane as the camera sees it. Its `pixels` are left to the caller.
-SliceJob make_plane_image_job(Binder& binder, const RenderRequest& request, const SlicePlane& plane,
+SliceJob make_plane_image_job(FrameResources& resources, const RenderRequest& request, const SlicePlane& plane,
                               const RayGrid& grid);
 
 }  // namespace voxloupe

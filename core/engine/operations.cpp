@@ -19,7 +19,11 @@ Layer as_image(Layer layer) {
 class Operator {
  public:
   Operator(Engine& engine, const Layer& source, const Sampler& sampler, std::stop_token stop)
-      : engine_(engine), binder_(engine, {stop}), source_(as_image(source)), sampler_(sampler), stop_(std::move(stop)) {
+      : engine_(engine),
+        resources_(engine, {stop}),
+        source_(as_image(source)),
+        sampler_(sampler),
+        stop_(std::move(stop)) {
     sampler_.space = Space::World;
   }
 
@@ -31,7 +35,7 @@ class Operator {
     std::vector<float> shares(weights.size());
     std::ranges::transform(weights, shares.begin(), [&](double weight) { return float(weight / total); });
     return like_source(
-        resident_volume(binder_.backend(), convolve(binder_, input(), shares, stop_), value_count(source_)));
+        resident_volume(resources_.backend(), convolve(resources_, input(), shares, stop_), value_count(source_)));
   }
 
   template <VoxelRule Rule>
@@ -43,7 +47,7 @@ class Operator {
   Volume operator()(const Materials& materials) {
     if (materials.levels.empty() || materials.levels.size() > 255) fail("materials need from 1 to 255 levels");
     const std::vector<float> levels(materials.levels.begin(), materials.levels.end());
-    return run(MaterialJob{{.field = input()}, contents<float>(binder_.upload(levels)), int(levels.size())},
+    return run(MaterialJob{{.field = input()}, contents<float>(resources_.upload(levels)), int(levels.size())},
                ScalarType::U8);
   }
 
@@ -63,7 +67,7 @@ class Operator {
           std::max(largest_drift, glm::length(transform_point(drift, cell_corner(corner) * own.layout.dims)));
     }
     return run(SubtractJob{{.field = input()},
-                           binder_.field(other, sampler_).field,
+                           resources_.field(other, sampler_).field,
                            value_count(other) == 1 && own.channel_kind != ChannelKind::Complex,
                            other.volume.layout.dims == own.layout.dims && largest_drift < 1e-3,
                            field_from_space(other.volume, own, sampler_) * world_from_texel},
@@ -78,7 +82,7 @@ class Operator {
            own.layout.dims.y, own.layout.dims.z);
     }
     const bool held_as_it_is = texture_layout(own.layout).type == own.layout.type && own.layout.channels <= 4;
-    const bool paged = Room(engine_, {&source_}).pages(Filter::Point);
+    const bool paged = MemoryBudget(engine_, {&source_}).pages(Filter::Point);
     const auto read_box = [&] { return in_memory(one_frame(reduced(own, {box}), source_.frame), {stop_}); };
     if (!reduces() && (paged || !held_as_it_is)) return read_box();
     if (paged && box != own.layout.box()) {
@@ -106,12 +110,12 @@ class Operator {
     if (value_count(source_) > 4) fail("{}: operations take at most four channels; choose one", source_.volume.name);
     Sampler edges = sampler_;
     edges.filter = Filter::Point;
-    const Field field = binder_.field(source_, edges).field;
+    const Field field = resources_.field(source_, edges).field;
     if (!reduces()) return field;
     ReduceJob job{{field.texture.size, field}};
-    auto combined = create_result(binder_, {job.extent, ScalarType::F32, 1}, job.out);
-    binder_.backend().run({job}, stop_);
-    return binder_.field(std::move(combined), edges);
+    auto combined = create_result(resources_, {job.extent, ScalarType::F32, 1}, job.out);
+    resources_.backend().run({job}, stop_);
+    return resources_.field(std::move(combined), edges);
   }
 
   Volume like_source(Volume result) const {
@@ -123,13 +127,13 @@ class Operator {
   template <class Kernel>
   Volume run(Kernel job, ScalarType type) {
     if (job.extent == glm::ivec3(0)) job.extent = job.field.texture.size;
-    auto texture = create_result(binder_, {job.extent, type, job.field.texture.channels}, job.out);
-    binder_.backend().run({job}, stop_);
-    return like_source(resident_volume(binder_.backend(), std::move(texture), value_count(source_)));
+    auto texture = create_result(resources_, {job.extent, type, job.field.texture.channels}, job.out);
+    resources_.backend().run({job}, stop_);
+    return like_source(resident_volume(resources_.backend(), std::move(texture), value_count(source_)));
   }
 
   Engine& engine_;
-  Binder binder_;
+  FrameResources resources_;
   Layer source_;
   Sampler sampler_;
   std::stop_token stop_;
@@ -141,7 +145,7 @@ Volume apply_operation(Engine& engine, const Layer& source, const Sampler& sampl
                        const std::stop_token& stop) {
   if (const std::string problem = limits_problem(operation); !problem.empty()) fail("{}", problem);
   // A crop reads only its box. The others need the whole volume, which the host may hold where the GPU does not.
-  const bool here = std::holds_alternative<Crop>(operation) || Room(engine, {&source}).holds(Filter::Point);
+  const bool here = std::holds_alternative<Crop>(operation) || MemoryBudget(engine, {&source}).holds(Filter::Point);
   Volume result = std::visit(Operator(here ? engine : engine.host(), source, sampler, stop), operation);
   if (about(operation).measures) result.channel_kind = ChannelKind::Components;
   engine.backend().finish();
@@ -158,11 +162,12 @@ LevelSetSize measure_level_set(Engine& engine, const Layer& layer, double level,
   }
   const double unit = volume.geometry.smallest_spacing();
   const glm::dmat3 steps(volume.geometry.world_from_voxel);
-  Binder binder(engine, {stop}, Room(engine, {&image}).holds(Filter::Point) ? Reach::Textures : Reach::Pages);
+  FrameResources resources(engine, {stop},
+                           MemoryBudget(engine, {&image}).holds(Filter::Point) ? Reach::Textures : Reach::Pages);
   const glm::ivec3 rows(volume.layout.dims.y + 1, volume.layout.dims.z + 1, 1);
-  auto* sums = binder.scratch<glm::dvec2>(voxel_count(rows));
-  binder.backend().run({MeasureJob{rows, binder.field(image, {}).field, float(level), steps / unit, sums}}, stop);
-  const std::vector<glm::dvec2> parts = binder.download(sums, voxel_count(rows));
+  auto* sums = resources.scratch<glm::dvec2>(voxel_count(rows));
+  resources.backend().run({MeasureJob{rows, resources.field(image, {}).field, float(level), steps / unit, sums}}, stop);
+  const std::vector<glm::dvec2> parts = resources.download(sums, voxel_count(rows));
   const glm::dvec2 total = std::accumulate(parts.begin(), parts.end(), glm::dvec2(0));
   return {total.x * unit * unit, total.y * std::abs(glm::determinant(steps))};
 }

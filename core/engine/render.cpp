@@ -18,10 +18,10 @@ bool has_shadows(const RenderRequest& request) {
 }
 
 template <class T>
-T* at_least(Binder& binder, Film::Plane& plane, std::size_t count) {
+T* at_least(FrameResources& resources, Film::Plane& plane, std::size_t count) {
   if (plane.bytes < count * sizeof(T)) {
     plane = {};
-    plane = {binder.allocate(count * sizeof(T)), count * sizeof(T)};
+    plane = {resources.allocate(count * sizeof(T)), count * sizeof(T)};
   }
   return contents<T>(plane.buffer);
 }
@@ -63,13 +63,13 @@ MarchBand band_of(MarchBand pass, int first_row, int rows) {
   return pass;
 }
 
-void draw_with_shadows(Binder& binder, const RenderStyle& style, const Viewpoint& viewpoint, const MarchBand& band,
-                       const std::stop_token& stop) {
-  const Buffer colors = binder.allocate(voxel_count(band.extent) * sizeof(glm::vec4));
-  const Buffer depths = binder.allocate(voxel_count(band.extent) * sizeof(float));
+void draw_with_shadows(FrameResources& resources, const RenderStyle& style, const Viewpoint& viewpoint,
+                       const MarchBand& band, const std::stop_token& stop) {
+  const Buffer colors = resources.allocate(voxel_count(band.extent) * sizeof(glm::vec4));
+  const Buffer depths = resources.allocate(voxel_count(band.extent) * sizeof(float));
   CompositeJob unshadowed{band};
   unshadowed.film = {contents<glm::vec4>(colors), contents<float>(depths)};
-  binder.backend().run({unshadowed}, stop);
+  resources.backend().run({unshadowed}, stop);
   const CameraFrame& camera = viewpoint.camera;
   ShadowJob shadows{band,
                     unshadowed.film.sums,
@@ -79,24 +79,24 @@ void draw_with_shadows(Binder& binder, const RenderStyle& style, const Viewpoint
                     style.occlusion ? 0.6F : 0,
                     float(0.12 * viewpoint.diagonal)};
   for (MarchQuality& quality : shadows.scene.qualities) quality.normals = Normals::None;
-  binder.backend().run({shadows}, stop);
+  resources.backend().run({shadows}, stop);
 }
 
 /// Draws the film's next rows, up to `end_row`.
-void draw_rows(Binder& binder, const RenderRequest& request, Film& film, const FilmView& view, int end_row,
+void draw_rows(FrameResources& resources, const RenderRequest& request, Film& film, const FilmView& view, int end_row,
                const std::stop_token& stop) {
-  Backend& backend = binder.backend();
+  Backend& backend = resources.backend();
   const Viewpoint viewpoint = place_viewpoint(request);
   MarchBand pass{.extent = {request.size, 1},
                  .plain = request.style.marching == Marching::Plain,
                  .film = view,
                  .grid = make_ray_grid(request, viewpoint, film.passes),
-                 .scene = prepare_scene(binder, request, viewpoint)};
+                 .scene = prepare_scene(resources, request, viewpoint)};
   if (request.style.show_plane && viewpoint.has_plane) {
-    auto* pixels = at_least<std::uint32_t>(binder, film.plane_image, voxel_count(pass.extent));
+    auto* pixels = at_least<std::uint32_t>(resources, film.plane_image, voxel_count(pass.extent));
     pass.plane_image = pixels;
     if (film.rows == 0) {
-      SliceJob image = make_plane_image_job(binder, request, viewpoint.plane, pass.grid);
+      SliceJob image = make_plane_image_job(resources, request, viewpoint.plane, pass.grid);
       image.pixels = pixels;
       backend.run({image}, stop);
     }
@@ -106,7 +106,7 @@ void draw_rows(Binder& binder, const RenderRequest& request, Film& film, const F
     if (is_projection(request)) {
       backend.run({make_project_job(band)}, stop);
     } else if (has_shadows(request)) {
-      draw_with_shadows(binder, request.style, viewpoint, band, stop);
+      draw_with_shadows(resources, request.style, viewpoint, band, stop);
     } else {
       backend.run({CompositeJob{band}}, stop);
     }
@@ -114,61 +114,65 @@ void draw_rows(Binder& binder, const RenderRequest& request, Film& film, const F
   }
 }
 
-/// Calls `work` with a Binder and the request as it fits, and again with coarser levels while memory runs out.
+/// Calls `work` with a FrameResources and the request as it fits, and again with coarser levels while memory runs out.
 template <class Work>
 void with_fitted(Engine& engine, const RenderRequest& request, const Progress& progress, Work work) {
   while (true) {
     try {
-      Binder binder(engine, progress);
-      return work(binder, fit_render(engine, request).request);
+      FrameResources resources(engine, progress);
+      const FittedRender fitted = fit_render(engine, request);
+      // Making room at the other picture's cost would have the two read their files in turn, for ever.
+      for (const TextureKey& key : fitted.beside) resources.hold(engine.caches().textures.find(key));
+      return work(resources, fitted.request);
     } catch (const OutOfMemory&) {
-      if (!Room(engine, visible_layers(request.scene), request.size).shrink()) throw;
+      if (!MemoryBudget(engine, resident_layers(request.scene), request.size).shrink()) throw;
     }
   }
 }
 
 /// Calls `draw` with a target that kernels can reach, and sees that what it holds arrives in `target`.
 template <class Draw>
-void draw_into(Binder& binder, Target target, glm::ivec2 size, Draw draw) {
-  const bool copies = target.depths != nullptr && !target.on_device && binder.backend().kind() == BackendChoice::Cuda;
+void draw_into(FrameResources& resources, Target target, glm::ivec2 size, Draw draw) {
+  const bool copies =
+      target.depths != nullptr && !target.on_device && resources.backend().kind() == BackendChoice::Cuda;
   const std::size_t count = voxel_count({size, 1});
-  binder.draw_into(target, size, [&](std::uint32_t* pixels) {
-    float* depths = copies ? binder.scratch<float>(count) : target.depths;
+  resources.draw_into(target, size, [&](std::uint32_t* pixels) {
+    float* depths = copies ? resources.scratch<float>(count) : target.depths;
     draw(Target{pixels, true, depths});
-    if (copies) binder.backend().copy(target.depths, depths, count * sizeof(float));
+    if (copies) resources.backend().copy(target.depths, depths, count * sizeof(float));
   });
 }
 
 /// As render_pass, for a request that fits.
-bool draw_step(Binder& binder, const RenderRequest& request, Film& film, Target target, const std::stop_token& stop,
-               int most_rows) {
-  Backend& backend = binder.backend();
+bool draw_step(FrameResources& resources, const RenderRequest& request, Film& film, Target target,
+               const std::stop_token& stop, int most_rows) {
+  Backend& backend = resources.backend();
   const glm::ivec3 extent(request.size, 1);
   const std::size_t count = voxel_count(extent);
   const bool empty = visible_layers(request.scene).empty();
   const bool one_pass = pass_count(request) == 1;
   if (empty || (one_pass && film.rows == 0 && most_rows >= extent.y)) {
-    draw_into(binder, target, request.size, [&](Target reachable) {
+    draw_into(resources, target, request.size, [&](Target reachable) {
       const FilmView direct{nullptr, reachable.depths, reachable.pixels, request.scene.background};
-      if (!empty) return draw_rows(binder, request, film, direct, extent.y, stop);
+      if (!empty) return draw_rows(resources, request, film, direct, extent.y, stop);
       // Rays through no layers leave the background.
       backend.run({ProjectJob{MarchBand{.extent = extent, .film = direct, .scene = {.step = 1}}}}, stop);
     });
     return true;
   }
 
-  FilmView view{.sums = one_pass ? nullptr : at_least<glm::vec4>(binder, film.colors, count),
-                .depths = target.depths != nullptr ? at_least<float>(binder, film.depths, count) : nullptr,
-                .pixels = one_pass ? at_least<std::uint32_t>(binder, film.colors, count) : nullptr,
+  FilmView view{.sums = one_pass ? nullptr : at_least<glm::vec4>(resources, film.colors, count),
+                .depths = target.depths != nullptr ? at_least<float>(resources, film.depths, count) : nullptr,
+                .pixels = one_pass ? at_least<std::uint32_t>(resources, film.colors, count) : nullptr,
                 .background = request.scene.background,
                 .passes_before = film.passes};
-  draw_rows(binder, request, film, view, film.rows + std::min(extent.y - film.rows, most_rows), stop);
+  draw_rows(resources, request, film, view, film.rows + std::min(extent.y - film.rows, most_rows), stop);
   if (film.rows < extent.y) return false;
   if (one_pass) {
     backend.copy(target.pixels, view.pixels, count * sizeof(std::uint32_t));
     if (view.depths != nullptr) backend.copy(target.depths, view.depths, count * sizeof(float));
   } else {
-    draw_into(binder, target, request.size, [&](Target reachable) {
+    draw_into(resources, target, request.size, [&](Target reachable) {
       view.pixels = reachable.pixels;
       backend.run({ResolveJob{extent, view, reachable.depths}}, stop);
     });
@@ -186,10 +190,10 @@ bool render_pass(Engine& engine, const RenderRequest& request, Film& film, Targe
                  int most_rows) {
   bool complete = false;
   bool retrying = false;
-  with_fitted(engine, request, {stop}, [&](Binder& binder, const RenderRequest& fitted) {
+  with_fitted(engine, request, {stop}, [&](FrameResources& resources, const RenderRequest& fitted) {
     // What is on the film was drawn from a finer level.
     if (std::exchange(retrying, true)) film.restart();
-    complete = draw_step(binder, fitted, film, target, stop, std::max(most_rows, 1));
+    complete = draw_step(resources, fitted, film, target, stop, std::max(most_rows, 1));
   });
   if (complete) {
     film.rows = 0;
@@ -199,16 +203,16 @@ bool render_pass(Engine& engine, const RenderRequest& request, Film& film, Targe
 }
 
 void render(Engine& engine, const RenderRequest& request, Target target, const std::stop_token& stop) {
-  Binder binder(engine);
-  draw_into(binder, target, request.size, [&](Target reachable) {
+  FrameResources resources(engine);
+  draw_into(resources, target, request.size, [&](Target reachable) {
     for (Film film; film.passes < pass_count(request);) render_pass(engine, request, film, reachable, stop);
   });
 }
 
 void prepare_render(Engine& engine, const RenderRequest& request, const Progress& progress) {
   if (visible_layers(request.scene).empty()) return;
-  with_fitted(engine, request, progress, [](Binder& binder, const RenderRequest& fitted) {
-    prepare_scene(binder, fitted, place_viewpoint(fitted));
+  with_fitted(engine, request, progress, [](FrameResources& resources, const RenderRequest& fitted) {
+    prepare_scene(resources, fitted, place_viewpoint(fitted));
   });
   engine.backend().finish();
 }

@@ -48,14 +48,14 @@ bool is_scalar_slice(const SliceJob& job) {
 
 /// Runs a job for each four channels of a layer, and gathers the values.
 template <class MakeJob>
-std::vector<float> gather_values(Binder& binder, const Layer& layer, std::size_t samples, MakeJob make_job) {
+std::vector<float> gather_values(FrameResources& resources, const Layer& layer, std::size_t samples, MakeJob make_job) {
   const int count = value_count(layer);
   std::vector<float> all(samples * count);
   for (int first = 0; first < count; first += 4) {
     ValuesJob job = make_job(first);
-    job.values = binder.scratch<float>(samples * job.count);
-    binder.backend().run({job});
-    const std::vector<float> part = binder.download(job.values, samples * job.count);
+    job.values = resources.scratch<float>(samples * job.count);
+    resources.backend().run({job});
+    const std::vector<float> part = resources.download(job.values, samples * job.count);
     for (std::size_t i = 0; i < samples; ++i) std::copy_n(&part[i * job.count], job.count, &all[i * count + first]);
   }
   return all;
@@ -68,64 +68,67 @@ int value_count(const Layer& layer) {
   return kept ? layer.volume.layout.channels : 1;
 }
 
-SliceJob make_slice_job(Binder& binder, const SliceRequest& request) {
+SliceJob make_slice_job(FrameResources& resources, const SliceRequest& request) {
   SliceJob job{.extent = {request.size, 1}, .background = request.scene.background, .line_width = request.line_width};
   for (const Layer* layer : visible_layers(request.scene)) {
-    job.layers[job.layer_count++] = {binder.field(*layer, request.scene.sampler).field, place_plane(request, *layer),
-                                     binder.paint(*layer),
+    job.layers[job.layer_count++] = {resources.field(*layer, request.scene.sampler).field, place_plane(request, *layer),
+                                     resources.paint(*layer),
                                      layer->style == LayerStyle::Image ? float(layer->contour_spacing) : 0};
   }
   return job;
 }
 
-ValuesJob make_values_job(Binder& binder, const SliceRequest& request, const Layer& layer, int first_channel) {
+ValuesJob make_values_job(FrameResources& resources, const SliceRequest& request, const Layer& layer,
+                          int first_channel) {
   return {.extent = {request.size, 1},
-          .field = binder.field(layer, request.scene.sampler, first_channel).field,
+          .field = resources.field(layer, request.scene.sampler, first_channel).field,
           .plane = place_plane(request, layer),
           .count = std::min(value_count(layer) - first_channel, 4)};
 }
 
 bool prepare_scene(Engine& engine, const Scene& scene, bool however_slow) {
   const std::vector<const Layer*> layers = visible_layers(scene);
-  Room room(engine, layers);
-  if (however_slow ? !room.holds(scene.sampler.filter) : room.pages(scene.sampler.filter)) return false;
+  MemoryBudget budget(engine, resident_layers(scene));
+  if (however_slow ? !budget.holds(scene.sampler.filter) : budget.pages(scene.sampler.filter)) return false;
   try {
-    Binder binder(engine);
-    for (const Layer* layer : layers) binder.field(*layer, scene.sampler);
+    FrameResources resources(engine);
+    for (const Layer* layer : layers) resources.field(*layer, scene.sampler);
     return true;
   } catch (const OutOfMemory&) {
-    room.shrink();
+    budget.shrink();
     return false;
   }
 }
 
 bool is_paged(Engine& engine, const Scene& scene) {
-  return Room(engine, visible_layers(scene)).pages(scene.sampler.filter);
+  return MemoryBudget(engine, resident_layers(scene)).pages(scene.sampler.filter);
 }
 
 void draw_slice(Engine& engine, const SliceRequest& request, Target target, const std::stop_token& stop) {
-  with_own_voxels(engine, visible_layers(request.scene), request.scene.sampler.filter, stop, [&](Binder& binder) {
-    SliceJob job = make_slice_job(binder, request);
-    binder.draw_into(target, request.size, [&](std::uint32_t* pixels) {
-      job.pixels = pixels;
-      if (is_scalar_slice(job)) {
-        binder.backend().run({ScalarSliceJob{job.extent, pixels, pack_color(job.background), job.layers[0]}}, stop);
-      } else {
-        binder.backend().run({job}, stop);
-      }
-    });
-  });
+  with_own_voxels(engine, resident_layers(request.scene), request.scene.sampler.filter, stop,
+                  [&](FrameResources& resources) {
+                    SliceJob job = make_slice_job(resources, request);
+                    resources.draw_into(target, request.size, [&](std::uint32_t* pixels) {
+                      job.pixels = pixels;
+                      if (is_scalar_slice(job)) {
+                        resources.backend().run(
+                            {ScalarSliceJob{job.extent, pixels, pack_color(job.background), job.layers[0]}}, stop);
+                      } else {
+                        resources.backend().run({job}, stop);
+                      }
+                    });
+                  });
 }
 
 std::vector<float> slice_values(Engine& engine, const SliceRequest& request) {
   const Layer& layer = request.scene.layers.front();
-  return with_own_voxels(engine, {&layer}, request.scene.sampler.filter, {}, [&](Binder& binder) {
-    return gather_values(binder, layer, voxel_count({request.size, 1}),
-                         [&](int first_channel) { return make_values_job(binder, request, layer, first_channel); });
+  return with_own_voxels(engine, {&layer}, request.scene.sampler.filter, {}, [&](FrameResources& resources) {
+    return gather_values(resources, layer, voxel_count({request.size, 1}),
+                         [&](int first_channel) { return make_values_job(resources, request, layer, first_channel); });
   });
 }
 
-std::vector<float> sample_points(Binder& binder, const Layer& layer, const Sampler& sampler,
+std::vector<float> sample_points(FrameResources& resources, const Layer& layer, const Sampler& sampler,
                                  std::span<const glm::dvec3> points) {
   if (points.empty()) return {};
   const glm::dmat4 to_field = field_from_space(layer.volume, layer.volume, sampler);
@@ -134,10 +137,10 @@ std::vector<float> sample_points(Binder& binder, const Layer& layer, const Sampl
   coordinates.reserve(points.size());
   for (const glm::dvec3& point : points) coordinates.emplace_back(as_given ? point : transform_point(to_field, point));
 
-  const Buffer uploaded = binder.upload(coordinates);
-  return gather_values(binder, layer, points.size(), [&](int first_channel) {
+  const Buffer uploaded = resources.upload(coordinates);
+  return gather_values(resources, layer, points.size(), [&](int first_channel) {
     return ValuesJob{.extent = {points.size(), 1, 1},
-                     .field = binder.field(layer, sampler, first_channel).field,
+                     .field = resources.field(layer, sampler, first_channel).field,
                      .points = contents<glm::vec3>(uploaded),
                      .count = std::min(value_count(layer) - first_channel, 4)};
   });
@@ -147,11 +150,11 @@ std::vector<float> sample_points(Engine& engine, const Layer& layer, const Sampl
                                  std::span<const glm::dvec3> points) {
   // A look at one layer must not cost the 3D picture its level, which took a whole file to make.
   if (would_displace_a_level(engine, layer)) {
-    Binder binder(engine, {}, Reach::Pages);
-    return sample_points(binder, layer, sampler, points);
+    FrameResources resources(engine, {}, Reach::Pages);
+    return sample_points(resources, layer, sampler, points);
   }
   return with_own_voxels(engine, {&layer}, sampler.filter, {},
-                         [&](Binder& binder) { return sample_points(binder, layer, sampler, points); });
+                         [&](FrameResources& resources) { return sample_points(resources, layer, sampler, points); });
 }
 
 }  // namespace voxloupe

@@ -1,18 +1,19 @@
 #pragma once
 
-#include "core/engine/binder.hpp"
+#include "core/engine/frame_resources.hpp"
 #include "core/kernel/slice_jobs.hpp"
 
 namespace voxloupe {
 
 /// The job that draws a request, but for its `pixels`.
-SliceJob make_slice_job(Binder& binder, const SliceRequest& request);
+SliceJob make_slice_job(FrameResources& resources, const SliceRequest& request);
 
 /// The job that takes one layer's values under a request's pixels, but for its `values`.
-ValuesJob make_values_job(Binder& binder, const SliceRequest& request, const Layer& layer, int first_channel = 0);
+ValuesJob make_values_job(FrameResources& resources, const SliceRequest& request, const Layer& layer,
+                          int first_channel = 0);
 
 /// As that of core/engine/slice.hpp.
-std::vector<float> sample_points(Binder& binder, const Layer& layer, const Sampler& sampler,
+std::vector<float> sample_points(FrameResources& resources, const Layer& layer, const Sampler& sampler,
                                  std::span<const glm::dvec3> points);
 
 }  // namespace voxloupe

@@ -89,7 +89,7 @@ HostTable tabulate(const TableKey& key, Points points) {
   return table;
 }
 
-std::shared_ptr<PreparedTable> make_table(Binder& binder, const TableKey& key) {
+std::shared_ptr<PreparedTable> make_table(FrameResources& resources, const TableKey& key) {
   const TransferPoint nothing;
   const Points points = key.transfer.points.empty() ? Points(&nothing, 1) : telling_points(key.transfer.points);
   const HostTable host = tabulate(key, points);
@@ -97,11 +97,11 @@ std::shared_ptr<PreparedTable> make_table(Binder& binder, const TableKey& key) {
   for (const TransferEntry& entry : host.entries) opaque_before.push_back(opaque_before.back() + int(entry.alpha > 0));
 
   auto table = std::make_shared<PreparedTable>();
-  table->entries = binder.upload(host.entries);
-  table->opaque_before = binder.upload(opaque_before);
+  table->entries = resources.upload(host.entries);
+  table->opaque_before = resources.upload(opaque_before);
   table->view = host.view();
   table->view.entries = contents<TransferEntry>(table->entries);
-  if (host.stretches.size() > 1) table->stretches = binder.upload(host.stretches);
+  if (host.stretches.size() > 1) table->stretches = resources.upload(host.stretches);
   table->view.later_stretches = table->stretches ? contents<TransferStretch>(table->stretches) + 1 : nullptr;
   table->finest = finest_segment(points);
   table->densest = std::ranges::max(host.entries, {}, &TransferEntry::alpha).alpha;
@@ -110,8 +110,8 @@ std::shared_ptr<PreparedTable> make_table(Binder& binder, const TableKey& key) {
 
 }  // namespace
 
-std::shared_ptr<PreparedTable> transfer_table(Binder& binder, const TableKey& key) {
-  return binder.hold(binder.caches().tables.get(key, [&] { return make_table(binder, key); }));
+std::shared_ptr<PreparedTable> transfer_table(FrameResources& resources, const TableKey& key) {
+  return resources.hold(resources.caches().tables.get(key, [&] { return make_table(resources, key); }));
 }
 
 }  // namespace voxloupe

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/engine/binder.hpp"
+#include "core/engine/frame_resources.hpp"
 
 namespace voxloupe {
 
-std::shared_ptr<PreparedTable> transfer_table(Binder& binder, const TableKey& key);
+std::shared_ptr<PreparedTable> transfer_table(FrameResources& resources, const TableKey& key);
 
 }  // namespace voxloupe

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -33,14 +34,28 @@ struct LoadOptions {
 
 /// An assumption made in reading. A warning means that the picture may mislead.
 struct Note {
+  /// What the program acts on. The text is for people alone.
+  enum class Kind {
+    Remark,
+    OtherSeries,    // the folder holds more than the one that was read
+    UnreadFiles,    // some slices are damaged, and left out
+    SourceChanged,  // a result is not of the voxels that its source has now
+  };
+
   std::string text;
   bool warning = false;
+  Kind kind = Kind::Remark;
 };
+
+inline bool has_note(const std::vector<Note>& notes, Note::Kind kind) {
+  return std::ranges::find(notes, kind, &Note::kind) != notes.end();
+}
 
 /// What tells whether a volume's files have changed since.
 struct Origin {
-  std::vector<std::filesystem::path> parts;  // the files that its header names
-  std::int64_t read_at = 0;                  // when reading began, in nanoseconds of the clock that stamps files
+  std::vector<std::filesystem::path> parts;   // the files that its header names
+  std::vector<std::filesystem::path> slices;  // the images of a folder that it was stacked from
+  std::int64_t read_at = 0;                   // when reading began, in nanoseconds of the clock that stamps files
 };
 
 struct LoadedVolume {

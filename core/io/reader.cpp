@@ -19,7 +19,7 @@ int choose_series(Reading& reading, std::vector<std::string> descriptions, int f
   if (chosen < 0 || chosen >= count) fail("there is no series {}; they run from 0 to {}", chosen, count - 1);
   reading.loaded.notes.push_back({fmt::format("There are {} series. Series {} is read: {}; --series picks another.",
                                               count, chosen, descriptions[chosen]),
-                                  !reading.options.series});
+                                  !reading.options.series, Note::Kind::OtherSeries});
   reading.loaded.series = std::move(descriptions);
   return reading.loaded.series_index = chosen;
 }

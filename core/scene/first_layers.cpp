@@ -51,11 +51,11 @@ Volume with_small_slices(const Volume& volume) {
                  {volume.layout.box(), (dims - 1) / glm::ivec3(columns, (1 << 22) / columns, dims.z) + 1, true});
 }
 
-Layer stain_layer(Layer layer, int channel) {
-  constexpr std::array kStains{Colormap::Green, Colormap::Magenta, Colormap::Blue, Colormap::Yellow,
-                               Colormap::Red,   Colormap::Cyan,    Colormap::Gray};
+Layer fluorescence_layer(Layer layer, int channel) {
+  constexpr std::array kChannelColors{Colormap::Green, Colormap::Magenta, Colormap::Blue, Colormap::Yellow,
+                                      Colormap::Red,   Colormap::Cyan,    Colormap::Gray};
   layer.channels = {ChannelMode::Single, channel};
-  layer.colormap = kStains[channel % kStains.size()];
+  layer.colormap = kChannelColors[channel % kChannelColors.size()];
   layer.blend = Blend::Add;
   layer.visible = channel < 6;  // leaves room for overlays
   return layer;
@@ -141,8 +141,8 @@ std::vector<std::pair<Layer, Statistics>> first_layers(const Volume& volume, int
     apply_preset(added, preset, shown);
     layers.emplace_back(std::move(added), std::move(shown));
   };
-  if (channels > 1 && volume.channel_kind == ChannelKind::Stains) {
-    for (int channel = 0; channel < channels; ++channel) add(stain_layer(layer, channel), Preset::Microscopy);
+  if (channels > 1 && volume.channel_kind == ChannelKind::Fluorescence) {
+    for (int channel = 0; channel < channels; ++channel) add(fluorescence_layer(layer, channel), Preset::Microscopy);
     return layers;
   }
 

@@ -49,6 +49,11 @@ struct ValueRange {
   bool operator==(const ValueRange&) const = default;
 };
 
+/// Names a layer for as long as the program runs, wherever it moves in its list. 0 is that of no layer.
+enum class LayerId : std::uint64_t {};
+
+struct DataSet;  // viewer/state/data_set.hpp
+
 /// A volume, and how it is shown. All values are real values.
 struct Layer {
   Volume volume;
@@ -69,6 +74,10 @@ struct Layer {
   double level = 0;           // for the isosurface
   glm::vec3 surface_color{0.93F, 0.88F, 0.78F};
   std::optional<RenderMode> mode;  // without one, it follows RenderStyle::mode
+
+  // These two are the viewer's, and change no picture.
+  LayerId id{};
+  std::shared_ptr<const DataSet> data;  // where `volume` is from, and what is known of it
 
   bool operator==(const Layer&) const = default;
 };

@@ -109,10 +109,10 @@ void set_from_histogram(Layer& layer, Preset preset, const Statistics& statistic
   const double start = glm::mix(std::min(layer.window.low, limit), limit, 0.8);
   layer.level = limit;
   if (preset == Preset::Microscopy) {
-    const glm::vec3 stain = colormap_color(layer.colormap, layer.colormap < Colormap::Red ? 0.85F : 1.0F);
+    const glm::vec3 glow = colormap_color(layer.colormap, layer.colormap < Colormap::Red ? 0.85F : 1.0F);
     set_curve(layer, start, top,
-              {{0, 0.6F * stain, 0}, {0.4, stain, 0.08F}, {1, glm::mix(stain, glm::vec3(1), 0.3F), 0.5F}});
-    layer.surface_color = stain;
+              {{0, 0.6F * glow, 0}, {0.4, glow, 0.08F}, {1, glm::mix(glow, glm::vec3(1), 0.3F), 0.5F}});
+    layer.surface_color = glow;
   } else if (preset == Preset::Mri) {
     set_curve(layer, start, top, {{0, rgb(0x8a5444), 0}, {0.3, rgb(0xe0ab92), 0.35F}, {1, rgb(0xfff4e6), 0.8F}});
   } else {

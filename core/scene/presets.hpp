@@ -36,8 +36,8 @@ Statistics show_channels(Layer& layer, Channels channels, const Statistics& whol
 /// Whether the values are a few whole numbers that fill regions, as those of a segmentation do.
 bool looks_like_labels(const Volume& volume, const Statistics& statistics);
 
-/// The layers that give a good first picture of a volume, each with its shown_statistics: one, or one for each stain.
-/// An overlay lets the layers before it show through.
+/// The layers that give a good first picture of a volume, each with its shown_statistics: one, or one for each
+/// fluorescence channel. An overlay lets the layers before it show through.
 std::vector<std::pair<Layer, Statistics>> first_layers(const Volume& volume, int frame, const Statistics& statistics,
                                                        bool overlay, const Progress& progress = {});
 

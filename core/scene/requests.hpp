@@ -16,6 +16,7 @@ struct Scene {
   std::vector<Layer> layers;
   Sampler sampler;
   glm::vec4 background{0, 0, 0, 1};  // premultiplied, as the pictures are; 0 leaves what is empty transparent
+  std::vector<std::size_t> beside;   // hidden layers that another picture shows meanwhile, and that need their room
 
   bool operator==(const Scene&) const = default;
 };

@@ -77,7 +77,7 @@ struct Geometry {
 };
 
 /// What a voxel's channels stand for, which decides how they are first shown.
-enum class ChannelKind { Components, Color, Complex, Stains };
+enum class ChannelKind { Components, Color, Complex, Fluorescence };
 
 /// A cheap value: copies share the voxels.
 struct Volume {

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <csignal>
 #include <fstream>
 #include <thread>
@@ -17,8 +16,7 @@
 #include "core/volume/memory_source.hpp"
 #include "viewer/window/frame_path.hpp"
 #include "viewer/window/glfw_window.hpp"
-#include "viewer/window/paced_picture.hpp"
-#include "viewer/window/painter.hpp"
+#include "viewer/window/pane_picture.hpp"
 
 namespace voxloupe {
 namespace {
@@ -55,17 +53,13 @@ double start_to_first_picture(char* program, char* file) {
   return elapsed;
 }
 
-std::atomic<bool> frame_is_ready;
-
 /// From a changed view until its first frame is in the OpenGL texture.
-double time_to_texture(Painter& painter, const PictureRequest& request, FrameBudget budget, ScreenTexture& texture,
-                       bool threaded) {
+double time_to_texture(Executor& executor, PanePicture& picture, const PictureRequest& request) {
   const auto start = Clock::now();
-  frame_is_ready = false;
-  painter.update(request, budget.milliseconds, texture);
-  if (threaded) {
-    frame_is_ready.wait(false);
-    painter.update(request, budget.milliseconds, texture);
+  Painter& painter = picture.painter();
+  painter.want(request);
+  for (picture.advance(); painter.is_behind(); picture.advance()) {
+    executor.wait_until([&] { return painter.is_done(); });
   }
   glFinish();
   return milliseconds_since(start);
@@ -91,29 +85,24 @@ void run(char* program, char* file) {
   LoadedVolume loaded = load_volume(file);
   const Volume volume = in_memory(loaded.volume);
   const Scene scene{{first_layers(volume, 0, complete_statistics(loaded), false).front().first}};
-  const FrameBudget budget = budget_of(*engine);
-  const auto wake = [] {
-    frame_is_ready = true;
-    frame_is_ready.notify_one();
-  };
+  Executor executor;
   for (const bool mapped : {true, false}) {
-    if (mapped && choose_path(chosen).path != FramePath::Mapped) continue;
+    if (mapped && choose_path(*chosen.backend, "").path != FramePath::Mapped) continue;
     const std::string path = mapped ? "mapped buffer" : "host memory";
-    ScreenTexture texture;
-    auto painter = mapped ? make_mapped_painter(engine) : make_host_painter(engine, budget, wake);
+    PanePicture slice_pane(executor, engine, mapped);
     SliceRequest slice{scene, fitted_plane(volume, Space::Texel, 2, kFullHd), {}, kFullHd};
     report("1080p oblique slice to the texture, " + path, 101, [&](int turn) {
       slice.plane.x_delta.z = slice.plane.y_delta.z = (0.3 + 0.001 * turn) * slice.plane.x_delta.x;
-      return time_to_texture(*painter, slice, budget, texture, !mapped);
+      return time_to_texture(executor, slice_pane, slice);
     });
-    report_frame_size(texture);
-    painter = mapped ? make_mapped_painter(engine) : make_host_painter(engine, budget, wake);
+    report_frame_size(slice_pane.texture());
+    PanePicture volume_pane(executor, engine, mapped);
     report("1080p orbit to the texture, " + path, 101, [&](int turn) {
       const RenderRequest orbit{
           scene, {.azimuth = 3.0 * turn, .distance = 1.5}, {.show_plane = true}, slice.plane, kFullHd};
-      return time_to_texture(*painter, orbit, budget, texture, !mapped);
+      return time_to_texture(executor, volume_pane, orbit);
     });
-    report_frame_size(texture);
+    report_frame_size(volume_pane.texture());
   }
 }
 

@@ -29,8 +29,8 @@ TEST(Captions, TheReadoutIsExactAboveWhatAFloatHolds) {
   const Readout readout = read_out(view, {-2.4, 9.2, 111});
   EXPECT_EQ(readout.voxel, "3, 2, 4");
   EXPECT_EQ(readout.position, "-2.4, 9.2, 111.0 mm");
-  EXPECT_EQ(readout.values, std::vector<std::string>{"16817419"});
-  EXPECT_TRUE(read_out(view, {-4.3, 9, 111}).values.empty());
+  EXPECT_EQ(value_text(readout.voxels.at(0)), "16817419");
+  EXPECT_TRUE(read_out(view, {-4.3, 9, 111}).voxels.empty());
 }
 
 }  // namespace

@@ -19,11 +19,14 @@ Layer sparse_layer(const std::vector<std::pair<glm::ivec3, float>>& values) {
 }
 
 /// Adds a layer with the recipe of an operation, and any voxels.
-void pretend_operation(Workspace& workspace, std::size_t index, const Operation& operation, std::size_t operand = 0) {
-  const OperationOrder order = order_operation(workspace.view, index, operation, operand);
-  auto details = std::make_shared<LayerDetails>();
-  details->recipe = order.recipe;
-  add_result(workspace, order.source, {numbered_layer().layer, details});
+void pretend_operation(Workspace& workspace, std::size_t index, Operation operation, std::size_t operand = 0) {
+  const std::vector<Layer>& layers = workspace.view.scene.layers;
+  if (auto* subtract = std::get_if<Subtract>(&operation)) subtract->other = layers[operand];
+  Layer result = numbered_layer();
+  DataSet data = planned_result(layers[index], {}, operation);
+  data.volume = result.volume;
+  attach({&result, 1}, std::move(data));
+  add_result(workspace, layers[index].id, result);
 }
 
 TEST(VoxelSearch, VisitsEachNonfiniteVoxelInTurn) {
@@ -107,7 +110,7 @@ TEST(Recipes, AResultFindsItsSourceWhileThatIsOpen) {
   EXPECT_EQ(source_of(view, 0), std::nullopt);
   EXPECT_EQ(source_of(view, 2), 0U);
   EXPECT_EQ(source_of(view, 3), 2U);
-  EXPECT_EQ(std::get<Subtract>(recipe_of(view, 3).steps[1].operation).other.volume.source, nullptr);
+  EXPECT_EQ(std::get<Subtract>(recipe_of(view.scene.layers[3]).steps[1].operation).other.volume.source, nullptr);
 
   compare_with_source(workspace, 1);
   EXPECT_EQ(side_label(view, Side::Right), "gauss:1");
@@ -123,7 +126,7 @@ TEST(Recipes, AResultGoesBeneathTheOverlays) {
   workspace.view.scene.layers[1].opacity = 0.5F;
   pretend_operation(workspace, 0, GradientLength{});
   EXPECT_EQ(workspace.selected, 1U);
-  EXPECT_TRUE(workspace.view.details[1]->recipe);
+  EXPECT_TRUE(workspace.view.scene.layers[1].data->recipe);
   EXPECT_EQ(workspace.view.scene.layers[2].opacity, 0.5F);
 }
 

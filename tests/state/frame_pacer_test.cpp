@@ -125,10 +125,5 @@ TEST(FramePacer, ANewPictureForgetsTheBandsOfTheLast) {
   EXPECT_NEAR(device.pacer.pass_milliseconds(), 100, 1e-9);
 }
 
-TEST(FramePacer, PicturesShareWhatTheOthersLeave) {
-  EXPECT_EQ(budget_share(14, 1, 4), 13);
-  EXPECT_EQ(budget_share(14, 13, 2), 7);
-}
-
 }  // namespace
 }  // namespace voxloupe

@@ -16,7 +16,7 @@ inline testing::AssertionResult near(glm::dvec3 actual, glm::dvec3 expected, dou
 }
 
 /// 20 x 16 x 10 voxels of 0.5 x 1 x 3 mm, holding 2^24 + 10000 z + 100 y + x. `shear` leans z towards y.
-inline OpenedLayer numbered_layer(double shear = 0) {
+inline Layer numbered_layer(double shear = 0) {
   Volume volume{.name = "numbered", .layout = {{20, 16, 10}, ScalarType::U32}};
   volume.geometry = {glm::dmat4(0.5, 0, 0, 0, 0, 1, 0, 0, 0, shear, 3, 0, -4, 7, 100, 1), true, "mm"};
   auto source = std::make_shared<MemorySource>(volume.layout);
@@ -25,7 +25,9 @@ inline OpenedLayer numbered_layer(double shear = 0) {
     std::memcpy(source->data() + i * sizeof value, &value, sizeof value);
   }
   volume.source = source;
-  return {{volume}, std::make_shared<LayerDetails>()};
+  Layer layer{volume};
+  attach({&layer, 1}, {.id = new_data_id(), .volume = volume, .shown = {{layer, {.max = 1}}}});
+  return layer;
 }
 
 inline View numbered_view(double shear = 0) {

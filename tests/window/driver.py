@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import struct
 import subprocess
 import time
@@ -56,8 +57,10 @@ class Window:
         self.process = subprocess.Popen(list(map(str, command)), env=self.environment)
 
     def close(self) -> None:
+        """Leaves no view behind for the next window to offer."""
         self.process.kill()
         self.process.wait()
+        shutil.rmtree(Path(self.environment["XDG_STATE_HOME"], "voxloupe/recovery"), ignore_errors=True)
 
     def used(self, what: str) -> int:
         """A figure of /proc/PID/status, such as Threads, or VmRSS in bytes."""

@@ -7,6 +7,7 @@ import subprocess
 import numpy as np
 import pytest
 from driver import Launch
+from slow_disk import library
 from steps import finish, names
 
 # A driver that knows its version and no more.
@@ -40,12 +41,6 @@ __attribute__((constructor)) static void start(void) {
   pthread_create(&thread, 0, strike, getenv("TRIGGER"));
 }
 """
-
-
-def library(path, source):
-    command = ["cc", "-std=gnu11", "-shared", "-fPIC", "-o", path, "-xc", "-"]
-    subprocess.run(command, input=source, text=True, check=True)
-    return str(path)
 
 
 def run(*arguments, **environment):

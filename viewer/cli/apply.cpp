@@ -81,9 +81,9 @@ class Apply {
   void run() const {
     const Sampler sampler = view_flags_.apply(Sampler{.address = {Address::Clamp, Address::Clamp, Address::Clamp}});
     io::check_writable(output_);
-    auto starting = input_.start_engine();
-    Layer layer = input_.one_frame();
-    const std::unique_ptr<Engine> engine = starting.get();
+    const auto controller = input_.open(Purpose::Values);
+    Layer layer = input_.one_frame(*controller);
+    const std::shared_ptr<Engine> engine = controller->engine()->get();
     for (Operation operation : operations_) {
       if (auto* subtract = std::get_if<Subtract>(&operation)) {
         subtract->other = operand(subtract->other.volume.name);
@@ -98,8 +98,8 @@ class Apply {
   /// --frame and --channels hold for the other file too, where it has a choice.
   Layer operand(const std::string& path) const {
     Layer other{load_and_warn(path, further_options(path, input_.load_options())).volume};
-    if (other.volume.frames > 1) other.frame = input_.frame.value_or(0);
-    if (other.volume.layout.channels > 1) other.channels = input_.channels.value_or(Channels{});
+    if (other.volume.frames > 1) other.frame = input_.selection.frame.value_or(0);
+    if (other.volume.layout.channels > 1) other.channels = input_.selection.channels.value_or(Channels{});
     return other;
   }
 

@@ -2,6 +2,7 @@
 
 #include "core/scene/presets.hpp"
 #include "viewer/cli/input.hpp"
+#include "viewer/files/reading.hpp"
 
 namespace voxloupe {
 namespace {
@@ -69,10 +70,11 @@ class Info {
 
   void run() const {
     if (input_.backend.choice == BackendChoice::Cuda) choose_backend(input_.backend);
-    LoadedVolume loaded = input_.load();
-    const int frame = input_.frame.value_or(0);
-    if (frame > 0 || !loaded.statistics) loaded.statistics = compute_statistics(loaded.volume, frame);
-    const Layer layer{.volume = loaded.volume, .frame = frame, .channels = input_.channels.value_or(Channels{})};
+    LoadedVolume loaded = load_and_warn(input_.files.front(), input_.load_options());
+    const Layer layer{loaded.volume, input_.selection.frame.value_or(0),
+                      input_.selection.channels.value_or(Channels{})};
+    check_selection(layer);
+    if (layer.frame > 0 || !loaded.statistics) loaded.statistics = compute_statistics(loaded.volume, layer.frame);
     (json_ ? print_json : print_text)(loaded, shown_statistics(layer, complete_statistics(loaded)));
   }
 

@@ -16,9 +16,9 @@ class Measure {
   }
 
   void run() const {
-    auto engine = input_.start_engine();
-    const Layer layer = input_.one_frame();
-    const LevelSetSize size = measure_level_set(*engine.get(), layer, level_);
+    const auto controller = input_.open(Purpose::Values);
+    const Layer& layer = input_.one_frame(*controller);
+    const LevelSetSize size = measure_level_set(*controller->engine()->get(), layer, level_);
     const std::string& unit = layer.volume.geometry.unit;
     if (json_) {
       fmt::print("{{\"area\":{:.9g},\"volume\":{:.9g}}}\n", size.area, size.volume);

@@ -62,14 +62,12 @@ class Render {
     for (int frame = 0; !output_.empty() && frame < frames_.value_or(1); ++frame) {
       outputs.emplace_back(frames_ ? numbered(output_, frame).value_or(output_) : output_);
     }
-    input_.will_write(outputs);
-    const auto engine = input_.start_engine().share();
-    View view = input_.first_view(size_, [&]() -> Engine& { return *engine.get(); }).view;
-    input_.select(view);
+    const auto controller = input_.open(Purpose::Picture, outputs, size_);
+    View& view = controller->workspace().view;
     view_flags_.apply(view);
     if (reference_) view.style.marching = Marching::Plain;
     const RenderRequest request{view.scene, view.camera, view.style, view.plane, view.volume_size};
-    Engine& started = *engine.get();
+    Engine& started = *controller->engine()->get();
     const double prepare_ms = milliseconds_of([&] { prepare_render(started, request); });
     const FittedRender fitted = fit_render(started, request);
     if (!fitted.remark.empty()) warn(fmt::format("{}: {}", view.base().name, fitted.remark));

@@ -26,15 +26,17 @@ class Sample {
 
   void run() {
     if (points_.empty() == points_file_.empty()) misuse("give either --at X,Y,Z or --points P.npy");
-    if (!output_.empty()) input_.will_write({output_});
-    input_.refuse_if_replaced(points_file_);
+    std::vector<std::filesystem::path> outputs;
+    if (!output_.empty()) outputs.emplace_back(output_);
+    check_outputs(outputs, {&points_file_, 1});
     const Sampler sampler = view_flags_.apply(Sampler{});
     warn_about_address(sampler);
-    const auto engine = input_.start_engine().share();
-    const Layer layer = input_.plain_layer();
+    const auto controller = input_.open(Purpose::Values, outputs);
+    const Layer& layer = controller->view().scene.layers.front();
     const std::vector<glm::dvec3> points = points_.empty() ? load_points(points_file_) : points_;
-    input_.insist_on_gpu(*engine.get(), {{layer}, sampler});
-    const std::vector<float> values = sample_points(*engine.get(), layer, sampler, points);
+    Engine& engine = *controller->engine()->get();
+    input_.insist_on_gpu(engine, {{layer}, sampler});
+    const std::vector<float> values = sample_points(engine, layer, sampler, points);
     const std::size_t count = value_count(layer);
     if (!output_.empty()) {
       save_npy(output_, count == 1 ? std::vector{points.size()} : std::vector{points.size(), count}, values);
@@ -49,7 +51,7 @@ class Sample {
   Input input_;
   ViewFlags view_flags_;
   std::vector<glm::dvec3> points_;
-  std::string points_file_;
+  std::filesystem::path points_file_;
   std::string output_;
 };
 

@@ -23,43 +23,32 @@ class Slice {
   }
 
   void run() {
-    input_.will_write({output_});
-    const auto engine = input_.start_engine().share();
     const bool values = io::has_ending(output_, ".npy");
-    const SliceRequest request = edited(values && !is_view(input_.files.front()) ? plain_view() : shown_view(engine));
-    input_.insist_on_gpu(*engine.get(), request.scene);
+    // Values are the file's own: all channels, and filtered even where they look like labels.
+    const Purpose purpose = values && !is_view(input_.files.front()) ? Purpose::Values : Purpose::Picture;
+    const auto controller = input_.open(purpose, std::vector<std::filesystem::path>{output_}, size_);
+    const SliceRequest request = edited(controller->workspace());
+    Engine& engine = *controller->engine()->get();
+    input_.insist_on_gpu(engine, request.scene);
     if (values) {
       std::vector<std::size_t> shape{std::size_t(request.size.y), std::size_t(request.size.x)};
       if (const int count = value_count(request.scene.layers.front()); count > 1) shape.push_back(count);
-      save_npy(output_, shape, slice_values(*engine.get(), request));
+      save_npy(output_, shape, slice_values(engine, request));
       return;
     }
     std::vector<std::uint32_t> pixels(voxel_count({request.size, 1}));
-    draw_slice(*engine.get(), request, {pixels.data()});
+    draw_slice(engine, request, {pixels.data()});
     save_png(output_, request.size, pixels);
   }
 
  private:
-  /// Values are the file's own: all channels, and filtered even where they look like labels.
-  SavedView plain_view() const {
-    const Layer layer = input_.plain_layer();
-    const glm::ivec2 size = size_.value_or(kDefaultPictureSize);
-    return {{.scene = {{layer}}, .plane = fitted_plane(layer.volume, Space::Texel, 2, size), .slice_size = size}};
-  }
-
-  SavedView shown_view(const std::shared_future<std::unique_ptr<Engine>>& engine) const {
-    SavedView saved = input_.first_view(size_, [&]() -> Engine& { return *engine.get(); });
-    input_.select(saved.view);
-    return saved;
-  }
-
-  SliceRequest edited(SavedView saved) const {
-    View& view = saved.view;
+  SliceRequest edited(Workspace& workspace) const {
+    View& view = workspace.view;
     view_flags_.apply(view);
     // A picture of one row or column needs only one direction.
     const bool needs_plane = (view.slice_size.x > 1 && view.slice_size.y > 1) || view.slab.thickness > 0;
     if (needs_plane && !spans_a_plane(view.plane)) misuse("--x-delta and --y-delta must not be zero or parallel");
-    return {view.scene, view.plane, view.slab, view.slice_size, float(saved.line_width)};
+    return {view.scene, view.plane, view.slab, view.slice_size, float(workspace.line_width)};
   }
 
   Input input_;

@@ -5,7 +5,7 @@
 #include <charconv>
 
 #include "core/scene/color.hpp"
-#include "viewer/state/sheet.hpp"
+#include "viewer/state/export_page.hpp"
 
 namespace voxloupe {
 namespace {

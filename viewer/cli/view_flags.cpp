@@ -4,6 +4,7 @@
 
 #include "core/scene/presets.hpp"
 #include "viewer/cli/values.hpp"
+#include "viewer/state/data_set.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/render_modes.hpp"
 
@@ -62,8 +63,11 @@ Layer& image_layer(View& view) {
   return layer;
 }
 
+/// Only a command's saved view has not been counted, so the window's thread reads nothing here.
 Layer with_preset(Layer layer, Preset preset) {
-  apply_preset(layer, preset, shown_statistics(layer, quick_statistics(layer.volume, layer.frame)));
+  apply_preset(layer, preset,
+               layer.data->shown.empty() ? shown_statistics(layer, quick_statistics(layer.volume, layer.frame))
+                                         : statistics_of(layer));
   return layer;
 }
 

@@ -18,15 +18,9 @@ class Window {
   }
 
   void run() const {
-    run_window({.files = input_.files,
-                .load = input_.load_options(),
-                .backend = input_.backend,
-                .apply_flags =
-                    [this](View& view) {
-                      input_.select(view);
-                      view_flags_.apply(view);
-                    },
-                .listen = listen_});
+    OpenRequest first = input_.request();
+    first.adjust = [this](View& view) { view_flags_.apply(view); };
+    run_window({first, input_.backend, listen_});
   }
 
  private:

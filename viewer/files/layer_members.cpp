@@ -79,6 +79,7 @@ void step_members(Record& record, Recipe::Step& step, const MovePath& move) {
 void recipe_members(Record& record, Recipe& recipe, const MovePath& move) {
   placed_file(record, recipe.file, move);
   record.number("frame", recipe.frame, kIndex);
+  if (record.takes("checksum", !recipe.checksum.empty())) record.text("checksum", recipe.checksum);
   record.list("steps", recipe.steps, [&](Record& inner, Recipe::Step& step) { step_members(inner, step, move); });
 }
 
@@ -129,21 +130,21 @@ void sampler_members(Record& record, Sampler& sampler) {
   record.number("border", sampler.border);
 }
 
-void layer_members(Record& record, OpenedLayer& opened, const MovePath& move) {
-  LayerDetails details;
-  if (opened.details) details = {.file = opened.details->file, .recipe = opened.details->recipe};
-  if (record.takes("result", details.recipe.has_value())) {
-    Recipe recipe = details.recipe.value_or(Recipe{});
+void layer_members(Record& record, Layer& layer, const MovePath& move) {
+  DataSet data;
+  if (layer.data) data = {.file = layer.data->file, .recipe = layer.data->recipe};
+  if (record.takes("result", data.recipe.has_value())) {
+    Recipe recipe = data.recipe.value_or(Recipe{});
     record.object("result", [&](Record& inner) {
       recipe_members(inner, recipe, move);
       inner.check("steps", !recipe.steps.empty(), "a list of one operation or more");
     });
-    details = {.file = recipe.file, .recipe = recipe};
+    data = {.file = recipe.file, .recipe = recipe};
   } else {
-    placed_file(record, details.file, move);
+    placed_file(record, data.file, move);
   }
-  opened.details = std::make_shared<LayerDetails>(std::move(details));
-  look_members(record, opened.layer);
+  layer.data = std::make_shared<DataSet>(std::move(data));
+  look_members(record, layer);
 }
 
 }  // namespace voxloupe

@@ -1,6 +1,7 @@
 #include "viewer/files/results.hpp"
 
 #include "core/engine/operations.hpp"
+#include "core/io/checksum.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/state/compare.hpp"
 
@@ -9,56 +10,85 @@ namespace {
 
 constexpr const char* kResultFormat = "Result of field operations";
 
-/// The volume after all the steps. `recipe` gets the names of its operands.
-Layer follow_recipe(Engine& engine, Recipe& recipe, const Progress& progress) {
-  const Progress silent{progress.stop};
-  Layer layer{load_volume(recipe.file.path, recipe.file.options, silent).volume, recipe.frame};
+/// The volume after all the steps. `recipe` gets the names of its operands, and the checksums that its files have now.
+Layer follow_recipe(Engine& engine, Recipe& recipe, DataSet& result, const std::stop_token& stop) {
+  const LoadedVolume loaded = load_volume(recipe.file.path, recipe.file.options, {stop});
+  for (const auto* files : {&loaded.origin.parts, &loaded.origin.slices}) {
+    std::ranges::copy(*files, std::back_inserter(result.origin.parts));
+  }
+  Layer layer{loaded.volume, recipe.frame};
+  check_selection(layer);
+  const std::string stored = std::exchange(recipe.checksum, voxel_checksum(layer.volume, layer.frame, {stop}));
+  if (!stored.empty() && stored != recipe.checksum) {
+    result.notes.push_back({fmt::format("Its source {} has changed since the view was saved. The steps were applied to "
+                                        "what that file holds now, so this is not the result that was saved.",
+                                        layer.volume.name),
+                            true});
+  }
   for (Recipe::Step& step : recipe.steps) {
     layer.channels = step.channels;
     check_selection(layer);
     Operation operation = step.operation;
     if (auto* subtract = std::get_if<Subtract>(&operation)) {
       if (!step.operand) fail("{}: a subtraction does not say what it takes away", layer.volume.name);
-      Recipe operand = *step.operand;
-      Layer other = follow_recipe(engine, operand, silent);
+      const auto operand = std::make_shared<Recipe>(*step.operand);
+      Layer other = follow_recipe(engine, *operand, result, stop);
+      step.operand = operand;
       other.channels = subtract->other.channels;
       check_selection(other);
       std::get<Subtract>(step.operation).other.volume.name = other.volume.name;
       subtract->other = std::move(other);
     }
-    layer = {apply_operation(engine, layer, step.sampler, operation, progress.stop)};
+    layer = {apply_operation(engine, layer, step.sampler, operation, stop)};
   }
   return layer;
 }
 
-OpenedLayer opened_result(const Layer& source, Volume volume, const Recipe& recipe, const Progress& progress) {
-  auto details = std::make_shared<LayerDetails>();
-  details->file = recipe.file;
-  details->format = kResultFormat;
-  details->file_type = name_of(volume.layout.type);
-  details->statistics = compute_statistics(volume, 0, progress);
-  details->recipe = recipe;
+/// Where an operation reads a file's own voxels, notes their checksum in their recipe.
+void add_checksum(Recipe& recipe, const Layer& input, const std::stop_token& stop) {
+  if (input.data->recipe || input.data->is_pushed()) return;
+  recipe.checksum = voxel_checksum(input.volume, input.frame, {stop});
+}
+
+/// Completes a result that has its voxels, and returns its first picture.
+Layer describe_result(DataSet& result, const Recipe& recipe, const Layer& source, const Progress& progress) {
+  result.recipe = recipe;
+  result.format = kResultFormat;
+  result.file_type = name_of(result.volume.layout.type);
   for (const Recipe::Step& step : recipe.steps) {
-    details->notes.push_back(
+    result.notes.push_back(
         {fmt::format("{}, with address mode {}", describe(step.operation), address_label(step.sampler.address))});
   }
-  return {result_layer(source, recipe.steps.back().operation, std::move(volume), details->statistics), details};
+  Statistics statistics = compute_statistics(result.volume, 0, progress);
+  Layer layer = result_layer(source, recipe.steps.back().operation, result.volume, statistics);
+  result.shown.emplace_back(layer, std::move(statistics));
+  return layer;
 }
 
 }  // namespace
 
-OpenedLayer make_result(Engine& engine, const OperationOrder& order, const Progress& progress) {
-  const Layer& source = order.source.layer;
-  const Sampler& sampler = order.recipe.steps.back().sampler;
-  return opened_result(source, apply_operation(engine, source, sampler, order.operation, progress.stop), order.recipe,
-                       progress);
+Layer make_result(Engine& engine, const Layer& source, const Sampler& sampler, const Operation& operation,
+                  const Progress& progress) {
+  DataSet result = planned_result(source, sampler, operation);
+  result.volume = apply_operation(engine, source, sampler, operation, progress.stop);
+  Recipe recipe = result.recipe.value_or(Recipe{});
+  add_checksum(recipe, source, progress.stop);
+  if (const auto* subtract = std::get_if<Subtract>(&operation)) {
+    const auto operand = std::make_shared<Recipe>(recipe_of(subtract->other));
+    add_checksum(*operand, subtract->other, progress.stop);
+    recipe.steps.back().operand = operand;
+  }
+  Layer layer = describe_result(result, recipe, source, progress);
+  attach({&layer, 1}, std::move(result));
+  return layer;
 }
 
-OpenedLayer remake_result(Engine& engine, const Recipe& recipe, const Progress& progress) {
+DataSet remake_result(Engine& engine, Recipe recipe, const Progress& progress) {
   if (recipe.steps.empty()) fail("{}: a result needs at least one operation", recipe.file.path.string());
-  Recipe named = recipe;
-  Volume volume = follow_recipe(engine, named, progress).volume;
-  return opened_result({}, std::move(volume), named, progress);
+  DataSet result{.id = new_data_id(), .file = recipe.file};
+  result.volume = follow_recipe(engine, recipe, result, progress.stop).volume;
+  describe_result(result, recipe, {}, progress);
+  return result;
 }
 
 }  // namespace voxloupe

@@ -6,12 +6,14 @@
 
 namespace voxloupe {
 
-// Layers that field operations make. These take long, and belong in a job.
+// Layers that field operations make. These take long, and belong in a task.
 
-OpenedLayer make_result(Engine& engine, const OperationOrder& order, const Progress& progress);
+/// A Subtract's `other` is a layer of the view.
+Layer make_result(Engine& engine, const Layer& source, const Sampler& sampler, const Operation& operation,
+                  const Progress& progress);
 
-/// Reads a recipe's files and does its steps again. The details hold the recipe; how the layer looks is left to the
-/// caller.
-OpenedLayer remake_result(Engine& engine, const Recipe& recipe, const Progress& progress);
+/// Reads a recipe's files and does its steps again. A file whose voxels differ from those that the steps began with
+/// gives the result a warning. How the layer looks is left to the caller.
+DataSet remake_result(Engine& engine, Recipe recipe, const Progress& progress);
 
 }  // namespace voxloupe

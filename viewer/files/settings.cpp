@@ -23,15 +23,7 @@ struct StoredSettings {
   }
 };
 
-/// Empty where the environment names neither a state folder nor a home.
-std::filesystem::path settings_path() {
-  // The XDG specification has relative paths ignored.
-  const char* state = std::getenv("XDG_STATE_HOME");
-  if (state != nullptr && *state == '/') return std::filesystem::path(state) / "voxloupe/window.json";
-  const char* home = std::getenv("HOME");
-  if (home != nullptr && *home == '/') return std::filesystem::path(home) / ".local/state/voxloupe/window.json";
-  return {};
-}
+std::filesystem::path settings_path() { return state_folder().empty() ? "" : state_folder() / "window.json"; }
 
 /// Throws Error where the file is there but cannot be read.
 StoredSettings stored_settings() {
@@ -53,6 +45,20 @@ std::filesystem::path set_aside(const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+std::filesystem::path state_folder() {
+  // The XDG specification has relative paths ignored.
+  const char* state = std::getenv("XDG_STATE_HOME");
+  if (state != nullptr && *state == '/') return std::filesystem::path(state) / "voxloupe";
+  const char* home = std::getenv("HOME");
+  if (home != nullptr && *home == '/') return std::filesystem::path(home) / ".local/state/voxloupe";
+  return {};
+}
+
+void create_state_folder() {
+  // The names of scans often hold those of patients.
+  if (create_directories(state_folder())) permissions(state_folder(), std::filesystem::perms::owner_all);
+}
 
 void Settings::add_recent(FileRequest file) {
   if (!Record::can_hold(file.path.string())) return;
@@ -92,10 +98,7 @@ void remember(const std::function<void(Settings&)>& edit) {
     StoredSettings stored = stored_settings();
     if (path.empty() || stored.version > kSettingsVersion) return;
     edit(stored.settings);
-    if (std::filesystem::create_directories(path.parent_path())) {
-      // The names of scans often hold those of patients.
-      std::filesystem::permissions(path.parent_path(), std::filesystem::perms::owner_all);
-    }
+    create_state_folder();
     save_text(path, Record::write([&](Record& record) { stored.members(record); }));
   } catch (const std::runtime_error&) {
     return;

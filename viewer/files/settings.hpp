@@ -13,7 +13,11 @@ struct Settings {
   void add_recent(FileRequest file);
 };
 
-// They are kept in the XDG state folder.
+/// The XDG state folder of voxloupe, which holds the settings. Empty where the environment names neither one nor a
+/// home.
+std::filesystem::path state_folder();
+/// Makes it, for its owner alone, unless it is there.
+void create_state_folder();
 
 /// The defaults, where the file is absent, damaged or of a newer version.
 Settings remembered();

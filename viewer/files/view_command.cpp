@@ -94,24 +94,28 @@ void add_look(Words& words, Layer& layer, const Layer& wanted, const Statistics&
 /// Returns whether files and flags give these layers.
 bool add_layer_words(Words& words, const View& view, bool in_3d) {
   std::vector<Layer> given;
-  for (std::size_t i = 0; i < view.details.size(); ++i) {
-    const LayerDetails& details = *view.details[i];
+  const LoadOptions& first = view.scene.layers.front().data->file.options;
+  for (std::size_t i = 0; i < view.scene.layers.size(); ++i) {
     const Layer& wanted = view.scene.layers[i];
+    const DataSet& data = *wanted.data;
     // Only with one channel, and one frame that is not large, are a layer's statistics sure to be those that the
     // command would take.
     const bool plain = wanted.volume.layout.channels == 1 && wanted.volume.frames == 1 &&
                        wanted.volume.layout.frame_bytes() <= kLargeBytes && wanted.channels == Channels{} &&
-                       !details.recipe;
-    const LoadOptions& first = view.details.front()->file.options;
-    if (!plain || (i > 0 && details.file.options != further_options(details.file.path, first))) return false;
-    words.text += " " + shell_word(details.file.path.string());
-    Layer& layer = given.emplace_back(first_layers(wanted.volume, 0, details.statistics, i > 0).front().first);
+                       !data.recipe;
+    if (!plain || data.overlay != (i > 0) || (i > 0 && data.file.options != further_options(data.file.path, first)))
+      return false;
+    words.text += " " + shell_word(data.file.path.string());
+    Layer& layer = given.emplace_back(data.shown_as(wanted.channels).look);
+    layer.volume = wanted.volume;
+    layer.id = wanted.id;
+    layer.data = wanted.data;
     layer.mode = wanted.mode;  // add_modes says it
     if (!in_3d || view.style.mode_of(wanted) != RenderMode::Dvr) layer.transfer = wanted.transfer;
     if (!in_3d || view.style.mode_of(wanted) != RenderMode::Iso) layer.level = wanted.level;
   }
-  add_reading(words, view.details.front()->file.options);
-  add_look(words, given.front(), view.scene.layers.front(), view.details.front()->statistics);
+  add_reading(words, first);
+  add_look(words, given.front(), view.scene.layers.front(), statistics_of(view.scene.layers.front()));
   if (const LayerStyle style = view.scene.layers.back().style; std::exchange(given.back().style, style) != style) {
     words.add("--style", name_of(style));
   }
@@ -188,14 +192,15 @@ std::optional<std::string> as_flags(const SavedView& saved, bool in_3d) {
   return words.text;
 }
 
-/// The layers of `scene` that count, with the details that `whole` has for them.
+/// A view of the layers of `scene` that count, over the background of `whole`.
 View with_scene(const View& whole, const Scene& scene) {
   View view{.scene = {{}, scene.sampler, whole.scene.background}};
   for (const Layer& layer : scene.layers) {
-    if (!layer.visible && !view.empty()) continue;
-    const auto& all = whole.scene.layers;
-    view.scene.layers.push_back(layer);
-    view.details.push_back(whole.details.at(std::ranges::find(all, layer.volume, &Layer::volume) - all.begin()));
+    if (layer.data->needs_snapshot() && (layer.visible || view.empty())) {
+      fail("No command can read {}, since no file has {}. Save the view, which keeps its voxels, and draw that.",
+           layer.data->is_pushed() ? "a live layer" : layer.volume.name, layer.data->recipe ? "its source" : "it");
+    }
+    if (layer.visible || view.empty()) view.scene.layers.push_back(layer);
   }
   return view;
 }

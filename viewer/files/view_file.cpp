@@ -1,7 +1,6 @@
 #include "viewer/files/view_file.hpp"
 
 #include "core/io/paths.hpp"
-#include "core/io/save.hpp"
 #include "viewer/files/file_members.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/files/view_members.hpp"
@@ -55,16 +54,14 @@ SavedView read_view(const path& argument) {
 
 std::string view_name(const path& argument) { return is_inline_view(argument) ? "the view" : argument.string(); }
 
-void save_view(const path& file, const SavedView& saved) {
-  std::string text;
+std::string view_file_text(const path& file, const SavedView& saved) {
   try {
     const path folder = real_folder(file);
     const auto relative = [&](const path& held) { return held.is_absolute() ? held.lexically_relative(folder) : held; };
-    text = view_text(saved, relative, false);
+    return view_text(saved, relative, false);
   } catch (const std::runtime_error& error) {
     fail("{}: the view cannot be saved: {}", file.string(), error.what());
   }
-  save_text(file, text);
 }
 
 std::string inline_view(const SavedView& saved) { return view_text(saved, std::identity(), true); }

@@ -5,8 +5,8 @@
 
 namespace voxloupe {
 
-/// What a view file holds. Once it is read, each layer has details that say where it comes from, but no voxels: see
-/// load_layers.
+/// What a view file holds. Once it is read, each layer has a data set that says where it comes from, but no voxels:
+/// see open_view.
 struct SavedView {
   View view;
   double line_width = 1;                   // of contours and outlines, in pixels of a picture of the view's slice_size
@@ -24,8 +24,8 @@ std::string view_name(const std::filesystem::path& argument);
 /// An Error's message names the file and the cause.
 SavedView read_view(const std::filesystem::path& argument);
 
-/// With paths relative to the file.
-void save_view(const std::filesystem::path& path, const SavedView& saved);
+/// What to write to a file, with paths relative to it.
+std::string view_file_text(const std::filesystem::path& path, const SavedView& saved);
 
 /// On one line, and with absolute paths.
 std::string inline_view(const SavedView& saved);

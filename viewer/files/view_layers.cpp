@@ -1,77 +1,72 @@
 #include "viewer/files/view_layers.hpp"
 
-#include <algorithm>
-#include <list>
-
-#include "core/scene/presets.hpp"
+#include "viewer/files/first_picture.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/files/results.hpp"
 
 namespace voxloupe {
 namespace {
 
-/// The files of one view. Layers of the same file share its voxels.
-class ViewFiles {
- public:
-  ViewFiles(bool for_window, std::vector<std::string>& warnings) : for_window_(for_window), warnings_(warnings) {}
-
-  std::shared_ptr<LayerDetails> fill(Layer& layer, const FileRequest& file, const Progress& progress) {
-    const LoadedVolume& loaded = read(file, progress);
-    layer.volume = loaded.volume;
-    check_selection(layer);
-    LayerDetails details{file, loaded.format, loaded.file_type, loaded.notes};
-    details.origin = loaded.origin;
-    if (for_window_ && loaded.statistics) {
-      details.statistics = shown_statistics({loaded.volume, 0, layer.channels}, *loaded.statistics, {progress.stop});
-    }
-    return std::make_shared<LayerDetails>(std::move(details));
+/// `layers` are all that show the file, and the first is where the file first appears in the view.
+DataSet read_for(std::span<Layer* const> layers, bool overlay, bool for_window, const Progress& progress) {
+  const FileRequest& file = layers.front()->data->file;
+  LoadedVolume loaded = load_volume(file.path, file.options, stage(progress, 0, 0.5));
+  if (!for_window) return data_set_of(loaded, file, overlay);
+  keep_in_memory(loaded.volume, stage(progress, 0.5, 0.8));
+  check_frame(loaded.volume, layers.front()->frame);
+  const Progress counting = stage(progress, 0.8, 1);
+  if (const int frame = layers.front()->frame; frame > 0) {
+    loaded.statistics = quick_statistics(loaded.volume, frame, counting);
   }
-
- private:
-  const LoadedVolume& read(const FileRequest& file, const Progress& progress) {
-    for (const auto& [earlier, loaded] : read_) {
-      if (earlier.path == file.path && earlier.options == file.options) return loaded;
-    }
-    LoadedVolume loaded = load_volume(file.path, file.options, stage(progress, 0, 0.5));
-    if (for_window_) {
-      keep_in_memory(loaded.volume, stage(progress, 0.5, 0.8));
-      complete_statistics(loaded, stage(progress, 0.8, 1));
-    }
-    for (const Note& note : loaded.notes) {
-      if (note.warning) warnings_.push_back(fmt::format("{}: {}", loaded.volume.name, note.text));
-    }
-    return read_.emplace_back(file, std::move(loaded)).second;
+  const Statistics& whole = complete_statistics(loaded, counting);
+  DataSet data = data_set_of(loaded, file, overlay);
+  for (Layer* layer : layers) {
+    layer->volume = loaded.volume;
+    check_selection(*layer);
+    if (data.find_shown(layer->channels) == nullptr)
+      data.set_shown(count_shown(*layer, whole, overlay, {progress.stop}));
   }
+  return data;
+}
 
-  bool for_window_;
-  std::vector<std::string>& warnings_;
-  std::list<std::pair<FileRequest, LoadedVolume>> read_;
-};
+/// Gives a layer its data set, and with it the later layers of the same file.
+void fill_layer(SavedView& saved, std::size_t index, SharedEngine& engine, bool for_window, const Progress& progress) {
+  std::vector<Layer>& all = saved.view.scene.layers;
+  const std::shared_ptr<const DataSet> named = all[index].data;
+  std::vector<Layer*> layers{&all[index]};
+  for (Layer& later : std::span(all).subspan(index + 1)) {
+    if (!named->recipe && !later.data->recipe && later.data->file == named->file) layers.push_back(&later);
+  }
+  const auto data =
+      std::make_shared<const DataSet>(named->recipe ? remake_result(*engine.get(), *named->recipe, progress)
+                                                    : read_for(layers, index > 0, for_window, progress));
+  for (Layer* layer : layers) {
+    layer->id = new_layer_id();
+    layer->volume = data->volume;
+    layer->data = data;
+    check_selection(*layer);
+  }
+  for (const Note& note : data->notes) {
+    if (note.warning) saved.warnings.push_back(fmt::format("{}: {}", data->volume.name, note.text));
+  }
+}
 
 }  // namespace
 
-SavedView open_view(const std::filesystem::path& argument, const std::function<Engine&()>& engine, bool for_window,
+SavedView open_view(const std::filesystem::path& argument, SharedEngine& engine, bool for_window,
                     const Progress& progress) {
   SavedView saved = read_view(argument);
   View& view = saved.view;
-  ViewFiles files(for_window, saved.warnings);
-  const auto count = double(view.details.size());
+  const auto count = double(view.scene.layers.size());
   try {
-    for (std::size_t i = 0; i < view.details.size(); ++i) {
-      const Progress share = stage(progress, double(i) / count, double(i + 1) / count);
-      Layer& layer = view.scene.layers[i];
-      if (const std::optional<Recipe> recipe = view.details[i]->recipe) {
-        const OpenedLayer result = remake_result(engine(), *recipe, share);
-        layer.volume = result.layer.volume;
-        view.details[i] = result.details;
-        check_selection(layer);
-      } else {
-        view.details[i] = files.fill(layer, view.details[i]->file, share);
-      }
+    for (std::size_t i = 0; i < view.scene.layers.size(); ++i) {
+      if (view.scene.layers[i].volume.source) continue;
+      fill_layer(saved, i, engine, for_window, stage(progress, double(i) / count, double(i + 1) / count));
     }
   } catch (const Error& error) {
     fail("{}: {}", view_name(argument), error.what());
   }
+  link_results(view);
   if (!saved.arrangement) {
     view.crosshair = transform_point(world_from_space(view.base(), view.scene.sampler.space), view.plane.center);
   }

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/engine/engine.hpp"
+#include "core/engine/shared_engine.hpp"
 #include "viewer/files/view_file.hpp"
 
 namespace voxloupe {
 
 /// Reads the view that a FILE argument names, and gives its layers their voxels. Each file is read once, and results
-/// are made again. `for_window` also copies the voxels into memory, and takes their statistics.
-SavedView open_view(const std::filesystem::path& argument, const std::function<Engine&()>& engine, bool for_window,
+/// are made again. `for_window` also copies the voxels into memory, and counts their values.
+SavedView open_view(const std::filesystem::path& argument, SharedEngine& engine, bool for_window,
                     const Progress& progress = {});
 
 }  // namespace voxloupe

@@ -22,15 +22,9 @@ void heading_members(Record& record) {
 }
 
 void layer_list(Record& record, View& view, const MovePath& move) {
-  std::vector<OpenedLayer> layers(view.details.size());
-  for (std::size_t i = 0; i < layers.size(); ++i) layers[i] = {view.scene.layers[i], view.details[i]};
-  record.list("layers", layers, [&](Record& inner, OpenedLayer& layer) { layer_members(inner, layer, move); });
+  std::vector<Layer>& layers = view.scene.layers;
+  record.list("layers", layers, [&](Record& inner, Layer& layer) { layer_members(inner, layer, move); });
   record.check("layers", !layers.empty(), "a list of one layer or more");
-  if (!record.reading()) return;
-  for (const OpenedLayer& opened : layers) {
-    view.scene.layers.push_back(opened.layer);
-    view.details.push_back(opened.details);
-  }
   record.check("layers", visible_layer_count(view) <= kMaxLayers,
                fmt::format("a list in which at most {} are visible", kMaxLayers));
 }

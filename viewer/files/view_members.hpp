@@ -12,7 +12,7 @@ namespace voxloupe {
 using MovePath = std::function<std::filesystem::path(const std::filesystem::path&)>;
 
 void view_members(Record& record, SavedView& saved, const MovePath& move);
-void layer_members(Record& record, OpenedLayer& opened, const MovePath& move);
+void layer_members(Record& record, Layer& layer, const MovePath& move);
 void sampler_members(Record& record, Sampler& sampler);
 
 }  // namespace voxloupe

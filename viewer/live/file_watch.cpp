@@ -7,8 +7,10 @@
 #include "core/io/paths.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/failure.hpp"
+#include "viewer/files/first_picture.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/live/file_events.hpp"
+#include "viewer/live/prepare_ahead.hpp"
 
 namespace voxloupe {
 namespace {
@@ -30,31 +32,27 @@ void add_folders(const io::Path& folder, int depth, std::vector<io::Path>& folde
   }
 }
 
-bool has_unread_files(const std::vector<Note>& notes) {
-  return std::ranges::any_of(notes,
-                             [](const Note& note) { return note.text.starts_with("Files that cannot be read"); });
-}
+bool has_unread_files(const std::vector<Note>& notes) { return has_note(notes, Note::Kind::UnreadFiles); }
 
 }  // namespace
 
 class FileWatch::Reader {
  public:
-  Reader(FileWatch& owner, const LayerDetails& details, std::uint64_t revision, const CurrentEngine& engine,
-         void (*wake)(), const std::stop_token& stop)
+  Reader(FileWatch& owner, const DataSet& data, const std::stop_token& stop)
       : owner_(owner),
-        file_(details.file),
-        format_(details.format),
-        origin_(details.origin),
-        was_damaged_(has_unread_files(details.notes)),
-        revision_(revision),
-        engine_(engine),
-        wake_(wake),
+        file_(data.file),
+        format_(data.format),
+        origin_(data.origin),
+        overlay_(data.overlay),
+        was_damaged_(has_unread_files(data.notes)),
+        revision_(data.volume.revision),
         progress_{stop},
         waiter_(stop) {}
 
   void run(bool at_once) {
     is_folder_ = is_directory(file_.path);
     events_.watch(places());
+    tell([](News& news) { news.started = true; });
     forced_ = at_once;
     if (!at_once && !changed_since_read()) rest();
     while (true) {
@@ -180,9 +178,9 @@ class FileWatch::Reader {
   void publish(LoadedVolume& loaded) {
     loaded.volume.revision = ++revision_;
     was_damaged_ = has_unread_files(loaded.notes);
-    Renewal fresh{file_, loaded.volume, first_picture(loaded, file_, false, progress_)};
-    prepare_ahead(engine_, loaded.volume);
-    tell([&](News& news) { news = {std::move(fresh), "", true}; });
+    DataSet fresh = *first_picture(loaded, file_, overlay_, progress_).front().data;
+    prepare_ahead(*owner_.engine_, loaded.volume);
+    tell([&](News& news) { news = {std::move(fresh), "", true, true}; });
   }
 
   /// Wakes the window only for what it would show.
@@ -190,19 +188,18 @@ class FileWatch::Reader {
   void tell(const Edit& edit) {
     const std::scoped_lock lock(owner_.mutex_);
     News& news = owner_.news_;
-    const std::pair before(news.trouble, news.busy);
+    const std::tuple before(news.trouble, news.started, news.busy);
     edit(news);
-    if (news.renewal || before != std::pair(news.trouble, news.busy)) wake_();
+    if (news.fresh || before != std::tie(news.trouble, news.started, news.busy)) owner_.wake_();
   }
 
   FileWatch& owner_;
   FileRequest file_;
   std::string format_;
   Origin origin_;
+  bool overlay_;
   bool was_damaged_;
   std::uint64_t revision_;
-  const CurrentEngine& engine_;
-  void (*wake_)();
   Progress progress_;
   Waiter waiter_;
   FileEvents events_;
@@ -213,24 +210,34 @@ class FileWatch::Reader {
   bool behind_ = false;  // a change has been taken from the events, and not yet read
 };
 
-FileWatch::FileWatch(const OpenedLayer& opened, bool at_once, const CurrentEngine& engine, void (*wake)())
-    : thread_([=, this, &engine, details = opened.details,
-               revision = opened.layer.volume.revision](const std::stop_token& stop) {
-        try {
-          Reader(*this, *details, revision, engine, wake, stop).run(at_once);
-        } catch (const Cancelled&) {
-          return;
-        } catch (const std::exception& error) {
-          const std::scoped_lock lock(mutex_);
-          news_.trouble = fmt::format("{} is not watched: {}.", details->file.path.string(), sentence_of(error));
-          news_.busy = false;
-          wake();
-        }
-      }) {}
+FileWatch::FileWatch(std::shared_ptr<const DataSet> data, bool at_once, std::shared_ptr<const SharedEngine> engine,
+                     std::function<void()> wake)
+    : engine_(std::move(engine)), wake_(std::move(wake)) {
+  thread_ = std::jthread([this, data = std::move(data), at_once](const std::stop_token& stop) mutable {
+    watch(std::move(data), at_once, stop);
+  });
+}
+
+void FileWatch::watch(std::shared_ptr<const DataSet> data, bool at_once, const std::stop_token& stop) {
+  std::exception_ptr failure;  // it is put into words later, when there is memory for them
+  try {
+    Reader reader(*this, *data, stop);
+    data.reset();  // its voxels go with the first reload
+    reader.run(at_once);
+  } catch (const Cancelled&) {
+    return;
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+  }
+  const std::scoped_lock lock(mutex_);
+  news_.failure = std::move(failure);
+  wake_();
+}
 
 FileWatch::News FileWatch::take() {
   const std::scoped_lock lock(mutex_);
-  return {std::exchange(news_.renewal, std::nullopt), news_.trouble, news_.busy};
+  return {std::exchange(news_.fresh, std::nullopt), news_.trouble, news_.started, news_.busy,
+          std::exchange(news_.failure, nullptr)};
 }
 
 }  // namespace voxloupe

@@ -53,14 +53,14 @@ GpuVoxels::GpuVoxels(Backend& backend, const VoxelLayout& layout) : layout_(layo
   if (beside > 0) original_ = backend.allocate(beside);
 }
 
-std::shared_ptr<const VoxelSource> GpuVoxels::fill(Backend& backend, const Staging& staging) {
+std::shared_ptr<const VoxelSource> GpuVoxels::fill(Backend& backend, const SharedBuffer& buffer) {
   const VoxelLayout& texels = texture_->layout();
   const auto write = [&](const std::byte* from) {
     texture_->write(texels.box(), packed(from, texels.dims, texels.voxel_bytes()));
   };
 #if VOXLOUPE_HAS_CUDA
   if (original_) {
-    backend.copy(original_.get(), staging.data(), layout_.frame_bytes());
+    backend.copy(original_.get(), buffer.data(), layout_.frame_bytes());
     const Buffer converted = backend.allocate(texels.frame_bytes());
     const TexelConversion conversion{original_.get(),       converted.get(),  voxel_count(texels.dims),
                                      size_of(layout_.type), layout_.channels, texels.channels};
@@ -69,7 +69,7 @@ std::shared_ptr<const VoxelSource> GpuVoxels::fill(Backend& backend, const Stagi
     return std::make_shared<ConvertedSource>(backend, texture_, layout_, original_);
   }
 #endif
-  write(staging.data());
+  write(buffer.data());
   return std::make_shared<TextureSource>(backend, texture_, layout_.channels);
 }
 

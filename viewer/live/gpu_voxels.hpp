@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/live/staging.hpp"
+#include "viewer/live/shared_buffer.hpp"
 
 namespace voxloupe {
 
@@ -19,7 +19,7 @@ class GpuVoxels {
   /// Whether no volume and no cache holds it any more.
   bool is_unread() const { return texture_.use_count() == 1; }
   /// Returns a TextureSource, which reads back exactly what was given.
-  std::shared_ptr<const VoxelSource> fill(Backend& backend, const Staging& staging);
+  std::shared_ptr<const VoxelSource> fill(Backend& backend, const SharedBuffer& buffer);
 
  private:
   VoxelLayout layout_;

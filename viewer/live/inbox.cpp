@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 
 #include "core/support/failure.hpp"
 
@@ -19,8 +20,10 @@ double bytes_of(const Volume& volume) {
 
 }  // namespace
 
-Inbox::Inbox(const CurrentEngine& engine, void (*wake)())
-    : engine_(engine), wake_(wake), thread_([this](const std::stop_token& stop) { work(stop); }) {}
+Inbox::Inbox(std::shared_ptr<const SharedEngine> engine, std::function<void()> wake)
+    : engine_(std::move(engine)),
+      wake_(std::move(wake)),
+      thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
 void Inbox::admit(const Volume& volume) {
   // Under a stream of pushes there are three buffers to write into, and three or four volumes that are being read.
@@ -39,9 +42,8 @@ void Inbox::admit(const Volume& volume) {
 void Inbox::post(Parcel parcel, std::weak_ptr<const void> sender) {
   std::optional<Parcel> replaced;  // is freed outside the lock
   const std::scoped_lock lock(mutex_);
-  std::shared_ptr<Entry>& found = entries_[parcel.volume.name];
-  if (!found) found = std::make_shared<Entry>();
-  Entry& entry = *found;
+  if (!entries_.contains(parcel.volume.name)) entries_.emplace(parcel.volume.name, std::make_shared<Entry>());
+  Entry& entry = *entries_.at(parcel.volume.name);
   const Clock::time_point now = Clock::now();
   const bool after_pause = now - std::exchange(entry.posted, now) > kFeedPause;
   ++entry.counted;
@@ -50,7 +52,7 @@ void Inbox::post(Parcel parcel, std::weak_ptr<const void> sender) {
     entry.counted_from = now;
     entry.counted = 0;
   }
-  entry.feed.by_ipc = parcel.staging->place() == Staging::Place::Gpu;
+  entry.feed.by_ipc = parcel.buffer->place() == SharedBuffer::Place::Gpu;
   entry.sender = std::move(sender);
   entry.bytes = bytes_of(parcel.volume);
   if (!entry.latest) entry.turn = ++turns_;
@@ -59,14 +61,13 @@ void Inbox::post(Parcel parcel, std::weak_ptr<const void> sender) {
 }
 
 Inbox::Mail Inbox::collect(const std::set<std::string>& shown) {
-  std::vector<std::shared_ptr<Entry>> forgotten;  // are freed outside the lock
   const std::scoped_lock lock(mutex_);
-  Mail mail{.failures = std::exchange(failures_, {})};
+  Mail mail{.failure = std::exchange(failure_, {}).data()};
   for (auto at = entries_.begin(); at != entries_.end();) {
     Entry& entry = *at->second;
     const bool coming = entry.latest || entry.taking;
     if (!coming && !entry.arrival && !shown.contains(at->first)) {
-      forgotten.push_back(std::move(at->second));
+      mail.forgotten.push_back(at->second);
       at = entries_.erase(at);
       continue;
     }
@@ -76,7 +77,7 @@ Inbox::Mail Inbox::collect(const std::set<std::string>& shown) {
     mail.feeds[at++->first] = entry.feed;
     mail.busy |= coming;
   }
-  std::ranges::sort(mail.arrivals, {}, [](const Arrival& arrival) { return arrival.renewal.volume.revision; });
+  std::ranges::sort(mail.arrivals, {}, [](const Arrival& arrival) { return arrival.volume.revision; });
   if (mail.busy) changed_.notify_one();
   return mail;
 }
@@ -89,37 +90,52 @@ Inbox::Entry* Inbox::next() {
   return first;
 }
 
+void Inbox::report(const std::exception& error) noexcept {
+  const std::scoped_lock lock(mutex_);
+  std::snprintf(failure_.data(), failure_.size(), "%s", sentence_of(error));
+  wake_();
+}
+
+void Inbox::take_in(Entry& entry, std::unique_lock<std::mutex>& lock, const std::stop_token& stop) {
+  Parcel parcel = *std::exchange(entry.latest, std::nullopt);
+  parcel.volume.revision = ++revision_;
+  entry.taking = true;
+  lock.unlock();
+  std::optional<Arrival> arrival;
+  try {
+    arrival = entry.intake.take(std::move(parcel), *engine_, {stop});
+  } catch (const Cancelled&) {
+    arrival.reset();
+  } catch (const std::exception& error) {
+    report(error);
+  }
+  lock.lock();
+  entry.arrival = std::move(arrival);
+  entry.taking = false;
+  wake_();
+}
+
+void Inbox::trim(std::unique_lock<std::mutex>& lock) {
+  try {
+    const auto resting = entries_;
+    lock.unlock();
+    for (const auto& [name, entry] : resting) entry->intake.trim();
+  } catch (const std::bad_alloc&) {
+    if (lock) return;  // the next pause tries again
+  }
+  lock.lock();
+}
+
 void Inbox::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   const auto has_work = [&] { return next() != nullptr; };
   while (!stop.stop_requested()) {
-    if (!changed_.wait_for(lock, stop, kFeedPause, has_work)) {
-      auto resting = entries_;
-      lock.unlock();
-      for (const auto& [name, entry] : resting) entry->intake.trim();
-      resting.clear();
-      lock.lock();
+    if (changed_.wait_for(lock, stop, kFeedPause, has_work)) {
+      take_in(*next(), lock, stop);
+    } else {
+      trim(lock);
       changed_.wait(lock, stop, has_work);
-      continue;
     }
-    Entry& entry = *next();
-    Parcel parcel = *std::exchange(entry.latest, std::nullopt);
-    const std::string name = parcel.volume.name;
-    parcel.volume.revision = ++revision_;
-    entry.taking = true;
-    lock.unlock();
-    try {
-      Arrival arrival = entry.intake.take(std::move(parcel), engine_, {stop});
-      lock.lock();
-      entry.arrival = std::move(arrival);
-    } catch (const Cancelled&) {
-      lock.lock();
-    } catch (const std::exception& error) {
-      lock.lock();
-      failures_ = {fmt::format("{}: {}", name, sentence_of(error))};
-    }
-    entry.taking = false;
-    wake_();
   }
 }
 

@@ -18,24 +18,27 @@ class Inbox {
  public:
   struct Mail {
     std::vector<Arrival> arrivals;  // the earliest first
-    std::vector<std::string> failures;
+    std::string failure;            // the latest, if any
     std::map<std::string, Feed> feeds;
-    bool busy = false;  // more is on its way
+    std::vector<std::shared_ptr<const void>> forgotten;  // to be freed where that holds nobody up
+    bool busy = false;                                   // more is on its way
   };
 
   /// `wake` is called, from any thread, when there is mail.
-  Inbox(const CurrentEngine& engine, void (*wake)());
+  Inbox(std::shared_ptr<const SharedEngine> engine, std::function<void()> wake);
 
   /// Throws Error where there is no room for such a volume.
   void admit(const Volume& volume);
   /// The program counts as connected while `sender` lasts.
   void post(Parcel parcel, std::weak_ptr<const void> sender);
   void sender_left() const { wake_(); }
+  /// Has the window told why a push has failed. It needs no memory.
+  void report(const std::exception& error) noexcept;
 
   /// Forgets the names that are not `shown`, and have nothing on its way.
   Mail collect(const std::set<std::string>& shown);
 
-  std::shared_ptr<Engine> engine() const { return engine_.get(); }
+  std::shared_ptr<Engine> engine() const { return engine_->started(); }
 
  private:
   struct Entry {
@@ -54,13 +57,15 @@ class Inbox {
 
   Entry* next();
   void work(const std::stop_token& stop);
+  void take_in(Entry& entry, std::unique_lock<std::mutex>& lock, const std::stop_token& stop);
+  void trim(std::unique_lock<std::mutex>& lock);
 
-  const CurrentEngine& engine_;
-  void (*wake_)();
+  std::shared_ptr<const SharedEngine> engine_;
+  std::function<void()> wake_;
   std::mutex mutex_;  // for all from here to the thread
   std::condition_variable_any changed_;
   std::map<std::string, std::shared_ptr<Entry>> entries_;
-  std::vector<std::string> failures_;
+  std::array<char, 256> failure_{};
   std::uint64_t turns_ = 0;
   std::uint64_t revision_ = 0;
   std::jthread thread_;

@@ -4,8 +4,20 @@
 #include <functional>
 
 #include "core/volume/memory_source.hpp"
+#include "viewer/files/first_picture.hpp"
+#include "viewer/live/prepare_ahead.hpp"
 
 namespace voxloupe {
+namespace {
+
+Layer without_voxels(Layer layer) {
+  DataSet data = *layer.data;
+  data.volume.source.reset();
+  attach({&layer, 1}, std::move(data));
+  return layer;
+}
+
+}  // namespace
 
 /// Null for voxels that do not suit the GPU, or that it has no room for.
 std::shared_ptr<const VoxelSource> Intake::onto_gpu(const Parcel& parcel, const std::shared_ptr<Engine>& engine) {
@@ -18,36 +30,36 @@ std::shared_ptr<const VoxelSource> Intake::onto_gpu(const Parcel& parcel, const 
   try {
     const auto spare = std::ranges::find_if(versions_, &GpuVoxels::is_unread);
     GpuVoxels& next = spare != versions_.end() ? *spare : versions_.emplace_back(engine->backend(), layout);
-    return next.fill(engine->backend(), *parcel.staging);
+    return next.fill(engine->backend(), *parcel.buffer);
   } catch (const Error&) {
     return nullptr;
   }
 }
 
-Arrival Intake::take(Parcel parcel, const CurrentEngine& engine, const Progress& progress) {
+Arrival Intake::take(Parcel parcel, const SharedEngine& engine, const Progress& progress) {
   Volume& volume = parcel.volume;
-  volume.source = onto_gpu(parcel, engine.get());
+  volume.source = onto_gpu(parcel, engine.started());
   const bool on_gpu = volume.source != nullptr;
   if (!on_gpu) {
     auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);
     try {
-      parcel.staging->copy_to_host(memory->data(), volume.layout.frame_bytes() * volume.frames);
+      parcel.buffer->copy_to_host(memory->data(), volume.layout.frame_bytes() * volume.frames);
     } catch (const Error&) {
       throw Cancelled();  // the GPU has failed, which the window tells
     }
     volume.source = std::move(memory);
   }
-  parcel.staging.reset();
+  parcel.buffer.reset();
   if (!on_gpu) prepare_ahead(engine, volume);
 
   const FileRequest file = live_file(volume.name);
-  if (!first_.details || first_.layer.volume.layout != volume.layout) {
+  if (!alone_.data || alone_.volume.layout != volume.layout) {
     LoadedVolume loaded{volume, "Live", std::string(name_of(volume.layout.type))};
-    first_as_overlay_ = first_picture(loaded, file, true, progress).front();
-    first_ = first_picture(loaded, file, false, progress).front();
-    first_.layer.volume.source = first_as_overlay_.layer.volume.source = nullptr;
+    Layer as_overlay = without_voxels(first_picture(loaded, file, true, progress).front());
+    alone_ = without_voxels(first_picture(loaded, file, false, progress).front());
+    as_overlay_ = std::move(as_overlay);
   }
-  return {{file, volume, {first_}}, first_as_overlay_, owner_, on_gpu};
+  return {volume, alone_, as_overlay_, owner_, on_gpu};
 }
 
 void Intake::trim() {

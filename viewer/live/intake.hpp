@@ -1,27 +1,30 @@
 #pragma once
 
-#include "viewer/live/first_picture.hpp"
+#include "core/engine/shared_engine.hpp"
 #include "viewer/live/gpu_voxels.hpp"
+#include "viewer/state/data_set.hpp"
 
 namespace voxloupe {
 
 /// Voxels that a program has finished copying.
 struct Parcel {
   Volume volume;  // without a source
-  std::shared_ptr<const Staging> staging;
+  std::shared_ptr<const SharedBuffer> buffer;
 };
 
 struct Arrival {
-  Renewal renewal;
-  OpenedLayer as_overlay;  // the first picture over other layers
+  Volume volume;  // its revision is new
+  // First pictures of these voxels, or of earlier ones of the same layout, alone and over other layers. Neither they
+  // nor their data sets hold voxels.
+  Layer alone, as_overlay;
   std::weak_ptr<Engine> engine;
   bool on_gpu = false;  // only a texture of `engine` has the voxels
 };
 
-/// Turns the parcels of one name into volumes of their own, so that their staging memory can be used again.
+/// Turns the parcels of one name into volumes of their own, so that their shared buffers can be used again.
 class Intake {
  public:
-  Arrival take(Parcel parcel, const CurrentEngine& engine, const Progress& progress);
+  Arrival take(Parcel parcel, const SharedEngine& engine, const Progress& progress);
   /// Frees the textures that nothing reads.
   void trim();
 
@@ -30,7 +33,7 @@ class Intake {
 
   std::weak_ptr<Engine> owner_;  // of the versions
   std::vector<GpuVoxels> versions_;
-  OpenedLayer first_, first_as_overlay_;  // without voxels
+  Layer alone_, as_overlay_;
 };
 
 }  // namespace voxloupe

@@ -27,17 +27,28 @@ void make_private_folder(const io::Path& folder) {
 }
 
 struct Program {
+  io::Descriptor socket;  // the thread's own, once that has started
   std::atomic<Clock::time_point> heard{};
   std::atomic<bool> left = false;
   std::jthread thread;  // last, so that it is joined before the rest goes
 };
 
-void attend(Program& program, io::Descriptor socket, Inbox& inbox) {
-  program.thread = std::jthread([&program, &inbox, held = std::move(socket)](const std::stop_token& stop) {
-    serve_program(held.get(), inbox, stop, [&] { program.heard = Clock::now(); });
-    program.left = true;
-    if (program.heard.load() != Clock::time_point{}) inbox.sender_left();
-  });
+/// Takes the socket, unless it throws.
+void attend(std::list<Program>& programs, io::Descriptor& socket, Inbox& inbox) {
+  Program& program = programs.emplace_back();
+  program.socket = std::move(socket);
+  try {
+    program.thread = std::jthread([&program, &inbox](const std::stop_token& stop) {
+      serve_program(program.socket.get(), inbox, stop, [&] { program.heard = Clock::now(); });
+      program.socket = io::Descriptor();
+      program.left = true;
+      if (program.heard.load() != Clock::time_point{}) inbox.sender_left();
+    });
+  } catch (const std::exception&) {
+    socket = std::move(program.socket);
+    programs.pop_back();
+    throw;
+  }
 }
 
 }  // namespace
@@ -60,7 +71,10 @@ Listener::Listener(Inbox& inbox) : path_(live::detail::socket_path()) {
   thread_ = std::jthread([this, &inbox](const std::stop_token& stop) {
     try {
       accept_programs(inbox, stop);
-    } catch (const std::exception&) {
+    } catch (const Cancelled&) {
+      return;
+    } catch (const std::exception& error) {
+      inbox.report(error);
       shutdown(socket_.get(), SHUT_RDWR);  // so that programs are turned away, and not kept waiting
     }
   });
@@ -80,7 +94,12 @@ void Listener::accept_programs(Inbox& inbox, const std::stop_token& stop) {
     if (programs.size() == kMostPrograms) {
       programs.erase(std::ranges::min_element(programs, {}, [](const Program& one) { return one.heard.load(); }));
     }
-    attend(programs.emplace_back(), std::move(socket), inbox);
+    try {
+      attend(programs, socket, inbox);
+    } catch (const std::exception& error) {
+      inbox.report(error);
+      turn_away(socket.get(), error);
+    }
   }
 }
 

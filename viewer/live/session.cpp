@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/io/placement.hpp"
+#include "core/support/failure.hpp"
 #include "viewer/live/waiter.hpp"
 #include "voxloupe/live.hpp"
 
@@ -11,7 +12,7 @@ namespace voxloupe {
 namespace {
 
 namespace wire = live::detail;
-using Place = Staging::Place;
+using Place = SharedBuffer::Place;
 
 constexpr std::uint32_t kMostChannels = 4096;
 constexpr std::chrono::seconds kBufferLife{10};  // without use, while the program pushes into others
@@ -57,6 +58,15 @@ bool send_reply(int socket, const void* bytes, std::size_t length, int file = -1
   return sendmsg(socket, &message, MSG_NOSIGNAL | MSG_DONTWAIT) >= 0;
 }
 
+void send_refusal(int socket, const std::exception& cause) noexcept {
+  struct {
+    wire::Head head = wire::head(wire::Kind::Refusal);
+    std::array<char, 512> reason{};
+  } refusal;
+  const std::size_t length = std::string_view(sentence_of(cause)).copy(refusal.reason.data(), refusal.reason.size());
+  send_reply(socket, &refusal, sizeof refusal.head + length);
+}
+
 class ProgramSession {
  public:
   ProgramSession(int socket, Inbox& inbox) : socket_(socket), inbox_(inbox) {}
@@ -84,11 +94,11 @@ class ProgramSession {
 
  private:
   struct Slot {
-    std::shared_ptr<const Staging> staging;
+    std::shared_ptr<const SharedBuffer> buffer;
     std::string name;  // that it was last granted for
     Clock::time_point granted;
 
-    bool is_free() const { return staging.use_count() == 1; }
+    bool is_free() const { return buffer.use_count() == 1; }
   };
 
   void answer_offer(std::string_view message) {
@@ -109,21 +119,21 @@ class ProgramSession {
       if (other.is_free() && slot->granted - other.granted > kBufferLife) retire(other);
     }
 
-    const Staging& staging = *slot->staging;
+    const SharedBuffer& buffer = *slot->buffer;
     const wire::Grant grant{.buffer = std::uint32_t(slot - slots_.data()),
-                            .on_gpu = staging.place() == Place::Gpu,
+                            .on_gpu = buffer.place() == Place::Gpu,
                             .kept = kept_,
-                            .bytes = staging.bytes(),
-                            .handle = staging.handle()};
+                            .bytes = buffer.bytes(),
+                            .handle = buffer.handle()};
     kept_ |= std::uint64_t{1} << grant.buffer;
-    granted_ = {volume, slot->staging};
-    if (!send_reply(socket_, &grant, sizeof grant, staging.descriptor())) fail("its answers are not being read");
+    granted_ = {volume, slot->buffer};
+    if (!send_reply(socket_, &grant, sizeof grant, buffer.descriptor())) fail("its answers are not being read");
   }
 
   Slot* free_slot(Place place, std::size_t bytes) {
     const auto found = std::ranges::find_if(slots_, [&](const Slot& slot) {
-      return slot.is_free() && slot.staging->place() == place && slot.staging->bytes() >= bytes &&
-             slot.staging->bytes() <= 2 * Staging::rounded(bytes);
+      return slot.is_free() && slot.buffer->place() == place && slot.buffer->bytes() >= bytes &&
+             slot.buffer->bytes() <= 2 * SharedBuffer::rounded(bytes);
     });
     return found == slots_.end() ? nullptr : &*found;
   }
@@ -140,20 +150,20 @@ class ProgramSession {
   }
 
   Slot* new_slot(Place place, std::size_t bytes, const std::string& name) {
-    const auto is_empty = [](const Slot& slot) { return !slot.staging; };
+    const auto is_empty = [](const Slot& slot) { return !slot.buffer; };
     const bool full = std::ranges::none_of(slots_, is_empty);
     for (Slot& slot : slots_) {
       if (slot.is_free() && (full || slot.name == name)) retire(slot);
     }
     const auto empty = std::ranges::find_if(slots_, is_empty);
     if (empty == slots_.end()) fail("all {} buffers are in use", slots_.size());
-    empty->staging = std::make_shared<Staging>(place, bytes);
+    empty->buffer = std::make_shared<SharedBuffer>(place, bytes);
     return &*empty;
   }
 
   void retire(Slot& slot) {
     kept_ &= ~(std::uint64_t{1} << (&slot - slots_.data()));
-    retired_.push_back(std::move(slot.staging));
+    retired_.push_back(std::move(slot.buffer));
   }
 
   int socket_;
@@ -161,7 +171,7 @@ class ProgramSession {
   std::array<Slot, wire::kMostBuffers> slots_;
   std::uint64_t kept_ = 0;
   // CUDA wants memory unmapped before it is freed, and the program has done that by its next message.
-  std::vector<std::shared_ptr<const Staging>> retired_;
+  std::vector<std::shared_ptr<const SharedBuffer>> retired_;
   std::optional<Parcel> granted_;
   bool cannot_export_ = false;
   std::shared_ptr<const int> alive_ = std::make_shared<int>();
@@ -170,9 +180,9 @@ class ProgramSession {
 }  // namespace
 
 void serve_program(int socket, Inbox& inbox, const std::stop_token& stop, const std::function<void()>& heard) {
-  ProgramSession session(socket, inbox);
   std::array<char, sizeof(wire::Offer) + wire::kLongestName> message{};
   try {
+    ProgramSession session(socket, inbox);
     const Waiter waiter(stop);
     while (waiter.wait(socket)) {
       // Files that come with a message are closed, since there is no room for them.
@@ -187,11 +197,20 @@ void serve_program(int socket, Inbox& inbox, const std::stop_token& stop, const 
     }
   } catch (const Cancelled&) {
     return;
+  } catch (const Error& error) {
+    send_refusal(socket, error);
   } catch (const std::exception& error) {
-    const wire::Head head = wire::head(wire::Kind::Refusal);
-    const std::string refusal = std::string(reinterpret_cast<const char*>(&head), sizeof head) + error.what();
-    send_reply(socket, refusal.data(), refusal.size());
+    send_refusal(socket, error);
+    inbox.report(error);  // the fault is not the program's
   }
+}
+
+void turn_away(int socket, const std::exception& cause) noexcept {
+  // Closing a socket with a message unread resets the connection, and the program would not learn why.
+  constexpr int kPatienceMilliseconds = 500;
+  pollfd first{socket, POLLIN};
+  if (poll(&first, 1, kPatienceMilliseconds) > 0) recv(socket, nullptr, 0, MSG_TRUNC | MSG_DONTWAIT);
+  send_refusal(socket, cause);
 }
 
 }  // namespace voxloupe

@@ -10,9 +10,9 @@
 #include "viewer/state/render_modes.hpp"
 
 namespace voxloupe {
-namespace {
 
-std::string value_text(const Layer& layer, glm::ivec3 voxel) {
+std::string value_text(const LayerVoxel& at) {
+  const auto& [layer, voxel] = at;
   std::string text = layer.style == LayerStyle::Image ? "" : "label";
   std::vector<long double> values = read_voxel(layer.volume, voxel, layer.frame);
   if (layer.channels.mode == ChannelMode::Single) values = {values.at(layer.channels.index)};
@@ -24,8 +24,6 @@ std::string value_text(const Layer& layer, glm::ivec3 voxel) {
   }
   return text;
 }
-
-}  // namespace
 
 std::string anatomical_letters(glm::dvec3 direction) {
   glm::dvec3 rest = glm::normalize(direction);
@@ -115,7 +113,7 @@ Readout read_out(const View& view, glm::dvec3 world) {
     const Layer& layer = view.scene.layers[index];
     const auto voxel = voxel_at(layer.volume, world);
     if (!layer.visible || !voxel) continue;
-    readout.values.push_back(value_text(layer, *voxel));
+    readout.voxels.push_back({{layer.volume, layer.frame, layer.channels, layer.style}, *voxel});
     readout.layers.push_back(index);
   }
   return readout;

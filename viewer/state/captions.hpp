@@ -47,14 +47,25 @@ ScaleBar scale_bar(const Geometry& geometry, const SlicePlane& plane, double mos
 /// The voxel that holds a world point; none outside the volume.
 std::optional<glm::ivec3> voxel_at(const Volume& volume, glm::dvec3 world);
 
-/// What is at a point, as text.
+/// A voxel of a layer. It leaves out how the layer looks, so that a change of contrast asks for nothing anew.
+struct LayerVoxel {
+  Layer layer;
+  glm::ivec3 voxel;
+
+  bool operator==(const LayerVoxel&) const = default;
+};
+
+/// Where a point is, as text.
 struct Readout {
   std::string voxel;                // of the first layer; empty outside it
   std::string position;             // in the world
-  std::vector<std::string> values;  // the stored value in each visible layer that holds the point
+  std::vector<LayerVoxel> voxels;   // in each visible layer that holds the point
   std::vector<std::size_t> layers;  // the index of each of those
 };
 
 Readout read_out(const View& view, glm::dvec3 world);
+
+/// The stored value. This reads the voxel, which may take long.
+std::string value_text(const LayerVoxel& at);
 
 }  // namespace voxloupe

@@ -29,8 +29,8 @@ DifferenceRequest<Request> both_sides(const View& view, const Request& request) 
 
 std::optional<ComparedLayers> result_and_source(const View& view) {
   for (const bool visible : {true, false}) {
-    for (std::size_t index = view.details.size(); index-- > 0;) {
-      if (view.scene.layers[index].visible != visible || !view.details[index]->recipe) continue;
+    for (std::size_t index = view.scene.layers.size(); index-- > 0;) {
+      if (view.scene.layers[index].visible != visible || !view.scene.layers[index].data->recipe) continue;
       if (const auto source = source_of(view, index)) return ComparedLayers{*source, index};
     }
   }
@@ -44,7 +44,7 @@ std::optional<ComparedLayers> compared_layers(const View& view) {
 void compare_with_source(Workspace& workspace, std::size_t result) {
   View& view = workspace.view;
   std::vector<Layer>& layers = view.scene.layers;
-  for (std::size_t i = result + 1; i < layers.size(); ++i) layers[i].visible &= !view.details[i]->recipe;
+  for (std::size_t i = result + 1; i < layers.size(); ++i) layers[i].visible &= !layers[i].data->recipe;
   layers[result].visible |= visible_layer_count(view) < kMaxLayers;
   view.comparison.subject = CompareSubject::Source;
   workspace.arrangement.choose(Layout::Compare);
@@ -65,8 +65,9 @@ Scene side_scene(const View& view, Side side) {
   }
   for (Layer& layer : scene.layers) layer.visible = false;
   scene.layers[side == Side::Left ? pair->source : pair->result].visible = true;
+  scene.beside = {side == Side::Left ? pair->result : pair->source};
   // The source is shown as the operation read it.
-  const Recipe recipe = recipe_of(view, pair->result);
+  const Recipe recipe = recipe_of(view.scene.layers[pair->result]);
   Layer& source = scene.layers[pair->source];
   source.channels = recipe.steps.back().channels;
   if (recipe.steps.size() == 1) source.frame = recipe.frame;
@@ -86,7 +87,7 @@ PictureRequest difference_request(const View& view, const PictureRequest& reques
 
 std::string side_label(const View& view, Side side) {
   if (const auto pair = compared_layers(view)) {
-    return side == Side::Left ? "Source" : describe(recipe_of(view, pair->result).steps.back().operation);
+    return side == Side::Left ? "Source" : describe(recipe_of(view.scene.layers[pair->result]).steps.back().operation);
   }
   Sampler own = view.scene.sampler;
   Sampler other = compared_sampler(view);

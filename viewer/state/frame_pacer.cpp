@@ -23,10 +23,6 @@ double pixel_count(glm::ivec2 size) { return double(size.x) * size.y; }
 
 }  // namespace
 
-double budget_share(double milliseconds, double taken_by_others, int count) {
-  return std::max(milliseconds - taken_by_others, milliseconds / count);
-}
-
 void FramePacer::start(glm::ivec2 size, int passes) {
   size_ = size;
   passes_ = passes;

@@ -19,9 +19,6 @@ constexpr FrameBudget kCpuBudget{45, 40'000};
 /// With no new request for so long, a view is taken to rest, and its picture is refined.
 constexpr std::chrono::milliseconds kDragPause{70};
 
-/// The time for one of `count` pictures that are drawn in turn: what the others have left, or else an equal share.
-double budget_share(double milliseconds, double taken_by_others, int count);
-
 /// Divides the drawing of a pane's pictures into steps that each fit a time budget, by what earlier steps took. The
 /// first step is a whole frame, as coarse as it must be. The passes at full size follow, in bands of rows.
 class FramePacer {

@@ -8,7 +8,7 @@
 
 namespace voxloupe {
 
-View first_view(const std::vector<OpenedLayer>& layers, const View& previous) {
+View first_view(const std::vector<Layer>& layers, const View& previous) {
   View view{.slice_size = previous.slice_size, .volume_size = previous.volume_size};
   // Not quite black, so that the edge of a volume with a black background can be seen.
   view.scene.background = glm::vec4(rgb(0x0d0e10), 1);
@@ -20,12 +20,18 @@ View first_view(const std::vector<OpenedLayer>& layers, const View& previous) {
   return view;
 }
 
-void add_layers(View& view, const std::vector<OpenedLayer>& layers) {
-  for (const OpenedLayer& opened : layers) {
+View plain_view(const std::vector<Layer>& layers, const View& previous) {
+  View view{.scene = {layers}, .slice_size = previous.slice_size, .volume_size = previous.volume_size};
+  view.plane = fitted_plane(view.base(), view.scene.sampler.space, 2, view.slice_size);
+  view.camera.distance = fitted_distance(view.camera, view.base(), view.volume_size);
+  return view;
+}
+
+void add_layers(View& view, const std::vector<Layer>& layers) {
+  for (const Layer& layer : layers) {
     const bool room = visible_layer_count(view) < kMaxLayers;
-    view.scene.layers.push_back(opened.layer);
+    view.scene.layers.push_back(layer);
     view.scene.layers.back().visible &= room;
-    view.details.push_back(opened.details);
   }
 }
 
@@ -59,14 +65,12 @@ void remove_layer(View& view, std::size_t index) {
   if (view.scene.layers.size() < 2) return;
   const SlicePlane plane = world_plane(view);
   view.scene.layers.erase(view.scene.layers.begin() + std::ptrdiff_t(index));
-  view.details.erase(view.details.begin() + std::ptrdiff_t(index));
   if (index == 0) set_world_plane(view, plane);
 }
 
 void swap_layers(View& view, std::size_t index) {
   const SlicePlane plane = world_plane(view);
   std::swap(view.scene.layers[index], view.scene.layers[index + 1]);
-  std::swap(view.details[index], view.details[index + 1]);
   if (index == 0) set_world_plane(view, plane);
 }
 
@@ -78,10 +82,28 @@ void set_style(Layer& layer, LayerStyle style) {
   layer.style = style;
 }
 
+void take_contrast(Layer& layer, const Layer& from) {
+  layer.channels = from.channels;
+  layer.style = from.style;
+  layer.window = from.window;
+  layer.transfer = from.transfer;
+  layer.level = from.level;
+  layer.contour_spacing = 0;
+}
+
 std::size_t windowed_layer(const Scene& scene, std::size_t selected) {
   const auto windowed = [](const Layer& layer) { return layer.visible && layer.style == LayerStyle::Image; };
   const auto first = std::ranges::find_if(scene.layers, windowed);
   return windowed(scene.layers[selected]) || first == scene.layers.end() ? selected : first - scene.layers.begin();
+}
+
+bool shows_data(const View& view, DataId data) {
+  return std::ranges::any_of(view.scene.layers, [&](const Layer& layer) { return layer.data->id == data; });
+}
+
+bool keeps_layers(const View& earlier, const View& later) {
+  const auto parted = std::ranges::mismatch(earlier.scene.layers, later.scene.layers, {}, &Layer::id, &Layer::id);
+  return parted.in1 == earlier.scene.layers.end();
 }
 
 int visible_layer_count(const View& view) { return int(std::ranges::count(view.scene.layers, true, &Layer::visible)); }

@@ -36,7 +36,6 @@ struct LoupeTable {
     std::string values;
   };
 
-  std::string problem;  // why there is no more
   std::string coordinates;
   std::string fraction;
   std::string mode;  // the address modes in effect

@@ -48,7 +48,6 @@ ProfileQuery profile_query(const View& view, const Layer& layer, const Measureme
 struct Profile {
   std::vector<glm::dvec3> points;
   std::vector<ProfileColumn> columns;
-  std::string problem;  // why there are none
 };
 
 /// A heading, and then each point's distance, world position and values.

@@ -23,7 +23,7 @@ struct DifferenceFigures {
   Colormap colormap;   // which runs from -largest to largest
 };
 
-/// What a pane asks to have drawn. viewer/window/passes.cpp says how each kind is.
+/// What a pane asks to have drawn. viewer/pictures/passes.cpp says how each kind is.
 using PictureRequest =
     std::variant<SliceRequest, RenderRequest, DifferenceRequest<SliceRequest>, DifferenceRequest<RenderRequest>>;
 

@@ -2,7 +2,6 @@
 
 #include "core/scene/presets.hpp"
 #include "viewer/state/folder.hpp"
-#include "viewer/state/renewal.hpp"
 
 namespace voxloupe {
 namespace {
@@ -17,8 +16,20 @@ bool same_step(const Recipe::Step& a, const Recipe::Step& b) {
 }
 
 bool same_recipe(const Recipe& a, const Recipe& b) {
-  return a.file.path == b.file.path && a.file.options == b.file.options && a.frame == b.frame &&
-         std::ranges::equal(a.steps, b.steps, same_step);
+  return a.file == b.file && a.frame == b.frame && std::ranges::equal(a.steps, b.steps, same_step);
+}
+
+/// The data set of the layer that `recipe` makes, if there is any. A file's layer has all its frames.
+std::shared_ptr<const DataSet> made_by(const View& view, const Recipe& recipe) {
+  for (const Layer& layer : view.scene.layers) {
+    if (same_recipe(layer.data->recipe.value_or(Recipe{layer.data->file, recipe.frame}), recipe)) return layer.data;
+  }
+  return nullptr;
+}
+
+void add_input(DataSet& result, const DataSet& input) {
+  result.inputs.insert(input.inputs.begin(), input.inputs.end());
+  result.inputs.emplace(input.id, input.volume.revision);
 }
 
 void show_signed(Layer& layer, const Statistics& statistics) {
@@ -36,10 +47,7 @@ void show_signed(Layer& layer, const Statistics& statistics) {
 
 }  // namespace
 
-Recipe recipe_of(const View& view, std::size_t index) {
-  const LayerDetails& details = *view.details[index];
-  return details.recipe.value_or(Recipe{details.file, view.scene.layers[index].frame});
-}
+Recipe recipe_of(const Layer& layer) { return layer.data->recipe.value_or(Recipe{layer.data->file, layer.frame}); }
 
 std::string file_stem(const Recipe& recipe) {
   std::string stem = bare_name(recipe.file.path);
@@ -51,31 +59,44 @@ std::string file_stem(const Recipe& recipe) {
 }
 
 std::optional<std::size_t> source_of(const View& view, std::size_t index) {
-  Recipe wanted = recipe_of(view, index);
-  if (wanted.steps.empty()) return std::nullopt;
-  const Channels channels = wanted.steps.back().channels;
-  wanted.steps.pop_back();
+  const DataSet& result = *view.scene.layers[index].data;
+  if (!result.recipe) return std::nullopt;
   std::optional<std::size_t> found;
-  for (std::size_t i = 0; i < view.details.size(); ++i) {
-    Recipe candidate = recipe_of(view, i);
-    if (candidate.steps.empty()) candidate.frame = wanted.frame;  // a file's layer has all its frames
-    // Each stain of a file is a layer, and only the channels tell them apart.
-    if (same_recipe(candidate, wanted) && (!found || view.scene.layers[i].channels == channels)) found = i;
+  for (std::size_t i = 0; i < view.scene.layers.size(); ++i) {
+    const Layer& layer = view.scene.layers[i];
+    // Each fluorescence channel of a file is a layer, and only the channels tell them apart.
+    if (layer.data->id == result.source && (!found || layer.channels == result.recipe->steps.back().channels))
+      found = i;
   }
   return found;
 }
 
-OperationOrder order_operation(const View& view, std::size_t index, Operation operation, std::size_t operand) {
-  const Layer& source = view.scene.layers[index];
-  Recipe::Step step{source.channels, view.scene.sampler, operation};
-  if (auto* subtract = std::get_if<Subtract>(&operation)) {
-    subtract->other = view.scene.layers[operand];
-    step.operation = Subtract{{.volume = {.name = subtract->other.volume.name}, .channels = subtract->other.channels}};
-    step.operand = std::make_shared<Recipe>(recipe_of(view, operand));
+void link_results(View& view) {
+  for (Layer& layer : view.scene.layers) {
+    DataSet result = *layer.data;
+    if (!result.recipe) continue;
+    Recipe before = *result.recipe;
+    before.steps.pop_back();
+    if (const auto source = made_by(view, before)) result.source = source->id;
+    for (const FileRequest& file : files_of(*result.recipe)) {
+      if (const auto input = made_by(view, {file})) add_input(result, *input);
+    }
+    attach({&layer, 1}, std::move(result));
   }
-  Recipe recipe = recipe_of(view, index);
-  recipe.steps.push_back(std::move(step));
-  return {{source, view.details[index]}, std::move(operation), std::move(recipe)};
+}
+
+DataSet planned_result(const Layer& source, const Sampler& sampler, const Operation& operation) {
+  DataSet result{.id = new_data_id(), .file = source.data->file, .source = source.data->id};
+  add_input(result, *source.data);
+  Recipe::Step step{source.channels, sampler, operation};
+  if (const auto* subtract = std::get_if<Subtract>(&operation)) {
+    const Layer& other = subtract->other;
+    step.operation = Subtract{{.volume = {.name = other.volume.name}, .channels = other.channels}};
+    step.operand = std::make_shared<Recipe>(recipe_of(other));
+    add_input(result, *other.data);
+  }
+  result.recipe.emplace(recipe_of(source)).steps.push_back(std::move(step));
+  return result;
 }
 
 Layer result_layer(const Layer& source, const Operation& operation, Volume result, const Statistics& statistics) {
@@ -83,6 +104,7 @@ Layer result_layer(const Layer& source, const Operation& operation, Volume resul
       std::holds_alternative<Crop>(operation) || (about(operation).smooths && source.style == LayerStyle::Image);
   Layer layer = alike ? source : Layer{.mark_nonfinite = source.mark_nonfinite, .mode = source.mode};
   layer.volume = std::move(result);
+  layer.id = {};
   layer.frame = 0;
   layer.channels = {};
   layer.visible = true;
@@ -102,26 +124,19 @@ Layer result_layer(const Layer& source, const Operation& operation, Volume resul
   return layer;
 }
 
-void add_result(Workspace& workspace, const OpenedLayer& source, const OpenedLayer& result) {
-  View& view = workspace.view;
+void add_result(Workspace& workspace, LayerId source, const Layer& result) {
+  std::vector<Layer>& layers = workspace.view.scene.layers;
+  const std::optional<std::size_t> from = workspace.view.index_of(source);
+  if (!from) return;
+  layers[*from].visible = false;
   std::size_t place = 0;
-  std::optional<Volume> present;  // the source's voxels by now
-  for (std::size_t i = 0; i < view.details.size(); ++i) {
-    Layer& layer = view.scene.layers[i];
-    const bool is_source = is_same_layer(view, i, source);
+  for (std::size_t i = 0; i < layers.size(); ++i) {
+    const Layer& layer = layers[i];
     const bool opaque = layer.style == LayerStyle::Image && layer.blend == Blend::Over && layer.opacity == 1;
-    if (is_source) present = layer.volume;
-    if (is_source || view.details[i]->recipe || opaque) place = i + 1;
-    layer.visible &= !is_source || layer.channels != source.layer.channels;
+    if (layer.data->id == result.data->source || layer.data->recipe || opaque) place = i + 1;
   }
-  if (!present) return;
-  const bool current = present->revision == source.layer.volume.revision;
-  add_layers(view, {{result.layer, current ? result.details : outdated(result.details)}});
-  const auto lower_last = [&](auto& list) {
-    std::rotate(list.begin() + std::ptrdiff_t(place), list.end() - 1, list.end());
-  };
-  lower_last(view.scene.layers);
-  lower_last(view.details);
+  add_layers(workspace.view, {result});
+  std::rotate(layers.begin() + std::ptrdiff_t(place), layers.end() - 1, layers.end());
   workspace.selected = place;
 }
 

@@ -6,7 +6,7 @@
 namespace voxloupe {
 
 /// How to make the frame that a layer shows.
-Recipe recipe_of(const View& view, std::size_t index);
+Recipe recipe_of(const Layer& layer);
 
 /// A name for a file, without an ending, such as "phi-gauss-material".
 std::string file_stem(const Recipe& recipe);
@@ -14,21 +14,17 @@ std::string file_stem(const Recipe& recipe);
 /// The layer that a result was made from, while it is in the view.
 std::optional<std::size_t> source_of(const View& view, std::size_t index);
 
-/// An operation, and all that it needs from the view.
-struct OperationOrder {
-  OpenedLayer source;
-  Operation operation;
-  Recipe recipe;  // of the result
-};
+/// Finds the results' sources by their recipes, for a view that has been read from a file. Those have no ids.
+void link_results(View& view);
 
-/// `operand` is the layer that a Subtract takes away.
-OperationOrder order_operation(const View& view, std::size_t index, Operation operation, std::size_t operand = 0);
+/// All that is known of a result before its voxels are made. A Subtract's `other` is a layer of the view.
+DataSet planned_result(const Layer& source, const Sampler& sampler, const Operation& operation);
 
 /// A first picture of what `operation` made of `source`. Filters and crops look as their source does.
 Layer result_layer(const Layer& source, const Operation& operation, Volume result, const Statistics& statistics);
 
 /// Puts a result above all but the overlays, selects it, and hides its source. It is dropped if the source has been
 /// closed.
-void add_result(Workspace& workspace, const OpenedLayer& source, const OpenedLayer& result);
+void add_result(Workspace& workspace, LayerId source, const Layer& result);
 
 }  // namespace voxloupe

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <memory>
-
 #include "core/scene/requests.hpp"
 #include "viewer/state/comparison.hpp"
 #include "viewer/state/measurement.hpp"
 
 namespace voxloupe {
-
-struct LayerDetails;  // viewer/state/layers.hpp
 
 /// What the user is looking at. Input edits it, the command line parses into it, and the panes derive requests from it.
 struct View {
@@ -18,8 +14,7 @@ struct View {
   Camera camera;
   RenderStyle style;
 
-  std::vector<std::shared_ptr<const LayerDetails>> details;  // in the window, one for each of the scene's layers
-  glm::dvec3 crosshair{0};                                   // in the world; see crosshair_on_plane
+  glm::dvec3 crosshair{0};     // in the world; see crosshair_on_plane
   double crosshair_angle = 0;  // degrees from x_delta towards y_delta, of the lines along which the side slices cut
   glm::dvec3 side_pan{0};      // from the box's centre to the world point that the side slices are centred on
   std::vector<Measurement> measurements;
@@ -31,6 +26,12 @@ struct View {
   bool empty() const { return scene.layers.empty(); }
   /// The volume that gives the sampler's coordinates and the box. The view must not be empty.
   const Volume& base() const { return scene.layers.front().volume; }
+  /// None once the layer has been removed.
+  std::optional<std::size_t> index_of(LayerId id) const {
+    const auto found = std::ranges::find(scene.layers, id, &Layer::id);
+    return found == scene.layers.end() ? std::nullopt : std::optional<std::size_t>(found - scene.layers.begin());
+  }
+
   bool operator==(const View&) const = default;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <string>
 #include <utility>
@@ -69,6 +70,10 @@ struct Workspace {
   std::vector<glm::dvec3> placed_points;  // of a measurement that is not finished
   Playback playback;
   std::optional<std::size_t> curve_point;  // the point of the opacity curve that the panel edits; may be past its end
+  double line_width = 1;                   // of contours and outlines, in pixels of a picture of the view's slice_size
+  std::filesystem::path view_path;         // where the view is saved; empty until it has been
+  std::filesystem::path last_folder;       // where the next file dialog starts
+  std::string confirmation;                // says that something is done, until a client takes it
 
   /// These two need a view that is not empty.
   std::size_t selected_index() const { return std::min(selected, view.scene.layers.size() - 1); }

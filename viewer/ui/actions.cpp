@@ -58,7 +58,7 @@ void switch_filter(Ui& ui) {
 void automatic_contrast(Ui& ui) {
   View& view = ui.view();
   const std::size_t index = windowed_layer(view.scene, ui.workspace.selected_index());
-  view.scene.layers[index].window = automatic_window(view.details[index]->statistics);
+  view.scene.layers[index].window = automatic_window(statistics_of(view.scene.layers[index]));
 }
 
 /// The pane under the pointer; elsewhere, all.

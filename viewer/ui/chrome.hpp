@@ -15,7 +15,7 @@ void draw_loupe(Ui& ui, const Rect& area);
 /// `corner` is its top right one.
 void draw_loupe_switch(Ui& ui, glm::dvec2 corner);
 void draw_status_bar(Ui& ui, const Rect& area);
-/// Running jobs and messages, floating over the foot of `area`.
+/// Running tasks and messages, floating over the foot of `area`.
 void draw_notices(Ui& ui, const Rect& area);
 
 }  // namespace voxloupe

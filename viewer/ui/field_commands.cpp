@@ -1,7 +1,9 @@
 #include "viewer/ui/field_commands.hpp"
 
+#include "viewer/control/cuda_code.hpp"
 #include "viewer/state/field_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
+#include "viewer/state/recipes.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
 #include "viewer/ui/dialogs/operation_dialogs.hpp"
 #include "viewer/ui/panes/compare_picture.hpp"
@@ -14,8 +16,7 @@ bool source_is_open(const Ui& ui) { return with_volume(ui) && source_of(ui.view(
 
 template <Landmark landmark>
 void go_to_landmark(Ui& ui) {
-  const std::string title = "Searching " + ui.workspace.selected_layer().volume.name;
-  ui.jobs.restart(title, search_work(ui.view(), ui.workspace.selected_index(), landmark));
+  ui.controller.go_to(ui.workspace.selected_layer().id, landmark);
 }
 
 /// An operation with parameters asks for them first.
@@ -24,7 +25,7 @@ FieldCommand operation_command(Operation operation) {
   const bool asks = !parameters_of(operation).empty();
   const std::string dots = asks ? "…" : "";
   const auto run = [operation, asks](Ui& ui) {
-    if (!asks) return start_operation(ui, operation);
+    if (!asks) return ui.controller.apply(ui.workspace.selected_layer().id, operation);
     ui.dialog = make_operation_dialog(ui.workspace, operation);
   };
   return {.group = FieldCommand::Group::Make,
@@ -37,11 +38,11 @@ FieldCommand operation_command(Operation operation) {
 }
 
 void save_selected_layer(Ui& ui) {
-  const Volume& volume = ui.workspace.selected_layer().volume;
-  const auto save = [volume](Ui& later, const std::filesystem::path& path) {
-    later.jobs.start("Saving " + path.filename().string(), later.services.fields().save_work(volume, path));
+  const Layer& layer = ui.workspace.selected_layer();
+  const auto save = [id = layer.id](Ui& later, const std::filesystem::path& path) {
+    later.controller.save_layer(id, path);
   };
-  const std::string name = file_stem(recipe_of(ui.view(), ui.workspace.selected_index())) + ".nrrd";
+  const std::string name = file_stem(recipe_of(layer)) + ".nrrd";
   ui.dialog = make_save_dialog(ui, {"Save the layer's voxels", name, {".nrrd", ".npy", ".nii.gz", ".nii"}, save});
 }
 
@@ -95,14 +96,8 @@ void copy_as_cuda(Ui& ui) {
   const Layer* layer = inspected_layer(scene, ui.workspace.selected_index());
   if (layer == nullptr) fail("No layer is visible.");
   const SliceRequest request{.scene = scene, .plane = view.plane, .size = view.slice_size};
-  ImGui::SetClipboardText(ui.services.fields().cuda_code(request, *layer).c_str());
+  ImGui::SetClipboardText(slice_as_cuda(request, *layer).c_str());
   ui.workspace.report({"The CUDA code is on the clipboard.", false});
-}
-
-void start_operation(Ui& ui, const Operation& operation, std::size_t operand) {
-  OperationOrder order = order_operation(ui.view(), ui.workspace.selected_index(), operation, operand);
-  const std::string title = fmt::format("Making {} {}", order.source.layer.volume.name, describe(order.operation));
-  ui.jobs.start(title, ui.services.fields().operation_work(std::move(order)));
 }
 
 const std::vector<FieldCommand>& field_commands() {

@@ -14,9 +14,6 @@ void toggle_loupe_pin(Ui& ui);
 constexpr const char* kCopyAsCudaTip = "Copy this sampler's cudaTextureDesc, the slice's vectors and a kernel";
 void copy_as_cuda(Ui& ui);
 
-/// `operand` is the layer that a Subtract takes away.
-void start_operation(Ui& ui, const Operation& operation, std::size_t operand = 0);
-
 /// A button of the Field section, and an item of the Field menu.
 struct FieldCommand {
   enum class Group { Show, GoTo, Make, Result };

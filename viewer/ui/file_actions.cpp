@@ -1,31 +1,21 @@
-#include "viewer/state/folder.hpp"
 #include "viewer/ui/actions.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
+#include "viewer/ui/dialogs/leave_dialogs.hpp"
 
 namespace voxloupe {
 namespace {
 
-bool with_undo(const Ui& ui) { return ui.history.can_undo(); }
-bool with_redo(const Ui& ui) { return ui.history.can_redo(); }
+bool with_undo(const Ui& ui) { return ui.controller.history().can_undo(); }
+bool with_redo(const Ui& ui) { return ui.controller.history().can_redo(); }
 
 void open_volume_or_view(Ui& ui) { ui.dialog = make_open_dialog(ui, false); }
 void open_overlay(Ui& ui) { ui.dialog = make_open_dialog(ui, true); }
 
-void save_view_to(Ui& ui, const std::filesystem::path& path) {
-  ui.services.save_view(path);
-  ui.view_path = path;
-}
-
-void save_view_as(Ui& ui) {
-  const std::filesystem::path fresh = bare_name(ui.view().details.front()->file.path) + ".view.json";
-  ui.dialog =
-      make_save_dialog(ui, {"Save the view", ui.view_path.empty() ? fresh : ui.view_path, {".json"}, save_view_to});
-}
-
-void save_view_again(Ui& ui) { ui.view_path.empty() ? save_view_as(ui) : save_view_to(ui, ui.view_path); }
+void save_view_as(Ui& ui) { save_view(ui, true); }
+void save_view_again(Ui& ui) { save_view(ui, false); }
 
 Action phantom(const char* label, const std::string& name) {
-  return {"File/Phantoms", label, {}, [name](Ui& ui) { ui.services.open({{"phantom:" + name}}, false); }};
+  return {"File/Phantoms", label, {}, [name](Ui& ui) { open_files(ui, {{"phantom:" + name}}, false); }};
 }
 
 }  // namespace
@@ -36,7 +26,7 @@ std::vector<Action> file_actions() {
   return {
       {"File", "Open…", {"Ctrl+O"}, open_volume_or_view},
       {"File", "Open as overlay…", {"Ctrl+Shift+O"}, open_overlay, with_volume},
-      {"File", "Reload", {"F5"}, [](Ui& ui) { ui.reload_wanted = true; }, with_volume},
+      {"File", "Reload", {"F5"}, [](Ui& ui) { ui.controller.reload(); }, with_volume},
       phantom("Head", "head"),
       phantom("Marschner-Lobb signal", "marschner-lobb"),
       phantom("Signed distance field", "distance-field"),
@@ -44,10 +34,10 @@ std::vector<Action> file_actions() {
       group({"File", "Save view", {"Ctrl+S"}, save_view_again, with_volume}),
       {"File", "Save view as…", {"Ctrl+Shift+S"}, save_view_as, with_volume},
       {"File", "Export picture…", {"Ctrl+E"}, export_picture, with_volume},
-      group({"File", "Quit", {"Ctrl+Q"}, [](Ui& ui) { ui.services.quit(); }}),
+      group({"File", "Quit", {"Ctrl+Q"}, quit}),
 
-      {"Edit", "Undo", {"Ctrl+Z"}, [](Ui& ui) { ui.history.undo(ui.view()); }, with_undo},
-      {"Edit", "Redo", {"Ctrl+Shift+Z", "Ctrl+Y"}, [](Ui& ui) { ui.history.redo(ui.view()); }, with_redo},
+      {"Edit", "Undo", {"Ctrl+Z"}, [](Ui& ui) { ui.controller.undo(); }, with_undo},
+      {"Edit", "Redo", {"Ctrl+Shift+Z", "Ctrl+Y"}, [](Ui& ui) { ui.controller.redo(); }, with_redo},
       group({"Edit", "Copy as command…", {"Ctrl+Shift+C"}, copy_command, with_volume}),
   };
 }

@@ -115,9 +115,10 @@ void draw_reading(Ui& ui, const Scene& scene) {
     view.loupe_pin = transform_point(world_from_space(view.base(), space), point);
   }
   ImGui::Dummy({0, px(2)});
-  const LoupeTable* table = ui.services.fields().inspect({values_of(*layer), view.base(), scene.sampler, point});
-  if (table == nullptr) return;
-  if (!table->problem.empty()) return remark(icon::kWarning, color::kError, table->problem);
+  const auto& reading = ui.readings.loupe({values_of(*layer), view.base(), scene.sampler, point});
+  if (!reading.problem.empty()) return remark(icon::kWarning, color::kError, reading.problem);
+  const std::optional<LoupeTable>& table = reading.values;
+  if (!table) return;
   draw_fetch(ui, *table);
   loupe_rule();
   draw_corners(ui, *table);

@@ -1,31 +1,35 @@
 #include "viewer/ui/chrome.hpp"
+#include "viewer/ui/dialogs/leave_dialogs.hpp"
+#include "viewer/ui/progress_bar.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
 namespace {
 
-void draw_progress(double fraction) {
-  const Rect bar{from_imgui(ImGui::GetCursorScreenPos()), {ImGui::GetContentRegionAvail().x, px(4)}};
-  ImGui::Dummy(to_imgui(bar.size));
-  // Work that has not said how far it is gets a piece that goes to and fro.
-  const double from = fraction > 0 ? 0 : 0.375 * (1 - std::cos(3 * ImGui::GetTime()));
-  const double to = fraction > 0 ? std::min(fraction, 1.0) : from + 0.25;
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(to_imgui(bar.origin), to_imgui(bar.end()), color::kHovered, px(2));
-  list.AddRectFilled(to_imgui(bar.origin + bar.size * glm::dvec2(from, 0)),
-                     to_imgui(bar.origin + bar.size * glm::dvec2(to, 1)), color::kAccent, px(2));
-}
-
-void draw_job(Ui& ui, const Jobs::Status& job) {
+void draw_task(Ui& ui, const TaskList::Status& task) {
   const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - px(72);
   ImGui::AlignTextToFramePadding();
-  text(elided(job.title, end - px(24)));
-  ui.texts["job"] = job.title;
+  text(elided(task.title, end - px(24)));
+  ui.texts["job"] = task.title;
   ImGui::SameLine(end);
   if (button(ui, "job.cancel", "Cancel", {"Stop, and keep what is open", "Esc"}) || ui.take_key("Esc")) {
-    ui.jobs.cancel(job.id);
+    ui.controller.tasks().cancel(task.id);
   }
-  draw_progress(job.fraction);
+  progress_bar(task.fraction);
+}
+
+void draw_offer(Ui& ui, const std::string& name) {
+  const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - 2 * px(78);
+  ImGui::AlignTextToFramePadding();
+  text(icon::kInfo, color::kAccent);
+  ImGui::SameLine(0, px(10));
+  ImGui::PushTextWrapPos(end - px(6));
+  text(ui.texts["recovery"] = fmt::format("voxloupe ended without quitting, and kept its view of {}.", name));
+  ImGui::PopTextWrapPos();
+  ImGui::SameLine(end);
+  if (button(ui, "recovery.restore", "Restore", {"Open that view in place of this one"}, px(75))) restore_view(ui);
+  ImGui::SameLine(0, px(6));
+  if (button(ui, "recovery.discard", "Discard", {"Forget that view"}, px(75))) ui.recovery.discard();
 }
 
 /// Returns whether it was dismissed.
@@ -44,19 +48,22 @@ bool draw_message(Ui& ui, const Message& message) {
 }  // namespace
 
 void draw_notices(Ui& ui, const Rect& area) {
-  const std::vector<Jobs::Status> jobs = ui.jobs.running();
+  const std::vector<TaskList::Status> tasks = ui.controller.tasks().shown();
   std::vector<Message>& messages = ui.workspace.messages;
-  if (jobs.empty() && messages.empty()) return;
+  const std::string offer = ui.recovery.offer();
+  if (tasks.empty() && messages.empty() && offer.empty()) return;
 
   const bool alone = ui.view().empty() && messages.empty();
   ImGui::SetNextWindowPos(to_imgui(alone ? area.center() : glm::dvec2(area.center().x, area.end().y - px(56))), 0,
                           {0.5F, alone ? 0.5F : 1});
-  ImGui::SetNextWindowSize({std::min(px(messages.empty() ? 400 : 560), float(area.size.x) - px(24)), 0});
+  ImGui::SetNextWindowSize(
+      {std::min(px(messages.empty() && offer.empty() ? 400 : 560), float(area.size.x) - px(24)), 0});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
   ImGui::Begin("notices", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoNavFocus |
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
   ImGui::PopStyleVar();
+  if (!offer.empty()) draw_offer(ui, offer);
   int index = 0;
   std::erase_if(messages, [&](const Message& message) {
     ImGui::PushID(index++);
@@ -64,9 +71,9 @@ void draw_notices(Ui& ui, const Rect& area) {
     ImGui::PopID();
     return dismissed;
   });
-  for (const Jobs::Status& job : jobs) {
-    ImGui::PushID(-job.id);
-    draw_job(ui, job);
+  for (const TaskList::Status& task : tasks) {
+    ImGui::PushID(-task.id);
+    draw_task(ui, task);
     ImGui::PopID();
   }
   ImGui::End();

@@ -17,12 +17,23 @@ void field(Ui& ui, const std::string& id, const char* label, const std::string& 
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), start + px(least_width)));
 }
 
+/// The values of a moment ago stand in for those that are being read, so that the text does not flicker.
+std::vector<std::string> value_texts(Ui& ui, const Readout& readout) {
+  constexpr std::chrono::milliseconds kLongestStale{100};
+  const Readings::Stored& reading = ui.readings.stored_values(readout.voxels);
+  const bool is_recent = reading.current || Clock::now() < reading.asked_at + kLongestStale;
+  if (!reading.current && is_recent) ui.wake_in(std::chrono::duration<double>(kLongestStale).count());
+  if (is_recent && reading.values && reading.values->size() == readout.voxels.size()) return *reading.values;
+  return std::vector<std::string>(readout.voxels.size(), reading.current ? reading.problem : "…");
+}
+
 /// With several layers, each value follows a dot of its layer's colour, and its tooltip names the layer.
 void draw_values(Ui& ui, const Readout& readout) {
   const std::vector<Layer>& layers = ui.view().scene.layers;
+  const std::vector<std::string> values = value_texts(ui, readout);
   text("Value", color::kDim);
   std::string& all = ui.texts["status.value"];
-  for (std::size_t i = 0; i < readout.values.size(); ++i) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
     const Layer& layer = layers[readout.layers[i]];
     const bool dotted = layers.size() > 1 && is_color_mapped(layer);
     ImGui::SameLine(0, px((i > 0 ? 14 : 6) + (dotted ? 12 : 0)));
@@ -31,9 +42,9 @@ void draw_values(Ui& ui, const Readout& readout) {
       ImGui::GetWindowDrawList()->AddCircleFilled(to_imgui(center), px(4),
                                                   to_color(colormap_color(layer.colormap, 0.8F)));
     }
-    text(readout.values[i]);
+    text(values[i]);
     describe(ui, fmt::format("status.value.{}", i), {layer.volume.name});
-    all += (i > 0 ? "  ·  " : "") + readout.values[i];
+    all += (i > 0 ? "  ·  " : "") + values[i];
   }
   ImGui::SameLine(0, px(20));
 }
@@ -41,11 +52,10 @@ void draw_values(Ui& ui, const Readout& readout) {
 void draw_readout(Ui& ui) {
   const View& view = ui.view();
   if (!has_plane(view)) return;
-  Readout readout;
-  ui.attempt([&] { readout = read_out(view, ui.pointed_at.value_or(crosshair_on_plane(view))); });
+  const Readout readout = read_out(view, ui.pointed_at.value_or(crosshair_on_plane(view)));
   field(ui, "voxel", ui.pointed_at ? "Voxel" : "Crosshair", readout.voxel.empty() ? "outside" : readout.voxel, 180);
   field(ui, "position", "Position", readout.position, 250);
-  if (!readout.values.empty()) draw_values(ui, readout);
+  if (!readout.voxels.empty()) draw_values(ui, readout);
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include "core/support/failure.hpp"
 #include "viewer/ui/actions.hpp"
 #include "viewer/ui/chrome.hpp"
+#include "viewer/ui/dialogs/file_dialogs.hpp"
+#include "viewer/ui/dialogs/leave_dialogs.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
@@ -13,9 +15,9 @@ constexpr double kLoupeWidth = 300;
 void continue_drag(Ui& ui) {
   if (!ui.drag) return;
   View& view = ui.view();
-  // A job, a resize or playback has changed the view, so the rest of the drag starts from there.
+  // A task, a resize or playback has changed the view, so the rest of the drag starts from there.
   if (view != ui.drag->latest) {
-    if (view.details != ui.drag->start.details) return ui.drag.reset();
+    if (!keeps_layers(ui.drag->start, view)) return ui.drag.reset();
     ui.drag->start = view;
     ui.drag->from = ui.drag->to;
   }
@@ -32,7 +34,7 @@ void open_dropped(Ui& ui, const std::vector<std::filesystem::path>& paths, bool 
   std::vector<FileRequest> files;
   files.reserve(paths.size());
   for (const auto& path : paths) files.push_back({path});
-  if (!files.empty()) ui.services.open(std::move(files), as_overlays);
+  if (!files.empty()) open_files(ui, std::move(files), as_overlays);
 }
 
 Gesture gesture_of(const Ui& ui, const FrameInput& input) {
@@ -52,6 +54,25 @@ Gesture gesture_of(const Ui& ui, const FrameInput& input) {
   return gesture;
 }
 
+void ask_about_file(Ui& ui, const OpenQuestion& question) {
+  OpenRequest request = question.request;
+  const FileRequest file = request.files.front();
+  if (const auto read = request.first_read) {
+    const auto open = [&ui, request](int index) mutable {
+      request.files.front().options.series = index;
+      if (index != request.first_read->series_index) request.first_read.reset();
+      ui.controller.open(request);
+    };
+    ui.dialog = make_series_dialog(file.path, read->series, read->series_index, open);
+    return;
+  }
+  ui.dialog =
+      make_raw_dialog(file.path, question.raw_bytes, file.options, [&ui, request](const LoadOptions& options) mutable {
+        request.files.front().options = options;
+        ui.controller.open(request);
+      });
+}
+
 }  // namespace
 
 int Ui::wheel_notches() {
@@ -60,20 +81,27 @@ int Ui::wheel_notches() {
   return int(whole);
 }
 
-void Ui::amend(const Amendment& change) {
-  change(view());
-  history.amend(change);
-  if (!drag) return;
-  change(drag->start);
-  change(drag->latest);
-}
-
 void Ui::attempt(const std::function<void()>& action) const {
   try {
     action();
   } catch (const std::exception& error) {
     workspace.report({sentence_of(error)});
   }
+}
+
+void update_controller(Ui& ui) {
+  Controller& controller = ui.controller;
+  controller.holds_statistics = ui.histogram_grab || (ui.drag && ui.drag->start.scene != ui.view().scene);
+  ui.workspace.line_width = ui_scale();
+  controller.update();
+  ui.recovery.update();
+  // A drag goes on under new voxels.
+  if (ui.drag && keeps_layers(ui.drag->start, ui.view())) {
+    controller.bind(ui.drag->start);
+    controller.bind(ui.drag->latest);
+  }
+  if (!ui.workspace.confirmation.empty()) ui.confirm(std::exchange(ui.workspace.confirmation, {}));
+  if (const auto question = ui.dialog ? std::nullopt : controller.take_question()) ask_about_file(ui, *question);
 }
 
 void draw_ui(Ui& ui, const FrameInput& input) {
@@ -121,7 +149,7 @@ void draw_ui(Ui& ui, const FrameInput& input) {
   draw_dialog(ui);
   draw_notices(ui, panes);
   open_dropped(ui, input.dropped, panel.contains(ui.pointer()));
-  ui.history.observe(ui.view(), gesture_of(ui, input));
+  ui.controller.commit(gesture_of(ui, input));
 }
 
 }  // namespace voxloupe

@@ -2,10 +2,9 @@
 
 #include <optional>
 
-#include "viewer/state/feed.hpp"
-#include "viewer/state/history.hpp"
-#include "viewer/state/jobs.hpp"
-#include "viewer/state/workspace.hpp"
+#include "viewer/control/controller.hpp"
+#include "viewer/control/readings.hpp"
+#include "viewer/control/recovery.hpp"
 #include "viewer/ui/dialogs/dialog.hpp"
 #include "viewer/ui/services.hpp"
 
@@ -39,13 +38,12 @@ struct HistogramGrab {
 
 /// What every part of the UI is given.
 struct Ui {
-  Workspace& workspace;
-  Jobs& jobs;
+  Controller& controller;
+  Readings& readings;
+  Recovery& recovery;
   Services& services;
+  Workspace& workspace = controller.workspace();
 
-  History history;
-  std::filesystem::path last_folder;  // where the next file dialog starts
-  std::filesystem::path view_path;    // where the view is saved; empty until it has been
   ExportChoice last_export;
   std::string confirmation;  // see confirm
   double confirmation_time = 0;
@@ -55,9 +53,6 @@ struct Ui {
   std::optional<HistogramGrab> histogram_grab;
   double last_input_time = 0;
   double wheel_steps = 0;  // the part of a step that a touchpad has left over
-  bool reload_wanted = false;
-  std::filesystem::path listening_at;  // the socket; empty without --listen
-  std::map<std::string, Feed> feeds;   // of the live layers, by name
 
   // Found afresh in each frame.
   std::string chord;  // see take_key
@@ -79,8 +74,6 @@ struct Ui {
   }
   /// The whole steps that the wheel has turned. Call it at most once in a frame.
   int wheel_notches();
-  /// Changes the view, all views that undo keeps and a running drag alike. So it is no step, and the drag goes on.
-  void amend(const Amendment& change);
   /// Runs some work, and shows what it throws as a message.
   void attempt(const std::function<void()>& action) const;
 };
@@ -91,6 +84,9 @@ struct FrameInput {
   std::string chord;  // the key that was pressed, such as "Ctrl+Q"
   std::vector<std::filesystem::path> dropped;
 };
+
+/// Updates the controller, and all that the UI holds of its view. Call it between frames.
+void update_controller(Ui& ui);
 
 /// The whole window, between ImGui's NewFrame and Render.
 void draw_ui(Ui& ui, const FrameInput& input);

@@ -6,10 +6,12 @@
 
 namespace voxloupe {
 
-ChosenPath choose_path(const ChosenBackend& chosen) {
-  if (chosen.backend->kind() != BackendChoice::Cuda) return {FramePath::Cpu, chosen.why_not_cuda};
+ChosenPath choose_path(const Backend& backend, const std::string& why_not_cuda) {
+  if (backend.kind() != BackendChoice::Cuda) return {FramePath::Cpu, why_not_cuda};
   try {
-    PixelBuffer(1024, false).fill(chosen.backend->stream(), [](Target) {});
+    PixelBuffer buffer(1024, false);
+    buffer.map();
+    buffer.unmap();
     return {FramePath::Mapped, "CUDA and OpenGL share the pixel buffer, so frames never leave the GPU"};
   } catch (const InteropError& error) {
     return {FramePath::Host, error.what()};
@@ -19,7 +21,7 @@ ChosenPath choose_path(const ChosenBackend& chosen) {
 DisplayReport probe_display(const ChosenBackend& backend) {
   try {
     const GlfwWindow window;
-    const ChosenPath chosen = choose_path(backend);
+    const ChosenPath chosen = choose_path(*backend.backend, backend.why_not_cuda);
     return {window.opengl(), std::string(name_of(chosen.path)), chosen.reason};
   } catch (const Error& error) {
     return {error.what(), "none", "there is no window to show frames in; the other commands need none"};

@@ -15,6 +15,6 @@ struct ChosenPath {
 };
 
 /// Tries to register and map a buffer, so it needs a current OpenGL context.
-ChosenPath choose_path(const ChosenBackend& chosen);
+ChosenPath choose_path(const Backend& backend, const std::string& why_not_cuda);
 
 }  // namespace voxloupe

@@ -37,34 +37,46 @@ PixelBuffer::PixelBuffer(std::size_t pixels, bool has_depths) : pixels_(pixels),
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name_);
   glBufferData(GL_PIXEL_UNPACK_BUFFER, GLsizeiptr(bytes()), nullptr, GL_STREAM_COPY);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-  // No buffer is named 0, so that registration fails as a real one does.
-  const cudaError_t status =
-      cudaGraphicsGLRegisterBuffer(&resource_, interop_is_refused() ? 0 : name_, cudaGraphicsRegisterFlagsWriteDiscard);
-  if (status != cudaSuccess) glDeleteBuffers(1, &name_);
-  check(status, "cudaGraphicsGLRegisterBuffer");
+  try {
+    // No buffer is named 0, so that registration fails as a real one does.
+    check(cudaGraphicsGLRegisterBuffer(&resource_, interop_is_refused() ? 0 : name_,
+                                       cudaGraphicsRegisterFlagsWriteDiscard),
+          "cudaGraphicsGLRegisterBuffer");
+    check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "cudaStreamCreateWithFlags");
+  } catch (...) {
+    release();
+    throw;
+  }
 }
 
-PixelBuffer::~PixelBuffer() {
-  failed(cudaGraphicsUnregisterResource(resource_));  // only after a fault, which has been reported
+PixelBuffer::~PixelBuffer() { release(); }
+
+// These calls fail only after a fault, which has been reported.
+void PixelBuffer::release() {
+  if (mapped_) failed(cudaGraphicsUnmapResources(1, &resource_, stream_));
+  if (stream_ != nullptr) failed(cudaStreamDestroy(stream_));
+  if (resource_ != nullptr) failed(cudaGraphicsUnregisterResource(resource_));
   glDeleteBuffers(1, &name_);
 }
 
-void PixelBuffer::fill(void* stream, const std::function<void(Target)>& draw) {
-  auto* const queue = static_cast<cudaStream_t>(stream);
-  check(cudaGraphicsMapResources(1, &resource_, queue), "cudaGraphicsMapResources");
-  try {
-    // The pointer may change at every map.
-    void* pointer = nullptr;
-    std::size_t mapped = 0;
-    check(cudaGraphicsResourceGetMappedPointer(&pointer, &mapped, resource_), "cudaGraphicsResourceGetMappedPointer");
-    if (mapped < bytes()) throw InteropError("OpenGL had no memory for the pixel buffer");
-    void* depths = has_depths_ ? static_cast<std::byte*>(pointer) + depths_offset() : nullptr;
-    draw({static_cast<std::uint32_t*>(pointer), true, static_cast<float*>(depths)});
-  } catch (...) {
-    failed(cudaGraphicsUnmapResources(1, &resource_, queue));  // the first failure is the one to report
-    throw;
-  }
-  check(cudaGraphicsUnmapResources(1, &resource_, queue), "cudaGraphicsUnmapResources");
+void PixelBuffer::map() {
+  check(cudaGraphicsMapResources(1, &resource_, stream_), "cudaGraphicsMapResources");
+  mapped_ = true;
+  // The pointer may change at every map.
+  std::size_t size = 0;
+  check(cudaGraphicsResourceGetMappedPointer(&memory_, &size, resource_), "cudaGraphicsResourceGetMappedPointer");
+  if (size < bytes()) throw InteropError("OpenGL had no memory for the pixel buffer");
+}
+
+Target PixelBuffer::target() const {
+  check(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
+  void* depths = has_depths_ ? static_cast<std::byte*>(memory_) + depths_offset() : nullptr;
+  return {static_cast<std::uint32_t*>(memory_), true, static_cast<float*>(depths)};
+}
+
+void PixelBuffer::unmap() {
+  if (!std::exchange(mapped_, false)) return;
+  check(cudaGraphicsUnmapResources(1, &resource_, stream_), "cudaGraphicsUnmapResources");
 }
 
 }  // namespace voxloupe
@@ -77,7 +89,9 @@ PixelBuffer::PixelBuffer(std::size_t pixels, bool has_depths) : pixels_(pixels),
   throw InteropError("this build has no CUDA");
 }
 PixelBuffer::~PixelBuffer() = default;
-void PixelBuffer::fill(void*, const std::function<void(Target)>&) { throw InteropError("this build has no CUDA"); }
+void PixelBuffer::map() {}
+Target PixelBuffer::target() const { return {}; }
+void PixelBuffer::unmap() {}
 
 }  // namespace voxloupe
 

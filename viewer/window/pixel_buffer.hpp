@@ -1,11 +1,10 @@
 #pragma once
 
-#include <functional>
-
 #include "core/engine/engine.hpp"
 #include "core/support/error.hpp"
 
 struct cudaGraphicsResource;
+struct CUstream_st;
 
 namespace voxloupe {
 
@@ -15,7 +14,8 @@ class InteropError : public Error {
   using Error::Error;
 };
 
-/// An OpenGL pixel buffer object that is registered with CUDA. It belongs to the thread of the OpenGL context.
+/// An OpenGL pixel buffer object that is registered with CUDA. It belongs to the thread of the OpenGL context, which
+/// lends it to another to draw in.
 class PixelBuffer {
  public:
   /// Throws InteropError where OpenGL runs on another device, or the environment has VOXLOUPE_NO_INTEROP=1.
@@ -29,17 +29,24 @@ class PixelBuffer {
   /// In bytes. The depths come after the colours.
   std::size_t depths_offset() const { return pixels_ * sizeof(std::uint32_t); }
 
-  /// Maps the buffer while `draw` queues its work on `stream`. What it held before is lost, and OpenGL calls made
-  /// afterwards wait for the work.
-  void fill(void* stream, const std::function<void(Target)>& draw);
+  /// Hands the buffer to CUDA. What it held is lost.
+  void map();
+  /// Waits until OpenGL has let go of the mapped buffer. Any thread may call it.
+  Target target() const;
+  /// Hands it back, if it is mapped. All kernels that write to it must have ended.
+  void unmap();
 
  private:
   std::size_t bytes() const { return depths_offset() + (has_depths_ ? pixels_ * sizeof(float) : 0); }
+  void release();
 
   std::size_t pixels_;
   bool has_depths_;
   unsigned name_ = 0;
   cudaGraphicsResource* resource_ = nullptr;
+  CUstream_st* stream_ = nullptr;  // for the handing over alone, so that OpenGL never waits behind a kernel
+  bool mapped_ = false;
+  void* memory_ = nullptr;
 };
 
 }  // namespace voxloupe

@@ -25,6 +25,10 @@ Json json_of(const View& view) {
   const Sampler& sampler = view.scene.sampler;
   Json layers = Json::array();
   for (const Layer& layer : view.scene.layers) {
+    Json warnings = Json::array();
+    for (const Note& note : layer.data->notes) {
+      if (note.warning) warnings.push_back(note.text);
+    }
     layers.push_back({{"name", layer.volume.name},
                       {"visible", layer.visible},
                       {"window", {layer.window.low, layer.window.high}},
@@ -37,14 +41,9 @@ Json json_of(const View& view) {
                       {"type", name_of(layer.volume.layout.type)},
                       {"channels", layer.volume.layout.channels},
                       {"revision", layer.volume.revision},
-                      {"curve", json_of(layer.transfer)}});
-  }
-  for (std::size_t i = 0; i < view.details.size(); ++i) {
-    layers[i]["range"] = {view.details[i]->statistics.min, view.details[i]->statistics.max};
-    layers[i]["warnings"] = Json::array();
-    for (const Note& note : view.details[i]->notes) {
-      if (note.warning) layers[i]["warnings"].push_back(note.text);
-    }
+                      {"curve", json_of(layer.transfer)},
+                      {"range", {statistics_of(layer).min, statistics_of(layer).max}},
+                      {"warnings", warnings}});
   }
   return {{"layers", layers},
           {"filter", name_of(sampler.filter)},

@@ -2,114 +2,98 @@
 
 #include <GLFW/glfw3.h>
 
-#include "viewer/files/reading.hpp"
 #include "viewer/files/settings.hpp"
-#include "viewer/files/view_command.hpp"
-#include "viewer/files/view_snapshots.hpp"
+#include "viewer/ui/dialogs/leave_dialogs.hpp"
 #include "viewer/ui/fonts.hpp"
-#include "viewer/ui/ui.hpp"
-#include "viewer/window/counter.hpp"
-#include "viewer/window/exporting.hpp"
-#include "viewer/window/fields.hpp"
-#include "viewer/window/gpu_loss.hpp"
 #include "viewer/window/imgui_platform.hpp"
-#include "viewer/window/lifeline.hpp"
-#include "viewer/window/live_layers.hpp"
-#include "viewer/window/opener.hpp"
+#include "viewer/window/memory_reserve.hpp"
 #include "viewer/window/probe.hpp"
+#include "viewer/window/renderer.hpp"
 
 namespace voxloupe {
 namespace {
 
 constexpr int kSettlingFrames = 2;          // ImGui sizes and places some things a frame or two late
 constexpr double kProgressInterval = 0.05;  // seconds
+constexpr double kLongestTimedWait = 3600;
+
+/// Wakes the window's thread from any other. Those outlive GLFW at both ends, and then it does nothing.
+class Waker {
+ public:
+  /// GLFW must be there for as long as this is.
+  class Scope {
+   public:
+    explicit Scope(std::shared_ptr<Waker> waker) : waker_(std::move(waker)) { waker_->enable(true); }
+    Scope(const Scope&) = delete;
+    ~Scope() { waker_->enable(false); }
+
+   private:
+    std::shared_ptr<Waker> waker_;
+  };
+
+  void wake() {
+    const std::scoped_lock lock(mutex_);
+    if (enabled_) glfwPostEmptyEvent();
+  }
+
+ private:
+  void enable(bool enabled) {
+    const std::scoped_lock lock(mutex_);
+    enabled_ = enabled;
+  }
+
+  std::mutex mutex_;
+  bool enabled_ = false;
+};
+
+/// The left side of Compare keeps a filter of its own, whichever the flags give the scene.
+OpenRequest first_request(const WindowOptions& options) {
+  OpenRequest request = options.first;
+  request.adjust = [apply = options.first.adjust](View& view) {
+    const Filter before = view.scene.sampler.filter;
+    if (apply) apply(view);
+    Filter& compared = view.comparison.sampler.filter;
+    if (compared == view.scene.sampler.filter) compared = before;
+  };
+  if (request.files.empty() && !options.listen) request.files.push_back({"phantom:head"});
+  return request;
+}
 
 class Application final : public Services {
  public:
-  Application(const WindowOptions& options, std::shared_future<StartedEngine> engine)
-      : renderer_(std::move(engine), glfwPostEmptyEvent) {
-    LoadRequest request{.adjust = [apply = options.apply_flags](View& view) {
-      const Filter before = view.scene.sampler.filter;
-      if (apply) apply(view);
-      Filter& compared = view.comparison.sampler.filter;
-      if (compared == view.scene.sampler.filter) compared = before;
-    }};
-    for (const auto& path : options.files) request.files.push_back({path, further_options(path, options.load)});
-    if (options.listen) live_.listen(request.files.empty() ? request.adjust : nullptr);
-    if (request.files.empty() && !options.listen) request.files.push_back({"phantom:head"});
-    if (!request.files.empty()) {
-      request.files.front().options = options.load;
-      opener_.open(request);
-    }
+  Application(const WindowOptions& options, const std::shared_ptr<Waker>& waker)
+      : controller_({options.backend, Purpose::Window, [waker] { waker->wake(); }}), waking_(waker) {
+    const OpenRequest request = first_request(options);
+    if (options.listen) controller_.listen(request.files.empty() ? request : OpenRequest{});
+    if (!request.files.empty()) controller_.open(request);
     window_.show(remembered().window_size);
   }
 
   void run() {
-    while (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE) {
+    while (!closes_) {
       draw_frame();
       wait();
     }
     remember([&](Settings& settings) { settings.window_size = window_.unscaled_size(); });
-    // Jobs and painters may take a moment to stop.
+    // Tasks may take a moment to stop.
     glfwHideWindow(window_.handle());
   }
 
-  void open(std::vector<FileRequest> files, bool as_overlays) override {
-    opener_.open({std::move(files), as_overlays && !workspace_.view.empty()});
-  }
-  std::vector<FileRequest> recent_files() const override { return remembered().recent; }
-  void save_view(const std::filesystem::path& path) override {
-    const SavedView saved{workspace_.view, ui_scale(), workspace_.arrangement, int(workspace_.selected_index())};
-    auto done = [this, path](Workspace&) {
-      remember([&](Settings& settings) { settings.add_recent({path}); });
-      ui_.confirm("Saved " + path.filename().string());
-    };
-    if (!any_live_layer()) {
-      voxloupe::save_view(path, saved);
-      return done(workspace_);
-    }
-    jobs_.start("Saving " + path.filename().string(), [=](const Progress& progress) {
-      save_view_with_snapshots(path, saved, progress);
-      return Jobs::Outcome(done);
-    });
-  }
-  void export_pictures(std::vector<Sheet> sheets) override {
-    const std::string what =
-        sheets.size() > 1 ? fmt::format("{} frames", sheets.size()) : sheets.front().path.filename().string();
-    jobs_.start("Exporting " + what,
-                [this, what, sheets = std::move(sheets), engine = renderer_.engine()](const Progress& progress) {
-                  export_sheets(*engine.get().engine, sheets, progress);
-                  return [this, what](Workspace&) { ui_.confirm("Exported " + what); };
-                });
-  }
-  std::string command_for(const PictureRequest& request, const std::string& output) const override {
-    if (any_live_layer())
-      fail("No command can read a live layer. Save the view, which keeps its voxels, and draw that.");
-    return picture_command(workspace_.view, request, output);
-  }
   std::string draw_picture(const std::string& name, const PictureRequest& request, const Strokes& strokes,
                            ImDrawList& list, const Rect& area) override {
     return renderer_.draw(name, request, strokes, list, area);
   }
-  FieldServices& fields() override { return fields_; }
-  const RenderStatus& render_status() const override { return renderer_.status(); }
-  std::string opengl() const override { return window_.opengl(); }
-  void quit() override { glfwSetWindowShouldClose(window_.handle(), GLFW_TRUE); }
 
- private:
-  bool any_live_layer() const {
-    return std::ranges::any_of(workspace_.view.details, [](const auto& details) { return rests_on_live(*details); });
+  std::optional<DifferenceFigures> difference(const std::string& name) const override {
+    return renderer_.difference(name);
   }
 
-  void draw_frame() {
-    // Polling swallows a wake-up, so it comes before the frame looks at what the other threads have done.
-    glfwPollEvents();
-    lifeline_.begin_frame();
-    const bool renewed = live_.begin_frame();
-    const Workspace before = workspace_;
-    const Dialog* dialog_before = ui_.dialog.get();
-    const std::size_t jobs_before = jobs_.running().size();
-    const std::vector<InputEvent> events = input_.take_frame();
+  const RenderStatus& render_status() const override { return renderer_.status(); }
+  std::string opengl() const override { return window_.opengl(); }
+  void close_window() override { closes_ = true; }
+
+ private:
+  FrameInput frame_input(const std::vector<InputEvent>& events) {
     FrameInput frame{.any = !events.empty()};
     for (const InputEvent& event : events) {
       if (event.kind == InputEvent::Kind::Key) frame.chord = chord_of(event);
@@ -117,68 +101,90 @@ class Application final : public Services {
       if (event.kind == InputEvent::Kind::Key && event.code == GLFW_KEY_PAUSE && event.action == GLFW_RELEASE)
         ++pauses_;
     }
-
-    renderer_.begin_frame();
-    if (const auto lost = renderer_.take_lost_gpu()) drop_gpu_layers(ui_, *lost->backend, lost->cause);
-    imgui_.begin_frame(events);
-    draw_ui(ui_, frame);
-    const bool shown = imgui_.end_frame(!input_.empty());
-    renderer_.end_frame();
-    fields_.end_frame();
-
-    // After drawing, so that a new view is framed for the panes as they are.
-    jobs_.collect(workspace_);
-    ui_.history.observe_alone(workspace_.view);
-    opener_.ask();
-    // Opening a file clears the messages.
-    if (settings_notice_ && jobs_.running().empty()) workspace_.report({*std::exchange(settings_notice_, {}), false});
-    counter_.update();
-    live_.end_frame();
-    const bool changed = frame.any || renewed || workspace_ != before || ui_.dialog.get() != dialog_before ||
-                         jobs_.running().size() != jobs_before;
-    settling_ = changed ? kSettlingFrames : std::max(settling_ - 1, 0);
-
-    const View& view = workspace_.view;
-    window_.set_title(view.empty() ? "voxloupe" : view.base().name + " - voxloupe");
-    const bool at_rest =
-        !busy() && jobs_.running().empty() && renderer_.status().finished && fields_.answered() && live_.at_rest();
-    if (shown) probe_.update(window_, ui_, {input_.empty() && settling_ == 0, at_rest, pauses_});
+    // The close button waits its turn, behind a key that saves.
+    if (events.empty() && glfwWindowShouldClose(window_.handle()) != GLFW_FALSE) {
+      glfwSetWindowShouldClose(window_.handle(), GLFW_FALSE);
+      if (glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) != GLFW_FALSE) glfwRestoreWindow(window_.handle());
+      quit(ui_);
+    }
+    return frame;
   }
 
-  bool busy() const { return !input_.empty() || settling_ > 0 || renderer_.wants_frame(); }
+  /// The first view is framed for the panes, so they must have been laid out once.
+  void update() {
+    if (std::exchange(is_laid_out_, true)) update_controller(ui_);
+    // Opening a file clears the messages.
+    if (settings_notice_ && controller_.tasks().empty())
+      ui_.workspace.report({*std::exchange(settings_notice_, {}), false});
+    if (!renderer_.begin_frame()) return;
+    // The GPU has failed, and these may hold the place of a layer that is gone.
+    ui_.dialog.reset();
+    ui_.drag.reset();
+    ui_.histogram_grab.reset();
+  }
+
+  void draw_frame() {
+    // Polling swallows a wake-up, so it comes before the frame looks at what the other threads have done.
+    glfwPollEvents();
+    reserve_.begin_frame();
+    const Workspace before = ui_.workspace;
+    const Dialog* dialog_before = ui_.dialog.get();
+    const std::size_t tasks_before = controller_.tasks().shown().size();
+    update();
+
+    const std::vector<InputEvent> events = input_.take_frame();
+    const FrameInput frame = frame_input(events);
+    imgui_.begin_frame(events);
+    draw_ui(ui_, frame);
+    if (input_.empty()) renderer_.admit_quick_frames();
+    const bool shown = imgui_.end_frame(!input_.empty());
+    renderer_.end_frame();
+    readings_.end_frame();
+
+    const bool changed = frame.any || ui_.workspace != before || ui_.dialog.get() != dialog_before ||
+                         controller_.tasks().shown().size() != tasks_before;
+    settling_ = changed ? kSettlingFrames : std::max(settling_ - 1, 0);
+    const View& view = controller_.view();
+    window_.set_title(view.empty() ? "voxloupe" : view.base().name + " - voxloupe");
+    const bool settled = input_.empty() && settling_ == 0 && readings_.answered() && !controller_.tasks().any_short();
+    const bool at_rest = settled && !busy() && renderer_.status().finished && controller_.at_rest();
+    if (shown) probe_.update(window_, ui_, {settled, at_rest, pauses_});
+  }
+
+  bool busy() const { return closes_ || !input_.empty() || settling_ > 0 || renderer_.wants_frame(); }
 
   void wait() {
     if (busy()) return;
-    if (!jobs_.running().empty() || !renderer_.started() || renderer_.preparing()) {
-      glfwWaitEventsTimeout(kProgressInterval);
-    } else if (ui_.wake_after && glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) == GLFW_FALSE) {
-      glfwWaitEventsTimeout(*ui_.wake_after);
-    } else {
-      glfwWaitEvents();
+    double seconds = std::chrono::duration<double>(controller_.next_due() - Clock::now()).count();
+    if (!controller_.tasks().shown().empty() || renderer_.is_loading()) seconds = std::min(seconds, kProgressInterval);
+    if (ui_.wake_after && glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) == GLFW_FALSE) {
+      seconds = std::min(seconds, *ui_.wake_after);
     }
+    if (seconds > kLongestTimedWait) return glfwWaitEvents();
+    if (seconds > 0) glfwWaitEventsTimeout(seconds);
   }
 
-  Lifeline lifeline_;
+  MemoryReserve reserve_;
   std::optional<std::string> settings_notice_ = set_damaged_settings_aside();
-  // Threads that wake the window, and owners of OpenGL objects, come after it, and so end before it.
+  Controller controller_;  // before the window, so that the engine starts while that opens
   GlfwWindow window_;
+  Waker::Scope waking_;
+  // Owners of OpenGL objects come after the window, and so end before it.
   InputQueue input_{window_};
   ImGuiPlatform imgui_{window_};
-  Renderer renderer_;
-  Fields fields_{renderer_, glfwPostEmptyEvent};
-  Workspace workspace_;
-  Jobs jobs_{glfwPostEmptyEvent};
-  Ui ui_{workspace_, jobs_, *this};
-  Opener opener_{ui_, renderer_};
-  Counter counter_{ui_};
-  LiveLayers live_{ui_, renderer_, glfwPostEmptyEvent};
+  Renderer renderer_{controller_.executor(), controller_.engine()};
+  Readings readings_{controller_.executor(), controller_.engine()};
+  Recovery recovery_{controller_};
+  Ui ui_{controller_, readings_, recovery_, *this};
   Probe probe_;
   int settling_ = kSettlingFrames;
   std::size_t pauses_ = 0;
+  bool is_laid_out_ = false;
+  bool closes_ = false;
 };
 
 }  // namespace
 
-void run_window(const WindowOptions& options) { Application(options, start_engine(options.backend)).run(); }
+void run_window(const WindowOptions& options) { Application(options, std::make_shared<Waker>()).run(); }
 
 }  // namespace voxloupe

@@ -1,22 +1,14 @@
 #pragma once
 
-#include <filesystem>
-#include <functional>
-#include <string>
-#include <vector>
-
 #include "core/backend/backend.hpp"
-#include "core/io/load.hpp"
-#include "viewer/state/view.hpp"
+#include "viewer/control/loading.hpp"
 
 namespace voxloupe {
 
 struct WindowOptions {
-  std::vector<std::filesystem::path> files;  // further files are overlays; with none, a phantom opens
-  LoadOptions load;                          // for the first file
+  OpenRequest first;  // with no files, a phantom opens
   BackendOptions backend;
-  std::function<void(View&)> apply_flags;  // called once on the first view, when the files have loaded; may throw Error
-  bool listen = false;                     // for programs' volumes; with no files, no phantom opens then
+  bool listen = false;  // for programs' volumes; with no files, no phantom opens then
 };
 
 /// Runs until the user quits. Throws Error where no window can be opened.

@@ -50,7 +50,6 @@ struct ArrayTexture::Array {
   std::size_t bytes = 0;
 
   ~Array() {
-    cudaStreamSynchronize(context->stream());
     if (surface != 0) cudaDestroySurfaceObject(surface);
     if (resource.res.array.array != nullptr) cudaFreeArray(resource.res.array.array);
     context->release(bytes);
@@ -65,7 +64,6 @@ struct ArrayTexture::Objects {
   cudaTextureObject_t texels = 0;
 
   ~Objects() {
-    cudaStreamSynchronize(array->context->stream());
     for (const cudaTextureObject_t object : {linear, point, nearest, texels}) {
       if (object != 0) cudaDestroyTextureObject(object);
     }

@@ -15,7 +15,10 @@ void check_cuda(cudaError_t status, const char* done) {
 
 CudaContext::CudaContext(std::size_t memory_limit) : limit_(memory_limit == 0 ? SIZE_MAX : memory_limit) {
   check_cuda(cudaGetDevice(&device_), "start");
-  check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "start");
+  int priority = 0;  // lower numbers go first, and CUDA clamps them to the range that the GPU has
+  for (cudaStream_t& stream : streams_) {
+    check_cuda(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority--), "start");
+  }
   // Frames allocate scratch memory, which is quick only while a pool keeps what is given back to it. The default pool
   // belongs to the program that the library is part of.
   cudaMemPoolProps properties{};
@@ -28,12 +31,14 @@ CudaContext::CudaContext(std::size_t memory_limit) : limit_(memory_limit == 0 ? 
 }
 
 CudaContext::~CudaContext() {
-  cudaStreamSynchronize(stream_);
-  cudaStreamDestroy(stream_);
+  for (cudaStream_t stream : streams_) {
+    cudaStreamSynchronize(stream);
+    cudaStreamDestroy(stream);
+  }
   cudaMemPoolDestroy(pool_);
 }
 
-void CudaContext::finish() const { check_cuda(cudaStreamSynchronize(stream_), "finish its work"); }
+void CudaContext::finish() const { check_cuda(cudaStreamSynchronize(stream()), "finish its work"); }
 
 std::size_t CudaContext::spare() const {
   std::size_t free = 0;

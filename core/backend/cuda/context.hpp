@@ -2,15 +2,18 @@
 
 #include <cuda_runtime_api.h>
 
+#include <array>
 #include <atomic>
 #include <cstddef>
+
+#include "core/backend/backend.hpp"
 
 namespace voxloupe {
 
 /// Throws an Error that names what was being `done`, such as "copy voxels".
 void check_cuda(cudaError_t status, const char* done);
 
-/// The stream and the memory account, which every CUDA resource shares, and so keeps alive.
+/// The streams and the memory account, which every CUDA resource shares, and so keeps alive.
 class CudaContext {
  public:
   explicit CudaContext(std::size_t memory_limit);
@@ -18,7 +21,8 @@ class CudaContext {
   CudaContext(const CudaContext&) = delete;
   CudaContext& operator=(const CudaContext&) = delete;
 
-  cudaStream_t stream() const { return stream_; }
+  /// The calling thread's.
+  cudaStream_t stream() const { return streams_[int(OnStream::current())]; }
   cudaMemPool_t pool() const { return pool_; }
   int device() const { return device_; }
   void finish() const;
@@ -39,7 +43,7 @@ class CudaContext {
   void refuse(std::size_t bytes, cudaError_t status, bool within_limit);
 
   int device_ = 0;
-  cudaStream_t stream_ = nullptr;
+  std::array<cudaStream_t, 3> streams_{};
   cudaMemPool_t pool_ = nullptr;
   std::size_t limit_;
   std::atomic<std::size_t> used_ = 0;

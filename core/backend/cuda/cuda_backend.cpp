@@ -33,7 +33,7 @@ class CudaBackend final : public Backend {
     context_->claim(bytes, [&] {
       return cudaMallocFromPoolAsync(&memory, std::max<std::size_t>(bytes, 1), context_->pool(), context_->stream());
     });
-    // Freed in stream order, so kernels that are still queued may use it.
+    // Freed in stream order, so kernels that this thread has queued may still use it.
     return {static_cast<std::byte*>(memory), [context = context_, bytes](std::byte* freed) {
               cudaFreeAsync(freed, context->stream());
               context->release(bytes);

@@ -48,6 +48,7 @@ std::vector<Image> describe_all(Reading& reading, dicom::Workers& workers, const
   if (faults.empty()) return images;
   if (images.empty()) fail("{}", faults[0]);
   reading.warn("Files that cannot be read are left out: {}. The first is {}.", faults.size(), faults[0]);
+  reading.loaded.notes.back().kind = Note::Kind::UnreadFiles;
   return images;
 }
 

@@ -144,6 +144,7 @@ bool read_slice_folder(Reading& reading) {
   if (files.empty()) return false;
   files = chosen_stack(reading, files);
   (has_ending(files[0], ".png") ? read_png_slices : read_tiff_slices)(reading, files);
+  reading.loaded.origin.slices = std::move(files);
   return true;
 }
 

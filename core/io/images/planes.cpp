@@ -21,7 +21,7 @@ StoredArray take_planes_shape(Reading& reading, const PlaneShape& shape, const s
   StoredArray array = shape.stacked(outer);
   take_shape(reading, array);
   Volume& volume = reading.volume();
-  volume.channel_kind = volume.layout.channels == shape.channels ? shape.kind : ChannelKind::Stains;
+  volume.channel_kind = volume.layout.channels == shape.channels ? shape.kind : ChannelKind::Fluorescence;
   return array;
 }
 

@@ -20,7 +20,7 @@ struct PlaneShape {
   bool operator==(const PlaneShape&) const = default;
 };
 
-/// Does take_shape for the planes along `outer`. Channels that have planes of their own are stains.
+/// Does take_shape for the planes along `outer`. Channels that have planes of their own are taken for fluorescence.
 StoredArray take_planes_shape(Reading& reading, const PlaneShape& shape, const std::vector<Axis>& outer);
 
 /// Gives the volume the planes along `outer`. `decode` is called on all cores, and fills in the plane of each number.

@@ -22,45 +22,15 @@ struct PartFiles {
   std::set<Path> paths;
 };
 
-PartFiles& part_files() {
-  static auto* const all = new PartFiles;  // never destroyed, since a signal may come while the process exits
-  return *all;
-}
+// Never destroyed, since a signal may come while the process exits; and made at once, since it may be asked for when
+// no memory is left.
+PartFiles& part_files = *new PartFiles;
 
 int open_to_write(const Path& path, int flags) {
   const int number = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
   if (number < 0) fail("it cannot be written: {}", system_cause());
   return number;
 }
-
-/// A hidden file that is removed unless it has been renamed, even if the process is ended meanwhile.
-class PartFile {
- public:
-  explicit PartFile(const Path& folder)
-      : path_(folder / fmt::format(".voxloupe-{:08x}.part", std::random_device()())), file_(create()) {}
-  PartFile(const PartFile&) = delete;
-
-  ~PartFile() {
-    const std::scoped_lock lock(part_files().mutex);
-    unlink(path_.c_str());
-    part_files().paths.erase(path_);
-  }
-
-  const Path& path() const { return path_; }
-  const Descriptor& file() const { return file_; }
-
- private:
-  int create() const {
-    std::set<Path> own{path_};  // allocated first, so that nothing can fail once the file exists
-    const std::scoped_lock lock(part_files().mutex);
-    const int number = open_to_write(path_, O_CREAT | O_EXCL);
-    part_files().paths.merge(own);
-    return number;
-  }
-
-  Path path_;
-  Descriptor file_;
-};
 
 void write_to(const Descriptor& file, const std::function<void(const Sink&)>& produce) {
   produce([&](std::span<const std::byte> bytes) {
@@ -106,23 +76,69 @@ void check_writable(const Path& path) {
   });
 }
 
-void write_whole(const Path& path, const std::function<void(const Sink&)>& produce) {
+/// A hidden file that is removed unless it has been renamed, even if the process is ended meanwhile.
+class OutputFiles::PartFile {
+ public:
+  explicit PartFile(const Path& name)
+      : name_(name),
+        target_(link_target(name)),
+        path_(target_.parent_path() / fmt::format(".voxloupe-{:08x}.part", std::random_device()())) {}
+  PartFile(const PartFile&) = delete;
+  ~PartFile() {
+    const std::scoped_lock lock(part_files.mutex);
+    if (part_files.paths.erase(path_) > 0) unlink(path_.c_str());
+  }
+
+  const Path& path() const { return path_; }
+
+  Descriptor create() const {
+    std::set<Path> own{path_};  // allocated first, so that nothing can fail once the file exists
+    const std::scoped_lock lock(part_files.mutex);
+    Descriptor file(open_to_write(path_, O_CREAT | O_EXCL));
+    part_files.paths.merge(own);
+    return file;
+  }
+
+  void take_name() const {
+    naming(name_, [&] { fs::rename(path_, target_); });
+  }
+
+ private:
+  Path name_;
+  Path target_;
+  Path path_;
+};
+
+OutputFiles::OutputFiles() = default;
+OutputFiles::~OutputFiles() = default;
+
+void OutputFiles::add(const Path& path, const std::function<void(const Sink&)>& produce) {
   check_writable(path);
   naming(path, [&] {
     std::error_code ignored;
     const fs::file_status old = fs::status(path, ignored);
     if (is_written_in_place(old)) return write_to(Descriptor(open_to_write(path, 0)), produce);
-    const Path target = link_target(path);
-    const PartFile part(target.parent_path());
-    write_to(part.file(), produce);
-    if (fs::exists(old)) fs::permissions(part.path(), old.permissions(), ignored);
-    fs::rename(part.path(), target);
+    auto part = std::make_unique<PartFile>(path);
+    write_to(part->create(), produce);
+    if (fs::exists(old)) fs::permissions(part->path(), old.permissions(), ignored);
+    parts_.push_back(std::move(part));
   });
 }
 
+void OutputFiles::commit() {
+  const std::scoped_lock lock(part_files.mutex);
+  for (const auto& part : parts_) part->take_name();
+}
+
+void write_whole(const Path& path, const std::function<void(const Sink&)>& produce) {
+  OutputFiles files;
+  files.add(path, produce);
+  files.commit();
+}
+
 void abandon_writes() {
-  part_files().mutex.lock();
-  for (const Path& path : part_files().paths) unlink(path.c_str());
+  part_files.mutex.lock();
+  for (const Path& path : part_files.paths) unlink(path.c_str());
 }
 
 void write_gzipped(const Sink& sink, const std::function<void(const Sink&)>& produce) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string_view>
+#include <vector>
 
 #include "core/io/bytes/file.hpp"
 
@@ -15,8 +17,24 @@ inline std::span<const std::byte> bytes_of(std::string_view text) { return std::
 /// Throws the Error that write_whole would begin with, so that a bad path is known before the work.
 void check_writable(const Path& path);
 
-/// Writes what `produce` gives its sink to a hidden file, which takes the name `path` once it is whole. A link is
-/// written through.
+/// Files that appear together or not at all. Each is hidden until `commit`, and is removed if that never comes. A link
+/// is written through.
+class OutputFiles {
+ public:
+  OutputFiles();
+  ~OutputFiles();
+
+  /// Writes what `produce` gives its sink.
+  void add(const Path& path, const std::function<void(const Sink&)>& produce);
+  /// Gives the files their names, in the order of adding. A signal ends the process before that, or after.
+  void commit();
+
+ private:
+  class PartFile;
+  std::vector<std::unique_ptr<PartFile>> parts_;
+};
+
+/// The same for one file.
 void write_whole(const Path& path, const std::function<void(const Sink&)>& produce);
 
 /// For a process that is about to end: removes the hidden files, and makes all writers, and a second call, wait for

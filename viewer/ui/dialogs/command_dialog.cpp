@@ -1,7 +1,7 @@
 #include "core/support/failure.hpp"
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
-#include "viewer/ui/pane_sheets.hpp"
+#include "viewer/ui/pane_pages.hpp"
 
 namespace voxloupe {
 namespace {
@@ -40,7 +40,7 @@ class CommandDialog final : public Dialog {
       for (const PicturePart& part : parts) {
         const std::string_view name = parts.size() == 1 ? name_of(pane_) : text_.empty() ? "left" : "right";
         if (!text_.empty()) text_ += "\n";
-        text_ += ui.services.command_for(part.request, fmt::format("{}.png", name));
+        text_ += ui.controller.command_for(part.request, fmt::format("{}.png", name));
       }
       usable_ = true;
     } catch (const std::exception& error) {

@@ -28,7 +28,7 @@ void draw_dialog(Ui& ui);
 void dialog_row(const char* label, const std::string& words);
 
 std::unique_ptr<Dialog> make_about_dialog();
-std::unique_ptr<Dialog> make_details_dialog(const Volume& volume, std::shared_ptr<const LayerDetails> details);
+std::unique_ptr<Dialog> make_details_dialog(const Layer& layer);
 std::unique_ptr<Dialog> make_help_dialog();
 
 }  // namespace voxloupe

@@ -1,7 +1,7 @@
 #include "viewer/state/folder.hpp"
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
-#include "viewer/ui/pane_sheets.hpp"
+#include "viewer/ui/pane_pages.hpp"
 
 namespace voxloupe {
 namespace {
@@ -80,11 +80,12 @@ class ExportDialog final : public Dialog {
   void choose_file(Ui& ui, glm::ivec2 pane_size) const {
     ui.last_export = choice_;
     const auto save = [choice = choice_, pane_size](Ui& now, const std::filesystem::path& path) {
-      now.services.export_pictures(pane_sheets(now.workspace, choice, pane_size, path));
+      now.controller.export_pages(pane_pages(now.workspace, choice, pane_size, path));
     };
     ui.dialog = make_save_dialog(
         ui, {.title = choice_.turns() ? "Export frames, with their numbers after this name" : "Export a picture",
-             .name = fmt::format("{}-{}.png", bare_name(ui.view().details.front()->file.path), name_of(choice_.pane)),
+             .name = fmt::format("{}-{}.png", bare_name(ui.view().scene.layers.front().data->file.path),
+                                 name_of(choice_.pane)),
              .endings = {".png"},
              .save = save,
              .files = [choice = choice_](const std::filesystem::path& path) { return export_paths(choice, path); }});

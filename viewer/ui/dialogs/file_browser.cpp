@@ -33,8 +33,8 @@ std::filesystem::path without_slash(const std::filesystem::path& path) {
 
 FileBrowser::FileBrowser(Ui& ui, Options options)
     : options_(std::move(options)), file_name_(options_.start.filename().string()) {
-  if (options_.for_opening) recent_ = ui.services.recent_files();
-  for (const Path& folder : {options_.start.parent_path(), ui.last_folder, working_folder()}) {
+  if (options_.for_opening) recent_ = Controller::recent_files();
+  for (const Path& folder : {options_.start.parent_path(), ui.workspace.last_folder, working_folder()}) {
     if (folder_.empty()) enter(folder);
   }
 }

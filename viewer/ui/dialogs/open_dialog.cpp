@@ -1,6 +1,7 @@
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
 #include "viewer/ui/dialogs/file_browser.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
+#include "viewer/ui/dialogs/leave_dialogs.hpp"
 
 namespace voxloupe {
 namespace {
@@ -47,8 +48,8 @@ class OpenDialog final : public Dialog {
       browser_.complain(fmt::format("{}: {}", file.path.string(), cause.message()));
       return false;
     }
-    if (file.path.is_absolute()) ui.last_folder = file.path.parent_path();
-    ui.services.open({file}, as_overlay_ || over_);
+    if (file.path.is_absolute()) ui.workspace.last_folder = file.path.parent_path();
+    open_files(ui, {file}, as_overlay_ || over_);
     return true;
   }
 

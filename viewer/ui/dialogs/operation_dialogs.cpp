@@ -1,8 +1,8 @@
 #include "viewer/ui/dialogs/operation_dialogs.hpp"
 
 #include "viewer/state/compare.hpp"
+#include "viewer/state/recipes.hpp"
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
-#include "viewer/ui/field_commands.hpp"
 
 namespace voxloupe {
 namespace {
@@ -166,7 +166,10 @@ class OperationDialog final : public LayerDialog {
     const std::string past_limits = limits_problem(operation_);
     return past_limits.empty() ? problem : past_limits + ".";
   }
-  void start(Ui& ui) override { start_operation(ui, operation_, operand_); }
+  void start(Ui& ui) override {
+    const std::vector<Layer>& layers = ui.view().scene.layers;
+    ui.controller.apply(ui.workspace.selected_layer().id, operation_, layers[std::min(operand_, layers.size() - 1)].id);
+  }
 
   Operation operation_;
   std::size_t operand_ = 0;
@@ -186,10 +189,7 @@ class MeasureDialog final : public LayerDialog {
     number_field(ui, "operation.level", level_, {(window.high - window.low) / 300, 6}, {"Drag, or click and type"});
     return "";
   }
-  void start(Ui& ui) override {
-    const Layer& layer = ui.workspace.selected_layer();
-    ui.jobs.start("Measuring " + layer.volume.name, ui.services.fields().measure_work(layer, level_));
-  }
+  void start(Ui& ui) override { ui.controller.measure(ui.workspace.selected_layer().id, level_); }
 
   double level_;
 };

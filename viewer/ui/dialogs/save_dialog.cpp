@@ -74,7 +74,7 @@ class SaveDialog final : public Dialog {
       browser_.complain(sentence_of(error));
       return true;
     }
-    ui.last_folder = path_.parent_path();
+    ui.workspace.last_folder = path_.parent_path();
     return false;
   }
 

@@ -1,4 +1,3 @@
-#include "viewer/state/field_edits.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/panels/panels.hpp"
 
@@ -8,8 +7,7 @@ namespace {
 constexpr int kMostChannelButtons = 8;
 
 void choose_channels(Ui& ui, Channels channels) {
-  const std::string title = "Reading the channels of " + ui.workspace.selected_layer().volume.name;
-  ui.jobs.restart(title, channels_work(ui.view(), ui.workspace.selected_index(), channels));
+  ui.controller.choose_channels(ui.workspace.selected_layer().id, channels);
 }
 
 std::string channel_label(const Volume& volume, int channel) {

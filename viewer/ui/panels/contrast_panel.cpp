@@ -94,7 +94,7 @@ void draw_contrast_panel(Ui& ui) {
   if (layer.style != LayerStyle::Image) return wrapped_text("Each label has a colour of its own.");
   draw_histogram(ui);
   draw_curve_point(ui, layer);
-  draw_window(ui, layer, ui.view().details[ui.workspace.selected_index()]->statistics);
+  draw_window(ui, layer, statistics_of(layer));
 
   row("Colours");
   if (is_color_mapped(layer)) draw_colormap_choice(ui, layer);

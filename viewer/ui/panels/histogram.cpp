@@ -158,7 +158,7 @@ Tip part_tip(Part part) {
 
 void draw_histogram(Ui& ui) {
   const Layer& layer = ui.workspace.selected_layer();
-  const Statistics& statistics = ui.view().details[ui.workspace.selected_index()]->statistics;
+  const Statistics& statistics = statistics_of(ui.workspace.selected_layer());
   const RenderMode mode = ui.view().style.mode_of(layer);
   const Rect area{from_imgui(ImGui::GetCursorScreenPos()),
                   {ImGui::GetContentRegionAvail().x, px(kPlotHeight + kBandHeight)}};

@@ -1,6 +1,5 @@
 #include "core/scene/color.hpp"
 #include "viewer/state/captions.hpp"
-#include "viewer/state/renewal.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/panels/panels.hpp"
 #include "viewer/ui/panes/overlays.hpp"
@@ -35,9 +34,9 @@ void draw_outline_button(Ui& ui, const std::string& id, Layer& layer) {
 
 /// Null for a layer that is not live.
 const Feed* feed_of(const Ui& ui, std::size_t index) {
-  const auto found = ui.feeds.find(ui.view().scene.layers[index].volume.name);
-  const bool live = found != ui.feeds.end() && comes_from(*ui.view().details[index], live_file(found->first));
-  return live ? &found->second : nullptr;
+  const std::map<DataId, Feed>& feeds = ui.controller.feeds();
+  const auto found = feeds.find(ui.view().scene.layers[index].data->id);
+  return found == feeds.end() ? nullptr : &found->second;
 }
 
 std::string feed_text(const Feed& feed) {
@@ -94,13 +93,12 @@ bool draw_layer_row(Ui& ui, std::size_t index) {
   const float room = draw_badges(ui, index, start, width);
   list.AddText(to_imgui(start), layer.visible ? color::kText : color::kDim, elided(row_name(layer), room).c_str());
   if (ImGui::InvisibleButton(id.c_str(), {width, float(area.size.y)})) ui.workspace.selected = index;
-  describe(ui, id,
-           {view.details[index]->file.path.string() + "\nDrop a file on this panel to lay it over the others."});
+  describe(ui, id, {layer.data->file.path.string() + "\nDrop a file on this panel to lay it over the others."});
 
   if (labels) draw_outline_button(ui, id, layer);
   ImGui::SameLine(0, 0);
   if (icon_button(ui, id + ".details", icon::kInfo, {"What the file holds, and what was assumed in reading it"})) {
-    ui.dialog = make_details_dialog(layer.volume, view.details[index]);
+    ui.dialog = make_details_dialog(layer);
   }
   if (!several) return false;
   ImGui::SameLine(0, 0);
@@ -138,7 +136,7 @@ void draw_opacity(Ui& ui, Layer& layer) {
   if (!blends) return;
   const Choice modes[] = {{"Over", {"Cover the layers before it"}},
                           {"Threshold", {"Cover them only above the window's low end"}},
-                          {"Add", {"Add its light to theirs, as stains do"}}};
+                          {"Add", {"Add its light to theirs, as fluorescence channels do"}}};
   ImGui::SameLine();
   if (const auto picked = dropdown(ui, "blend", modes, int(layer.blend), {"How it blends with the layers before it"})) {
     layer.blend = Blend(*picked);
@@ -174,13 +172,11 @@ void draw_layers_panel(Ui& ui) {
   Layer& layer = ui.workspace.selected_layer();
   wrapped_text(summary(layer.volume));
   if (const Feed* feed = feed_of(ui, ui.workspace.selected_index())) wrapped_text(ui.texts["live"] = feed_text(*feed));
-  for (const Note& note : view.details[ui.workspace.selected_index()]->notes) {
+  for (const Note& note : layer.data->notes) {
     if (note.warning) remark(icon::kWarning, color::kAccent, note.text);
   }
   const bool several = view.scene.layers.size() > 1;
-  if (layer.style != LayerStyle::Image ||
-      could_be_labels(layer, view.details[ui.workspace.selected_index()]->statistics))
-    draw_style(ui, layer);
+  if (layer.style != LayerStyle::Image || could_be_labels(layer, statistics_of(layer))) draw_style(ui, layer);
   if (several || layer.opacity < 1) draw_opacity(ui, layer);
   if (several) draw_order(ui);
 }

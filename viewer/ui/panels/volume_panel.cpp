@@ -37,7 +37,7 @@ void draw_volume_panel(Ui& ui) {
     set_layer_mode(ui.view(), ui.workspace.selected_index(), RenderMode(*picked));
   }
 
-  const Statistics& statistics = ui.view().details[ui.workspace.selected_index()]->statistics;
+  const Statistics& statistics = statistics_of(ui.workspace.selected_layer());
   if (style.mode_of(layer) == RenderMode::Iso && statistics.min < statistics.max && layer.style == LayerStyle::Image) {
     row("Level");
     color_field(ui, "surface.color", layer.surface_color, {"The surface's colour"});

@@ -92,7 +92,7 @@ void draw_compared_picture(const Pane& pane, const PictureRequest& request, cons
     return pane.draw_request(side_request(view, request, side_of(pane.id)), strokes);
   }
   pane.draw_request(difference_request(view, request), strokes, ".difference");
-  if (const auto figures = pane.ui.services.fields().difference(fmt::format("{}.difference", name_of(pane.id)))) {
+  if (const auto figures = pane.ui.services.difference(fmt::format("{}.difference", name_of(pane.id)))) {
     draw_legend(pane, *figures);
   }
 }

@@ -119,8 +119,8 @@ void draw_pane(Ui& ui, const PlacedPane& placed) {
 void draw_empty(Ui& ui, const Rect& area) {
   const Canvas canvas{*ImGui::GetWindowDrawList(), area, ui_scale(), regular_font(), bold_font()};
   canvas.box({0, 0}, area.size, color::kCanvas);
-  if (!ui.jobs.running().empty()) return;
-  if (!ui.listening_at.empty()) return draw_waiting(ui, area);
+  if (ui.controller.tasks().has({TaskList::Kind::Open})) return;
+  if (!ui.controller.listening_at().empty()) return draw_waiting(ui, area);
   canvas.text(area.size / 2.0, {0.5, 1.2}, "Drop a volume here", color::kText, true);
   canvas.text(area.size / 2.0, {0.5, -0.2}, "or press Ctrl+O to open one", color::kDim);
 }

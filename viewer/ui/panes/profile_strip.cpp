@@ -62,10 +62,7 @@ void draw_profile_curves(const Canvas& canvas, const ProfileAxes& axes, const Pr
 
 void ask_to_export(Ui& ui, const Profile& profile) {
   const auto save = [csv = profile_csv(ui.view().base().geometry, profile.points, profile.columns)](
-                        Ui& saving, const std::filesystem::path& path) {
-    saving.services.fields().save_table(path, csv);
-    saving.confirm("Saved " + path.filename().string());
-  };
+                        Ui& saving, const std::filesystem::path& path) { saving.controller.save_text(path, csv); };
   ui.dialog = make_save_dialog(ui, {"Export the profile", "profile.csv", {".csv"}, save});
 }
 
@@ -87,9 +84,10 @@ void draw_profile_strip(Ui& ui, Rect& area) {
   const std::string title =
       fmt::format("{} of {}", layer.style == LayerStyle::Image ? "Value" : "Label", layer.volume.name);
   canvas.text({px(12), px(8)}, {0, 0}, elided(title, float(strip.size.x) - px(170)), color::kText);
-  const Profile* profile = ui.services.fields().profile(profile_query(view, layer, *ruler));
-  if (profile == nullptr) return;
-  if (!profile->problem.empty()) return void(canvas.text(strip.size / 2.0, {0.5, 0.5}, profile->problem, color::kDim));
+  const auto& reading = ui.readings.profile(profile_query(view, layer, *ruler));
+  const std::optional<Profile>& profile = reading.values;
+  if (!profile) return void(canvas.text(strip.size / 2.0, {0.5, 0.5}, reading.problem, color::kDim));
+
   ImGui::SetCursorScreenPos(to_imgui({strip.end().x - px(143), strip.origin.y + px(4)}));
   if (button(ui, "profile.export", "Export CSV…", {"Save the distances, positions and values"}, px(106))) {
     ask_to_export(ui, *profile);

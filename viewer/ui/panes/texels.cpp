@@ -49,7 +49,7 @@ void draw_texel_values(const Pane& pane, const TexelGrid& grid, TexelQuery query
   const std::vector<TexelGrid::Cell> cells = grid.cells();
   query.texels.reserve(cells.size());
   for (const TexelGrid::Cell& cell : cells) query.texels.push_back(cell.texel);
-  const TexelValues* known = pane.ui.services.fields().texel_values(name, query);
+  const TexelValues* known = pane.ui.readings.texels(name, query);
   if (known == nullptr) return;
   const bool annotated = pane.ui.workspace.arrangement.show_annotations;
   for (const TexelGrid::Cell& cell : cells) {

@@ -16,7 +16,8 @@ void draw_waiting(Ui& ui, const Rect& area) {
   };
   line(-14, "Python", "voxloupe.show(array, name=\"phi\")");
   line(14, "C++", "voxloupe::live::show(\"phi\", d_phi, {nx, ny, nz});");
-  canvas.text(middle + glm::dvec2(0, px(62)), {0.5, 0.5}, "Listening at " + ui.listening_at.string(), color::kDim);
+  canvas.text(middle + glm::dvec2(0, px(62)), {0.5, 0.5}, "Listening at " + ui.controller.listening_at().string(),
+              color::kDim);
 }
 
 }  // namespace voxloupe

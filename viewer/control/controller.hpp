@@ -1,0 +1,154 @@
+#pragma once
+
+#include <deque>
+
+#include "viewer/control/file_watches.hpp"
+#include "viewer/control/loading.hpp"
+#include "viewer/control/statistics_tasks.hpp"
+#include "viewer/files/view_snapshots.hpp"
+#include "viewer/state/export_page.hpp"
+#include "viewer/state/history.hpp"
+#include "viewer/state/unsaved.hpp"
+#include "viewer/state/voxel_search.hpp"
+
+namespace voxloupe {
+
+class Pushes;
+
+/// All that voxloupe can do to a view, with no display. The window and the commands are its clients.
+///
+/// A client edits the workspace and calls `commit`, or calls one of the commands below, which start a task and return.
+/// It then calls `update` whenever `wake` has been called, or `finish`. All of that happens on one thread, which never
+/// reads a voxel or waits for a kernel.
+class Controller {
+ public:
+  struct Options {
+    BackendOptions backend;
+    /// For Purpose::Window it also follows files, counts values, remembers recent files and outlives a fault of the
+    /// GPU; and what a task throws becomes a message. Otherwise `update` and `finish` throw it.
+    Purpose purpose = Purpose::Window;
+    std::function<void()> wake = [] {};  // is called, from any thread, when `update` has something to do
+  };
+
+  /// The engine begins to start, since CUDA takes as long as most files do.
+  explicit Controller(Options options);
+  ~Controller();
+
+  Workspace& workspace() { return workspace_; }
+  const View& view() const { return workspace_.view; }
+  Executor& executor() { return executor_; }
+  const std::shared_ptr<SharedEngine>& engine() const { return engine_; }
+  TaskList& tasks() { return tasks_; }
+
+  /// Applies what tasks, files and programs have brought, and starts what the view now needs. Edits must have been
+  /// committed. Throws Error where the back end that was asked for cannot start.
+  void update();
+  /// Updates until no task is left.
+  void finish();
+  /// When `update` has something to do, though nothing has called `wake`.
+  Clock::time_point next_due() const;
+  /// Whether nothing more is on its way.
+  bool at_rest() const;
+
+  // Editing.
+
+  /// Makes what has changed in the view a step of undo, or a part of one.
+  void commit(const Gesture& gesture = {}) { history_.observe(workspace_.view, gesture); }
+  void undo() { history_.undo(workspace_.view, store_); }
+  void redo() { history_.redo(workspace_.view, store_); }
+  const History& history() const { return history_; }
+  /// Brings a copy of the view up to date with its data sets. Its layers must still be in the view.
+  void bind(View& copy) { store_.bind(copy); }
+  /// While this is set, new statistics wait, so that contrast does not move under the hand that is setting it.
+  bool holds_statistics = false;
+
+  // Opening: opening.cpp.
+
+  /// Files that replace the view cancel earlier opening at once; and once they have been read, the work on the old
+  /// view. Saves and exports go on.
+  void open(OpenRequest request);
+  /// Answer it by opening its request again, with the options that it lacked.
+  std::optional<OpenQuestion> take_question();
+  /// Rises each time that the view is replaced.
+  int views_opened() const { return views_opened_; }
+  /// Whether the view was opened with OpenRequest::recovered.
+  bool is_recovered() const { return is_recovered_; }
+  /// The latest first.
+  static std::vector<FileRequest> recent_files();
+  void reload() { watches_.reload(); }
+
+  // Programs' volumes: pushes.cpp.
+
+  /// Throws Error where it cannot. The selection and the adjustment of `first` apply to a view that a push starts.
+  void listen(OpenRequest first);
+  /// The socket; empty unless it listens.
+  std::filesystem::path listening_at() const;
+  const std::map<DataId, Feed>& feeds() const { return feeds_; }
+
+  // Field commands: field_commands.cpp. An outcome does nothing once its layer has gone.
+
+  /// Adds the result as a layer. `operand` is the layer that a Subtract takes away.
+  void apply(LayerId source, Operation operation, LayerId operand = {});
+  /// Reports the area of a level set, and the volume below it, as a message.
+  void measure(LayerId layer, double level);
+  /// Shows a layer's channels in another way, with contrast to suit.
+  void choose_channels(LayerId layer, Channels channels);
+  /// Goes to a landmark of a layer, or says that it has none.
+  void go_to(LayerId layer, Landmark landmark);
+
+  // Saving: saving.cpp. Each throws Error at once where the file cannot be written. Only a layer's voxels may take the
+  // place of a file that the view reads.
+
+  void save_view(const std::filesystem::path& path);
+  void save_layer(LayerId layer, const std::filesystem::path& path);
+  void save_text(const std::filesystem::path& path, std::string text);
+  void export_pages(std::vector<ExportPage> pages);
+  /// A command line that draws a picture of the view into `output`. Throws Error where there is none.
+  std::string command_for(const PictureRequest& request, const std::string& output) const;
+  /// What closing the view would lose, a phrase for each thing.
+  std::vector<std::string> unsaved() const { return saved_.lacking(view(), feeds_); }
+  /// How many saves and exports have failed so far.
+  int failed_writes() const { return failed_writes_; }
+
+ private:
+  bool for_window() const { return options_.purpose == Purpose::Window; }
+  /// Throws Error where the view has no such layer.
+  const Layer& layer(LayerId id) const;
+  void report_failure(TaskList::Kind kind, const std::string& title, const std::exception& error);
+  /// Goes on with the CPU if the GPU has failed, and returns whether it has.
+  bool leave_failed_gpu();
+  void drop_layers_of(const Backend& failed, const std::string& cause);
+  void follow_store();
+
+  void show(const OpenRequest& request, const LoadResult& result);
+  /// Starts afresh with a view, and with no history.
+  void replace_view(View view, const std::function<void(View&)>& adjust);
+
+  void take_pushes();
+  void add_pushed(Layer layer);
+
+  Options options_;
+  std::shared_ptr<SharedEngine> engine_;
+  Executor executor_;  // before all that has tasks, so that it ends after them
+  Task<bool> engine_start_;
+
+  Workspace workspace_;
+  DataStore store_;
+  History history_;
+
+  TaskList tasks_{executor_};
+  StatisticsTasks statistics_{tasks_, store_};
+  FileWatches watches_{executor_, engine_, options_.wake};
+  std::shared_ptr<Pushes> pushes_;  // null unless it listens
+  std::map<DataId, Feed> feeds_;
+  bool pushes_coming_ = false;
+
+  std::deque<OpenQuestion> questions_;
+  int views_opened_ = 0;
+  bool is_recovered_ = false;
+  SavedWork saved_;
+  WrittenFiles written_;  // by the saves of this view
+  int failed_writes_ = 0;
+};
+
+}  // namespace voxloupe

@@ -1,0 +1,87 @@
+#include "core/engine/operations.hpp"
+#include "core/scene/presets.hpp"
+#include "viewer/control/controller.hpp"
+#include "viewer/files/results.hpp"
+#include "viewer/state/captions.hpp"
+
+namespace voxloupe {
+namespace {
+
+std::string level_set_text(const Volume& volume, double level, const LevelSetSize& size) {
+  std::string unit = unit_symbol(volume.geometry);
+  if (unit.empty()) unit = "units";
+  return fmt::format("{0}\nAt level {1:g}: area {2:.7g} {4}², volume below {3:.7g} {4}³.", volume.name, level,
+                     size.area, size.volume, unit);
+}
+
+ShownValues count_channels(Layer layer, Channels channels, const Progress& progress) {
+  const Statistics whole = quick_statistics(layer.volume, layer.frame, progress);
+  Statistics statistics = show_channels(layer, channels, whole, progress);
+  if (layer.volume.channel_kind == ChannelKind::Fluorescence && channels.mode == ChannelMode::Single) {
+    apply_preset(layer, Preset::Microscopy, statistics);
+  }
+  return {std::move(layer), std::move(statistics)};
+}
+
+const char* what_is_lacking(Landmark landmark) {
+  if (landmark == Landmark::NextNonfinite) return "NaN or infinite voxel";
+  return landmark == Landmark::LargestStep ? "two finite voxels side by side" : "finite voxel";
+}
+
+}  // namespace
+
+void Controller::apply(LayerId source, Operation operation, LayerId operand) {
+  if (auto* subtract = std::get_if<Subtract>(&operation)) subtract->other = layer(operand);
+  const auto work = [this, input = layer(source), sampler = view().scene.sampler, operation,
+                     engine = engine_](const Progress& progress) {
+    return [this, id = input.id, result = make_result(*engine->get(), input, sampler, operation, progress)] {
+      add_result(workspace_, id, result);
+    };
+  };
+  tasks_.start(TaskList::Kind::Edit, fmt::format("Making {} {}", layer(source).volume.name, describe(operation)), work);
+}
+
+void Controller::measure(LayerId id, double level) {
+  const auto work = [this, input = layer(id), level, engine = engine_](const Progress& progress) {
+    const LevelSetSize size = measure_level_set(*engine->get(), input, level, progress.stop);
+    return [this, text = level_set_text(input.volume, level, size)] { workspace_.report({text, false}); };
+  };
+  tasks_.start(TaskList::Kind::Edit, "Measuring " + layer(id).volume.name, work);
+}
+
+void Controller::choose_channels(LayerId id, Channels channels) {
+  const auto work = [this, input = layer(id), channels](const Progress& progress) {
+    return
+        [this, id = input.id, count = input.volume.layout.channels, shown = count_channels(input, channels, progress)] {
+          const std::optional<std::size_t> index = view().index_of(id);
+          if (!index || layer(id).volume.layout.channels != count) return;
+          DataSet data = *layer(id).data;
+          data.set_shown(shown);
+          store_.put(std::move(data));
+          follow_store();
+          Layer& changed = workspace_.view.scene.layers[*index];
+          take_contrast(changed, shown.look);
+          changed.colormap = shown.look.colormap;
+        };
+  };
+  tasks_.start(TaskList::Kind::Edit, "Reading the channels of " + layer(id).volume.name, work,
+               fmt::format("channels {}", std::uint64_t(id)));
+}
+
+void Controller::go_to(LayerId id, Landmark landmark) {
+  const auto work = [this, input = layer(id), landmark, from = view().crosshair](const Progress& progress) {
+    return [this, input, landmark, found = find_voxel(input, landmark, from, progress)] {
+      const std::optional<std::size_t> index = view().index_of(input.id);
+      if (!index) return;
+      if (!found) {
+        return workspace_.report({fmt::format("{} has no {}.", input.volume.name, what_is_lacking(landmark)), false});
+      }
+      workspace_.view.scene.layers[*index].mark_nonfinite |= landmark == Landmark::NextNonfinite;
+      workspace_.arrangement.show_crosshair = true;
+      go_to_voxel(workspace_.view, input.volume, *found);
+    };
+  };
+  tasks_.start(TaskList::Kind::Edit, "Searching " + layer(id).volume.name, work, "search");
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,106 @@
+#include "core/io/paths.hpp"
+#include "viewer/control/controller.hpp"
+#include "viewer/files/settings.hpp"
+
+namespace voxloupe {
+namespace {
+
+/// More images of one folder than there can be layers are the slices of one volume.
+bool are_slices(const std::vector<FileRequest>& files) {
+  return files.size() > kMaxLayers && std::ranges::all_of(files, [&](const FileRequest& file) {
+           std::error_code no;
+           const bool image =
+               io::has_ending(file.path, ".dcm .dicom .ima .png .tif .tiff") || !has_volume_ending(file.path);
+           return image && file.path.parent_path() == files.front().path.parent_path() &&
+                  is_regular_file(file.path, no);
+         });
+}
+
+std::string opening_title(const OpenRequest& request) {
+  if (request.files.size() > 1) return fmt::format("Opening {} files", request.files.size());
+  const std::filesystem::path& path = request.files.front().path;
+  if (is_inline_view(path) || request.recovered) return "Opening the view";
+  return "Opening " + (path.has_filename() ? path : path.parent_path()).filename().string();
+}
+
+}  // namespace
+
+void Controller::open(OpenRequest request) {
+  if (for_window() && are_slices(request.files)) {
+    request.files = {{io::folder_of(request.files.front().path), request.files.front().options}};
+  }
+  if (!request.as_overlays) tasks_.cancel({TaskList::Kind::Open});
+  const auto work = [this, request, purpose = options_.purpose, engine = engine_](const Progress& progress) {
+    return [this, request, result = load_files(request, purpose, *engine, progress)] {
+      workspace_.messages = result.messages;
+      questions_.insert(questions_.end(), result.questions.begin(), result.questions.end());
+      if (result.saved || !result.layers.empty()) show(request, result);
+      if (result.opened.empty() || !for_window()) return;
+      workspace_.last_folder = result.opened.front().path.parent_path();
+      remember([&](Settings& settings) {
+        for (const FileRequest& file : result.opened) settings.add_recent(file);
+      });
+    };
+  };
+  tasks_.start(TaskList::Kind::Open, opening_title(request), work);
+}
+
+std::vector<FileRequest> Controller::recent_files() { return remembered().recent; }
+
+std::optional<OpenQuestion> Controller::take_question() {
+  if (questions_.empty()) return std::nullopt;
+  OpenQuestion first = std::move(questions_.front());
+  questions_.pop_front();
+  return first;
+}
+
+void Controller::show(const OpenRequest& request, const LoadResult& result) {
+  const bool adds = request.as_overlays && !view().empty();
+  const Volume& base = adds ? view().base() : result.saved ? result.saved->view.base() : result.layers.front().volume;
+  for (const Layer& added : result.layers) {
+    if (const auto warning = misplacement(base, added.volume)) workspace_.report({*warning, false});
+  }
+  if (adds) {
+    workspace_.selected = view().scene.layers.size();
+    return add_layers(workspace_.view, result.layers);
+  }
+  if (!result.saved)
+    return replace_view((for_window() ? first_view : plain_view)(result.layers, view()), request.adjust);
+
+  View opened = result.saved->view;
+  if (for_window()) {
+    add_layers(opened, result.layers);
+  } else {
+    // A command would rather fail than hide a layer.
+    opened.scene.layers.insert(opened.scene.layers.end(), result.layers.begin(), result.layers.end());
+  }
+  replace_view(std::move(opened), request.adjust);
+  workspace_.arrangement = result.saved->arrangement.value_or(workspace_.arrangement);
+  workspace_.selected = result.saved->selected;
+  workspace_.line_width = result.saved->line_width;
+  is_recovered_ = request.recovered;
+  if (request.recovered) return;
+  saved_.add_view(view());
+  if (!is_inline_view(request.files.front().path)) workspace_.view_path = result.opened.front().path;
+}
+
+void Controller::replace_view(View view, const std::function<void(View&)>& adjust) {
+  tasks_.cancel({TaskList::Kind::Edit});
+  ++views_opened_;
+  is_recovered_ = false;
+  saved_ = {};
+  written_ = {};
+  workspace_.view = view;
+  workspace_.selected = 0;
+  workspace_.playback.playing = false;
+  workspace_.view_path.clear();
+  try {
+    if (adjust) adjust(view);
+    workspace_.view = std::move(view);
+  } catch (const Error& error) {
+    report_failure(TaskList::Kind::Open, "", error);
+  }
+  history_ = History(workspace_.view);
+}
+
+}  // namespace voxloupe

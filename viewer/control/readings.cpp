@@ -1,0 +1,71 @@
+#include "viewer/control/readings.hpp"
+
+#include "core/support/failure.hpp"
+#include "viewer/control/value_tables.hpp"
+
+namespace voxloupe {
+
+template <class Query, class Values, class Read>
+const Reading<Query, Values>& Readings::ask(Slot<Query, Values>& slot, const Query& query, Read read) {
+  Reading<Query, Values>& reading = slot.reading;
+  if (slot.task.done()) {
+    reading = {.query = std::exchange(slot.running, {})};
+    slot.has_answer = true;
+    try {
+      reading.values = slot.task.take();
+    } catch (const std::exception& error) {
+      reading.problem = sentence_of(error);
+    }
+  }
+  slot.asked = true;
+  reading.current = slot.has_answer && reading.query == query;
+  if (reading.current || slot.task) return reading;
+  slot.task = executor_.submit({Priority::Answer}, [engine = engine_, query, read](const Progress&) {
+    const OnStream stream(WorkStream::QuickFrames);
+    return read(*engine->get(), query);
+  });
+  slot.running = query;
+  reading.asked_at = Clock::now();
+  return reading;
+}
+
+const Readings::Stored& Readings::stored_values(const std::vector<LayerVoxel>& voxels) {
+  return ask(stored_, voxels, [](Engine&, const std::vector<LayerVoxel>& asked) {
+    std::vector<std::string> texts(asked.size());
+    std::ranges::transform(asked, texts.begin(), value_text);
+    return texts;
+  });
+}
+
+const Reading<LoupeQuery, LoupeTable>& Readings::loupe(const LoupeQuery& query) {
+  return ask(loupe_, query, read_loupe);
+}
+
+const Reading<ProfileQuery, Profile>& Readings::profile(const ProfileQuery& query) {
+  return ask(profile_, query, read_profile);
+}
+
+// Where they cannot be read, the picture fails in the same way, and says why.
+const TexelValues* Readings::texels(const std::string& name, const TexelQuery& query) {
+  const auto& reading = ask(texels_[name], query, read_texels);
+  const bool alike = reading.query.layer == query.layer && reading.query.sampler == query.sampler;
+  return alike && reading.values ? &*reading.values : nullptr;
+}
+
+void Readings::end_frame() {
+  answered_ = true;
+  // What a failed GPU has answered is asked again of the CPU.
+  const std::shared_ptr<Engine> before = std::exchange(asked_engine_, engine_->started());
+  const auto end = [&](auto& slot) {
+    const bool asked = std::exchange(slot.asked, false);
+    if (!asked || (before && before != asked_engine_)) slot = {};
+    answered_ &= !asked || slot.reading.current;
+  };
+  std::erase_if(texels_, [](const auto& entry) { return !entry.second.asked; });
+  end(stored_);
+  end(loupe_);
+  end(profile_);
+  for (auto& [name, slot] : texels_) end(slot);
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,74 @@
+#include "core/io/save.hpp"
+#include "viewer/control/controller.hpp"
+#include "viewer/files/reading.hpp"
+#include "viewer/files/settings.hpp"
+#include "viewer/files/view_command.hpp"
+#include "viewer/pictures/exporting.hpp"
+
+namespace voxloupe {
+namespace {
+
+/// Of two saves to one file, the later has the last word.
+std::string key_of(const std::filesystem::path& path) { return "save " + lasting_path(path).string(); }
+
+}  // namespace
+
+void Controller::save_view(const std::filesystem::path& path) {
+  check_outputs({&path, 1}, {});
+  const SavedView saved{view(), workspace_.line_width, workspace_.arrangement, int(workspace_.selected_index())};
+  const auto work = [this, path, saved, earlier = written_, of_view = views_opened_](const Progress& progress) {
+    return [this, path, view = saved.view, of_view, written = write_view(path, saved, earlier, progress)] {
+      if (for_window()) remember([&](Settings& settings) { settings.add_recent({path}); });
+      workspace_.confirmation = "Saved " + path.filename().string();
+      if (of_view != views_opened_) return;
+      workspace_.view_path = path;
+      saved_.add_view(view);
+      for (const auto& [file, stamp] : written) written_[file] = stamp;
+    };
+  };
+  const bool is_long = std::ranges::any_of(view().scene.layers, &DataSet::needs_snapshot, &Layer::data);
+  tasks_.start(TaskList::Kind::Save, is_long ? "Saving " + path.filename().string() : "", work, key_of(path));
+}
+
+void Controller::save_layer(LayerId id, const std::filesystem::path& path) {
+  check_outputs({&path, 1}, {});
+  const auto work = [this, saved = layer(id), path](const Progress& progress) {
+    save_volume(path, saved.volume, progress);
+    return [this, saved, path] {
+      saved_.add_voxels(saved);
+      workspace_.report({fmt::format("Saved {}.", path.string()), false});
+    };
+  };
+  tasks_.start(TaskList::Kind::Save, "Saving " + path.filename().string(), work, key_of(path));
+}
+
+void Controller::save_text(const std::filesystem::path& path, std::string text) {
+  check_outputs({&path, 1}, {});
+  const auto work = [this, path, text = std::move(text), inputs = input_files(view().scene.layers)](const Progress&) {
+    check_outputs({&path, 1}, inputs);
+    voxloupe::save_text(path, text);
+    return [this, path] { workspace_.confirmation = "Saved " + path.filename().string(); };
+  };
+  tasks_.start(TaskList::Kind::Save, "", work, key_of(path));
+}
+
+void Controller::export_pages(std::vector<ExportPage> pages) {
+  check_outputs({&pages.front().path, 1}, {});
+  const std::string what =
+      pages.size() > 1 ? fmt::format("{} frames", pages.size()) : pages.front().path.filename().string();
+  auto work = [this, what, pages = std::move(pages), inputs = input_files(view().scene.layers),
+               engine = engine_](const Progress& progress) {
+    std::vector<std::filesystem::path> outputs(pages.size());
+    std::ranges::transform(pages, outputs.begin(), &ExportPage::path);
+    check_outputs(outputs, inputs);
+    write_pages(*engine->get(), pages, progress);
+    return [this, what] { workspace_.confirmation = "Exported " + what; };
+  };
+  tasks_.start(TaskList::Kind::Export, "Exporting " + what, std::move(work));
+}
+
+std::string Controller::command_for(const PictureRequest& request, const std::string& output) const {
+  return picture_command(view(), request, output);
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,100 @@
+#include "viewer/control/statistics_tasks.hpp"
+
+#include <tbb/task_arena.h>
+
+#include "viewer/files/first_picture.hpp"
+#include "viewer/state/layers.hpp"
+
+namespace voxloupe {
+namespace {
+
+constexpr std::chrono::milliseconds kLeastCountPause{200};
+constexpr int kCountPauseShare = 3;  // the pause after counting new voxels, for each part of the time that it took
+
+bool needs_count(const Layer& layer) {
+  const ShownValues* shown = layer.data->find_shown(layer.channels);
+  return shown == nullptr || shown->revision != layer.volume.revision || shown->statistics->estimated;
+}
+
+/// The notes and the shown values that a data set has, by the voxels of its `layers`.
+DataSet count_values(const std::vector<Layer>& layers, const Progress& progress) {
+  const DataSet& data = *layers.front().data;
+  LoadedVolume loaded{data.volume, {}, {}, data.is_pushed() ? std::vector<Note>{} : data.notes};
+  loaded.statistics = compute_statistics(data.volume, layers.front().frame, progress);
+  const Statistics& whole = complete_statistics(loaded, progress);
+  DataSet counted{.notes = loaded.notes};
+  for (const Layer& layer : layers) {
+    Layer look = data.shown_as(layer.channels).look;
+    look.volume = layer.volume;
+    look.frame = layers.front().frame;
+    look.channels = layer.channels;
+    counted.set_shown(count_shown(look, whole, data.overlay, progress));
+  }
+  return counted;
+}
+
+/// While voxels keep coming, most cores are left to the frames, and to the program that is being watched.
+DataSet count_gently(const std::vector<Layer>& layers, const Progress& progress) {
+  const int cores = std::clamp(tbb::this_task_arena::max_concurrency() / 4, 1, 4);
+  return tbb::task_arena(cores, 1, tbb::task_arena::priority::low).execute([&] {
+    return count_values(layers, progress);
+  });
+}
+
+}  // namespace
+
+void StatisticsTasks::update(const View& view) {
+  for (auto count = counts_.begin(); count != counts_.end();) {
+    const bool wanted = shows_data(view, count->first);
+    if (!wanted) tasks_.cancel(count->second.task);
+    count = wanted ? std::next(count) : counts_.erase(count);
+  }
+  std::map<DataId, std::vector<Layer>> behind;
+  for (const Layer& layer : view.scene.layers) {
+    if (needs_count(layer)) behind[layer.data->id].push_back(layer);
+  }
+  next_due_ = Clock::time_point::max();
+  for (const auto& [id, layers] : behind) {
+    Count& count = counts_[id];
+    Coverage coverage{layers.front().volume.revision, {}};
+    for (const Layer& layer : layers) coverage.second.push_back(layer.channels);
+    if (tasks_.has(count.task) || coverage == count.begun) continue;
+    if (Clock::now() < count.next_start) {
+      next_due_ = std::min(next_due_, count.next_start);
+      continue;
+    }
+    count.begun = std::move(coverage);
+    start(count, layers);
+  }
+}
+
+void StatisticsTasks::start(Count& count, const std::vector<Layer>& layers) {
+  const Volume& volume = layers.front().volume;
+  const bool renewed = volume.revision > 0;
+  const auto work = [this, layers, renewed](const Progress& progress) -> TaskList::Outcome {
+    const Clock::time_point begun = Clock::now();
+    DataSet counted;
+    try {
+      counted = renewed ? count_gently(layers, progress) : count_values(layers, progress);
+    } catch (const Error&) {
+      return [] {};  // voxels that cannot be read are told of where they are drawn, and the old statistics stay
+    }
+    const Clock::duration pause =
+        std::max<Clock::duration>(kLeastCountPause, kCountPauseShare * (Clock::now() - begun));
+    return [this, counted, pause, renewed, id = layers.front().data->id, layout = layers.front().volume.layout] {
+      if (renewed) counts_[id].next_start = Clock::now() + pause;
+      const std::shared_ptr<const DataSet> latest = store_.find(id);
+      if (!latest || latest->volume.layout != layout) return;
+      DataSet data = *latest;
+      if (data.is_pushed() || data.volume.revision == counted.shown.front().revision) data.notes = counted.notes;
+      for (const ShownValues& values : counted.shown) {
+        const ShownValues* known = data.find_shown(values.look.channels);
+        if (known == nullptr || known->revision <= values.revision) data.set_shown(values);
+      }
+      store_.put(std::move(data));
+    };
+  };
+  count.task = tasks_.start(TaskList::Kind::Count, renewed ? "" : "Counting the values of " + volume.name, work);
+}
+
+}  // namespace voxloupe

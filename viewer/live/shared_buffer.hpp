@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+
+#include "core/backend/backend.hpp"
+#include "core/io/bytes/file.hpp"
+
+namespace voxloupe {
+
+/// Memory of the viewer's that a program copies its voxels into. It outlasts the program, and cannot be made to shrink.
+class SharedBuffer {
+ public:
+  enum class Place { Host, Gpu };
+
+  /// Throws Error where the memory cannot be had, or cannot be shared.
+  SharedBuffer(Place place, std::size_t least_bytes);
+
+  Place place() const { return place_; }
+  std::size_t bytes() const { return bytes_; }
+  const std::byte* data() const { return data_.get(); }
+  /// The file of host memory; otherwise -1.
+  int descriptor() const { return file_.get(); }
+  /// The cudaIpcMemHandle_t of the GPU's.
+  const std::array<char, 64>& handle() const { return handle_; }
+  /// It does not wait for frames.
+  void copy_to_host(std::byte* to, std::size_t bytes) const;
+
+  /// What is allocated for so many bytes.
+  static std::size_t rounded(std::size_t bytes);
+
+ private:
+  void allocate_on_gpu();
+
+  Place place_;
+  std::size_t bytes_;
+  io::Descriptor file_;
+  Buffer data_;
+  std::array<char, 64> handle_{};
+};
+
+/// Whether the back end draws on the GPU with this UUID.
+bool draws_on(const Backend& backend, const std::array<char, 16>& uuid);
+
+}  // namespace voxloupe

@@ -1,0 +1,40 @@
+#include "viewer/pictures/paced_picture.hpp"
+
+#include "core/support/clock.hpp"
+
+namespace voxloupe {
+
+FrameBudget budget_of(const Engine& engine) {
+  return engine.backend().kind() == BackendChoice::Cuda ? kGpuBudget : kCpuBudget;
+}
+
+void PacedPicture::start(const PictureRequest& request) {
+  request_ = request;
+  pacer_.start(picture_size(request), picture_passes(request));
+  film_.restart();
+}
+
+glm::ivec2 PacedPicture::plan(double milliseconds, const std::stop_token& stop) {
+  if (!pacer_.shown()) {
+    // Uploads and tables take as long for a coarse frame as for a fine one, so they are kept out of the pacer's times.
+    // Where they alone use up the budget, a coarser frame would be uglier and hardly sooner.
+    const auto start = Clock::now();
+    prepare_picture(engine_, request_, stop);
+    milliseconds = std::max(milliseconds - milliseconds_since(start), milliseconds / 2);
+  }
+  step_ = pacer_.plan(milliseconds);
+  return step_.size;
+}
+
+bool PacedPicture::draw(Target target, const std::stop_token& stop) {
+  const auto start = Clock::now();
+  const Drawn drawn =
+      draw_rows(engine_, step_.coarse ? coarsened(request_, step_.size) : request_, step_.rows, film_, target, stop);
+  engine_.backend().finish();  // so that a kernel's fault is blamed on its own frame
+  pacer_.record(milliseconds_since(start), drawn.completed);
+  if (step_.coarse) film_.restart();
+  if (drawn.completed) difference_ = drawn.difference;
+  return drawn.completed;
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,123 @@
+#include "viewer/pictures/painter.hpp"
+
+#include "viewer/pictures/paced_picture.hpp"
+
+namespace voxloupe {
+namespace {
+
+constexpr double kRefiningMilliseconds = 100;  // for which passes are added before they are shown
+
+const Scene& scene_of(const PictureRequest& request) {
+  const auto scene = [](const auto& kind) -> const Scene& {
+    if constexpr (requires { kind.right; }) {
+      return kind.right.scene;
+    } else {
+      return kind.scene;
+    }
+  };
+  return std::visit(scene, request);
+}
+
+/// A frame of other layers shows no motion, and may be waiting for a file that has been closed.
+bool show_same_layers(const PictureRequest& a, const PictureRequest& b) {
+  return std::ranges::equal(scene_of(a).layers, scene_of(b).layers, {}, &Layer::id, &Layer::id);
+}
+
+}  // namespace
+
+/// What lasts from one of a painter's tasks to the next.
+class Painter::Worker {
+ public:
+  explicit Worker(std::shared_ptr<Engine> engine) : engine_(std::move(engine)) {}
+
+  Frame draw(const PictureRequest& request, bool is_new, const LentMemory& lent, const std::stop_token& stop) {
+    const OnStream stream(is_3d(request) ? WorkStream::Frames : WorkStream::QuickFrames);
+    const Clock::time_point start = Clock::now();
+    Frame frame{.plan = plan_picture(*engine_, request)};
+    const FrameBudget budget = frame.plan.paged ? kCpuBudget : budget_of(*engine_);
+    if (!picture_ || frame.plan.paged != plan_.paged) picture_ = std::make_unique<PacedPicture>(*engine_, budget);
+    const bool spoilt = std::exchange(spoilt_, true);
+    if (is_new || spoilt || frame.plan != plan_) picture_->start(as_planned(request, frame.plan));
+    plan_ = frame.plan;
+
+    const FramePacer& pacer = picture_->pacer();
+    const bool refines = pacer.shown();
+    for (bool enough = false; !enough && !pacer.finished();) {
+      if (stop.stop_requested()) throw Cancelled();
+      frame.size = picture_->plan(budget.milliseconds, stop);
+      const bool completed = picture_->draw(lent ? lent() : host_target(frame, gives_depths(request)), stop);
+      enough = completed && (!refines || milliseconds_since(start) > kRefiningMilliseconds);
+    }
+    // Memory may have run out meanwhile, and left a draft in the level's place.
+    frame.finished = pacer.finished() && plan_picture(*engine_, request) == plan_;
+    frame.milliseconds = pacer.pass_milliseconds();
+    frame.difference = picture_->difference();
+    spoilt_ = false;
+    return frame;
+  }
+
+ private:
+  static Target host_target(Frame& frame, bool with_depths) {
+    frame.pixels.resize(voxel_count({frame.size, 1}));
+    if (with_depths) frame.depths.resize(frame.pixels.size());
+    return {.pixels = frame.pixels.data(), .depths = with_depths ? frame.depths.data() : nullptr};
+  }
+
+  std::shared_ptr<Engine> engine_;
+  std::unique_ptr<PacedPicture> picture_;
+  PicturePlan plan_;
+  bool spoilt_ = false;  // drawing has thrown, and left the film in no known state
+};
+
+Painter::Painter(Executor& executor, std::shared_ptr<Engine> engine)
+    : executor_(executor), worker_(std::make_shared<Worker>(std::move(engine))) {}
+
+Painter::~Painter() {
+  try {
+    executor_.discard(std::move(worker_));
+  } catch (const std::bad_alloc&) {
+    return;  // then it has been freed here
+  }
+}
+
+void Painter::want(const PictureRequest& request) {
+  if (wanted_ && *wanted_ == request) return;
+  if (refines_ || (wanted_ && !show_same_layers(*wanted_, request))) task_.cancel();
+  wanted_ = std::make_shared<PictureRequest>(request);
+  begun_ = false;
+}
+
+void Painter::stop() {
+  task_.cancel();
+  wanted_.reset();
+}
+
+void Painter::start(LentMemory lent) {
+  const Clock::time_point now = Clock::now();
+  const Clock::duration delay = begun_ ? begun_at_ + kDragPause - now : Clock::duration{};
+  task_ =
+      executor_.submit({.priority = Priority::Frame, .delay = delay},
+                       [worker = worker_, request = wanted_, is_new = !begun_, lent = std::move(lent)](
+                           const Progress& progress) { return worker->draw(*request, is_new, lent, progress.stop); });
+  refines_ = std::exchange(begun_, true);
+  replans_ = false;
+  if (!refines_) begun_at_ = now;
+}
+
+std::optional<Painter::Frame> Painter::take() {
+  if (!refines_) {
+    latency_ = Clock::now() - begun_at_;
+    begun_at_ += latency_;
+  }
+  finished_ = true;
+  try {
+    Frame frame = task_.take();
+    finished_ = frame.finished;
+    return frame;
+  } catch (const std::exception&) {
+    if (begun_) throw;
+    return std::nullopt;  // it was cancelled, or failed, for a request that is no longer wanted
+  }
+}
+
+}  // namespace voxloupe

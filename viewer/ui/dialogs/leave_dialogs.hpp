@@ -1,0 +1,21 @@
+#pragma once
+
+#include "viewer/ui/ui.hpp"
+
+namespace voxloupe {
+
+// Leaving a view loses nothing without a word. Each of these asks once where work is unsaved, and may open a dialog.
+
+/// Waits for saves and exports too.
+void quit(Ui& ui);
+
+/// Unless they are all overlays, the first file replaces the view.
+void open_files(Ui& ui, std::vector<FileRequest> files, bool as_overlays);
+
+/// Opens the view that an earlier run has left behind.
+void restore_view(Ui& ui);
+
+/// `then` is called once the view has been written. It may be empty.
+void save_view(Ui& ui, bool under_new_name, const std::function<void(Ui&)>& then = {});
+
+}  // namespace voxloupe

@@ -1,0 +1,79 @@
+#include "viewer/window/memory_reserve.hpp"
+
+#include <imgui.h>
+#include <malloc.h>
+#include <sys/mman.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+
+#include "core/io/parallel.hpp"
+#include "core/io/write/output_file.hpp"
+
+namespace voxloupe {
+namespace {
+
+constexpr std::size_t kReservePieces = 32;
+constexpr std::size_t kReservePieceBytes = 2 << 20;  // also a frame's room: too little for large work to take
+
+thread_local MemoryReserve* own_reserve = nullptr;  // the handlers below take no argument
+
+void* map_piece() {
+  void* piece = mmap(nullptr, kReservePieceBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return piece == MAP_FAILED ? nullptr : piece;
+}
+
+/// Xlib calls exit when its connection breaks, which would destroy what the other threads are using. The first thing
+/// that exit does is to destroy the calling thread's own objects.
+struct ExitWatch {
+  ~ExitWatch() {
+    if (own_reserve == nullptr) return;
+    io::abandon_writes();
+    std::fputs("voxloupe: the connection to the display was lost\n", stderr);
+    std::_Exit(1);
+  }
+};
+
+}  // namespace
+
+MemoryReserve::MemoryReserve() {
+  // Left to itself this rises to the size of a picture, and then each thread's arena keeps its largest one for good.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  io::start_workers();
+  reserve_.reserve(kReservePieces);
+  own_reserve = this;
+  thread_local const ExitWatch watch;
+  std::set_new_handler([] {
+    if (own_reserve == nullptr || !own_reserve->release_piece()) throw std::bad_alloc();
+  });
+  // ImGui does not check what malloc returns.
+  ImGui::SetAllocatorFunctions([](std::size_t bytes, void*) { return operator new(bytes); },
+                               [](void* memory, void*) { operator delete(memory); });
+}
+
+MemoryReserve::~MemoryReserve() {
+  own_reserve = nullptr;
+  while (release_piece()) continue;
+}
+
+void MemoryReserve::begin_frame() {
+  void* room = nullptr;
+  while ((room = map_piece()) == nullptr && release_piece()) continue;
+  if (room == nullptr) return;
+  while (reserve_.size() < kReservePieces) {
+    void* piece = map_piece();
+    if (piece == nullptr) break;
+    reserve_.push_back(piece);
+  }
+  munmap(room, kReservePieceBytes);
+}
+
+bool MemoryReserve::release_piece() {
+  if (reserve_.empty()) return false;
+  munmap(reserve_.back(), kReservePieceBytes);
+  reserve_.pop_back();
+  return true;
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "viewer/pictures/painter.hpp"
+#include "viewer/window/screen_texture.hpp"
+
+namespace voxloupe {
+
+/// Takes a painter's frames to a pane's OpenGL texture, through a mapped pixel buffer or through host memory.
+class PanePicture {
+ public:
+  PanePicture(Executor& executor, std::shared_ptr<Engine> engine, bool mapped)
+      : executor_(executor), painter_(executor, std::move(engine)), mapped_(mapped) {}
+  /// Waits for a frame that is being drawn into the pixel buffer. To avoid that, stop the painter and let it end.
+  ~PanePicture();
+
+  /// Shows the frame that is done, if any, and starts the next. Throws InteropError where the buffer cannot be shared.
+  void advance();
+
+  Painter& painter() { return painter_; }
+  const ScreenTexture& texture() const { return texture_; }
+  /// The latest, without its pixels.
+  const Painter::Frame& frame() const { return frame_; }
+  /// Why the request cannot be drawn; empty where it can.
+  const std::string& failure() const { return failure_; }
+
+ private:
+  void show_frame();
+  void start_frame();
+
+  Executor& executor_;
+  ScreenTexture texture_;
+  std::unique_ptr<PixelBuffer> buffer_;
+  Painter painter_;
+  bool mapped_;
+  Painter::Frame frame_;
+  std::string failure_;
+};
+
+}  // namespace voxloupe
