@@ -20,10 +20,11 @@ endfunction()
 add_executable(test_engine)
 voxloupe_sources(test_engine engine/*.cpp reference/*.cpp)
 target_compile_options(test_engine PRIVATE -O1)
-target_link_libraries(test_engine PRIVATE GTest::gtest_main voxloupe_engine)
+target_compile_definitions(test_engine PRIVATE VOXLOUPE_WANTS_CUDA=$<BOOL:${VOXLOUPE_CUDA}>)
+target_link_libraries(test_engine PRIVATE GTest::gtest voxloupe_engine)
 add_test(NAME engine_cpu COMMAND test_engine --gtest_brief=1 --gtest_filter=-*/cuda)
 add_test(NAME engine_cuda COMMAND test_engine --gtest_brief=1 --gtest_filter=*/cuda)
-set_tests_properties(engine_cuda PROPERTIES SKIP_REGULAR_EXPRESSION "needs a GPU")
+set_tests_properties(engine_cuda PROPERTIES SKIP_RETURN_CODE 77)  # see engine/main.cpp
 
 voxloupe_gtest(state voxloupe_state)
 voxloupe_gtest(control voxloupe_control)

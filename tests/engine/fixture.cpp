@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/volume/memory_source.hpp"
+#include "tests/engine/machine.hpp"
 
 namespace voxloupe {
 namespace {
@@ -19,8 +20,10 @@ constexpr std::uint32_t kUnwritten = 0x12345678;
 }  // namespace
 
 void Backends::SetUp() {
-  const ChosenBackend chosen = choose_backend({GetParam() == BackendChoice::Cuda ? BackendChoice::Auto : GetParam()});
-  if (chosen.backend->kind() != GetParam()) GTEST_SKIP() << "needs a GPU: " << chosen.why_not_cuda;
+  if (GetParam() == BackendChoice::Cuda && !why_no_gpu_tests().empty()) GTEST_SKIP() << why_no_gpu_tests();
+  // Where CUDA does not start, this throws, and the test fails with the reason.
+  const ChosenBackend chosen = choose_backend({GetParam()});
+  ASSERT_EQ(chosen.backend->kind(), GetParam());
   engine = std::make_unique<Engine>(chosen.backend);
 }
 

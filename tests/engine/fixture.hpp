@@ -10,7 +10,7 @@
 
 namespace voxloupe {
 
-/// Runs a test on each back end. Without a GPU, the CUDA run is skipped.
+/// Runs a test on each back end. The CUDA run is skipped only for why_no_gpu_tests.
 class Backends : public testing::TestWithParam<BackendChoice> {
  protected:
   void SetUp() override;

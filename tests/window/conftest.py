@@ -1,11 +1,11 @@
 import os
-import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import pytest
 from driver import Launch, Window, virtual_display
+from machine import require_cuda
 
 
 @pytest.fixture(scope="session")
@@ -43,11 +43,7 @@ def numbered(tmp_path: Path) -> Path:
 
 @pytest.fixture(scope="session")
 def gpu() -> None:
-    """Skips a test where CUDA cannot draw."""
-    command = [os.environ["VOXLOUPE"], "sample", "phantom:texel-pattern", "--at", "1,1,1", "--backend", "cuda"]
-    result = subprocess.run(command, capture_output=True, text=True)
-    if result.returncode == 1:
-        pytest.skip(f"needs a GPU: {result.stderr.strip()}")
-    assert result.returncode == 0, result.stderr
+    """For a test that draws with CUDA in a window."""
+    require_cuda(Path(os.environ["VOXLOUPE"]))
     if os.environ.get("VOXLOUPE_TEST_DISPLAY") != "1":
         pytest.skip("needs a display with NVIDIA's OpenGL, and VOXLOUPE_TEST_DISPLAY=1")
