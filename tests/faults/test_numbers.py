@@ -181,7 +181,6 @@ def try_fields(window, tried, in_turn):
             print(field, number)
             state = window.retype(field, number)
             assert_sound(window.rest() if THOROUGH else state)
-            # On the way to 1e999 a field takes 1.
             assert state["texts"][name] == old or number not in ("nan", "inf", "-inf")
             if not state["dialog"] and state["texts"][name] != old:
                 window.key("ctrl+z")

@@ -108,7 +108,7 @@ def test_a_series_plays_and_is_shown_in_colour(launch: Launch, tmp_path: Path) -
     window.xdotool("key", "space")
     window.wait(lambda state: state["layers"][0]["frame"] < 2)
     window.key("space")
-    assert window.click("time.frame", (window.rect("time.frame")[2] // 2 - 2, 0))["layers"][0]["frame"] == 5
+    assert window.drag("time.frame", (window.rect("time.frame")[2] // 2 - 2, 0))["layers"][0]["frame"] == 5
 
     window.move("slice")
     assert coloured(window.screenshot("slice")) == 0

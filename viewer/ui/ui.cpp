@@ -39,7 +39,7 @@ void open_dropped(Ui& ui, const std::vector<std::filesystem::path>& paths, bool 
 
 Gesture gesture_of(const Ui& ui, const FrameInput& input) {
   const ImGuiIO& io = ImGui::GetIO();
-  Gesture gesture{.pressed = input.chord.ends_with("Tab"),
+  Gesture gesture{.pressed = input.chord.ends_with("Tab") || input.chord == "Enter",
                   .held = ui.drag || ImGui::IsAnyItemActive() || ImGui::IsAnyMouseDown(),
                   .time = ImGui::GetTime(),
                   .playing = ui.workspace.playback.playing};

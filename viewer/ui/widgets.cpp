@@ -1,5 +1,7 @@
 #include "viewer/ui/widgets.hpp"
 
+#include "viewer/ui/typing.hpp"
+
 namespace voxloupe {
 namespace {
 
@@ -149,7 +151,7 @@ bool checkbox(Ui& ui, const std::string& id, const char* label, bool& value, con
 
 bool slider(Ui& ui, const std::string& id, double& value, ValueRange range, const char* format, const Tip& tip,
             float width) {
-  // The track fills up to the value. ImGui's own knob would cover the number.
+  // The track fills up to the value. A knob would cover the number.
   const Rect track{from_imgui(ImGui::GetCursorScreenPos()), {or_rest(width), ImGui::GetFrameHeight()}};
   const double share = std::clamp((value - range.low) / (range.high - range.low), 0.0, 1.0);
   ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -162,23 +164,22 @@ bool slider(Ui& ui, const std::string& id, double& value, ValueRange range, cons
   ImGui::PushStyleColor(ImGuiCol_FrameBgHovered, faded(color::kText, 0.06));
   ImGui::PushStyleColor(ImGuiCol_FrameBgActive, faded(color::kText, 0.06));
   ImGui::SetNextItemWidth(float(track.size.x));
-  double edited = value;
-  ImGui::SliderScalar(("##" + id).c_str(), ImGuiDataType_Double, &edited, &range.low, &range.high, format,
-                      ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
+  auto [edited, dragged] = drag_or_type(id, value, 0, format);
+  if (dragged) edited = glm::mix(range.low, range.high, (ui.pointer().x - track.origin.x) / track.size.x);
   ImGui::PopStyleColor(3);
   describe_number(ui, id, value, tip);
-  return std::isfinite(edited) && std::exchange(value, edited) != edited;
+  if (!std::isfinite(edited) || edited == value) return false;
+  edited = std::clamp(edited, range.low, range.high);
+  return std::exchange(value, edited) != edited;
 }
 
 bool number_field(Ui& ui, const std::string& id, double& value, const NumberStyle& style, const Tip& tip) {
   ImGui::SetNextItemWidth(or_rest(style.width));
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(3), ImGui::GetStyle().FramePadding.y});
-  double edited = value;
   int digits = style.digits;
   const float room = or_rest(style.width) - 2 * px(3);
   while (digits > 1 && ImGui::CalcTextSize(fmt::format("{:.{}g}", value, digits).c_str()).x > room) --digits;
-  ImGui::DragScalar(("##" + id).c_str(), ImGuiDataType_Double, &edited, float(style.speed), nullptr, nullptr,
-                    fmt::format("%.{}g", digits).c_str(), ImGuiSliderFlags_NoRoundToFormat);
+  const double edited = drag_or_type(id, value, style.speed, fmt::format("%.{}g", digits).c_str()).value;
   ImGui::PopStyleVar();
   mark_last_item(style.mark);
   describe_number(ui, id, value, tip);

@@ -47,6 +47,7 @@ std::string elided(const std::string& words, float width);
 bool button(Ui& ui, const std::string& id, const char* label, const Tip& tip, float width = 0);
 bool icon_button(Ui& ui, const std::string& id, const char* glyph, const Tip& tip, ImU32 glyph_color = color::kDim);
 bool checkbox(Ui& ui, const std::string& id, const char* label, bool& value, const Tip& tip);
+/// A drag takes the value to the pointer, and a click opens it for typing. What is typed is brought into `range`.
 bool slider(Ui& ui, const std::string& id, double& value, ValueRange range, const char* format, const Tip& tip,
             float width = 0);
 

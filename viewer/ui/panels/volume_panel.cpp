@@ -43,7 +43,7 @@ void draw_volume_panel(Ui& ui) {
     color_field(ui, "surface.color", layer.surface_color, {"The surface's colour"});
     ImGui::SameLine();
     slider(ui, "level", layer.level, {statistics.min, statistics.max}, "%.5g",
-           {"The value at the surface. Ctrl + click to type it."});
+           {"The value at the surface. Drag, or click and type."});
   }
 
   row("Plane");
