@@ -1,7 +1,7 @@
-# The window's libraries: GLFW, Dear ImGui, an OpenGL loader, and the shaders and fonts to embed.
+# The window's libraries: GLFW, Dear ImGui with FreeType and fontconfig, an OpenGL loader, and the shaders and fonts to embed.
 find_package(glfw3 3.3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui freetype2)
+pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui freetype2 fontconfig)
 find_path(IMGUI_BACKENDS imgui_impl_glfw.h HINTS ${IMGUI_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
 
 find_program(VOXLOUPE_PYTHON python3 HINTS /usr/bin REQUIRED)

@@ -4,13 +4,18 @@
 
 #include <cmath>
 
+#include "viewer/ui/lettering.hpp"
+
 namespace voxloupe {
 
 /// Replaces ImGui's fonts with ones for a display scale. Call it between frames.
 void load_fonts(double scale);
 
+/// Whether the frame that has just ended wanted letters that the fonts lack. The next load_fonts adds them.
+bool fonts_lack_letters();
+
 /// Makes the regular and the bold font, without icons, in another atlas. Returns whether that worked.
-bool load_text_fonts(ImFontAtlas& atlas, double scale, const ImWchar* ranges);
+bool load_text_fonts(ImFontAtlas& atlas, double scale, const ImWchar* ranges, const Letters& letters);
 
 /// The regular font has the icons too.
 ImFont* regular_font();

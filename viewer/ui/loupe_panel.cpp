@@ -31,7 +31,7 @@ void listed_text(std::string words, ImU32 shade) {
     words[space] = '\n';
     line = space + 1;
   }
-  text(words, shade);
+  text_lines(words, shade, false);
 }
 
 void loupe_line(Ui& ui, const char* label, const std::string& id, const std::string& words, const Tip& tip,

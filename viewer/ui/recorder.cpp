@@ -9,10 +9,10 @@ Recorder::Recorder(glm::ivec2 size, double scale, const std::string& names) : si
   ImFontGlyphRangesBuilder builder;
   for (ImWchar letter = ' '; letter <= '~'; ++letter) builder.AddChar(letter);
   builder.AddText("°µμ·×²³Å−–…");
-  builder.AddText(names.c_str());
   builder.BuildRanges(&ranges_);
   atlas_.TexDesiredWidth = scale > 8 ? 8192 : 0;  // an atlas is at most 32768 texels high
-  if (!load_text_fonts(atlas_, scale, ranges_.Data)) fail("The type for the annotations could not be made.");
+  if (!load_text_fonts(atlas_, scale, ranges_.Data, letters_of(names)))
+    fail("The type for the annotations could not be made.");
   unsigned char* texels = nullptr;
   atlas_.GetTexDataAsAlpha8(&texels, &letters_->size.x, &letters_->size.y);
   letters_->texels.assign(texels, texels + std::size_t(letters_->size.x) * letters_->size.y);

@@ -82,7 +82,7 @@ void draw_status_bar(Ui& ui, const Rect& area) {
   ImGui::SetCursorPosX(start_of(path));
   text(path, color::kDim);
   ui.texts["status.path"] = path;
-  describe(ui, "status.path", {status.reason.empty() ? status.device : status.device + "\n" + status.reason});
+  describe(ui, "status.path", {.text = status.device, .more = status.reason});
   ImGui::End();
 }
 

@@ -34,11 +34,14 @@ void tooltip(Ui& ui, const Tip& tip) {
   if (ImGui::IsWindowAppearing()) ui.wake_in(0.001);  // its first frame is hidden, and only measures it
   ImGui::PushTextWrapPos(px(360));
   text(tip.text);
-  ImGui::PopTextWrapPos();
   if (!tip.key.empty()) {
     ImGui::SameLine(0, px(12));
+    ImGui::PushTextWrapPos(-1);
     text(tip.key, color::kAccent);
+    ImGui::PopTextWrapPos();
   }
+  if (!tip.more.empty()) text(tip.more);
+  ImGui::PopTextWrapPos();
   ImGui::EndTooltip();
   ImGui::PopStyleVar(3);
 }
@@ -86,8 +89,21 @@ float shared_width(int count) {
 
 void text(std::string_view words, ImU32 text_color) {
   ImGui::PushStyleColor(ImGuiCol_Text, text_color);
-  ImGui::TextUnformatted(words.data(), words.data() + words.size());
+  ImGui::TextUnformatted(lettered(words).c_str());
   ImGui::PopStyleColor();
+}
+
+void text_lines(std::string_view lines, ImU32 text_color, bool wrapped) {
+  ImGui::BeginGroup();
+  ImGui::PushTextWrapPos(wrapped ? 0 : -1);
+  for (std::size_t start = 0; start <= lines.size();) {
+    const std::size_t end = std::min(lines.find('\n', start), lines.size());
+    if (start > 0) ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
+    text(lines.substr(start, end - start), text_color);
+    start = end + 1;
+  }
+  ImGui::PopTextWrapPos();
+  ImGui::EndGroup();
 }
 
 void wrapped_text(std::string_view words, ImU32 text_color) {
@@ -104,17 +120,23 @@ void remark(const char* glyph, ImU32 glyph_color, std::string_view words) {
 }
 
 std::string elided(const std::string& words, float width) {
-  const auto continues = [&](std::size_t at) { return at < words.size() && (words[at] & 0xc0) == 0x80; };  // in UTF-8
-  std::string shown = words;
-  for (std::size_t kept = words.size() / 2; kept > 0 && ImGui::CalcTextSize(shown.c_str()).x > width; --kept) {
-    const std::size_t tail = words.size() - kept;
-    if (!continues(kept) && !continues(tail)) shown = words.substr(0, kept) + "…" + words.substr(tail);
+  const auto fits = [&](const std::string& line) { return ImGui::CalcTextSize(line.c_str()).x <= width; };
+  std::string whole = lettered(words);
+  if (fits(whole)) return whole;
+  std::vector<std::size_t> starts;  // of the letters, in UTF-8
+  for (std::size_t at = 0; at <= whole.size(); ++at) {
+    if ((whole[at] & 0xc0) != 0x80) starts.push_back(at);
   }
-  return shown;
+  const auto keeping = [&](std::size_t each_end) {
+    return whole.substr(0, starts[each_end]) + "…" + whole.substr(starts[starts.size() - 1 - each_end]);
+  };
+  std::size_t kept = 0;
+  while (2 * (kept + 1) < starts.size() - 1 && fits(keeping(kept + 1))) ++kept;
+  return keeping(kept);
 }
 
 bool button(Ui& ui, const std::string& id, const char* label, const Tip& tip, float width) {
-  const bool pressed = ImGui::Button((label + ("###" + id)).c_str(), {or_rest(width), 0});
+  const bool pressed = ImGui::Button((lettered(label) + "###" + id).c_str(), {or_rest(width), 0});
   if (ImGui::CalcTextSize(label).x > ImGui::GetItemRectSize().x) ui.texts["cut." + id] = label;
   describe(ui, id, tip);
   return pressed;

@@ -15,6 +15,7 @@ namespace voxloupe {
 struct Tip {
   std::string text;
   std::string key;
+  std::string more;  // a second paragraph
 };
 
 /// Names the last item, and gives it a tooltip.
@@ -37,11 +38,14 @@ void row(const char* label, ImU32 label_color = color::kDim);
 /// The width of each of `count` controls that share the rest of the row.
 float shared_width(int count);
 
+/// Any bytes will do, as in a name: a newline shows as a symbol. What goes to ImGui directly must be `lettered` first.
 void text(std::string_view words, ImU32 text_color = color::kText);
 void wrapped_text(std::string_view words, ImU32 text_color = color::kDim);
+/// For text whose newlines are meant.
+void text_lines(std::string_view lines, ImU32 text_color, bool wrapped);
 /// A paragraph beside an icon.
 void remark(const char* glyph, ImU32 glyph_color, std::string_view words);
-/// Shortens the middle of a text that is wider than `width`.
+/// Shortens the middle of a text that is wider than `width`. The result is `lettered`.
 std::string elided(const std::string& words, float width);
 
 bool button(Ui& ui, const std::string& id, const char* label, const Tip& tip, float width = 0);

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "core/support/error.hpp"
+#include "viewer/ui/lettering.hpp"
 #include "viewer/window/icon.hpp"
 
 namespace voxloupe {
@@ -73,7 +74,7 @@ void GlfwWindow::show(glm::ivec2 wanted) {
 void GlfwWindow::set_title(const std::string& title) {
   if (title == title_) return;
   title_ = title;
-  glfwSetWindowTitle(handle(), title.c_str());
+  glfwSetWindowTitle(handle(), on_one_line(title).c_str());
 }
 
 double GlfwWindow::scale() const {

@@ -7,6 +7,8 @@
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
 
+#include <utility>
+
 #include "viewer/ui/fonts.hpp"
 #include "viewer/ui/theme.hpp"
 
@@ -65,7 +67,7 @@ void ImGuiPlatform::feed(const InputEvent& event) {
 }
 
 void ImGuiPlatform::begin_frame(const std::vector<InputEvent>& events) {
-  if (const double scale = window_.scale(); scale != scale_) {
+  if (const double scale = window_.scale(); scale != scale_ || lacks_letters_) {
     load_fonts(scale);
     apply_theme();
     // The back end makes the first texture by itself.
@@ -103,6 +105,10 @@ void ImGuiPlatform::begin_frame(const std::vector<InputEvent>& events) {
 bool ImGuiPlatform::end_frame(bool input_waits) {
   constexpr double kLongestUnshownSeconds = 0.03;
   ImGui::Render();
+  // A frame that lacks letters is drawn again with them, and is not shown unless the last one lacked some too.
+  const bool lacked_letters = std::exchange(lacks_letters_, fonts_lack_letters());
+  if (lacks_letters_) glfwPostEmptyEvent();
+  if (lacks_letters_ && !lacked_letters) return false;
   if (input_waits && glfwGetTime() < shown_time_ + kLongestUnshownSeconds) return false;
   const ImVec4 back = ImGui::ColorConvertU32ToFloat4(color::kGap);
   glClearColor(back.x, back.y, back.z, 1);

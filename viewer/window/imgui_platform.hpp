@@ -28,6 +28,7 @@ class ImGuiPlatform {
   glm::vec2 pointer_;
   std::array<bool, 3> buttons_{};
   bool inside_ = true;
+  bool lacks_letters_ = false;
 };
 
 }  // namespace voxloupe

@@ -19,7 +19,7 @@ class CommandDialog final : public Dialog {
     if (std::exchange(made_for_, now) != now) make_command(ui, size);
     begin_list("command", {0, std::min(px(170), ImGui::GetIO().DisplaySize.y - px(200))});
     ImGui::SetCursorPos({px(10), px(8)});
-    wrapped_text(text_, usable_ ? color::kText : color::kError);
+    text_lines(text_, usable_ ? color::kText : color::kError, true);
     ImGui::EndChild();
     ui.texts["command"] = text_;
     wrapped_text("It draws this pane's picture without the annotations, and needs no display.");

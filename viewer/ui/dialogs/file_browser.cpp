@@ -171,9 +171,9 @@ int FileBrowser::on_key(ImGuiInputTextCallbackData* data) {
   FileBrowser& browser = *static_cast<FileBrowser*>(data->UserData);
   const bool tab = data->EventFlag == ImGuiInputTextFlags_CallbackCompletion;
   const std::string name =
-      tab ? browser.completed(data->Buf) : browser.stepped(data->EventKey == ImGuiKey_UpArrow ? -1 : 1);
+      tab ? browser.completed(unlettered(data->Buf)) : browser.stepped(data->EventKey == ImGuiKey_UpArrow ? -1 : 1);
   data->DeleteChars(0, data->BufTextLen);
-  data->InsertChars(0, name.c_str());
+  data->InsertChars(0, lettered(name).c_str());
   if (!tab) data->SelectAll();
   return 0;
 }
@@ -185,8 +185,8 @@ bool FileBrowser::draw_name(Ui& ui) {
     ImGui::SetKeyboardFocusHere();
     wants_focus_ = false;
   }
-  std::string typed = name_;
-  typed.resize(PATH_MAX);
+  std::string typed = lettered(name_);
+  typed.resize(3 * std::size_t{PATH_MAX});  // a stand-in for one byte has three
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
   // Before 1.88, ImGui keeps its undo records when on_key replaces the text, and would apply them past its end.
   const bool entered = ImGui::InputTextWithHint(
@@ -197,8 +197,8 @@ bool FileBrowser::draw_name(Ui& ui) {
   describe(ui, "files.name", {"Tab completes a name, and the arrows go through the list"});
   typed.resize(std::strlen(typed.c_str()));
   // A field that a click has just left still holds its old text.
-  if (typed != name_ && (ImGui::IsItemActive() || entered)) {
-    name_ = typed;
+  if (typed != lettered(name_) && (ImGui::IsItemActive() || entered)) {
+    name_ = unlettered(typed);
     complaint_.clear();
     const bool plain = name_.find_first_of("/~:") == std::string::npos && name_ != "..";
     if (options_.for_opening) filter_ = plain ? name_ : "";

@@ -26,7 +26,7 @@ class SeriesDialog final : public Dialog {
     bool doubled = false;
     for (int i = 0; i < count; ++i) {
       const int clicks = list_row(ui, fmt::format("series.{}", i), kSeriesIcon, series_[i], "", i == chosen_,
-                                  {fmt::format("{}\nOn the command line: --series {}", series_[i], i)});
+                                  {.text = series_[i], .more = fmt::format("On the command line: --series {}", i)});
       if (clicks > 0) chosen_ = i;
       doubled |= clicks == 2;
       if (follow && i == chosen_) ImGui::SetScrollHereY();

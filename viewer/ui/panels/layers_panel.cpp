@@ -93,7 +93,7 @@ bool draw_layer_row(Ui& ui, std::size_t index) {
   const float room = draw_badges(ui, index, start, width);
   list.AddText(to_imgui(start), layer.visible ? color::kText : color::kDim, elided(row_name(layer), room).c_str());
   if (ImGui::InvisibleButton(id.c_str(), {width, float(area.size.y)})) ui.workspace.selected = index;
-  describe(ui, id, {layer.data->file.path.string() + "\nDrop a file on this panel to lay it over the others."});
+  describe(ui, id, {layer.data->file.path.string(), "", "Drop a file on this panel to lay it over the others."});
 
   if (labels) draw_outline_button(ui, id, layer);
   ImGui::SameLine(0, 0);

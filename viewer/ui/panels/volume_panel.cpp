@@ -10,7 +10,7 @@ namespace {
 /// `scope` is a further line for the tooltips, which says what changes where there are several layers.
 std::array<Choice, 3> mode_choices(const View& view, const std::string& scope) {
   const auto choice = [&](RenderMode mode, const std::string& tip) {
-    return Choice{mode_label(mode), {view.scene.layers.size() > 1 ? tip + "\n" + scope : tip}};
+    return Choice{mode_label(mode), {.text = tip, .more = view.scene.layers.size() > 1 ? scope : ""}};
   };
   return {choice(RenderMode::Dvr, "Direct volume rendering: colour and opacity summed along each ray"),
           choice(RenderMode::Mip, "The largest value along each ray, shown as a slice would show it"),

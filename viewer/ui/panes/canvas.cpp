@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "viewer/ui/lettering.hpp"
+
 namespace voxloupe {
 namespace {
 
 glm::dvec2 measure(const ImFont& font, const std::string& words) {
-  return from_imgui(font.CalcTextSizeA(font.FontSize, FLT_MAX, 0, words.c_str()));
+  return from_imgui(font.CalcTextSizeA(font.FontSize, FLT_MAX, 0, lettered(words).c_str()));
 }
 
 }  // namespace
@@ -43,14 +45,15 @@ double Canvas::text(glm::dvec2 position, glm::dvec2 anchor, const std::string& w
   ImFont* face = strong ? bold : font;
   const glm::dvec2 extent = measure(*face, words);
   const glm::dvec2 corner = glm::round(area.origin + position - anchor * extent);
+  const std::string shown = lettered(words);
   const double rim = std::max(1.0, std::floor(scale));
   for (const double y : {-rim, 0.0, rim}) {
     for (const double x : {-rim, 0.0, rim}) {
       list.AddText(face, face->FontSize, to_imgui(corner + glm::dvec2(x, y)), faded(color::kCanvas, 0.4),
-                   words.c_str());
+                   shown.c_str());
     }
   }
-  list.AddText(face, face->FontSize, to_imgui(corner), color, words.c_str());
+  list.AddText(face, face->FontSize, to_imgui(corner), color, shown.c_str());
   return extent.x;
 }
 
@@ -64,7 +67,7 @@ void Canvas::plate(glm::dvec2 position, glm::dvec2 anchor, const std::string& wo
 
 void Canvas::plain_text(glm::dvec2 center, const std::string& words, ImU32 color) const {
   const glm::dvec2 corner = glm::round(area.origin + center - measure(*bold, words) / 2.0);
-  list.AddText(bold, bold->FontSize, to_imgui(corner), color, words.c_str());
+  list.AddText(bold, bold->FontSize, to_imgui(corner), color, lettered(words).c_str());
 }
 
 }  // namespace voxloupe

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace voxloupe {
+
+// A name may hold any bytes. ImGui breaks the line at a newline, hides a label from "##" on, and has only 16 bits for a
+// letter. So each such piece is given to it as a stand-in: a code of Unicode's private area, whose glyph shows the
+// piece. All of this is for the window's thread only.
+
+/// Valid UTF-8 on one line, with a symbol for each control character and stray byte. It is for text that others draw.
+std::string on_one_line(std::string_view words);
+
+/// What to give ImGui for any text. It also asks for the letters to be loaded. Doing it twice changes nothing.
+std::string lettered(std::string_view words);
+
+/// The text that `lettered` was given.
+std::string unlettered(std::string_view words);
+
+/// ImGui's codes beyond ASCII, each with the letter that its glyph shows.
+using Letters = std::map<ImWchar, char32_t>;
+
+/// Those that ImGui needs for `lettered(words)`.
+Letters letters_of(std::string_view words);
+
+/// Those that `lettered` has met since the last call, or the first 2048 of them.
+Letters take_wanted_letters();
+
+}  // namespace voxloupe
