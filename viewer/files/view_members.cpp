@@ -121,7 +121,7 @@ void window_members(Record& record, SavedView& saved) {
   record.vector("crosshair", view.crosshair);
   record.number("crosshair_angle", view.crosshair_angle);
   record.vector("side_pan", view.side_pan);
-  record.list("measurements", view.measurements, measurement_members);
+  record.list("measurements", view.measurements.edit(), measurement_members);
   if (record.takes("loupe_pin", view.loupe_pin.has_value())) {
     glm::dvec3 pin = view.loupe_pin.value_or(glm::dvec3(0));
     record.vector("loupe_pin", pin);

@@ -35,10 +35,9 @@ std::string measurement_text(const Geometry& geometry, const Measurement& measur
   return fmt::format("{:.{}f} {}", value, position_decimals(geometry), length_unit(geometry));
 }
 
-bool lies_on_slice(const View& view, const SlicePlane& plane, glm::dvec3 point) {
+SliceReach slice_reach(const View& view, const SlicePlane& plane) {
   const glm::dvec3 normal = plane_normal(plane);
-  const double reach = std::max(voxel_step(view.base(), normal), view.slab.thickness) / 2;
-  return std::abs(glm::dot(normal, point - plane.center)) <= reach;
+  return {plane.center, normal, std::max(voxel_step(view.base(), normal), view.slab.thickness) / 2};
 }
 
 void choose_tool(Workspace& workspace, Tool tool) {
@@ -51,7 +50,7 @@ void place_point(Workspace& workspace, glm::dvec3 point) {
   if (!placed.empty() && placed.back() == point) return;
   placed.push_back(point);
   if (placed.size() < (workspace.tool == Tool::Ruler ? 2U : 3U)) return;
-  workspace.view.measurements.push_back({placed});
+  workspace.view.measurements.edit().push_back({placed});
   choose_tool(workspace, Tool::Crosshair);
 }
 

@@ -13,8 +13,14 @@ double measured_value(const Measurement& measurement);
 /// Such as "12.4 mm" or "38.2°".
 std::string measurement_text(const Geometry& geometry, const Measurement& measurement);
 
-/// Whether a world point is within half a voxel of a world plane, or inside its slab.
-bool lies_on_slice(const View& view, const SlicePlane& plane, glm::dvec3 point);
+/// The world points that lie on a slice: those within half a voxel of a world plane, or inside its slab.
+struct SliceReach {
+  glm::dvec3 center, normal;
+  double distance;
+
+  bool holds(glm::dvec3 point) const { return std::abs(glm::dot(normal, point - center)) <= distance; }
+};
+SliceReach slice_reach(const View& view, const SlicePlane& plane);
 
 /// Takes up a tool, and drops the points that were placed with the one before.
 void choose_tool(Workspace& workspace, Tool tool);

@@ -3,6 +3,7 @@
 #include "core/scene/requests.hpp"
 #include "viewer/state/comparison.hpp"
 #include "viewer/state/measurement.hpp"
+#include "viewer/state/shared_list.hpp"
 
 namespace voxloupe {
 
@@ -17,7 +18,7 @@ struct View {
   glm::dvec3 crosshair{0};     // in the world; see crosshair_on_plane
   double crosshair_angle = 0;  // degrees from x_delta towards y_delta, of the lines along which the side slices cut
   glm::dvec3 side_pan{0};      // from the box's centre to the world point that the side slices are centred on
-  std::vector<Measurement> measurements;
+  SharedList<Measurement> measurements;
   Comparison comparison;
   std::optional<glm::dvec3> loupe_pin;  // in the world; without one the loupe follows the pointer
   glm::ivec2 slice_size{512};           // the picture that the plane's deltas are framed for

@@ -111,9 +111,9 @@ std::vector<Action> list_actions() {
       group({"Measure",
              "Remove last measurement",
              {"Delete"},
-             [](Ui& ui) { ui.view().measurements.pop_back(); },
+             [](Ui& ui) { ui.view().measurements.edit().pop_back(); },
              with_measurement}),
-      {"Measure", "Remove all", {}, [](Ui& ui) { ui.view().measurements.clear(); }, with_measurement},
+      {"Measure", "Remove all", {}, [](Ui& ui) { ui.view().measurements = {}; }, with_measurement},
 
       step("Next slice", {"Up", "Right"}, 1),
       step("Previous slice", {"Down", "Left"}, -1),

@@ -4,6 +4,53 @@
 #include "viewer/ui/panels/panels.hpp"
 
 namespace voxloupe {
+namespace {
+
+constexpr std::size_t kMostMeasurementRows = 8;  // a longer list scrolls
+
+/// Returns whether the measurement is to be removed.
+bool draw_measurement_row(Ui& ui, std::size_t index) {
+  View& view = ui.view();
+  const Measurement& measurement = view.measurements[index];
+  const std::string id = fmt::format("measurement.{}", index);
+  row(measurement.is_ruler() ? "Ruler" : "Angle");
+  const float width = ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x;
+  const std::string& words = ui.texts[id] = measurement_text(view.base().geometry, measurement);
+  if (button(ui, id, words.c_str(), {"Go to this measurement"}, width) && has_plane(view)) {
+    const SlicePlane plane = world_plane(view);
+    view.crosshair = measurement.points[1];
+    push_plane(view, glm::dot(plane_normal(plane), view.crosshair - plane.center));
+  }
+  ImGui::SameLine();
+  return icon_button(ui, id + ".remove", icon::kClose, {"Remove this measurement"});
+}
+
+void draw_measurement_list(Ui& ui) {
+  const std::size_t count = ui.view().measurements.size();
+  std::optional<std::size_t> removed;
+  const auto draw_rows = [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      if (draw_measurement_row(ui, i)) removed = i;
+    }
+  };
+  if (count <= kMostMeasurementRows) {
+    draw_rows(0, count);
+  } else {
+    const float line = ImGui::GetFrameHeightWithSpacing();
+    if (ImGui::BeginChild("measurements", {0, kMostMeasurementRows * line - ImGui::GetStyle().ItemSpacing.y})) {
+      ImGuiListClipper clipper;
+      clipper.Begin(int(count), line);
+      while (clipper.Step()) draw_rows(clipper.DisplayStart, clipper.DisplayEnd);
+    }
+    ImGui::EndChild();
+    describe(ui, "measurements", {});
+  }
+  if (!removed) return;
+  std::vector<Measurement>& measurements = ui.view().measurements.edit();
+  measurements.erase(measurements.begin() + std::ptrdiff_t(*removed));
+}
+
+}  // namespace
 
 void draw_measure_panel(Ui& ui) {
   Workspace& workspace = ui.workspace;
@@ -14,23 +61,7 @@ void draw_measure_panel(Ui& ui) {
   row("Tool");
   if (const auto picked = segmented(ui, "tool", tools, int(workspace.tool))) choose_tool(workspace, Tool(*picked));
 
-  std::optional<std::size_t> removed;
-  for (std::size_t i = 0; i < view.measurements.size(); ++i) {
-    const Measurement& measurement = view.measurements[i];
-    const std::string id = fmt::format("measurement.{}", i);
-    row(measurement.is_ruler() ? "Ruler" : "Angle");
-    const float width = ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x;
-    const std::string& words = ui.texts[id] = measurement_text(view.base().geometry, measurement);
-    if (button(ui, id, words.c_str(), {"Go to this measurement"}, width) && has_plane(view)) {
-      const SlicePlane plane = world_plane(view);
-      view.crosshair = measurement.points[1];
-      push_plane(view, glm::dot(plane_normal(plane), view.crosshair - plane.center));
-    }
-    ImGui::SameLine();
-    if (icon_button(ui, id + ".remove", icon::kClose, {"Remove this measurement"})) removed = i;
-  }
-  if (removed) view.measurements.erase(view.measurements.begin() + std::ptrdiff_t(*removed));
-
+  draw_measurement_list(ui);
   if (latest_ruler(view) == nullptr) return;
   row("Profile");
   checkbox(ui, "profile.show", "Along the last ruler", workspace.arrangement.show_profile,

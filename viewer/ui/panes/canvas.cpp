@@ -25,7 +25,8 @@ void Canvas::box(glm::dvec2 low, glm::dvec2 high, ImU32 color) const {
 }
 
 void Canvas::disc(glm::dvec2 center, double radius, ImU32 color) const {
-  list.AddCircleFilled(to_imgui(area.origin + center), float(radius * scale), color, 32);
+  const int sides = radius * scale < 6 ? 12 : 32;
+  list.AddCircleFilled(to_imgui(area.origin + center), float(radius * scale), color, sides);
 }
 
 void Canvas::polygon(const std::vector<glm::dvec2>& corners, ImU32 color) const {

@@ -20,11 +20,11 @@ std::vector<MeasuredPoint> points_on_slice(const Pane& pane) {
   const View& view = pane.ui.view();
   const SlicePlane plane = pane_plane(view, pane.id);
   std::vector<MeasuredPoint> found;
-  for (std::size_t i = 0; i < view.measurements.size(); ++i) {
+  const SliceReach reach = slice_reach(view, plane);
+  for (const std::size_t i : drawn_measurements(pane.canvas, view, plane)) {
     const std::vector<glm::dvec3>& points = view.measurements[i].points;
     for (std::size_t j = 0; j < points.size(); ++j) {
-      if (lies_on_slice(view, plane, points[j]))
-        found.push_back({i, j, position_in_picture(plane, points[j], pane.size())});
+      if (reach.holds(points[j])) found.push_back({i, j, position_in_picture(plane, points[j], pane.size())});
     }
   }
   return found;
@@ -59,7 +59,7 @@ bool take_measuring_input(const Pane& pane) {
   if (pane.pressed(ImGuiMouseButton_Left)) {
     const auto move = [at = *held, id = pane.id](View& view, glm::dvec2 from, glm::dvec2 to) {
       const SlicePlane plane = pane_plane(view, id);
-      view.measurements[at.measurement].points[at.point] +=
+      view.measurements.edit()[at.measurement].points[at.point] +=
           (to.x - from.x) * plane.x_delta + (to.y - from.y) * plane.y_delta;
     };
     pane.begin_drag(ImGuiMouseButton_Left, move, ImGuiMouseCursor_Hand);

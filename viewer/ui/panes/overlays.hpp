@@ -40,6 +40,8 @@ void draw_crosshair(const Canvas& canvas, const CrosshairLines& lines);
 /// A measurement shows on a slice that holds one of its points, and is dimmed unless that holds them all.
 void draw_measurement(const Canvas& canvas, const View& view, const SlicePlane& plane, const Measurement& measurement);
 void draw_measurements(const Canvas& canvas, const View& view, const SlicePlane& plane);
+/// The indices of those that it draws. Of very many in one picture, only the last are drawn, and fewer get a number.
+std::vector<std::size_t> drawn_measurements(const Canvas& canvas, const View& view, const SlicePlane& plane);
 
 // In 3D, lines are strokes, which pass behind what is solid. The canvas gives their picture's size and scale.
 
