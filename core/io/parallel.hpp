@@ -13,7 +13,4 @@ void in_parallel(std::size_t count, const Progress& progress, const std::functio
 /// How many threads in_parallel uses.
 std::size_t core_count();
 
-/// Starts those threads now, for good. TBB would start them when first needed, and a failure then ends the process.
-void start_workers();
-
 }  // namespace voxloupe::io

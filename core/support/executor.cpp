@@ -1,6 +1,8 @@
 #include "core/support/executor.hpp"
 
+#include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -10,14 +12,32 @@ namespace {
 struct Rank {
   std::size_t threads;
   tbb::task_arena::priority cores;
+  bool is_nice = false;
 };
 
 /// Four panes, and one that was closed while it waited for a file, can each have a thread.
 constexpr std::array<Rank, 5> kRanks{{{5, tbb::task_arena::priority::high},
                                       {3, tbb::task_arena::priority::high},
                                       {4, tbb::task_arena::priority::normal},
-                                      {3, tbb::task_arena::priority::normal},
-                                      {2, tbb::task_arena::priority::low}}};
+                                      {3, tbb::task_arena::priority::normal, true},
+                                      {2, tbb::task_arena::priority::low, true}}};
+
+/// On Linux this holds for the calling thread alone, and for those that it starts.
+void give_way_to_the_window() { std::ignore = nice(10); }
+
+/// TBB would start its threads when they are first needed, and a failure then ends the process.
+void start_loop_threads() {
+  constexpr double kMostMilliseconds = 100;
+  const auto start = Clock::now();
+  const int cores = tbb::this_task_arena::max_concurrency();
+  std::atomic<int> started = 0;
+  // Turns that wait for each other need a thread each.
+  const auto wait_for_all = [&](int /*turn*/) {
+    ++started;
+    while (started < cores && milliseconds_since(start) < kMostMilliseconds) std::this_thread::yield();
+  };
+  tbb::parallel_for(0, cores, wait_for_all, tbb::simple_partitioner());
+}
 
 }  // namespace
 
@@ -33,6 +53,10 @@ Executor::~Executor() {
 }
 
 void Executor::start_threads() {
+  // TBB's threads are as nice as the one that starts them.
+  Task<bool> loops = submit({Priority::Compute}, [](const Progress&) { return start_loop_threads(), true; });
+  wait_until([&] { return loops.done(); });
+  loops.take();
   const std::scoped_lock lock(mutex_);
   // In rounds, so that each priority has a thread before any has two.
   for (std::size_t round = 0; round < std::ranges::max(kRanks, {}, &Rank::threads).threads; ++round) {
@@ -99,6 +123,7 @@ std::list<Executor::Entry>::iterator Executor::take_entry(Queue& queue, std::uni
 
 void Executor::serve(Priority priority) {
   Queue& queue = queues_[int(priority)];
+  if (kRanks[int(priority)].is_nice) give_way_to_the_window();
   // In a shared arena, a thread would take on other tasks' loops, and wait for their files.
   tbb::task_arena arena(tbb::task_arena::automatic, 1, kRanks[int(priority)].cores);
   std::unique_lock lock(mutex_);

@@ -40,8 +40,8 @@ class Executor {
   /// Cancels all tasks, and waits for those that run.
   ~Executor();
 
-  /// Starts as many threads as the system allows, so that they are there when memory runs short. Otherwise each starts
-  /// when it is first needed.
+  /// Starts the threads now, and those of parallel loops, so that they are there when memory runs short. Otherwise each
+  /// starts when it is first needed. The loops' threads then give way to the caller's, if no loop has run before.
   void start_threads();
 
   /// `work` takes a Progress and returns a value. A task that no thread can be had for fails.

@@ -95,14 +95,14 @@ void run(char* program, char* file) {
       slice.plane.x_delta.z = slice.plane.y_delta.z = (0.3 + 0.001 * turn) * slice.plane.x_delta.x;
       return time_to_texture(executor, slice_pane, slice);
     });
-    report_frame_size(slice_pane.texture());
+    report_frame_size(*slice_pane.texture());
     PanePicture volume_pane(executor, engine, mapped);
     report("1080p orbit to the texture, " + path, 101, [&](int turn) {
       const RenderRequest orbit{
           scene, {.azimuth = 3.0 * turn, .distance = 1.5}, {.show_plane = true}, slice.plane, kFullHd};
       return time_to_texture(executor, volume_pane, orbit);
     });
-    report_frame_size(volume_pane.texture());
+    report_frame_size(*volume_pane.texture());
   }
 }
 

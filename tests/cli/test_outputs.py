@@ -100,3 +100,9 @@ def test_a_quote_in_a_unit_survives_nrrd(run, tmp_path):
     run("apply", "in.nrrd", "gauss:1", "-o", "out.nrrd")
     assert f"space units: {units}\n".encode() in (tmp_path / "out.nrrd").read_bytes()
     assert json.loads(run("info", "--json", "out.nrrd").stdout)["unit"] == '1/8" step'
+
+
+def test_a_name_cannot_break_a_line_or_steer_the_terminal(run, counting, tmp_path):
+    (tmp_path / counting).rename(tmp_path / "頭\ntwo\x1b[2J.npy")
+    assert run("info", "頭\ntwo\x1b[2J.npy").stdout.splitlines()[0] == "頭↵two␛[2J.npy"
+    assert run("info", "absent\n.npy", status=1).stderr.count("\n") == 1

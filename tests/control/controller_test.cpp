@@ -273,6 +273,17 @@ TEST_F(ControllerTest, AViewSaysThatAnOperandHasChanged) {
   EXPECT_EQ(messages().find("Its source a.nrrd"), std::string::npos);
 }
 
+TEST_F(ControllerTest, AViewTooLargeToOpenIsNotWritten) {
+  open("a.nrrd");
+  save("v.json");
+  view.measurements.edit().assign(34'000, {{glm::dvec3(1) / 3.0, glm::dvec3(2) / 3.0}});
+  controller.commit();
+  save("v.json");
+  EXPECT_NE(messages().find("larger than 4 MiB"), std::string::npos);
+  open("v.json");
+  EXPECT_TRUE(view.measurements.empty());
+}
+
 TEST(Checksum, IsTheCrc64OfTheVoxels) {
   const std::vector<std::uint8_t> digits{'1', '2', '3', '4', '5', '6', '7', '8', '9'};
   EXPECT_EQ(voxel_checksum(volume_of(ScalarType::U8, digits), 0), "995dc9bbdf1939fa");  // CRC-64/XZ's check value
@@ -287,7 +298,7 @@ TEST_F(ControllerTest, OnlyWhatNoFileHoldsIsUnsaved) {
 
   controller.apply(layer(0).id, BoxFilter{1});
   controller.finish();
-  view.measurements.push_back({{{0, 0, 0}, {1, 2, 3}}});
+  view.measurements.edit().push_back({{{0, 0, 0}, {1, 2, 3}}});
   add_live(parabola());
   EXPECT_EQ(controller.unsaved(), (Things{"The result a.nrrd box:1", "The live layer parabola", "1 measurement"}));
   controller.save_layer(layer(1).id, at("result.npy"));

@@ -126,11 +126,11 @@ def test_the_window_that_cannot_save_leaves_the_old_files(launch, noise, out, tm
     with limited(window, resource.RLIMIT_FSIZE, ROOM) if cause == "file too large" else read_only(out):
         save_view(window, "out/old.json")
         assert_refused("old.json")
-        export(window, "slice", "out/old.png")
+        export(window, "slice", out / "old.png")
         assert_refused("old.png")
         for button, name in [("profile.export", "old.csv"), ("field.save", "old.nrrd")]:
             window.click(button)
-            enter(window, name)  # the export has made `out` the last folder
+            enter(window, out / name)
             assert_refused(name)
         assert_works(window)
 

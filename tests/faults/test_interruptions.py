@@ -1,5 +1,6 @@
 """Quitting, signals and further files in the middle of long work."""
 
+import gzip
 import signal
 
 import numpy as np
@@ -69,7 +70,7 @@ def test_quitting_in_mid_load(launch, numbered, slow, capfd, way):
 
 
 @pytest.mark.parametrize("way", ["frame", "signal"])
-def test_quitting_in_mid_save_leaves_the_old_file(launch, large, out, way):
+def test_quitting_in_mid_save_waits_and_a_signal_leaves_the_old_file(launch, large, out, way):
     window = launch(large, "--mode", "mip")
     window.move("slice")
     window.key("m")
@@ -78,8 +79,9 @@ def test_quitting_in_mid_save_leaves_the_old_file(launch, large, out, way):
     enter(window, out / "old.nii.gz")
     window.xdotool("key", "--delay", 0, "r")
     until(lambda: list(out.glob(".*")))
-    assert end(window, way)
-    assert contents(out) == {"old.nii.gz": b"precious"}
+    assert end(window, way) and list(contents(out)) == ["old.nii.gz"]
+    written = contents(out)["old.nii.gz"]
+    assert written == b"precious" if way == "signal" else gzip.decompress(written).endswith(np.load(large).tobytes())
 
 
 def test_the_file_asked_for_last_wins_and_the_others_are_let_go(launch, numbered, slow):

@@ -95,7 +95,7 @@ def test_silent_stopped_and_killed_programs_hold_up_no_other(listen, runtime, sp
     program.kill()
     state = window.wait(lambda state: state["texts"]["live"] == "Live: its program has ended" and state["at_rest"])
     assert names(state) == ["phi", "other"] and state["layers"][0]["range"][0] == state["layers"][0]["range"][1]
-    quit_window(window)
+    quit_window(window, unsaved=True)
     assert not (runtime / "voxloupe/live").exists()
 
 

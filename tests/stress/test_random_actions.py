@@ -12,7 +12,7 @@ from desktop import drop
 from driver import SANITIZED, TIMEOUT, UNPRIVILEGED, State, Window
 from monkey import SMALLEST, Monkey, keys, typed
 from playground import playground
-from steps import finish, names
+from steps import UNSAVED_QUESTION, finish, names
 from usage import growth, usage
 
 ACTIONS_PER_LOAD = 50
@@ -52,6 +52,8 @@ class Player:
         else:
             self.input(keys("ctrl+shift+o" if way == "overlay" else "ctrl+o"))
             self.input(typed(name))
+        if self.window.wait(lambda state: state["dialog"] != "Still writing")["dialog"] == UNSAVED_QUESTION:
+            self.input(keys("d"))
         if way == "hurry":
             return
         if name.endswith(".raw"):
@@ -100,6 +102,7 @@ def test_random_actions_end_without_a_crash_a_hang_or_growth(launch, tmp_path, p
         for step in replayed or random_steps(player, Monkey(option.seed), option.actions):
             print(json.dumps(step), file=log)
             getattr(player, step[0])(*step[1:])
+        player.load("plain.json", "alone")
         print("path:", player.clear()["path"])
         window.xdotool("key", "ctrl+q")
         assert window.process.wait(TIMEOUT) == 0

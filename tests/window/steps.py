@@ -4,6 +4,8 @@ import numpy as np
 from driver import TIMEOUT, Pixels, State, Window
 from numpy.typing import NDArray
 
+UNSAVED_QUESTION = "Save the view first?"
+
 
 def names(state: State) -> list[str]:
     return [layer["name"] for layer in state["layers"]]
@@ -31,8 +33,11 @@ def open_file(window: Window, path: object, key: str = "ctrl+o") -> State:
     return finish(window)
 
 
-def quit_window(window: Window) -> None:
-    window.xdotool("key", "ctrl+q")
+def quit_window(window: Window, unsaved: bool = False) -> None:
+    """With `unsaved`, the window must ask first, and is told not to save."""
+    if unsaved:
+        assert window.key("ctrl+q")["dialog"] == UNSAVED_QUESTION
+    window.xdotool("key", "d" if unsaved else "ctrl+q")
     assert window.process.wait(TIMEOUT) == 0
 
 

@@ -1,5 +1,6 @@
 """Volumes that are not read whole before they show."""
 
+import json
 import os
 
 import numpy as np
@@ -50,11 +51,32 @@ def test_it_shows_at_once_and_fills_in(launch: Launch, large) -> None:
     assert window.key("shift+a")["distance"] == pytest.approx(state["distance"])
 
 
+@pytest.mark.usefixtures("gpu")
+@pytest.mark.parametrize("style", ["side-by-side", "wipe", "difference"])
+def test_two_large_volumes_are_compared_in_3d_and_come_to_rest(launch: Launch, large, tmp_path, style) -> None:
+    file = {"path": large.name, "raw": {"dims": [1024, 1024, 1100], "type": "u8"}}
+    crop = {"operation": "crop", "begin": [0, 0, 100], "end": [1024, 1024, 1000]}
+    view = {
+        "format": "voxloupe-view",
+        "version": 1,
+        "layers": [{"file": file, "window": [0, 150]}, {"result": {"file": file, "steps": [crop]}, "window": [0, 200]}],
+        "slice": {"size": [64, 64], "center": [512, 512, 550], "x_delta": [16, 0, 0], "y_delta": [0, 16, 0]},
+        "render": {"mode": "mip"},
+        "window": {"layout": "compare", "comparison": {"subject": "source", "style": style, "in_3d": True}},
+    }
+    (tmp_path / "both.json").write_text(json.dumps(view))
+    window = launch_tight(launch, tmp_path / "both.json")
+    assert "voxels are drawn as one" in window.rest()["texts"]["3d.level"]
+    for _ in range(3):
+        assert "voxels are drawn as one" in window.drag(window.point("3d", (90, 150)), (40, 10))["texts"]["3d.level"]
+    assert (window.screenshot("3d").max(axis=2) > 100).mean() > 0.003
+
+
 def test_a_file_larger_than_memory_opens_and_its_count_can_be_cancelled(launch: Launch, tmp_path) -> None:
     with (tmp_path / "vast.raw").open("wb") as sparse:
         sparse.truncate(4096 * 4096 * 16384)
     window = launch_tight(launch, tmp_path / "vast.raw", "--dims=4096,4096,16384", "--type=u8")
-    state = window.wait(lambda state: state["drawn"] and "job" in state["texts"])
+    state = window.wait(lambda state: state["drawn"] and "job" in state["texts"] and state["texts"]["3d.level"])
     assert state["texts"]["job"] == "Counting the values of vast.raw"
     assert state["texts"]["3d.level"].startswith("A draft")
     window.click("job.cancel")

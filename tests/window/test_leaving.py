@@ -5,9 +5,7 @@ from pathlib import Path
 
 from desktop import close_by_frame, drop
 from driver import TIMEOUT, Launch, State, Window
-from steps import export, finish, names, quit_window
-
-QUESTION = "Save the view first?"
+from steps import UNSAVED_QUESTION, export, finish, names, quit_window
 
 
 def draw_ruler(window: Window) -> State:
@@ -29,10 +27,10 @@ def test_only_what_no_file_holds_is_asked_about(launch: Launch, numbered: Path) 
 
     draw_ruler(window)
     state = drop(window, "slice", numbered)
-    assert (state["dialog"], state["texts"]["unsaved"]) == (QUESTION, "1 measurement")
+    assert (state["dialog"], state["texts"]["unsaved"]) == (UNSAVED_QUESTION, "1 measurement")
     assert window.key("Escape")["dialog"] == ""
     close_by_frame(window)
-    window.wait(lambda state: state["dialog"] == QUESTION)
+    window.wait(lambda state: state["dialog"] == UNSAVED_QUESTION)
     window.key("Escape", "ctrl+z")
     quit_window(window)
 

@@ -5,6 +5,7 @@
 
 #include "core/io/bytes/text.hpp"
 #include "core/support/failure.hpp"
+#include "core/support/letters.hpp"
 #include "viewer/cli/command.hpp"
 #include "viewer/cli/declarations.hpp"
 
@@ -98,7 +99,7 @@ void dispatch(int argc, char** argv) {
 
 }  // namespace
 
-void warn(const std::string& sentence) { std::fprintf(stderr, "voxloupe: %s\n", sentence.c_str()); }
+void warn(const std::string& sentence) { std::fprintf(stderr, "voxloupe: %s\n", on_one_line(sentence).c_str()); }
 
 int run_command_line(int argc, char** argv) {
   try {

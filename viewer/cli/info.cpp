@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/scene/presets.hpp"
+#include "core/support/letters.hpp"
 #include "viewer/cli/input.hpp"
 #include "viewer/files/reading.hpp"
 
@@ -40,12 +41,12 @@ void print_text(const LoadedVolume& loaded, const Statistics& statistics) {
   const Geometry& geometry = volume.geometry;
   const glm::ivec3 dims = volume.layout.dims;
   const glm::dvec3 spacing = geometry.spacing();
-  fmt::print("{}\n  format    {}\n  voxels    {} x {} x {} of {}\n", volume.name, loaded.format, dims.x, dims.y, dims.z,
+  fmt::print("{}\n  format    {}\n  voxels    {} x {} x {} of {}\n", on_one_line(volume.name), loaded.format, dims.x, dims.y, dims.z,
              loaded.file_type);
   if (volume.layout.channels > 1) fmt::print("  channels  {}\n", volume.layout.channels);
   if (volume.frames > 1) fmt::print("  frames    {}\n", volume.frames);
   fmt::print("  spacing   {:g} x {:g} x {:g} {}\n", spacing.x, spacing.y, spacing.z,
-             geometry.unit.empty() ? "(unit unknown)" : geometry.unit);
+             geometry.unit.empty() ? "(unit unknown)" : on_one_line(geometry.unit));
   if (statistics.finite == 0) {
     fmt::print("  values    none is finite\n");
   } else {
@@ -56,9 +57,9 @@ void print_text(const LoadedVolume& loaded, const Statistics& statistics) {
   for (int i = 0; i < 3; ++i)
     fmt::print("         {:13.6g}{:13.6g}{:13.6g}{:13.6g}\n", rows[i].x, rows[i].y, rows[i].z, rows[i].w);
   for (int i = 0; i < int(loaded.series.size()); ++i) {
-    fmt::print("  series {:<3}{}{}\n", i, loaded.series[i], i == loaded.series_index ? " (this one)" : "");
+    fmt::print("  series {:<3}{}{}\n", i, on_one_line(loaded.series[i]), i == loaded.series_index ? " (this one)" : "");
   }
-  for (const Note& note : loaded.notes) fmt::print("  {:10}{}\n", note.warning ? "warning" : "note", note.text);
+  for (const Note& note : loaded.notes) fmt::print("  {:10}{}\n", note.warning ? "warning" : "note", on_one_line(note.text));
 }
 
 class Info {

@@ -52,13 +52,16 @@ const TexelValues* Readings::texels(const std::string& name, const TexelQuery& q
   return alike && reading.values ? &*reading.values : nullptr;
 }
 
-void Readings::end_frame() {
+void Readings::end_frame(const View& view) {
   answered_ = true;
-  // What a failed GPU has answered is asked again of the CPU.
   const std::shared_ptr<Engine> before = std::exchange(asked_engine_, engine_->started());
+  const bool afresh = (before && before != asked_engine_) ||
+                      std::ranges::any_of(asked_layers_, [&](LayerId id) { return !view.index_of(id); });
+  asked_layers_.resize(view.scene.layers.size());
+  std::ranges::transform(view.scene.layers, asked_layers_.begin(), &Layer::id);
   const auto end = [&](auto& slot) {
     const bool asked = std::exchange(slot.asked, false);
-    if (!asked || (before && before != asked_engine_)) slot = {};
+    if (!asked || afresh) slot = {};
     answered_ &= !asked || slot.reading.current;
   };
   std::erase_if(texels_, [](const auto& entry) { return !entry.second.asked; });

@@ -33,8 +33,9 @@ class Readings {
   /// Null, and never the values of another layer or sampler. Each picture has a `name` of its own.
   const TexelValues* texels(const std::string& name, const TexelQuery& query);
 
-  /// Drops the answers that this frame did not ask for, and with them their volumes.
-  void end_frame();
+  /// Drops the answers that this frame did not ask for, and with them their volumes. Once a layer has gone, whose file
+  /// a question may be waiting for, or the engine has changed, all are asked afresh.
+  void end_frame(const View& view);
   /// Whether the last frame had the answer to all that it asked.
   bool answered() const { return answered_; }
 
@@ -59,6 +60,7 @@ class Readings {
   Slot<ProfileQuery, Profile> profile_;
   std::map<std::string, Slot<TexelQuery, TexelValues>> texels_;
   std::shared_ptr<Engine> asked_engine_;
+  std::vector<LayerId> asked_layers_;
   bool answered_ = true;
 };
 

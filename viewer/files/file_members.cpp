@@ -37,10 +37,9 @@ void file_members(Record& record, FileRequest& file) {
 }
 
 std::string read_small_file(const std::filesystem::path& path) {
-  constexpr std::size_t kMostBytes = 4 << 20;
   const io::File file(path);
   if (file.size() == 0) fail("the file is empty");
-  if (file.size() > kMostBytes) fail("it is larger than {} MiB, the most that a view can be", kMostBytes >> 20);
+  if (file.size() > kMostViewBytes) fail("it is larger than {} MiB, the most that a view can be", kMostViewBytes >> 20);
   return file.head(file.size());
 }
 

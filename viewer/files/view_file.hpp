@@ -24,7 +24,7 @@ std::string view_name(const std::filesystem::path& argument);
 /// An Error's message names the file and the cause.
 SavedView read_view(const std::filesystem::path& argument);
 
-/// What to write to a file, with paths relative to it.
+/// What to write to a file, with paths relative to it. Throws Error where that could not be read back.
 std::string view_file_text(const std::filesystem::path& path, const SavedView& saved);
 
 /// On one line, and with absolute paths.

@@ -18,11 +18,6 @@ const Scene& scene_of(const PictureRequest& request) {
   return std::visit(scene, request);
 }
 
-/// A frame of other layers shows no motion, and may be waiting for a file that has been closed.
-bool show_same_layers(const PictureRequest& a, const PictureRequest& b) {
-  return std::ranges::equal(scene_of(a).layers, scene_of(b).layers, {}, &Layer::id, &Layer::id);
-}
-
 }  // namespace
 
 /// What lasts from one of a painter's tasks to the next.
@@ -82,9 +77,16 @@ Painter::~Painter() {
 
 void Painter::want(const PictureRequest& request) {
   if (wanted_ && *wanted_ == request) return;
-  if (refines_ || (wanted_ && !show_same_layers(*wanted_, request))) task_.cancel();
+  if (refines_) task_.cancel();
   wanted_ = std::make_shared<PictureRequest>(request);
   begun_ = false;
+}
+
+bool Painter::draws_closed_layer(const PictureRequest& request) const {
+  const auto is_closed = [&](const Layer& layer) {
+    return std::ranges::count(scene_of(request).layers, layer.id, &Layer::id) == 0;
+  };
+  return task_ && !task_.done() && wanted_ && std::ranges::any_of(scene_of(*wanted_).layers, is_closed);
 }
 
 void Painter::stop() {

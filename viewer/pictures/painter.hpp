@@ -33,6 +33,9 @@ class Painter {
   void want(const PictureRequest& request);
   /// Has the request planned again, and drawn if that changes how.
   void replan() { replans_ = true; }
+  /// Whether its frame has a layer that `request` has not. That may be waiting for a file that nobody wants any more,
+  /// so the request is better given to a new painter.
+  bool draws_closed_layer(const PictureRequest& request) const;
   /// Stops the frame that is being drawn, if any, and starts no more until the next `want`.
   void stop();
 

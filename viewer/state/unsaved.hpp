@@ -17,7 +17,7 @@ class SavedWork {
   std::vector<std::string> lacking(const View& view, const std::map<DataId, Feed>& feeds) const;
 
  private:
-  std::vector<Measurement> measurements_;
+  SharedList<Measurement> measurements_;
   std::map<DataId, std::uint64_t> revisions_;
 };
 

@@ -6,14 +6,13 @@
 #include <string>
 #include <string_view>
 
+#include "core/support/letters.hpp"
+
 namespace voxloupe {
 
 // A name may hold any bytes. ImGui breaks the line at a newline, hides a label from "##" on, and has only 16 bits for a
 // letter. So each such piece is given to it as a stand-in: a code of Unicode's private area, whose glyph shows the
 // piece. All of this is for the window's thread only.
-
-/// Valid UTF-8 on one line, with a symbol for each control character and stray byte. It is for text that others draw.
-std::string on_one_line(std::string_view words);
 
 /// What to give ImGui for any text. It also asks for the letters to be loaded. Doing it twice changes nothing.
 std::string lettered(std::string_view words);

@@ -22,7 +22,7 @@ void loupe_rule() {
 }
 
 /// Wraps between the items of a list. ImGui would also break a number after its point.
-void listed_text(std::string words, ImU32 shade) {
+void listed_text(std::string words, ImU32 ink) {
   const float width = ImGui::GetContentRegionAvail().x;
   std::size_t line = 0;
   for (std::size_t space = words.find(' '); space != std::string::npos; space = words.find(' ', space + 1)) {
@@ -31,7 +31,7 @@ void listed_text(std::string words, ImU32 shade) {
     words[space] = '\n';
     line = space + 1;
   }
-  text_lines(words, shade, false);
+  text_lines(words, ink, false);
 }
 
 void loupe_line(Ui& ui, const char* label, const std::string& id, const std::string& words, const Tip& tip,
@@ -71,12 +71,12 @@ void draw_fetch(Ui& ui, const LoupeTable& table) {
 }
 
 void draw_corners(Ui& ui, const LoupeTable& table) {
-  const auto cells = [](std::string_view texel, std::string_view weight, std::string_view values, ImU32 shade) {
-    text(texel, shade);
+  const auto cells = [](std::string_view texel, std::string_view weight, std::string_view values, ImU32 ink) {
+    text(texel, ink);
     ImGui::SameLine(px(kWeightColumn + 4));
-    text(weight, shade);
+    text(weight, ink);
     ImGui::SameLine(px(kCornerValueColumn));
-    listed_text(std::string(values), shade);
+    listed_text(std::string(values), ink);
   };
   cells("Texel", "of 256", "Value", color::kDim);
   for (std::size_t i = 0; i < table.corners.size(); ++i) {

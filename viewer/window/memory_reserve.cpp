@@ -8,7 +8,6 @@
 #include <cstdlib>
 #include <new>
 
-#include "core/io/parallel.hpp"
 #include "core/io/write/output_file.hpp"
 
 namespace voxloupe {
@@ -40,7 +39,6 @@ struct ExitWatch {
 MemoryReserve::MemoryReserve() {
   // Left to itself this rises to the size of a picture, and then each thread's arena keeps its largest one for good.
   mallopt(M_MMAP_THRESHOLD, 1 << 20);
-  io::start_workers();
   reserve_.reserve(kReservePieces);
   own_reserve = this;
   thread_local const ExitWatch watch;

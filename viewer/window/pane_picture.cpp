@@ -22,8 +22,8 @@ void PanePicture::show_frame() {
     if (!frame) return;
     const std::vector<std::uint32_t> pixels = std::move(frame->pixels);
     const std::vector<float> depths = std::move(frame->depths);
-    if (frame->size.x > 0 && buffer_) texture_.upload(frame->size, *buffer_);
-    if (frame->size.x > 0 && !buffer_) texture_.upload(frame->size, pixels, depths);
+    if (frame->size.x > 0 && buffer_) texture_->upload(frame->size, *buffer_);
+    if (frame->size.x > 0 && !buffer_) texture_->upload(frame->size, pixels, depths);
     frame_ = std::move(*frame);
     failure_.clear();
   } catch (const std::exception& error) {

@@ -8,8 +8,10 @@ namespace voxloupe {
 /// Takes a painter's frames to a pane's OpenGL texture, through a mapped pixel buffer or through host memory.
 class PanePicture {
  public:
-  PanePicture(Executor& executor, std::shared_ptr<Engine> engine, bool mapped)
-      : executor_(executor), painter_(executor, std::move(engine)), mapped_(mapped) {}
+  /// `texture` shows until the first frame.
+  PanePicture(Executor& executor, std::shared_ptr<Engine> engine, bool mapped,
+              std::shared_ptr<ScreenTexture> texture = std::make_shared<ScreenTexture>())
+      : executor_(executor), texture_(std::move(texture)), painter_(executor, std::move(engine)), mapped_(mapped) {}
   /// Waits for a frame that is being drawn into the pixel buffer. To avoid that, stop the painter and let it end.
   ~PanePicture();
 
@@ -17,7 +19,7 @@ class PanePicture {
   void advance();
 
   Painter& painter() { return painter_; }
-  const ScreenTexture& texture() const { return texture_; }
+  const std::shared_ptr<ScreenTexture>& texture() const { return texture_; }
   /// The latest, without its pixels.
   const Painter::Frame& frame() const { return frame_; }
   /// Why the request cannot be drawn; empty where it can.
@@ -28,7 +30,7 @@ class PanePicture {
   void start_frame();
 
   Executor& executor_;
-  ScreenTexture texture_;
+  std::shared_ptr<ScreenTexture> texture_;
   std::unique_ptr<PixelBuffer> buffer_;
   Painter painter_;
   bool mapped_;

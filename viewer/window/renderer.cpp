@@ -20,16 +20,20 @@ bool Renderer::begin_frame() {
 std::string Renderer::draw(const std::string& name, const PictureRequest& request, const Strokes& strokes,
                            ImDrawList& list, const Rect& area) {
   if (!engine_) return "";
-  if (!pictures_.contains(name)) {
-    pictures_.emplace(name, Entry{std::make_unique<PanePicture>(executor_, engine_, path_.path == FramePath::Mapped)});
-  }
+  const bool mapped = path_.path == FramePath::Mapped;
+  if (!pictures_.contains(name)) pictures_.emplace(name, Entry{std::make_unique<PanePicture>(executor_, engine_, mapped)});
   Entry& entry = pictures_.at(name);
+  if (entry.picture->painter().draws_closed_layer(request)) {
+    auto next = std::make_unique<PanePicture>(executor_, engine_, mapped, entry.picture->texture());
+    retire(entry);
+    entry.picture = std::move(next);
+  }
   entry.shown = true;
   PanePicture& picture = *entry.picture;
   picture.painter().want(request);
   advance(picture);
-  if (picture.failure().empty() && picture.texture().size().x > 0)
-    presenter_.add(list, area, picture.texture(), strokes);
+  if (picture.failure().empty() && picture.texture()->size().x > 0)
+    presenter_.add(list, area, *picture.texture(), strokes);
   return picture.failure();
 }
 
@@ -83,7 +87,7 @@ RenderStatus Renderer::gather_status() {
                       .finished = true};
   for (auto& [name, entry] : pictures_) {
     const Painter::Frame& frame = entry.picture->frame();
-    status.drawn &= entry.picture->texture().size().x > 0;
+    status.drawn &= entry.picture->texture()->size().x > 0;
     status.finished &= entry.picture->painter().is_finished() && !levels_.is_coming(frame.plan);
     status.reduced |= frame.plan.reduced && frame.plan.awaited.empty();
     status.paged |= frame.plan.paged;

@@ -139,7 +139,7 @@ class Application final : public Services {
     if (input_.empty()) renderer_.admit_quick_frames();
     const bool shown = imgui_.end_frame(!input_.empty());
     renderer_.end_frame();
-    readings_.end_frame();
+    readings_.end_frame(controller_.view());
 
     const bool changed = frame.any || ui_.workspace != before || ui_.dialog.get() != dialog_before ||
                          controller_.tasks().shown().size() != tasks_before;

@@ -14,7 +14,7 @@ constexpr std::size_t kMostDrawn = 500;
 constexpr std::size_t kMostNumbered = 100;
 constexpr double kNumberReach = 120;  // how far from its measurement a number may end
 
-void draw_arc(const Canvas& canvas, const std::vector<glm::dvec2>& at, ImU32 shade) {
+void draw_arc(const Canvas& canvas, const std::vector<glm::dvec2>& at, ImU32 ink) {
   constexpr int kPieces = 16;
   const glm::dvec2 first = at[0] - at[1];
   const glm::dvec2 second = at[2] - at[1];
@@ -24,12 +24,12 @@ void draw_arc(const Canvas& canvas, const std::vector<glm::dvec2>& at, ImU32 sha
     const double angle = std::atan2(first.y, first.x) + sweep * piece / kPieces;
     return at[1] + radius * glm::dvec2(std::cos(angle), std::sin(angle));
   };
-  for (int piece = 0; piece < kPieces; ++piece) canvas.line(on_arc(piece), on_arc(piece + 1), shade);
+  for (int piece = 0; piece < kPieces; ++piece) canvas.line(on_arc(piece), on_arc(piece + 1), ink);
 }
 
 /// Beside a ruler's middle, or outside an angle's vertex.
 void draw_measured_text(const Canvas& canvas, const std::vector<glm::dvec2>& at, const std::string& words,
-                        ImU32 shade) {
+                        ImU32 ink) {
   const auto unit = [](glm::dvec2 vector) {
     return glm::length(vector) > 1e-6 ? glm::normalize(vector) : glm::dvec2(0, -1);
   };
@@ -38,19 +38,19 @@ void draw_measured_text(const Canvas& canvas, const std::vector<glm::dvec2>& at,
       unit(ruler ? glm::dvec2(at[1].y - at[0].y, at[0].x - at[1].x) : unit(at[1] - at[0]) + unit(at[1] - at[2]));
   if (ruler && away.y > 0) away = -away;
   const glm::dvec2 anchor = 0.5 - 0.5 * glm::clamp(4.0 * away, -1.0, 1.0);
-  canvas.plate((ruler ? (at[0] + at[1]) / 2.0 : at[1]) + away * 6.0 * canvas.scale, anchor, words, shade);
+  canvas.plate((ruler ? (at[0] + at[1]) / 2.0 : at[1]) + away * 6.0 * canvas.scale, anchor, words, ink);
 }
 
 /// Calls `mark(from, to, width, color)` for each line of a measurement through `at`, and for each dot with from = to.
 template <class Point, class Mark>
 void for_each_mark(const std::vector<Point>& at, double opacity, Mark mark) {
-  const ImU32 shade = faded(color::kAccent, opacity);
+  const ImU32 ink = faded(color::kAccent, opacity);
   const ImU32 rim = faded(color::kCanvas, 0.6 * opacity);
   for (std::size_t i = 1; i < at.size(); ++i) mark(at[i - 1], at[i], 3.5, rim);
-  for (std::size_t i = 1; i < at.size(); ++i) mark(at[i - 1], at[i], 1.5, shade);
+  for (std::size_t i = 1; i < at.size(); ++i) mark(at[i - 1], at[i], 1.5, ink);
   for (const Point& point : at) {
     mark(point, point, 9, rim);
-    mark(point, point, 6, shade);
+    mark(point, point, 6, ink);
   }
 }
 
@@ -62,9 +62,9 @@ void draw_marks(const Canvas& canvas, const std::vector<glm::dvec2>& at, double 
 
 void draw_reading(const Canvas& canvas, const View& view, const Measurement& measurement,
                   const std::vector<glm::dvec2>& at, double opacity) {
-  const ImU32 shade = faded(color::kAccent, opacity);
-  if (at.size() == 3) draw_arc(canvas, at, shade);
-  if (at.size() > 1) draw_measured_text(canvas, at, measurement_text(view.base().geometry, measurement), shade);
+  const ImU32 ink = faded(color::kAccent, opacity);
+  if (at.size() == 3) draw_arc(canvas, at, ink);
+  if (at.size() > 1) draw_measured_text(canvas, at, measurement_text(view.base().geometry, measurement), ink);
 }
 
 /// Whether a measurement, or its number, may reach into the picture. `place` gives a world point's position in that.

@@ -52,10 +52,10 @@ void draw_profile_curves(const Canvas& canvas, const ProfileAxes& axes, const Pr
   const double step = axes.length / double(profile.points.size() - 1);
   for (std::size_t c = 0; c < profile.columns.size(); ++c) {
     const std::vector<double>& values = profile.columns[c].values;
-    const ImU32 shade = profile.columns.size() > 1 && c < 3 ? color::kAxes[c] : color::kAccent;
+    const ImU32 ink = profile.columns.size() > 1 && c < 3 ? color::kAxes[c] : color::kAccent;
     for (std::size_t i = 1; i < values.size(); ++i) {
       if (!std::isfinite(values[i - 1] + values[i])) continue;
-      canvas.line(axes.at(double(i - 1) * step, values[i - 1]), axes.at(double(i) * step, values[i]), shade, 1.5);
+      canvas.line(axes.at(double(i - 1) * step, values[i - 1]), axes.at(double(i) * step, values[i]), ink, 1.5);
     }
   }
 }
