@@ -259,6 +259,16 @@ TEST_F(ControllerTest, AViewSaysThatAResultWasSavedOverItsSource) {
   EXPECT_NE(messages().find("Its source a.nrrd has changed since the view was saved"), std::string::npos);
 }
 
+TEST_F(ControllerTest, AResultStaysCurrentWhenItsSourceIsWrittenAgainAsItWas) {
+  open("a.nrrd");
+  controller.apply(layer(0).id, BoxFilter{1});
+  controller.finish();
+  const Volume before = view.base();
+  save_volume(at("a.nrrd"), parabola());
+  update_until([&] { return view.base().source != before.source; });
+  EXPECT_FALSE(layer(1).data->needs_snapshot());
+}
+
 TEST_F(ControllerTest, AViewSaysThatAnOperandHasChanged) {
   save_volume(at("b.nrrd"), parabola(5));
   controller.open({{{at("a.nrrd")}, {at("b.nrrd")}}});

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "core/io/paths.hpp"
 #include "core/support/clock.hpp"
@@ -45,9 +46,10 @@ class FileWatch::Reader {
         origin_(data.origin),
         overlay_(data.overlay),
         was_damaged_(has_unread_files(data.notes)),
-        revision_(data.volume.revision),
         progress_{stop},
-        waiter_(stop) {}
+        waiter_(stop) {
+    remember(data.volume);
+  }
 
   void run(bool at_once) {
     is_folder_ = is_directory(file_.path);
@@ -175,8 +177,23 @@ class FileWatch::Reader {
     }
   }
 
+  void remember(const Volume& volume) {
+    last_ = volume;
+    last_source_ = std::exchange(last_.source, nullptr);
+  }
+
+  /// A file that was only touched, or written again as it was, leaves the results that were made from it current.
+  bool has_last_voxels(Volume volume) const {
+    const std::shared_ptr<const VoxelSource> before = last_source_.lock();
+    const std::shared_ptr<const VoxelSource> now = std::exchange(volume.source, nullptr);
+    volume.revision = last_.revision;
+    if (!before || volume != last_ || before->resident(0) == nullptr || now->resident(0) == nullptr) return false;
+    return std::memcmp(before->resident(0), now->resident(0), volume.layout.frame_bytes() * volume.frames) == 0;
+  }
+
   void publish(LoadedVolume& loaded) {
-    loaded.volume.revision = ++revision_;
+    loaded.volume.revision = has_last_voxels(loaded.volume) ? last_.revision : last_.revision + 1;
+    remember(loaded.volume);
     was_damaged_ = has_unread_files(loaded.notes);
     DataSet fresh = *first_picture(loaded, file_, overlay_, progress_).front().data;
     prepare_ahead(*owner_.engine_, loaded.volume);
@@ -199,7 +216,8 @@ class FileWatch::Reader {
   Origin origin_;
   bool overlay_;
   bool was_damaged_;
-  std::uint64_t revision_;
+  Volume last_;  // that was read, without its source
+  std::weak_ptr<const VoxelSource> last_source_;
   Progress progress_;
   Waiter waiter_;
   FileEvents events_;

@@ -13,7 +13,7 @@ namespace voxloupe {
 class FileWatch {
  public:
   struct News {
-    std::optional<DataSet> fresh;  // with a higher revision
+    std::optional<DataSet> fresh;  // with a higher revision, unless the voxels are the same
     std::string trouble;           // why the picture is not of the file as it is now; empty once it is
     bool started = false;          // changes are noticed
     bool busy = false;             // a change is being looked into
