@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from desktop import drop
 from driver import limits_memory
-from injecting import JARGON, THOROUGH, assert_works, limited, outcome, start
+from injecting import JARGON, THOROUGH, assert_works, limited, outcome, start, until
 from scans import packed_volume
 from steps import export, finish, names
 
@@ -94,6 +94,23 @@ def test_an_export_an_operation_and_a_picture_fail_alone(launch, cube, tmp_path)
         window.click("filter.Cubic")
         assert "not enough memory" in window.rest()["texts"]["slice.message"]
         window.click("filter.Point")
+    assert_works(window)
+
+
+@pytest.mark.parametrize("kind", ["DATA", "AS"])
+def test_where_opengl_would_find_no_memory_the_window_waits_and_says_so(launch, numbered, kind):
+    """The limit lies below even the reserve, and Mesa would have to compile shaders and make larger buffers."""
+    window = launch(numbered, "--backend", "cpu", MESA_SHADER_CACHE_DISABLE="true")
+    window.resize(800, 500)
+    window.move("slice")
+    window.rest()
+    used = window.used("VmData" if kind == "DATA" else "VmSize")
+    with limited(window, getattr(resource, f"RLIMIT_{kind}"), used - 60 * MIB):
+        window.key("4")
+        window.resize(1200, 700)
+        assert "not enough memory" in window.xdotool("getwindowname", window.id)
+    until(lambda: window.xdotool("getwindowname", window.id) == "numbered.npy - voxloupe")
+    window.key("4", "f")
     assert_works(window)
 
 

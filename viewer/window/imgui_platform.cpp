@@ -11,6 +11,7 @@
 
 #include "viewer/ui/fonts.hpp"
 #include "viewer/ui/theme.hpp"
+#include "viewer/window/append_bytes.hpp"
 
 // From 1.87 on, input is given to ImGui as events, not as state.
 #define VOXLOUPE_IMGUI_EVENTS (IMGUI_VERSION_NUM >= 18700)
@@ -62,6 +63,7 @@ void ImGuiPlatform::feed(const InputEvent& event) {
       inside_ = true;  // no Enter comes while another program drags
       break;
     case InputEvent::Kind::Redraw:
+      shown_.clear();
       break;
   }
 }
@@ -76,6 +78,7 @@ void ImGuiPlatform::begin_frame(const std::vector<InputEvent>& events) {
       ImGui_ImplOpenGL3_CreateFontsTexture();
     }
     scale_ = scale;
+    shown_.clear();
   }
   for (const InputEvent& event : events) feed(event);
   ImGui_ImplOpenGL3_NewFrame();
@@ -109,14 +112,29 @@ bool ImGuiPlatform::end_frame(bool input_waits) {
   const bool lacked_letters = std::exchange(lacks_letters_, fonts_lack_letters());
   if (lacks_letters_) glfwPostEmptyEvent();
   if (lacks_letters_ && !lacked_letters) return false;
-  if (input_waits && glfwGetTime() < shown_time_ + kLongestUnshownSeconds) return false;
-  const ImVec4 back = ImGui::ColorConvertU32ToFloat4(color::kGap);
-  glClearColor(back.x, back.y, back.z, 1);
-  glClear(GL_COLOR_BUFFER_BIT);
-  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-  glfwSwapBuffers(window_.handle());
+  return !input_waits || glfwGetTime() >= shown_time_ + kLongestUnshownSeconds;
+}
+
+// Most frames after an input change nothing, and without a GPU each takes tens of milliseconds to draw.
+void ImGuiPlatform::show(std::string pictures) {
+  ImDrawData& frame = *ImGui::GetDrawData();
+  std::string contents = std::move(pictures);
+  append_bytes(contents, frame.DisplaySize);
+  for (int i = 0; i < frame.CmdListsCount; ++i) {
+    const ImDrawList& list = *frame.CmdLists[i];
+    append_bytes(contents, std::span(list.VtxBuffer.Data, list.VtxBuffer.Size));
+    append_bytes(contents, std::span(list.IdxBuffer.Data, list.IdxBuffer.Size));
+    for (const ImDrawCmd& command : list.CmdBuffer) append_bytes(contents, command.ClipRect, command.ElemCount);
+  }
+  if (contents != shown_) {
+    const ImVec4 back = ImGui::ColorConvertU32ToFloat4(color::kGap);
+    glClearColor(back.x, back.y, back.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    ImGui_ImplOpenGL3_RenderDrawData(&frame);
+    glfwSwapBuffers(window_.handle());
+    shown_ = std::move(contents);
+  }
   shown_time_ = glfwGetTime();
-  return true;
 }
 
 }  // namespace voxloupe

@@ -15,9 +15,11 @@ class ImGuiPlatform {
   ~ImGuiPlatform();
 
   void begin_frame(const std::vector<InputEvent>& events);
-  /// Returns whether it put the frame on the screen. Each press, release and letter takes a frame, so while more input
-  /// waits, only some are shown.
+  /// Returns whether the frame is to be shown. Each press, release and letter takes a frame, so while more input waits,
+  /// only some are.
   bool end_frame(bool input_waits);
+  /// Puts the frame on the screen, unless that has the same already. `pictures` is Presenter::contents.
+  void show(std::string pictures);
 
  private:
   void feed(const InputEvent& event);
@@ -25,6 +27,7 @@ class ImGuiPlatform {
   GlfwWindow& window_;
   double scale_ = 0;  // that the fonts and the style were made for
   double shown_time_ = 0;
+  std::string shown_;  // all that the screen's pixels were made from
   glm::vec2 pointer_;
   std::array<bool, 3> buttons_{};
   bool inside_ = true;

@@ -14,12 +14,12 @@ namespace voxloupe {
 namespace {
 
 constexpr std::size_t kReservePieces = 32;
-constexpr std::size_t kReservePieceBytes = 2 << 20;  // also a frame's room: too little for large work to take
+constexpr std::size_t kReservePieceBytes = 2 << 20;  // also the room that is left: too little for large work to take
 
 thread_local MemoryReserve* own_reserve = nullptr;  // the handlers below take no argument
 
-void* map_piece() {
-  void* piece = mmap(nullptr, kReservePieceBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+void* map_piece(std::size_t bytes = kReservePieceBytes) {
+  void* piece = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   return piece == MAP_FAILED ? nullptr : piece;
 }
 
@@ -55,16 +55,19 @@ MemoryReserve::~MemoryReserve() {
   while (release_piece()) continue;
 }
 
-void MemoryReserve::begin_frame() {
-  void* room = nullptr;
-  while ((room = map_piece()) == nullptr && release_piece()) continue;
-  if (room == nullptr) return;
+void MemoryReserve::refill() {
   while (reserve_.size() < kReservePieces) {
     void* piece = map_piece();
     if (piece == nullptr) break;
     reserve_.push_back(piece);
   }
-  munmap(room, kReservePieceBytes);
+  make_room(kReservePieceBytes);
+}
+
+bool MemoryReserve::make_room(std::size_t bytes) {
+  void* room = nullptr;
+  while ((room = map_piece(bytes)) == nullptr && release_piece()) continue;
+  return room != nullptr && munmap(room, bytes) == 0;
 }
 
 bool MemoryReserve::release_piece() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
 namespace voxloupe {
@@ -12,9 +13,11 @@ class MemoryReserve {
   MemoryReserve(const MemoryReserve&) = delete;
   ~MemoryReserve();
 
-  /// Sets memory aside again as far as there is any, and leaves room for a frame. OpenGL's drivers need that room,
-  /// since they cannot ask for the reserve as `new` does.
-  void begin_frame();
+  /// Sets memory aside again as far as there is any, and leaves a little room for the libraries' small needs.
+  void refill();
+  /// Gives up as much of the reserve as leaves `bytes` free, and returns whether it was enough. OpenGL's drivers need
+  /// this: they cannot ask for the reserve as `new` does, and Mesa ends the process where an allocation fails.
+  bool make_room(std::size_t bytes);
 
  private:
   bool release_piece();

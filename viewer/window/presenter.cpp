@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "viewer/ui/embed.hpp"
+#include "viewer/window/append_bytes.hpp"
 
 VOXLOUPE_EMBED(voxloupe_frame_vert, VOXLOUPE_SHADERS "/frame.vert");
 VOXLOUPE_EMBED(voxloupe_frame_frag, VOXLOUPE_SHADERS "/frame.frag");
@@ -66,6 +67,15 @@ void Presenter::add(ImDrawList& list, const Rect& pane, const ScreenTexture& tex
   };
   list.AddCallback(callback, &entries_.back());
   list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);
+}
+
+std::string Presenter::contents() const {
+  std::string all;
+  for (const Entry& entry : entries_) {
+    append_bytes(all, entry.pane, entry.texture.upload_number(), entry.strokes.orthographic());
+    append_bytes(all, entry.strokes.all());
+  }
+  return all;
 }
 
 void Presenter::draw(const Entry& entry, const ImVec4& clip) const {

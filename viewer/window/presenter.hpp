@@ -18,6 +18,8 @@ class Presenter {
 
   /// Has the frame drawn in `pane` when ImGui draws the list, with whatever the texture holds by then.
   void add(ImDrawList& list, const Rect& pane, const ScreenTexture& texture, const Strokes& strokes);
+  /// Bytes that differ wherever what has been added would look different.
+  std::string contents() const;
   /// Call it after OpenGL has drawn. Until then, the textures must last.
   void end_frame() { entries_.clear(); }
 

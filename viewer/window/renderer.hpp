@@ -26,6 +26,7 @@ class Renderer {
   /// Lets frames that are about to be done into this frame of the window, so that a picture moves with the lines over
   /// it. That takes a few milliseconds at most, which the display's refresh would take anyway.
   void admit_quick_frames();
+  std::string contents() const { return presenter_.contents(); }
   /// Drops the pictures that this frame did not show. Call it after OpenGL has drawn.
   void end_frame();
 

@@ -2,6 +2,8 @@
 
 #include <glad/gl.h>
 
+#include <new>
+
 namespace voxloupe {
 namespace {
 
@@ -27,12 +29,14 @@ ScreenTexture::~ScreenTexture() {
 }
 
 void ScreenTexture::upload(glm::ivec2 size, std::span<const std::uint32_t> pixels, std::span<const float> depths) {
+  upload_number_ = ++uploads_;
   colors_.upload(size, 0, pixels.data());
   has_depths_ = !depths.empty();
   if (has_depths_) depths_.upload(size, 0, depths.data());
 }
 
 void ScreenTexture::upload(glm::ivec2 size, const PixelBuffer& buffer) {
+  upload_number_ = ++uploads_;
   colors_.upload(size, buffer.name(), nullptr);
   has_depths_ = buffer.has_depths();
   if (has_depths_) depths_.upload(size, buffer.name(), reinterpret_cast<const void*>(buffer.depths_offset()));
@@ -41,8 +45,10 @@ void ScreenTexture::upload(glm::ivec2 size, const PixelBuffer& buffer) {
 void ScreenTexture::Texture::upload(glm::ivec2 new_size, unsigned buffer, const void* texels) {
   glBindTexture(GL_TEXTURE_2D, name);
   if (new_size != size) {
+    size = {};
+    glTexImage2D(GL_TEXTURE_2D, 0, GLint(internal_format), new_size.x, new_size.y, 0, format, type, nullptr);
+    if (glGetError() == GL_OUT_OF_MEMORY) throw std::bad_alloc();
     size = new_size;
-    glTexImage2D(GL_TEXTURE_2D, 0, GLint(internal_format), size.x, size.y, 0, format, type, nullptr);
   }
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.x, size.y, format, type, texels);

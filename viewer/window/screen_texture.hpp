@@ -20,8 +20,10 @@ class ScreenTexture {
   /// Zero until the first upload.
   glm::ivec2 size() const { return colors_.size; }
   bool has_depths() const { return has_depths_; }
+  /// Of the latest upload, counted over all textures.
+  std::uint64_t upload_number() const { return upload_number_; }
 
-  /// `depths` may be empty.
+  /// These two throw std::bad_alloc where OpenGL has no memory. `depths` may be empty.
   void upload(glm::ivec2 size, std::span<const std::uint32_t> pixels, std::span<const float> depths);
   /// Without leaving the GPU.
   void upload(glm::ivec2 size, const PixelBuffer& buffer);
@@ -39,6 +41,8 @@ class ScreenTexture {
   Texture colors_;
   Texture depths_;
   bool has_depths_ = false;
+  std::uint64_t upload_number_ = 0;
+  inline static std::uint64_t uploads_ = 0;
 };
 
 }  // namespace voxloupe

@@ -16,6 +16,8 @@ namespace {
 constexpr int kSettlingFrames = 2;          // ImGui sizes and places some things a frame or two late
 constexpr double kProgressInterval = 0.05;  // seconds
 constexpr double kLongestTimedWait = 3600;
+constexpr std::size_t kDriverBytes = 12 << 20;   // for a frame's commands, and for compiling a shader
+constexpr std::size_t kScreenBytesPerPixel = 8;  // two buffers
 
 /// Wakes the window's thread from any other. Those outlive GLFW at both ends, and then it does nothing.
 class Waker {
@@ -123,10 +125,28 @@ class Application final : public Services {
     ui_.histogram_grab.reset();
   }
 
+  /// Where OpenGL would find no memory, the screen stays as it is, and the title says why.
+  void show_frame() {
+    const glm::ivec2 size = window_.size();
+    const std::size_t new_buffers = size == shown_size_ ? 0 : kScreenBytesPerPixel * voxel_count({size, 1});
+    is_starved_ = !reserve_.make_room(kDriverBytes + new_buffers);
+    if (!is_starved_) {
+      imgui_.show(renderer_.contents());
+      shown_size_ = size;
+    }
+    reserve_.refill();
+  }
+
+  std::string title() const {
+    if (is_starved_) return "There is not enough memory to draw - voxloupe";
+    const View& view = controller_.view();
+    return view.empty() ? "voxloupe" : view.base().name + " - voxloupe";
+  }
+
   void draw_frame() {
     // Polling swallows a wake-up, so it comes before the frame looks at what the other threads have done.
     glfwPollEvents();
-    reserve_.begin_frame();
+    reserve_.refill();
     const Workspace before = ui_.workspace;
     const Dialog* dialog_before = ui_.dialog.get();
     const std::size_t tasks_before = controller_.tasks().shown().size();
@@ -138,14 +158,14 @@ class Application final : public Services {
     draw_ui(ui_, frame);
     if (input_.empty()) renderer_.admit_quick_frames();
     const bool shown = imgui_.end_frame(!input_.empty());
+    if (shown) show_frame();
     renderer_.end_frame();
     readings_.end_frame(controller_.view());
 
     const bool changed = frame.any || ui_.workspace != before || ui_.dialog.get() != dialog_before ||
                          controller_.tasks().shown().size() != tasks_before;
     settling_ = changed ? kSettlingFrames : std::max(settling_ - 1, 0);
-    const View& view = controller_.view();
-    window_.set_title(view.empty() ? "voxloupe" : view.base().name + " - voxloupe");
+    window_.set_title(title());
     const bool settled = input_.empty() && settling_ == 0 && readings_.answered() && !controller_.tasks().any_short();
     const bool at_rest = settled && !busy() && renderer_.status().finished && controller_.at_rest();
     if (shown) probe_.update(window_, ui_, {settled, at_rest, pauses_});
@@ -156,7 +176,8 @@ class Application final : public Services {
   void wait() {
     if (busy()) return;
     double seconds = std::chrono::duration<double>(controller_.next_due() - Clock::now()).count();
-    if (!controller_.tasks().shown().empty() || renderer_.is_loading()) seconds = std::min(seconds, kProgressInterval);
+    if (!controller_.tasks().shown().empty() || renderer_.is_loading() || is_starved_)
+      seconds = std::min(seconds, kProgressInterval);
     if (ui_.wake_after && glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) == GLFW_FALSE) {
       seconds = std::min(seconds, *ui_.wake_after);
     }
@@ -179,6 +200,8 @@ class Application final : public Services {
   Probe probe_;
   int settling_ = kSettlingFrames;
   std::size_t pauses_ = 0;
+  glm::ivec2 shown_size_{0};
+  bool is_starved_ = false;
   bool is_laid_out_ = false;
   bool closes_ = false;
 };

@@ -41,8 +41,16 @@ class CudaBackend final : public Backend {
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
-    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, context_->stream()), "copy memory");
+    // A copy to or from pageable memory holds the driver until it is done, and so holds up the window's calls. It
+    // therefore waits for the kernels outside the driver, and goes in pieces.
+    constexpr std::size_t kPieceBytes = 2 << 20;
     finish();
+    for (std::size_t at = 0; at < bytes; at += kPieceBytes) {
+      check_cuda(cudaMemcpyAsync(static_cast<std::byte*>(to) + at, static_cast<const std::byte*>(from) + at,
+                                 std::min(kPieceBytes, bytes - at), cudaMemcpyDefault, context_->stream()),
+                 "copy memory");
+      finish();
+    }
   }
 
   std::shared_ptr<Texture> create_texture(const VoxelLayout& layout) override { return create_array(layout, true); }
