@@ -35,7 +35,7 @@ def library(path: Path, source: str) -> str:
 
 def long_series(path: Path) -> list[object]:
     """The arguments that open a sparse series, too long to be held in memory. Its first frames hold 10 t + x."""
-    frames = np.lib.format.open_memmap(path, "w+", np.uint8, (4200, 64, 64, 64))
+    frames = np.lib.format.open_memmap(path, "w+", np.uint8, (4200, 64, 64, 64))  # type: ignore[no-untyped-call]
     frames[:16] = 10 * np.arange(16).reshape(-1, 1, 1, 1) + np.arange(64)
     frames.flush()
     return [path, "--axes", "tzyx"]

@@ -13,7 +13,7 @@ def names(state: State) -> list[str]:
 
 def accented(picture: Pixels) -> NDArray[np.bool_]:
     """Where a picture has the amber of rulers and of the plane's outline."""
-    return np.abs(picture - np.array([0xF2, 0xB8, 0x4B])).max(axis=2) < 70
+    return np.asarray(np.abs(picture - np.array([0xF2, 0xB8, 0x4B])).max(axis=2) < 70)
 
 
 def enter(window: Window, text: object) -> State:

@@ -41,8 +41,8 @@ void print_text(const LoadedVolume& loaded, const Statistics& statistics) {
   const Geometry& geometry = volume.geometry;
   const glm::ivec3 dims = volume.layout.dims;
   const glm::dvec3 spacing = geometry.spacing();
-  fmt::print("{}\n  format    {}\n  voxels    {} x {} x {} of {}\n", on_one_line(volume.name), loaded.format, dims.x, dims.y, dims.z,
-             loaded.file_type);
+  fmt::print("{}\n  format    {}\n  voxels    {} x {} x {} of {}\n", on_one_line(volume.name), loaded.format, dims.x,
+             dims.y, dims.z, loaded.file_type);
   if (volume.layout.channels > 1) fmt::print("  channels  {}\n", volume.layout.channels);
   if (volume.frames > 1) fmt::print("  frames    {}\n", volume.frames);
   fmt::print("  spacing   {:g} x {:g} x {:g} {}\n", spacing.x, spacing.y, spacing.z,
@@ -59,7 +59,8 @@ void print_text(const LoadedVolume& loaded, const Statistics& statistics) {
   for (int i = 0; i < int(loaded.series.size()); ++i) {
     fmt::print("  series {:<3}{}{}\n", i, on_one_line(loaded.series[i]), i == loaded.series_index ? " (this one)" : "");
   }
-  for (const Note& note : loaded.notes) fmt::print("  {:10}{}\n", note.warning ? "warning" : "note", on_one_line(note.text));
+  for (const Note& note : loaded.notes)
+    fmt::print("  {:10}{}\n", note.warning ? "warning" : "note", on_one_line(note.text));
 }
 
 class Info {

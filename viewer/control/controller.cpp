@@ -11,8 +11,7 @@ Controller::Controller(Options options)
     : options_(std::move(options)),
       engine_(std::make_shared<SharedEngine>(options_.backend)),
       executor_(options_.wake) {
-  engine_start_ =
-      executor_.submit({Priority::File}, [engine = engine_](const Progress&) { return !!engine->get(); });
+  engine_start_ = executor_.submit({Priority::File}, [engine = engine_](const Progress&) { return !!engine->get(); });
   if (for_window()) executor_.start_threads();
 }
 

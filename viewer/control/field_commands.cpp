@@ -10,8 +10,8 @@ namespace {
 std::string level_set_text(const Volume& volume, double level, const LevelSetSize& size) {
   std::string unit = unit_symbol(volume.geometry);
   if (unit.empty()) unit = "units";
-  return fmt::format("{0} at level {1:g}: area {2:.7g} {4}², volume below {3:.7g} {4}³.", volume.name, level,
-                     size.area, size.volume, unit);
+  return fmt::format("{0} at level {1:g}: area {2:.7g} {4}², volume below {3:.7g} {4}³.", volume.name, level, size.area,
+                     size.volume, unit);
 }
 
 ShownValues count_channels(Layer layer, Channels channels, const Progress& progress) {

@@ -21,7 +21,8 @@ std::string Renderer::draw(const std::string& name, const PictureRequest& reques
                            ImDrawList& list, const Rect& area) {
   if (!engine_) return "";
   const bool mapped = path_.path == FramePath::Mapped;
-  if (!pictures_.contains(name)) pictures_.emplace(name, Entry{std::make_unique<PanePicture>(executor_, engine_, mapped)});
+  if (!pictures_.contains(name))
+    pictures_.emplace(name, Entry{std::make_unique<PanePicture>(executor_, engine_, mapped)});
   Entry& entry = pictures_.at(name);
   if (entry.picture->painter().draws_closed_layer(request)) {
     auto next = std::make_unique<PanePicture>(executor_, engine_, mapped, entry.picture->texture());

@@ -28,8 +28,7 @@ void draw_arc(const Canvas& canvas, const std::vector<glm::dvec2>& at, ImU32 ink
 }
 
 /// Beside a ruler's middle, or outside an angle's vertex.
-void draw_measured_text(const Canvas& canvas, const std::vector<glm::dvec2>& at, const std::string& words,
-                        ImU32 ink) {
+void draw_measured_text(const Canvas& canvas, const std::vector<glm::dvec2>& at, const std::string& words, ImU32 ink) {
   const auto unit = [](glm::dvec2 vector) {
     return glm::length(vector) > 1e-6 ? glm::normalize(vector) : glm::dvec2(0, -1);
   };
