@@ -39,6 +39,17 @@ struct VoxelLayout {
   bool operator==(const VoxelLayout&) const = default;
 };
 
+class VoxelSource;
+
+/// A coarser copy of a volume that is stored beside it, with the same type, channels and frames.
+struct StoredLevel {
+  glm::ivec3 dims{0};
+  // A point at `p` in the level's texel coordinates lies at p * scale + offset in the volume's. Levels need not halve.
+  glm::dvec3 scale{1};
+  glm::dvec3 offset{0};
+  std::shared_ptr<const VoxelSource> source;
+};
+
 /// Where a volume's voxels are: in memory, in a file or on the device. Safe to read from several threads.
 class VoxelSource {
  public:
@@ -49,6 +60,13 @@ class VoxelSource {
 
   /// A whole frame, if it lies in host memory; otherwise null. At least kResidentSlack readable bytes follow it.
   virtual const std::byte* resident(int /*frame*/) const { return nullptr; }
+
+  /// The size of the chunks that it decodes whole, on a grid from voxel 0. Zero where a box costs only its own rows.
+  virtual glm::ivec3 chunk_size() const { return {}; }
+  /// Says that a box will soon be read, so that a source with latency can ask for many at once. It does not wait.
+  virtual void prefetch(const Box& /*box*/, int /*frame*/) const {}
+  /// The finest first.
+  virtual std::vector<StoredLevel> levels() const { return {}; }
 };
 
 /// Vector code loads whole words, and so reads a little past the last voxel.
