@@ -15,7 +15,7 @@ LIBRARIES = {
     "CLI11": r"CLI/.*",
     "JSON": r"nlohmann/.*",
     "GDCM": r"gdcm.*",
-    "codecs": r"(bzlib|lz4|lzma|nifti.*|tiff.*|zlib)\.h|isa-l.*|pugixml\.hpp",
+    "codecs": r"(blosc|bzlib|lz4|lzma|nifti.*|tiff.*|zlib|zstd.*)\.h|isa-l.*|pugixml\.hpp",
     "PNG": r"png\.h",
     "Highway": r"hwy/.*",
     "TBB": r"(oneapi|tbb)/.*",

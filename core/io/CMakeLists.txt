@@ -2,7 +2,7 @@ find_package(BZip2 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(ZLIB REQUIRED)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libisal liblz4 liblzma pugixml)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libisal liblz4 liblzma pugixml blosc libzstd)
 # The CMake packages of nifti2 and GDCM name files that their Debian packages do not bring.
 find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
 find_library(NIFTI_LIBRARY nifti2 REQUIRED)
@@ -20,7 +20,7 @@ endforeach()
 install(TARGETS voxloupe-dicom DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/voxloupe")
 
 add_library(voxloupe_io STATIC)
-voxloupe_sources(voxloupe_io *.cpp bytes/*.cpp dicom/*.cpp formats/*.cpp images/*.cpp write/*.cpp)
+voxloupe_sources(voxloupe_io *.cpp bytes/*.cpp chunks/*.cpp dicom/*.cpp formats/*.cpp images/*.cpp write/*.cpp)
 target_include_directories(voxloupe_io SYSTEM PRIVATE "${NIFTI_INCLUDE_DIR}")
 target_link_libraries(voxloupe_io
   PUBLIC voxloupe_volume

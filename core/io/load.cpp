@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/io/bytes/text.hpp"
 #include "core/io/formats/formats.hpp"
 #include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
@@ -69,8 +70,14 @@ void complete(Reading& reading) {
   if (!is_usable(matrix)) fail("its voxels have no usable size or directions: the transform cannot be inverted");
   matrix += glm::dmat4(0);  // turns -0 into 0
   note_values(reading);
-  if (!reading.options.axes.empty() && reading.loaded.format != "NumPy") {
-    reading.warn("--axes is ignored, because only a NumPy array leaves its axes open.");
+  if (!reading.options.axes.empty() && !reading.takes_axes) {
+    reading.warn("--axes is ignored, because this format does not leave its axes open.");
+  }
+  if (reading.loaded.datasets.empty() && !reading.options.dataset.empty()) {
+    fail("there is no dataset {}; it holds a single volume", quote(reading.options.dataset));
+  }
+  if (reading.loaded.resolutions.empty() && reading.options.resolution != 0) {
+    fail("there is no resolution {}; it holds only resolution 0", reading.options.resolution);
   }
   if (reading.loaded.series.empty() && reading.options.series.value_or(0) != 0) {
     fail("there is no series {}; it holds only series 0", *reading.options.series);

@@ -28,6 +28,8 @@ struct LoadOptions {
   std::optional<glm::dvec3> spacing;  // overrides the file's
   std::string axes;                   // an array's axes, slowest first, from "tzyxc"; empty for the format's rule
   std::optional<int> series;          // which of a folder's series, from 0
+  std::string dataset;                // the path of an array or an image in a container; empty for the format's choice
+  int resolution = 0;                 // which level of a pyramid, from the finest
 
   bool operator==(const LoadOptions&) const = default;
 };
@@ -38,6 +40,7 @@ struct Note {
   enum class Kind {
     Remark,
     OtherSeries,    // the folder holds more than the one that was read
+    OtherDatasets,  // the container holds others, and names none as its main one
     UnreadFiles,    // some slices are damaged, and left out
     SourceChanged,  // a result is not of the voxels that its source has now
   };
@@ -58,6 +61,19 @@ struct Origin {
   std::int64_t read_at = 0;                   // when reading began, in nanoseconds of the clock that stamps files
 };
 
+/// An array or an image that a container holds.
+struct Dataset {
+  std::string path;         // as LoadOptions::dataset takes it
+  std::string description;  // such as "64 x 64 x 16 of u8"
+  double values = 0;        // how many it holds
+};
+
+/// One level of a pyramid.
+struct Resolution {
+  glm::ivec3 dims{0};
+  glm::dvec3 spacing{1};
+};
+
 struct LoadedVolume {
   Volume volume;
   std::string format;     // "NIfTI-1", "DICOM", ...
@@ -67,6 +83,11 @@ struct LoadedVolume {
   std::vector<std::string> series;       // a description of each series, where the folder holds several
   int series_index = 0;                  // the one that was read
   Origin origin;
+  std::vector<Dataset> datasets;  // of a container
+  int dataset_index = 0;
+  std::vector<std::string> label_datasets;  // those that are labels of this one, and open with it
+  std::vector<Resolution> resolutions;      // of an array that is stored in chunks
+  int resolution_index = 0;
 };
 
 /// The file has no header that is known, and no RawLayout was given.

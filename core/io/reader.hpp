@@ -13,6 +13,7 @@ struct Reading {
   const LoadOptions& options;
   const Progress& progress;
   LoadedVolume loaded;
+  bool takes_axes = false;  // the reader has heeded LoadOptions::axes
 
   Volume& volume() { return loaded.volume; }
   Geometry& geometry() { return loaded.volume.geometry; }
@@ -35,6 +36,14 @@ void take_scale(Reading& reading, const ValueScale& scale);
 
 /// Offers the user the series with these descriptions, and returns the one asked for, or else `fallback`.
 int choose_series(Reading& reading, std::vector<std::string> descriptions, int fallback);
+
+/// A container's array, with its `shape` in the order that the container lists it.
+Dataset array_dataset(std::string path, const std::vector<std::int64_t>& shape, std::string_view type);
+
+/// Offers the user a container's datasets, and returns the index of the one asked for; or else `conventional`, which
+/// the format itself names; or else the largest. Slashes at the ends of paths do not count.
+std::size_t choose_dataset(Reading& reading, std::vector<Dataset> datasets,
+                           std::optional<std::size_t> conventional = std::nullopt);
 
 /// Runs `work`, and starts the message of any Error with `name`.
 template <class Work>

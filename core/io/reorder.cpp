@@ -1,51 +1,20 @@
 #include "core/io/reorder.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/io/bytes/byte_order.hpp"
 #include "core/io/parallel.hpp"
+#include "core/io/strided_copy.hpp"
 #include "core/support/host_memory.hpp"
 #include "core/volume/reduced.hpp"
 
 namespace voxloupe::io {
 namespace {
 
-/// One loop of a copy between two orders; strides are in bytes.
-struct Loop {
-  std::size_t count;
-  std::size_t from_stride;
-  std::size_t to_stride;
-};
-
-template <std::size_t Width>
-void copy_loops(std::span<const Loop> loops, const std::byte* from, std::byte* to) {
-  const Loop loop = loops.front();
-  for (std::size_t i = 0; i < loop.count; ++i, from += loop.from_stride, to += loop.to_stride) {
-    if (loops.size() == 1) {
-      std::memcpy(to, from, Width);
-    } else {
-      copy_loops<Width>(loops.subspan(1), from, to);
-    }
-  }
-}
-
-// The two inner loops run along the source and the destination, so that both use whole cache lines.
-std::vector<Loop> arranged(std::vector<Loop> loops) {
-  std::erase_if(loops, [](const Loop& loop) { return loop.count == 1; });
-  std::ranges::sort(loops, std::greater(), &Loop::to_stride);
-  const auto along_source = std::ranges::min_element(loops, {}, &Loop::from_stride);
-  if (loops.end() - along_source > 2) std::rotate(along_source, along_source + 1, loops.end() - 1);
-  while (loops.size() < 2) loops.insert(loops.begin(), {1, 0, 0});
-  return loops;
-}
-
 void copy_reordered(const std::vector<Loop>& loops, ScalarType type, const std::byte* from, std::byte* to) {
   in_parallel(loops[0].count, {}, [&](std::size_t i) {
-    with_type(type, [&](auto zero) {
-      copy_loops<sizeof zero>(std::span(loops).subspan(1), from + i * loops[0].from_stride,
-                              to + i * loops[0].to_stride);
-    });
+    copy_strided(std::span(loops).subspan(1), size_of(type), from + i * loops[0].from_stride,
+                 to + i * loops[0].to_stride);
   });
 }
 
@@ -94,8 +63,7 @@ class ReorderingSource final : public VoxelSource {
       read_at_(offset, {&stored[i * run], run});
     }
     if (array_.big_endian) swap_bytes(stored, size_of(array_.type));
-    const std::vector<Loop> loops = arranged(loops_of(part));
-    with_type(array_.type, [&](auto zero) { copy_loops<sizeof zero>(loops, stored.data(), out); });
+    copy_strided(arranged(loops_of(part)), size_of(array_.type), stored.data(), out);
   }
 
  private:

@@ -10,7 +10,8 @@ namespace {
 
 class ChannelSource final : public VoxelSource {
  public:
-  ChannelSource(const Volume& volume, int channel) : whole_(volume.source), layout_(volume.layout), channel_(channel) {}
+  ChannelSource(std::shared_ptr<const VoxelSource> whole, const VoxelLayout& layout, int channel)
+      : whole_(std::move(whole)), layout_(layout), channel_(channel) {}
 
   void read(const Box& box, int frame, std::byte* out) const override {
     const std::size_t count = voxel_count(box.size());
@@ -20,6 +21,15 @@ class ChannelSource final : public VoxelSource {
     whole_->read(box, frame, voxels.data());
     for (std::size_t i = 0; i < count; ++i)
       std::memcpy(out + i * scalar, &voxels[i * voxel + channel_ * scalar], scalar);
+  }
+
+  glm::ivec3 chunk_size() const override { return whole_->chunk_size(); }
+  void prefetch(const Box& box, int frame) const override { whole_->prefetch(box, frame); }
+
+  std::vector<StoredLevel> levels() const override {
+    std::vector<StoredLevel> levels = whole_->levels();
+    for (StoredLevel& level : levels) level.source = std::make_shared<ChannelSource>(level.source, layout_, channel_);
+    return levels;
   }
 
  private:
@@ -33,6 +43,19 @@ class FrameSource final : public VoxelSource {
   FrameSource(std::shared_ptr<const VoxelSource> all, int frame) : all_(std::move(all)), frame_(frame) {}
 
   void read(const Box& box, int /*frame*/, std::byte* out) const override { all_->read(box, frame_, out); }
+  glm::ivec3 chunk_size() const override { return all_->chunk_size(); }
+  void prefetch(const Box& box, int /*frame*/) const override { all_->prefetch(box, frame_); }
+
+  std::vector<StoredLevel> levels() const override {
+    std::vector<StoredLevel> levels = all_->levels();
+    for (StoredLevel& level : levels) level.source = std::make_shared<FrameSource>(level.source, frame_);
+    return levels;
+  }
+
+  std::shared_ptr<const VoxelSource> channel(int index) const override {
+    const std::shared_ptr<const VoxelSource> single = all_->channel(index);
+    return single ? std::make_shared<FrameSource>(single, frame_) : nullptr;
+  }
 
  private:
   std::shared_ptr<const VoxelSource> all_;
@@ -90,7 +113,9 @@ Volume extract_channel(const Volume& volume, int channel) {
   Volume single = volume;
   single.layout.channels = 1;
   single.channel_kind = ChannelKind::Components;
-  single.source = std::make_shared<ChannelSource>(volume, channel);
+  if (channel < std::ssize(volume.channel_looks)) single.channel_looks = {volume.channel_looks[channel]};
+  single.source = volume.source->channel(channel);
+  if (!single.source) single.source = std::make_shared<ChannelSource>(volume.source, volume.layout, channel);
   return single;
 }
 

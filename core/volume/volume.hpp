@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -67,6 +68,8 @@ class VoxelSource {
   virtual void prefetch(const Box& /*box*/, int /*frame*/) const {}
   /// The finest first.
   virtual std::vector<StoredLevel> levels() const { return {}; }
+  /// A source of one channel alone, where that is cheaper than reading them all; otherwise null.
+  virtual std::shared_ptr<const VoxelSource> channel(int /*index*/) const { return nullptr; }
 };
 
 /// Vector code loads whole words, and so reads a little past the last voxel.
@@ -97,6 +100,16 @@ struct Geometry {
 /// What a voxel's channels stand for, which decides how they are first shown.
 enum class ChannelKind { Components, Color, Complex, Fluorescence };
 
+/// What a file says about showing one channel.
+struct ChannelLook {
+  std::string name;
+  std::optional<glm::vec3> color;    // red, green and blue, from 0 to 1
+  std::optional<glm::dvec2> window;  // the real values that are shown darkest and brightest
+  bool visible = true;
+
+  bool operator==(const ChannelLook&) const = default;
+};
+
 /// A cheap value: copies share the voxels.
 struct Volume {
   std::string name;
@@ -107,7 +120,9 @@ struct Volume {
   Geometry geometry;
   bool shown_inverted = false;  // low values are meant to look bright
   std::shared_ptr<const VoxelSource> source;
-  std::uint64_t revision = 0;  // rises when the source's voxels change in place
+  std::uint64_t revision = 0;              // rises when the source's voxels change in place
+  std::vector<ChannelLook> channel_looks;  // one for each channel, or none
+  bool holds_labels = false;               // the file says so; others may hold labels too
 
   bool operator==(const Volume&) const = default;
 };

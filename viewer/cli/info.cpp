@@ -18,6 +18,14 @@ void print_json(const LoadedVolume& loaded, const Statistics& statistics) {
   for (int i = 0; i < 4; ++i) matrix.push_back({rows[i].x, rows[i].y, rows[i].z, rows[i].w});
   Json notes = Json::array();
   for (const Note& note : loaded.notes) notes.push_back(note.text);
+  Json datasets = Json::array();
+  for (const Dataset& set : loaded.datasets) datasets.push_back({{"path", set.path}, {"description", set.description}});
+  Json resolutions = Json::array();
+  for (const auto& [size, step] : loaded.resolutions) {
+    resolutions.push_back({{"dims", {size.x, size.y, size.z}}, {"spacing", {step.x, step.y, step.z}}});
+  }
+  Json channel_names = Json::array();
+  for (const ChannelLook& look : volume.channel_looks) channel_names.push_back(look.name);
   const Json facts{{"format", loaded.format},
                    {"dims", {dims.x, dims.y, dims.z}},
                    {"channels", volume.layout.channels},
@@ -31,7 +39,12 @@ void print_json(const LoadedVolume& loaded, const Statistics& statistics) {
                    {"max", statistics.max},
                    {"mean", statistics.mean},
                    {"nonfinite", statistics.nonfinite},
+                   {"estimated", statistics.estimated},
                    {"series", loaded.series},
+                   {"dataset", loaded.datasets.empty() ? "" : loaded.datasets[loaded.dataset_index].path},
+                   {"datasets", datasets},
+                   {"resolutions", resolutions},
+                   {"channel_names", channel_names},
                    {"notes", notes}};
   fmt::print("{}\n", facts.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
@@ -44,6 +57,10 @@ void print_text(const LoadedVolume& loaded, const Statistics& statistics) {
   fmt::print("{}\n  format    {}\n  voxels    {} x {} x {} of {}\n", on_one_line(volume.name), loaded.format, dims.x,
              dims.y, dims.z, loaded.file_type);
   if (volume.layout.channels > 1) fmt::print("  channels  {}\n", volume.layout.channels);
+  for (int i = 0; i < int(volume.channel_looks.size()); ++i) {
+    const std::string& name = volume.channel_looks[i].name;
+    if (!name.empty()) fmt::print("  channel {:<2}{}\n", i, on_one_line(name));
+  }
   if (volume.frames > 1) fmt::print("  frames    {}\n", volume.frames);
   fmt::print("  spacing   {:g} x {:g} x {:g} {}\n", spacing.x, spacing.y, spacing.z,
              geometry.unit.empty() ? "(unit unknown)" : on_one_line(geometry.unit));
@@ -58,6 +75,16 @@ void print_text(const LoadedVolume& loaded, const Statistics& statistics) {
     fmt::print("         {:13.6g}{:13.6g}{:13.6g}{:13.6g}\n", rows[i].x, rows[i].y, rows[i].z, rows[i].w);
   for (int i = 0; i < int(loaded.series.size()); ++i) {
     fmt::print("  series {:<3}{}{}\n", i, on_one_line(loaded.series[i]), i == loaded.series_index ? " (this one)" : "");
+  }
+  for (int i = 0; i < int(loaded.datasets.size()); ++i) {
+    const Dataset& set = loaded.datasets[i];
+    fmt::print("  dataset   {}: {}{}\n", on_one_line(set.path), on_one_line(set.description),
+               i == loaded.dataset_index ? " (this one)" : "");
+  }
+  for (int i = 0; loaded.resolutions.size() > 1 && i < int(loaded.resolutions.size()); ++i) {
+    const auto& [size, step] = loaded.resolutions[i];
+    fmt::print("  level {:<4}{} x {} x {}, spacing {:g} x {:g} x {:g}{}\n", i, size.x, size.y, size.z, step.x, step.y,
+               step.z, i == loaded.resolution_index ? " (this one)" : "");
   }
   for (const Note& note : loaded.notes)
     fmt::print("  {:10}{}\n", note.warning ? "warning" : "note", on_one_line(note.text));

@@ -48,6 +48,10 @@ Input::Input(Flags& flags, Flags::Count count) {
               [this](Text text) { load_.axes = io::lower(text); });
   flags.value("--series", "N", "Which series of a DICOM folder, from 0; info lists them",
               [this](Text text) { load_.series = parse_integer(text, 0); });
+  flags.value("--dataset", "PATH", "Which array or image of a container; info lists them",
+              [this](Text text) { load_.dataset = text; });
+  flags.value("--resolution", "N", "Which stored level of a pyramid, from 0, the finest",
+              [this](Text text) { load_.resolution = int(parse_integer(text, 0)); });
   flags.value("--frame", "N", "The time point, from 0",
               [this](Text text) { selection.frame = parse_integer(text, 0); });
   flags.value("--channels", "sum|magnitude|phase|color|N", "Reduces a voxel's channels to one value, after filtering",
@@ -67,7 +71,9 @@ LoadOptions Input::load_options() const {
     misuse("a headerless raw file needs both --dims X,Y,Z and --type");
   }
   if (options != LoadOptions{} && !files.empty() && is_view(files.front())) {
-    misuse("a saved view says how its files are read, and takes no --dims, --type, --spacing, --axes or --series");
+    misuse(
+        "a saved view says how its files are read, and takes no --dims, --type, --spacing, --axes, --series, "
+        "--dataset or --resolution");
   }
   return options;
 }

@@ -34,6 +34,10 @@ void file_members(Record& record, FileRequest& file) {
     record.number("series", series, {0, INT32_MAX});
     options.series = series;
   }
+  if (record.takes("dataset", !options.dataset.empty())) record.text("dataset", options.dataset);
+  if (record.takes("resolution", options.resolution != 0)) {
+    record.number("resolution", options.resolution, {0, INT32_MAX});
+  }
 }
 
 std::string read_small_file(const std::filesystem::path& path) {

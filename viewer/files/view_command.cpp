@@ -69,6 +69,8 @@ void add_reading(Words& words, const LoadOptions& options) {
   if (options.spacing) words.add("--spacing", *options.spacing);
   if (!options.axes.empty()) words.add("--axes", options.axes);
   if (options.series) words.add("--series", *options.series);
+  if (!options.dataset.empty()) words.add("--dataset", options.dataset);
+  if (options.resolution != 0) words.add("--resolution", options.resolution);
 }
 
 /// Adds the flags that bring the first layer nearer to `wanted`, and does to `layer` what they do.

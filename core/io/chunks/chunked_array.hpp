@@ -18,6 +18,8 @@ class ChunkReader {
   /// Decodes a chunk into `out`, in the array's own byte order. A chunk at the array's edge has the full size too.
   /// Returns false where none is stored. Throws an Error that names the chunk where it is damaged or cannot be had.
   virtual bool read(const ChunkIndex& index, std::span<std::byte> out) const = 0;
+  /// Whether chunks come from far away. Only then is `prefetch` called.
+  virtual bool has_latency() const { return false; }
   /// As VoxelSource::prefetch.
   virtual void prefetch(const ChunkIndex& /*index*/) const {}
 };
@@ -38,6 +40,7 @@ struct PyramidLevel {
 /// Gives the volume its shape, its transform and a source that reads chunks on demand. The levels come finest first,
 /// and an array alone is a pyramid of one. It opens the level of LoadOptions::resolution, and the coarser ones become
 /// the source's levels. Throws Error where shapes or chunks are absurd, before anything is allocated for them.
+/// The geometry's unit and `oriented` stay as they are.
 void take_pyramid(Reading& reading, std::vector<PyramidLevel> levels);
 
 }  // namespace voxloupe::io

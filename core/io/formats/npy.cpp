@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/io/axes.hpp"
 #include "core/io/bytes/compression.hpp"
 #include "core/io/bytes/text.hpp"
 #include "core/io/formats/formats.hpp"
@@ -54,27 +55,6 @@ StoredArray scalar_of(Reading& reading, std::string_view descr) {
   return array;
 }
 
-std::string roles_of(Reading& reading, const std::vector<std::int64_t>& shape) {
-  if (shape.empty()) fail("it holds a single number, not an array");
-  std::string roles = lower(reading.options.axes);
-  if (!roles.empty()) {
-    if (roles.size() != shape.size()) {
-      fail("the array has {} axes, but {} names {}", shape.size(), quote(roles), roles.size());
-    }
-    for (const char role : roles) {
-      if (std::ranges::count(roles, role) > 1 || std::ranges::count(std::string_view("tzyxc"), role) == 0) {
-        fail("the axes {} should be letters of \"tzyxc\", each at most once", quote(roles));
-      }
-    }
-    return roles;
-  }
-  if (shape.size() > 5) fail("the array has {} axes, and a volume has at most 5", shape.size());
-  const std::array defaults{"x", "yx", "zyx", shape.back() <= 4 ? "zyxc" : "tzyx", "tzyxc"};
-  roles = defaults[shape.size() - 1];
-  reading.note("The array's axes are taken to be {}, slowest first; --axes says otherwise.", roles);
-  return roles;
-}
-
 }  // namespace
 
 bool is_npy(std::string_view head) { return head.starts_with(kMagic); }
@@ -89,7 +69,7 @@ void read_npy(Reading& reading) {
   for (const std::string_view size : split(value_of(header, "shape", ")"), "(,L")) {  // Python 2 wrote "3L"
     shape.push_back(integer(size, "the array's shape"));
   }
-  const std::string roles = roles_of(reading, shape);
+  const std::string roles = axis_roles(reading, shape);
   const std::string order = lower(value_of(header, "fortran_order", ",}"));
   if (!is_one_of(order, {"true", "false"})) fail("fortran_order should be True or False, but is {}", quote(order));
   for (std::size_t i = 0; i < shape.size(); ++i) {

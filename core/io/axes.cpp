@@ -1,0 +1,67 @@
+#include "core/io/axes.hpp"
+
+#include <algorithm>
+
+#include "core/io/bytes/text.hpp"
+
+namespace voxloupe::io {
+namespace {
+
+constexpr char kNoRole = '?';
+
+std::string given_roles(std::string_view axes, std::size_t count) {
+  std::string roles = lower(axes);
+  if (roles.size() != count) fail("the array has {} axes, but {} names {}", count, quote(roles), roles.size());
+  for (const char role : roles) {
+    if (std::ranges::count(roles, role) > 1 || std::ranges::count(std::string_view("tzyxc"), role) == 0) {
+      fail("the axes {} should be letters of \"tzyxc\", each at most once", quote(roles));
+    }
+  }
+  return roles;
+}
+
+char role_named(std::string_view name) {
+  const std::string word = keyword(name);
+  if (is_one_of(word, {"x", "lon", "longitude"})) return 'x';
+  if (is_one_of(word, {"y", "lat", "latitude"})) return 'y';
+  if (word == "z") return 'z';
+  if (is_one_of(word, {"t", "time"})) return 't';
+  return is_one_of(word, {"c", "channel", "channels", "band"}) ? 'c' : kNoRole;
+}
+
+// From the fastest axis on, the open ones become x, y, z and frames. A short last axis that space can spare is
+// channels.
+void fill_open_roles(std::string& roles, const std::vector<std::int64_t>& shape) {
+  std::string left = "xyz";
+  std::erase_if(left, [&](char role) { return roles.find(role) != std::string::npos; });
+  const auto spare = std::ranges::count(roles, kNoRole) - std::ssize(left);
+  const auto lacks = [&](char role) { return roles.find(role) == std::string::npos; };
+  if (spare > 0 && roles.back() == kNoRole && lacks('c') && (shape.back() <= 4 || spare > 1)) roles.back() = 'c';
+  if (!lacks('t') && lacks('c')) left += 'c';
+  std::size_t next = 0;
+  for (auto role = roles.rbegin(); role != roles.rend(); ++role) {
+    if (*role == kNoRole) *role = next < left.size() ? left[next++] : 't';
+  }
+}
+
+}  // namespace
+
+std::string axis_roles(Reading& reading, const std::vector<std::int64_t>& shape,
+                       const std::vector<std::string>& names) {
+  if (shape.empty()) fail("it holds a single number, not an array");
+  reading.takes_axes = true;
+  if (!reading.options.axes.empty()) return given_roles(reading.options.axes, shape.size());
+
+  std::string roles(shape.size(), kNoRole);
+  for (std::size_t i = 0; names.size() == shape.size() && i < names.size(); ++i) {
+    if (const char role = role_named(names[i]); roles.find(role) == std::string::npos) roles[i] = role;
+  }
+  const std::size_t open = std::ranges::count(roles, kNoRole);
+  if (open == 0) return roles;
+  if (open > 5) fail("the array has {} axes, and a volume has at most 5", shape.size());
+  fill_open_roles(roles, shape);
+  reading.note("The array's axes are taken to be {}, slowest first; --axes says otherwise.", roles);
+  return roles;
+}
+
+}  // namespace voxloupe::io
