@@ -17,14 +17,24 @@ foreach(part MSFF DSED Common)
   find_library(GDCM_${part}_LIBRARY gdcm${part} REQUIRED)
   target_link_libraries(voxloupe-dicom PRIVATE "${GDCM_${part}_LIBRARY}")
 endforeach()
-install(TARGETS voxloupe-dicom DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/voxloupe")
+
+# So is libhdf5 into this one: see hdf5/protocol.hpp. It has the codecs too, for what the library reads by itself.
+pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5>=1.10.5)
+pkg_check_modules(LZF REQUIRED IMPORTED_TARGET GLOBAL liblzf)
+add_executable(voxloupe-hdf5)
+voxloupe_sources(voxloupe-hdf5 hdf5/worker/*.cpp hdf5/filters.cpp chunks/codecs.cpp strided_copy.cpp
+  bytes/compression.cpp bytes/file.cpp bytes/stream.cpp bytes/text.cpp)
+target_link_libraries(voxloupe-hdf5 PRIVATE fmt::fmt BZip2::BZip2 PkgConfig::CODECS PkgConfig::HDF5 PkgConfig::LZF)
+install(TARGETS voxloupe-dicom voxloupe-hdf5 DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/voxloupe")
 
 add_library(voxloupe_io STATIC)
 voxloupe_sources(voxloupe_io *.cpp bytes/*.cpp chunks/*.cpp dicom/*.cpp formats/*.cpp images/*.cpp write/*.cpp)
+voxloupe_sources(voxloupe_io hdf5/*.cpp workers/*.cpp)
+target_link_libraries(voxloupe_io PRIVATE PkgConfig::LZF)
 target_include_directories(voxloupe_io SYSTEM PRIVATE "${NIFTI_INCLUDE_DIR}")
 target_link_libraries(voxloupe_io
   PUBLIC voxloupe_volume
   PRIVATE BZip2::BZip2 PNG::PNG TIFF::TIFF PkgConfig::CODECS "${NIFTI_LIBRARY}")
 file(RELATIVE_PATH from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/voxloupe")
-set_source_files_properties(dicom/workers.cpp PROPERTIES COMPILE_DEFINITIONS VOXLOUPE_DICOM_FOLDER="${from_bin}")
-add_dependencies(voxloupe_io voxloupe-dicom)
+set_source_files_properties(workers/process.cpp PROPERTIES COMPILE_DEFINITIONS VOXLOUPE_WORKER_FOLDER="${from_bin}")
+add_dependencies(voxloupe_io voxloupe-dicom voxloupe-hdf5)

@@ -4,8 +4,7 @@
 
 namespace voxloupe::io::dicom {
 
-// GDCM aborts on some damaged files, so it runs in processes of its own: voxloupe-dicom, whose standard input is a
-// socket. A worker first sends an empty Reply, and then answers each Request in turn.
+// GDCM aborts on some damaged files, so it runs in processes of its own: voxloupe-dicom. See workers/channel.hpp.
 
 enum class Task : std::uint32_t {
   /// One Reply with lines of "Keyword=value": the file's attributes and then, after a form feed each, those of every
@@ -21,12 +20,6 @@ struct Request {
   std::uint32_t first_frame;
   std::uint32_t frames;
   std::uint32_t path_bytes;
-};
-
-/// Followed by the answer or, on failure, by its cause, which ends the task.
-struct Reply {
-  std::uint64_t failed;
-  std::uint64_t bytes;
 };
 
 }  // namespace voxloupe::io::dicom

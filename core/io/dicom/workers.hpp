@@ -7,22 +7,14 @@
 #include <string>
 #include <vector>
 
-#include "core/io/bytes/file.hpp"
-#include "core/support/error.hpp"
+#include "core/io/workers/process.hpp"
 
 namespace voxloupe::io::dicom {
-
-/// The decoder cannot be run at all, which is no fault of the file.
-class WorkerUnavailable : public Error {
- public:
-  using Error::Error;
-};
 
 /// Decoder processes, one for each thread that asks at the same time. A crash in one becomes an Error.
 class Workers {
  public:
   explicit Workers(std::stop_token stop);
-  ~Workers();
 
   /// The text that Task::Describe gives.
   std::string describe(const Path& file);
@@ -32,12 +24,11 @@ class Workers {
               const std::function<void(int, std::span<const std::byte>)>& use);
 
  private:
-  class Process;
-  void with_process(const std::function<void(Process&)>& work);
+  void with_process(const std::function<void(WorkerProcess&)>& work);
 
   std::stop_token stop_;
   std::mutex mutex_;
-  std::vector<std::unique_ptr<Process>> idle_;
+  std::vector<std::unique_ptr<WorkerProcess>> idle_;
 };
 
 }  // namespace voxloupe::io::dicom

@@ -34,7 +34,7 @@ std::vector<Image> describe_all(Reading& reading, dicom::Workers& workers, const
       if (files[i] == reading.path || is_dicom(head) || has_ending(files[i], ".dcm .ima .dicom")) {
         found[i] = dicom::images_of(workers.describe(files[i]), i);
       }
-    } catch (const dicom::WorkerUnavailable&) {
+    } catch (const WorkerUnavailable&) {
       throw;
     } catch (const Error& error) {
       if (files[i] == reading.path) throw;

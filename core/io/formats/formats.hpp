@@ -43,6 +43,15 @@ void read_png(Reading& reading);
 bool is_dicom(std::string_view head);
 void read_dicom(Reading& reading);
 
+bool is_hdf5(std::string_view head);
+void read_hdf5(Reading& reading);
+
+bool is_bdv_xml(std::string_view head);
+void read_bdv_xml(Reading& reading);
+
+bool is_mgh(std::string_view head);
+void read_mgh(Reading& reading);
+
 struct Format {
   std::string_view endings;
   bool (*recognises)(std::string_view head);
@@ -55,12 +64,15 @@ inline constexpr std::array kFormats{
     Format{".nii .nii.gz .hdr .hdr.gz .img .img.gz", is_nifti, read_nifti},
     Format{".nrrd .nhdr", is_nrrd, read_nrrd},
     Format{".npy .npy.gz", is_npy, read_npy},
+    Format{".h5 .hdf5 .hdf .he5 .ims .nxs .nx .nx5 .nc .nc4 .vtkhdf .mnc .mat", is_hdf5, read_hdf5},
+    Format{".xml", is_bdv_xml, read_bdv_xml},
     Format{".mha .mhd", is_metaimage, read_metaimage},
     Format{".tif .tiff .btf .tf2 .tf8", is_tiff, read_tiff},
     Format{".png", is_png, read_png},
     Format{".vtk", is_vtk, read_vtk},
     Format{".vti", is_vti, read_vti},
     Format{".mrc .mrcs .map .ccp4 .rec .st .ali .mrc.gz .mrcs.gz .map.gz .ccp4.gz .rec.gz", is_mrc, read_mrc},
+    Format{".mgh .mgz .mgh.gz", is_mgh, read_mgh},
 };
 
 void read_raw(Reading& reading);

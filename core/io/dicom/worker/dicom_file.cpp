@@ -2,8 +2,6 @@
 
 #include <gdcmMediaStorage.h>
 #include <gdcmReader.h>
-#include <sys/resource.h>
-#include <sys/time.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -13,6 +11,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "core/io/workers/channel.hpp"
 #include "core/support/error.hpp"
 
 namespace voxloupe::io::dicom {
@@ -114,16 +113,8 @@ std::uint32_t unsigned_of(const gdcm::DataSet& data, const gdcm::Tag& tag, std::
 }
 
 void limit_task(double bytes) {
-  rlimit memory{};
-  getrlimit(RLIMIT_DATA, &memory);
   // Deeply nested attributes take about 20 times their size in memory.
-  memory.rlim_cur = rlim_t(std::min(double(memory.rlim_max >> 1), 128e6 + std::min(32 * bytes, 2e9 + 8 * bytes)));
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // their shadow memory is past any limit
-  setrlimit(RLIMIT_DATA, &memory);
-#endif
-  // Processor time, so that a slow disk or a busy machine does not count.
-  const itimerval time{{}, {time_t(1 + bytes / 1e6), 0}};
-  setitimer(ITIMER_PROF, &time, nullptr);
+  worker::limit(128e6 + std::min(32 * bytes, 2e9 + 8 * bytes), 1 + bytes / 1e6);
 }
 
 }  // namespace voxloupe::io::dicom

@@ -1,0 +1,34 @@
+// HDF5 datasets as chunked arrays.
+#pragma once
+
+#include "core/io/chunks/chunked_array.hpp"
+#include "core/io/hdf5/container.hpp"
+
+namespace voxloupe::io::hdf5 {
+
+/// `roles` has a letter for each axis, slowest first. The scalars of an element become a first axis of channels.
+/// A dataset that has no chunks is cut into some.
+ChunkedArray chunked(const ContainerPtr& container, const Array& array, std::string_view roles);
+
+/// The path of the z, y, x dataset for a channel of a frame; empty where the file says that there is none.
+using PathOfView = std::function<std::string(std::int64_t channel, std::int64_t frame)>;
+
+/// Joins datasets that are like `model`, and opens each when it is first read. Only the first `shape` of each counts,
+/// where they are `padded`.
+ChunkedArray stacked(const ContainerPtr& container, const Array& model, const Shape& shape, bool padded,
+                     std::int64_t channels, std::int64_t frames, PathOfView path_of);
+
+/// Changes the values of a row along an array's fastest axis, which starts at `first`, fastest first.
+using RowChange = std::function<void(const std::vector<std::int64_t>& first, std::span<double> row)>;
+
+/// An array of floats that are wide enough for the values of `array`, after `change`.
+ChunkedArray converted(ChunkedArray array, RowChange change);
+
+/// Gives the volume the voxels of one dataset, its type and its kind of channels. Set the volume's scale first.
+/// `is_unsigned` takes the bits of signed integers as unsigned ones.
+void take_array(Reading& reading, const ContainerPtr& container, const Array& array, std::string_view roles,
+                const RowChange& change = {}, bool is_unsigned = false);
+
+ScalarType as_unsigned(ScalarType type);
+
+}  // namespace voxloupe::io::hdf5
