@@ -17,6 +17,7 @@
     <glob pattern="*.nii.gz"/>
     <glob pattern="*.mrc.gz"/>
     <glob pattern="*.npy.gz"/>
+    <glob pattern="*.mgz"/>
   </mime-type>
   <mime-type type="application/x-nrrd">
     <comment>NRRD volume</comment>
@@ -40,6 +41,23 @@
     <comment>NumPy array</comment>
     <glob pattern="*.npy"/>
     <magic><match type="string" offset="0" value="\223NUMPY"/></magic>
+  </mime-type>
+  <mime-type type="application/x-npz">
+    <comment>NumPy archive</comment>
+    <sub-class-of type="application/zip"/>
+    <glob pattern="*.npz"/>
+  </mime-type>
+  <mime-type type="application/x-mgh">
+    <comment>FreeSurfer volume</comment>
+    <glob pattern="*.mgh"/>
+  </mime-type>
+  <mime-type type="application/x-hdf5-volume">
+    <comment>Volume in HDF5</comment>
+    <sub-class-of type="application/x-hdf"/>
+    <glob pattern="*.ims"/>
+    <glob pattern="*.nxs"/>
+    <glob pattern="*.vtkhdf"/>
+    <glob pattern="*.mnc"/>
   </mime-type>
   <mime-type type="application/x-vtk">
     <comment>VTK data set</comment>

@@ -16,7 +16,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 "voxloupe slices and raymarches CT, MRI, microscopy and simulation data with
 CUDA or, where there is no NVIDIA GPU, on the CPU. It reads NIfTI, DICOM, NRRD,
-MetaImage, MRC, TIFF, PNG, NumPy, VTK and raw files.
+MetaImage, MRC, TIFF, PNG, NumPy, VTK, HDF5, MGH and raw files.
 
 The package also holds the C++ library, with its headers and its CMake files.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

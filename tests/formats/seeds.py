@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from formats import container_writers as c
 from formats import dicom_writer as d
 from formats import writers as w
 
@@ -56,6 +57,25 @@ SEEDS = {
     "images/bits.tif": w.picture(Image.new("1", (9, 3), 1), "TIFF", compression="tiff_lzw"),
     "images/grey.png": w.picture(A[0].astype("u2")),
     "images/palette.png": w.picture(Image.fromarray(BYTES[0]).quantize(4)),
+    "hdf5/chunks.h5": c.hdf5({"g/a": c.stored(A, chunks=(1, 2, 3), compression="gzip", shuffle=True), "b": A[0]}),
+    "hdf5/imaris.h5": c.imaris([A[None, None]], {"ExtMin0": 1, "ExtMax0": 2}, [{"Color": "1 0 0"}]),
+    "hdf5/bdv.h5": c.bdv({(0, 0): A}),
+    "hdf5/netcdf.h5": c.netcdf(A, {"z": [1, 2], "y": None, "x": None}, {"_FillValue": 3}),
+    "hdf5/minc.h5": c.minc(A, "zspace,yspace,xspace", [1, 2], [3, 4], {"xspace": {"step": 2}}),
+    "hdf5/vtk.h5": c.vtkhdf({"PointData/a": A}),
+    "filters/shuffle.chunk": bytes([0, 2, 0, 0, 0, 0]) + A.tobytes(),
+    "filters/fletcher32.chunk": bytes([1, 0, 0, 0, 0, 0]) + bytes([0, 1, 0, 2, 3, 0, 4, 0]),
+    "filters/lzf.chunk": bytes([2, 0, 0, 0, 0, 0]) + c.lzf_filter(A.tobytes()),
+    "filters/lz4.chunk": bytes([3, 0, 0, 0, 0, 0]) + c.lz4_filter(A.tobytes()),
+    "filters/bitshuffle.chunk": bytes([4, 0, 4, 2, 16, 2]) + c.bitshuffle_filter(A.tobytes() + b"xy"),
+    # It names itself as the file of its images, which has to exist.
+    "bdv/bdv.spim": c.spim_data(
+        [(0, 0, ["2 0 0 0 0 2 0 0 0 0 5 0"])], "<integerpattern>0,2-6:2</integerpattern>", [(2, 0)]
+    ).replace(b"a.h5", b"bdv.spim"),
+    "mgh/plain.mgh": c.mgh(A),
+    "mgh/packed.mgz": gzip.compress(c.mgh(w.ramp(2, 2, 3, 4, dtype="f4")), mtime=0),
+    "npz/stored.npz": c.npz(a=A, b=BYTES),
+    "npz/packed.npz": c.npz(np.savez_compressed, a=A),
     "dicom/slices.descriptions": described(
         *(f"ImagePositionPatient=0\\{z}\\{z}\nRescaleSlope={z}" for z in (1, 2, 4, 4))
     ),

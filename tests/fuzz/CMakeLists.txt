@@ -1,7 +1,7 @@
 option(VOXLOUPE_FUZZ "Build the libFuzzer targets, and the readers with sanitizers; needs Clang" OFF)
 
 add_library(fuzz_exercise STATIC)
-voxloupe_sources(fuzz_exercise exercise.cpp)
+voxloupe_sources(fuzz_exercise exercise.cpp exercise_hdf5.cpp)
 target_link_libraries(fuzz_exercise PUBLIC voxloupe_io)
 
 add_executable(fuzz_mutate)
@@ -26,7 +26,8 @@ foreach(library voxloupe_volume voxloupe_io fuzz_exercise)
 endforeach()
 
 # Each target is named as its folder of seeds is.
-foreach(name nifti.nii headers.mha arrays.mrc vtk.vti images.tif dicom.descriptions)
+foreach(name nifti.nii headers.mha arrays.mrc vtk.vti images.tif dicom.descriptions hdf5.h5 filters.chunk bdv.spim
+    mgh.mgh npz.npz)
   cmake_path(GET name STEM group)
   add_executable(fuzz_${group})
   voxloupe_sources(fuzz_${group} target.cpp)

@@ -18,6 +18,12 @@ bool exercise_file(const std::filesystem::path& path) {
   LoadedVolume loaded;
   try {
     loaded = load_volume(path);
+    // Chunks show their damage only when they are read, and a few bytes can describe terabytes of missing ones.
+    if (!loaded.resolutions.empty()) {
+      if (loaded.volume.layout.frame_bytes() > 1 << 24) return true;
+      complete_statistics(loaded);
+      read_voxel(loaded.volume, loaded.volume.layout.dims - 1, loaded.volume.frames - 1);
+    }
   } catch (const Error& error) {
     const std::string_view message = error.what();
     require(message.starts_with(path.string()), "a refusal names the file");

@@ -8,6 +8,7 @@
 
 #include "core/io/paths.hpp"
 #include "tests/fuzz/exercise.hpp"
+#include "tests/fuzz/exercise_hdf5.hpp"
 #include "tests/io/scratch_folder.hpp"
 
 namespace voxloupe::fuzz {
@@ -39,13 +40,15 @@ std::string mutated(std::string bytes, std::mt19937& random) {
 void survive_mutations_of(const io::Path& seed) {
   const ScratchFolder folder;
   const auto exercise = [&](std::string_view bytes) {
+    if (io::has_ending(seed, ".chunk")) return exercise_hdf5_chunk(bytes);
+    if (io::has_ending(seed, ".spim")) return exercise_spim_data(folder.write(seed.filename(), bytes));
     return io::has_ending(seed, ".descriptions") ? exercise_dicom_descriptions(bytes)
                                                  : exercise_file(folder.write(seed.filename(), bytes));
   };
   const std::string whole = io::File(seed).head(SIZE_MAX);
   if (!exercise(whole)) throw std::logic_error("the seed itself is refused");
 
-  const int rounds = io::has_ending(seed, ".dcm") ? 15 : 300;  // each DICOM file starts a process
+  const int rounds = io::has_ending(seed, ".dcm .h5") ? 15 : 300;  // each of these files starts a process
   std::mt19937 random(whole.size());
   int accepted = 0;
   for (int round = 0; round < rounds; ++round) {

@@ -7,6 +7,7 @@
 
 #include "core/io/raw_guess.hpp"
 #include "tests/fuzz/exercise.hpp"
+#include "tests/fuzz/exercise_hdf5.hpp"
 #include "tests/io/scratch_folder.hpp"
 
 #ifndef FUZZED_NAME
@@ -20,6 +21,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
   if (std::string_view(FUZZED_NAME).ends_with(".descriptions")) {
     fuzz::exercise_dicom_descriptions(bytes);
+  } else if (std::string_view(FUZZED_NAME).ends_with(".chunk")) {
+    fuzz::exercise_hdf5_chunk(bytes);
+  } else if (std::string_view(FUZZED_NAME).ends_with(".spim")) {
+    fuzz::exercise_spim_data(folder.write(FUZZED_NAME, bytes));
   } else {
     fuzz::exercise_file(folder.write(FUZZED_NAME, bytes));
     check_raw_length(guess_raw_layout(bytes.substr(0, 100), size), size);

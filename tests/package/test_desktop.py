@@ -26,7 +26,8 @@ def test_the_desktop_entry_opens_the_types_that_volume_files_get(output, install
     output("update-mime-database", tmp_path / "mime", XDG_DATA_HOME=str(tmp_path))
     globs = (tmp_path / "mime/globs").read_text()
     opened = set(re.search(r"MimeType=(.*);", entry.read_text())[1].split(";"))
-    assert opened == set(re.findall(r"(?m)^([^#:]+):", globs)) | {"application/dicom", "image/tiff"}
+    shared = {"application/dicom", "image/tiff", "application/x-hdf", "application/x-netcdf"}
+    assert opened == set(re.findall(r"(?m)^([^#:]+):", globs)) | shared
     for name, contents, kind in [
         ("scan.nii.gz", gzip.compress(b"voxels"), "x-gzip-volume"),
         ("notes.gz", gzip.compress(b"words"), "gzip"),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from formats.container_writers import hdf5
 from formats.dicom_writer import dicom
 
 ROOT = Path(__file__).parents[2]
@@ -19,6 +20,15 @@ def test_dicom_is_read_through_a_link_to_the_program(request, output, layout, tm
     (tmp_path / "link").symlink_to(request.getfixturevalue(layout) / "bin/voxloupe")
     info = json.loads(output(tmp_path / "link", "info", tmp_path / "image.dcm", "--json"))
     assert (info["format"], info["dims"], info["max"]) == ("DICOM", [4, 3, 1], 11)
+
+
+@every_layout
+def test_hdf5_is_read_and_only_its_worker_links_the_library(request, output, layout, tmp_path):
+    (tmp_path / "a.h5").write_bytes(hdf5({"a": np.arange(12).reshape(3, 4)}))
+    program = request.getfixturevalue(layout) / "bin/voxloupe"
+    info = json.loads(output(program, "info", tmp_path / "a.h5", "--json"))
+    assert (info["format"], info["dims"], info["max"]) == ("HDF5", [4, 3, 1], 11)
+    assert "libhdf5" not in output("ldd", program)
 
 
 @every_layout
@@ -45,7 +55,7 @@ def test_the_headers_the_manual_and_the_python_package_are_whole(archive):
 
 def test_the_archive_needs_only_the_runtimes_and_x11(output, archive):
     bundled = list(archive.glob("lib/voxloupe/*"))
-    files = [archive / "bin/voxloupe", archive / "libexec/voxloupe/voxloupe-dicom", *archive.glob("lib*/*.so")]
+    files = [archive / "bin/voxloupe", *archive.glob("libexec/voxloupe/*"), *archive.glob("lib*/*.so")]
     outside = set()
     for file in files + bundled:
         places = dict(re.findall(r"\t(\S+) => (.*) \(0x", output("ldd", file)))
@@ -68,7 +78,7 @@ def test_all_that_is_bundled_or_compiled_in_has_its_licence(archive, deb):
 
 def test_the_deb_depends_on_its_libraries_and_bundles_none(output, deb):
     depends = re.search(r"(?m)^Depends: (.*)", (deb.parent / "DEBIAN/control").read_text())[1]
-    assert all(name in depends for name in ["libgl1", "libglfw3", "libgdcm", "libtbb"]) and "cuda" not in depends
+    assert all(name in depends for name in ["libgl1", "libglfw3", "libgdcm", "libhdf5", "libtbb"]) and "cuda" not in depends
     assert not (deb / "lib/voxloupe").exists()
     assert output("patchelf", "--print-rpath", deb / "bin/voxloupe").strip() == ""
     assert ", stripped" in output("file", deb / "bin/voxloupe")

@@ -22,6 +22,9 @@ void read_nrrd(Reading& reading);
 bool is_npy(std::string_view head);
 void read_npy(Reading& reading);
 
+bool is_npz(std::string_view head);
+void read_npz(Reading& reading);
+
 bool is_metaimage(std::string_view head);
 void read_metaimage(Reading& reading);
 
@@ -64,6 +67,7 @@ inline constexpr std::array kFormats{
     Format{".nii .nii.gz .hdr .hdr.gz .img .img.gz", is_nifti, read_nifti},
     Format{".nrrd .nhdr", is_nrrd, read_nrrd},
     Format{".npy .npy.gz", is_npy, read_npy},
+    Format{".npz", is_npz, read_npz},
     Format{".h5 .hdf5 .hdf .he5 .ims .nxs .nx .nx5 .nc .nc4 .vtkhdf .mnc .mat", is_hdf5, read_hdf5},
     Format{".xml", is_bdv_xml, read_bdv_xml},
     Format{".mha .mhd", is_metaimage, read_metaimage},

@@ -42,7 +42,11 @@ std::string choose_array(Reading& reading, Container& container, const Node& roo
   if (index && wanted.empty()) reading.loaded.format = "NeXus";
 
   if (const std::size_t failed = listing.failures.size(); failed > 0 && !index) {
-    if (datasets.empty()) fail("{}", listing.failures.front());
+    // What could not be read is more likely the volume than a table or a thumbnail is.
+    const auto is_volume = [](const ListedArray& array) { return array.shape.size() >= 3 && holds_values(array); };
+    if (std::ranges::none_of(listing.arrays, is_volume)) {
+      fail("{}{}", listing.failures.front(), datasets.empty() ? "" : "; --dataset opens another array");
+    }
     reading.warn("{} left out, such as {}.", failed == 1 ? "1 object is" : fmt::format("{} objects are", failed),
                  listing.failures.front());
   }

@@ -80,8 +80,12 @@ std::string library_cause() {
 
 Shape shape_of(const Id& space) {
   std::vector<hsize_t> sizes(checked(H5Sget_simple_extent_ndims(space)));
-  checked(H5Sget_simple_extent_dims(space, sizes.data(), nullptr));
-  if (std::ranges::any_of(sizes, [](hsize_t size) { return size >> 62 != 0; })) fail("its shape is absurd");
+  std::vector<hsize_t> limits(sizes.size());
+  checked(H5Sget_simple_extent_dims(space, sizes.data(), limits.data()));
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    const hsize_t most = std::min<hsize_t>(limits[i], INT64_MAX / 2);
+    if (sizes[i] > most) fail("it is damaged: an axis has size {}, and may have at most {}", sizes[i], most);
+  }
   return {sizes.begin(), sizes.end()};
 }
 
