@@ -56,6 +56,9 @@ MAN_END = r""".SH EXIT STATUS
 .B VOXLOUPE_SCALE
 The size of the window's text and controls, from 0.5 to 4, in place of the monitor's.
 .TP
+.B VOXLOUPE_HTTP_TIMEOUT
+The seconds that a request to a store's server may go without a byte; 10 by default.
+.TP
 .B VOXLOUPE_NO_INTEROP
 When 1, CUDA's frames reach OpenGL through host memory.
 .SH SEE ALSO

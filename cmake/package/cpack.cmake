@@ -16,12 +16,13 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 "voxloupe slices and raymarches CT, MRI, microscopy and simulation data with
 CUDA or, where there is no NVIDIA GPU, on the CPU. It reads NIfTI, DICOM, NRRD,
-MetaImage, MRC, TIFF, PNG, NumPy, VTK, HDF5, MGH and raw files.
+MetaImage, MRC, TIFF, PNG, NumPy, VTK, HDF5, MGH, Zarr, N5 and raw files.
 
 The package also holds the C++ library, with its headers and its CMake files.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are opened at run time, where dpkg-shlibdeps does not see them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libgl1)
+string(REPLACE ".so." "" zip_package "${VOXLOUPE_LIBZIP}")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libcurl4, ${zip_package}")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcuda1 | libcuda.so.1, fonts-noto-cjk")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")

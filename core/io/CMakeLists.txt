@@ -29,12 +29,22 @@ install(TARGETS voxloupe-dicom voxloupe-hdf5 DESTINATION "${CMAKE_INSTALL_LIBEXE
 
 add_library(voxloupe_io STATIC)
 voxloupe_sources(voxloupe_io *.cpp bytes/*.cpp chunks/*.cpp dicom/*.cpp formats/*.cpp images/*.cpp write/*.cpp)
-voxloupe_sources(voxloupe_io hdf5/*.cpp workers/*.cpp)
-target_link_libraries(voxloupe_io PRIVATE PkgConfig::LZF)
+voxloupe_sources(voxloupe_io hdf5/*.cpp stores/*.cpp workers/*.cpp zarr/*.cpp)
 target_include_directories(voxloupe_io SYSTEM PRIVATE "${NIFTI_INCLUDE_DIR}")
 target_link_libraries(voxloupe_io
   PUBLIC voxloupe_volume
-  PRIVATE BZip2::BZip2 PNG::PNG TIFF::TIFF PkgConfig::CODECS "${NIFTI_LIBRARY}")
+  PRIVATE BZip2::BZip2 PNG::PNG TIFF::TIFF PkgConfig::CODECS PkgConfig::LZF "${NIFTI_LIBRARY}")
 file(RELATIVE_PATH from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/voxloupe")
 set_source_files_properties(workers/process.cpp PROPERTIES COMPILE_DEFINITIONS VOXLOUPE_WORKER_FOLDER="${from_bin}")
 add_dependencies(voxloupe_io voxloupe-dicom voxloupe-hdf5)
+
+# Linking libzip or libcurl would slow every start, so they are loaded when a store needs them.
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(ON_DEMAND REQUIRED libcurl>=7.68 libzip)
+find_library(ZIP_LIBRARY zip HINTS ${ON_DEMAND_LIBRARY_DIRS} REQUIRED)
+file(REAL_PATH "${ZIP_LIBRARY}" zip_file)
+string(REGEX MATCH "libzip\\.so\\.[0-9]+" zip_soname "${zip_file}")
+target_compile_definitions(voxloupe_io PRIVATE VOXLOUPE_LIBZIP="${zip_soname}")
+set(VOXLOUPE_LIBZIP "${zip_soname}" PARENT_SCOPE)
+target_include_directories(voxloupe_io SYSTEM PRIVATE ${ON_DEMAND_INCLUDE_DIRS})
+target_link_libraries(voxloupe_io PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

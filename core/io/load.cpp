@@ -7,6 +7,8 @@
 #include "core/io/formats/formats.hpp"
 #include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
+#include "core/io/stores/store.hpp"
+#include "core/support/url.hpp"
 #include "core/volume/phantoms.hpp"
 
 namespace voxloupe {
@@ -45,7 +47,7 @@ void read_folder(Reading& reading) {
   // A disc's own pictures, such as its maker's logo, are not its images.
   if (find_beside(reading.path / "", "DICOMDIR") && read_dicom_tree(reading, reading.path)) return;
   if (read_dicom_folder(reading) || read_slice_folder(reading) || read_dicom_tree(reading, reading.path)) return;
-  fail("the folder holds no DICOM images and no TIFF or PNG slices");
+  fail("the folder holds no DICOM images and no TIFF or PNG slices, and is no Zarr or N5 store");
 }
 
 void override_spacing(Reading& reading, glm::dvec3 spacing) {
@@ -61,6 +63,15 @@ void note_values(Reading& reading) {
   if (scale != ValueScale{}) {
     reading.note("Stored values are multiplied by {:.9g}, and {:.9g} is added.", scale.slope, scale.intercept);
   }
+}
+
+std::string volume_name(const Reading& reading) {
+  const std::string& given = reading.path.native();
+  Path whole =
+      std::filesystem::absolute(is_url(given) ? given.substr(0, given.find_first_of("?#")) : given).lexically_normal();
+  if (!whole.has_filename() || is_metadata_name(whole.filename().native())) whole = whole.parent_path();
+  const std::string_view dataset = trim(reading.options.dataset, "/");
+  return dataset.empty() ? whole.filename().string() : fmt::format("{} ({})", whole.filename().string(), dataset);
 }
 
 // What holds for every format.
@@ -82,10 +93,7 @@ void complete(Reading& reading) {
   if (reading.loaded.series.empty() && reading.options.series.value_or(0) != 0) {
     fail("there is no series {}; it holds only series 0", *reading.options.series);
   }
-  if (reading.volume().name.empty()) {
-    const Path whole = std::filesystem::absolute(reading.path).lexically_normal();
-    reading.volume().name = (whole.has_filename() ? whole : whole.parent_path()).filename().string();
-  }
+  if (reading.volume().name.empty()) reading.volume().name = volume_name(reading);
 }
 
 // The back ends hold values as floats, which lose whole numbers above 2^24 and the last digits of doubles.
@@ -116,6 +124,11 @@ LoadedVolume load_volume(const std::filesystem::path& path, const LoadOptions& o
   io::naming(path, [&] {
     if (path.string().starts_with(io::kPhantomPrefix)) {
       io::read_phantom(reading);
+    } else if (is_url(path)) {
+      if (options.raw) fail("raw voxels are read from a file, and not from an address");
+      io::read_http_store(reading);
+    } else if (!options.raw && is_store(path)) {
+      io::read_folder_store(reading);
     } else if (std::filesystem::is_directory(path)) {
       io::read_folder(reading);
     } else {

@@ -30,6 +30,8 @@ struct LoadOptions {
   std::optional<int> series;          // which of a folder's series, from 0
   std::string dataset;                // the path of an array or an image in a container; empty for the format's choice
   int resolution = 0;                 // which level of a pyramid, from the finest
+  // Where large compressed voxels are unpacked into a temporary file; if it is empty, they must fit in memory.
+  std::filesystem::path scratch_folder;
 
   bool operator==(const LoadOptions&) const = default;
 };
@@ -96,10 +98,16 @@ class NeedsRawLayout : public Error {
   using Error::Error;
 };
 
-/// Opens a file or a folder; "phantom:NAME" opens a generated volume. Uncompressed voxels may stay in the file: see
-/// in_memory. An Error's message names the file and the cause.
+/// Opens a file, a folder or a store's URL; "phantom:NAME" opens a generated volume. Voxels may stay where they are:
+/// see in_memory. An Error's message names the file and the cause.
 LoadedVolume load_volume(const std::filesystem::path& path, const LoadOptions& options = {},
                          const Progress& progress = {});
+
+/// Whether it is the folder of a Zarr or N5 store, or the file of its metadata.
+bool is_store(const std::filesystem::path& path);
+
+/// For a process that is about to end: all reads that wait for a server, now or later, throw Cancelled.
+void abandon_downloads();
 
 /// Whether the name ends as those of a supported format do. Files with other names may open too.
 bool has_volume_ending(const std::filesystem::path& path);

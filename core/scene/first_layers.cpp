@@ -51,13 +51,50 @@ Volume with_small_slices(const Volume& volume) {
                  {volume.layout.box(), (dims - 1) / glm::ivec3(columns, (1 << 22) / columns, dims.z) + 1, true});
 }
 
+/// Null where the file says nothing about what the layer shows.
+const ChannelLook* look_of(const Layer& layer) {
+  const Volume& volume = layer.volume;
+  const bool single = layer.channels.mode == ChannelMode::Single;
+  if (!single && (volume.layout.channels > 1 || !shows_stored_values(layer))) return nullptr;
+  const int channel = single ? layer.channels.index : 0;
+  return channel < std::ssize(volume.channel_looks) ? &volume.channel_looks[channel] : nullptr;
+}
+
+/// Of the colour maps that run from black to one colour, takes the one whose hue is nearest to the file's.
+void take_files_color(Layer& layer) {
+  constexpr std::array kHues{Colormap::Gray, Colormap::Red,     Colormap::Green, Colormap::Blue,
+                             Colormap::Cyan, Colormap::Magenta, Colormap::Yellow};
+  const ChannelLook* look = look_of(layer);
+  if (look == nullptr || look->color.value_or(glm::vec3(0)) == glm::vec3(0)) return;
+  layer.colormap = std::ranges::max(
+      kHues, {}, [&](Colormap map) { return glm::dot(glm::normalize(colormap_color(map, 1)), *look->color); });
+}
+
+void take_files_window(Layer& layer) {
+  const ChannelLook* look = look_of(layer);
+  if (look != nullptr && look->window) layer.window = {look->window->x, look->window->y};
+}
+
+/// Those that the file shows, or all where it shows none; but only as many as leave room for overlays.
+std::vector<bool> channels_shown_first(const Volume& volume) {
+  constexpr int kMostShown = 6;
+  const std::vector<ChannelLook>& looks = volume.channel_looks;
+  const bool file_chooses = std::ranges::any_of(looks, &ChannelLook::visible);
+  std::vector<bool> shown(volume.layout.channels);
+  for (int channel = 0, count = 0; channel < volume.layout.channels && count < kMostShown; ++channel) {
+    shown[channel] = !file_chooses || (channel < std::ssize(looks) && looks[channel].visible);
+    count += shown[channel] ? 1 : 0;
+  }
+  return shown;
+}
+
 Layer fluorescence_layer(Layer layer, int channel) {
   constexpr std::array kChannelColors{Colormap::Green, Colormap::Magenta, Colormap::Blue, Colormap::Yellow,
                                       Colormap::Red,   Colormap::Cyan,    Colormap::Gray};
   layer.channels = {ChannelMode::Single, channel};
   layer.colormap = kChannelColors[channel % kChannelColors.size()];
   layer.blend = Blend::Add;
-  layer.visible = channel < 6;  // leaves room for overlays
+  take_files_color(layer);
   return layer;
 }
 
@@ -91,6 +128,7 @@ Statistics show_channels(Layer& layer, Channels channels, const Statistics& whol
   layer.style = LayerStyle::Image;
   Statistics shown = shown_statistics(layer, whole, progress);
   apply_preset(layer, Preset::Auto, shown);
+  take_files_window(layer);
   if (channels.mode == ChannelMode::Phase) {
     layer.window = {-std::numbers::pi, std::numbers::pi};
     layer.colormap = Colormap::Phase;
@@ -105,6 +143,7 @@ Statistics show_channels(Layer& layer, Channels channels, const Statistics& whol
 
 // Where a scan changes value, it changes by a little, and again in the next voxel. Labels hold over whole regions.
 bool looks_like_labels(const Volume& volume, const Statistics& statistics) {
+  if (volume.holds_labels && volume.layout.channels == 1) return true;
   const bool candidate = volume.layout.channels == 1 && statistics.nonfinite == 0 && statistics.min == 0 &&
                          statistics.max > 0 && volume.scale == ValueScale{};
   if (!candidate) return false;
@@ -139,10 +178,15 @@ std::vector<std::pair<Layer, Statistics>> first_layers(const Volume& volume, int
   const auto add = [&](Layer added, Preset preset) {
     Statistics shown = shown_statistics(added, statistics, progress);
     apply_preset(added, preset, shown);
+    take_files_window(added);
     layers.emplace_back(std::move(added), std::move(shown));
   };
   if (channels > 1 && volume.channel_kind == ChannelKind::Fluorescence) {
-    for (int channel = 0; channel < channels; ++channel) add(fluorescence_layer(layer, channel), Preset::Microscopy);
+    const std::vector<bool> shown = channels_shown_first(volume);
+    for (int channel = 0; channel < channels; ++channel) {
+      layer.visible = shown[channel];
+      add(fluorescence_layer(layer, channel), Preset::Microscopy);
+    }
     return layers;
   }
 
@@ -155,6 +199,8 @@ std::vector<std::pair<Layer, Statistics>> first_layers(const Volume& volume, int
     layer.colormap = Colormap::Hot;
     layer.blend = Blend::Threshold;
     layer.opacity = 0.6F;
+  } else {
+    take_files_color(layer);
   }
   add(layer, layer.style == LayerStyle::Image && overlay ? Preset::Microscopy : Preset::Auto);
   if (channels == 1 && layer.style == LayerStyle::Image) show_what_the_corners_lack(layers.back().first, statistics);

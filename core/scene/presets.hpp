@@ -33,7 +33,7 @@ Statistics shown_statistics(const Layer& layer, const Statistics& whole, const P
 /// Sets how a layer's channels are shown, with contrast and colours to suit, and returns its shown_statistics.
 Statistics show_channels(Layer& layer, Channels channels, const Statistics& whole, const Progress& progress = {});
 
-/// Whether the values are a few whole numbers that fill regions, as those of a segmentation do.
+/// Whether the file says that they are labels, or the values are a few whole numbers that fill regions.
 bool looks_like_labels(const Volume& volume, const Statistics& statistics);
 
 /// The layers that give a good first picture of a volume, each with its shown_statistics: one, or one for each

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "core/support/stop_scope.hpp"
+
 namespace voxloupe {
 namespace {
 
@@ -134,6 +136,7 @@ void Executor::serve(Priority priority) {
     const bool runs = state->leave_waiting(TaskState::Phase::Running);
     try {
       const Progress progress{state->stop.get_token(), [&](double fraction) { state->fraction = fraction; }};
+      const StopScope scope(progress.stop);
       if (runs) arena.execute([&] { entry->work(progress); });
     } catch (...) {
       state->failure = std::current_exception();

@@ -5,8 +5,8 @@
 #include <list>
 #include <map>
 #include <mutex>
-#include <optional>
 
+#include "core/support/error.hpp"
 #include "core/support/host_memory.hpp"
 
 namespace voxloupe {
@@ -77,7 +77,7 @@ DecodedChunk ChunkCache::get(std::uint64_t number, const Decode& decode) const {
   const ChunkTable::Key key = chunk_key(this, number);
   ChunkTable::Entries dropped;
   std::unique_lock lock(table.mutex);
-  if (const auto found = table.places.find(key); found != table.places.end()) {
+  for (auto found = table.places.find(key); found != table.places.end(); found = table.places.find(key)) {
     const auto entry = found->second;
     if (entry->bytes != 0) {
       table.decoded.splice(table.decoded.begin(), table.decoded, entry);
@@ -85,7 +85,11 @@ DecodedChunk ChunkCache::get(std::uint64_t number, const Decode& decode) const {
     }
     const std::shared_future<DecodedChunk> coming = entry->chunk;
     lock.unlock();
-    return coming.get();
+    try {
+      return coming.get();
+    } catch (const Cancelled&) {
+      lock.lock();  // only the thread that was decoding it has been stopped
+    }
   }
 
   std::promise<DecodedChunk> promise;
@@ -98,9 +102,9 @@ DecodedChunk ChunkCache::get(std::uint64_t number, const Decode& decode) const {
     chunk = std::make_unique_for_overwrite<std::byte[]>(chunk_bytes_);
     if (!decode({chunk.get(), chunk_bytes_})) chunk.reset();
   } catch (...) {
-    promise.set_exception(std::current_exception());
     lock.lock();
     table.drop(entry, dropped);
+    promise.set_exception(std::current_exception());
     throw;
   }
   promise.set_value(chunk);
@@ -110,6 +114,14 @@ DecodedChunk ChunkCache::get(std::uint64_t number, const Decode& decode) const {
   table.decoded.splice(table.decoded.begin(), table.decoding, entry);
   table.trim(dropped);
   return chunk;
+}
+
+std::optional<DecodedChunk> ChunkCache::find(std::uint64_t number) const {
+  ChunkTable& table = chunk_table();
+  const std::scoped_lock lock(table.mutex);
+  const auto found = table.places.find(chunk_key(this, number));
+  if (found == table.places.end() || found->second->bytes == 0) return std::nullopt;
+  return found->second->chunk.get();
 }
 
 bool ChunkCache::has(std::uint64_t number) const {

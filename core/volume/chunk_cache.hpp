@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 
 namespace voxloupe {
@@ -23,8 +24,11 @@ class ChunkCache {
   /// Its chunks leave the cache.
   ~ChunkCache();
 
-  /// Threads that want the same chunk share one decoding, and its failure. The next call tries a failed one again.
+  /// Threads that want the same chunk share one decoding, and its failure, unless that is Cancelled. The next call
+  /// tries a failed one again.
   DecodedChunk get(std::uint64_t number, const Decode& decode) const;
+  /// The chunk, where `get` would return it at once.
+  std::optional<DecodedChunk> find(std::uint64_t number) const;
   /// Whether the chunk is there, or being decoded.
   bool has(std::uint64_t number) const;
 

@@ -8,9 +8,30 @@
 #include <cstring>
 
 #include "core/support/host_memory.hpp"
+#include "core/volume/chunk_walk.hpp"
 #include "core/volume/pieces.hpp"
 
 namespace voxloupe {
+namespace {
+
+std::shared_ptr<MemorySource> copy_chunk_by_chunk(const Volume& volume, const Progress& progress) {
+  const VoxelLayout& layout = volume.layout;
+  auto memory = std::make_shared<MemorySource>(layout, volume.frames);
+  for (int frame = 0; frame < volume.frames; ++frame) {
+    const Progress share = stage(progress, double(frame) / volume.frames, double(frame + 1) / volume.frames);
+    std::byte* out = memory->data() + frame * layout.frame_bytes();
+    for_each_chunk(volume, frame, share, [&](const Box& box, std::span<const std::byte> voxels) {
+      const std::size_t row = box.size().x * layout.voxel_bytes();
+      for_each_row(box, [&](const Box& part) {
+        std::memcpy(out + linear_index(part.begin, layout.dims) * layout.voxel_bytes(), voxels.data(), row);
+        voxels = voxels.subspan(row);
+      });
+    });
+  }
+  return memory;
+}
+
+}  // namespace
 
 void MemorySource::Unmap::operator()(std::byte* bytes) const { munmap(bytes, size); }
 
@@ -38,6 +59,10 @@ void MemorySource::read(const Box& box, int frame, std::byte* out) const {
 
 Volume in_memory(Volume volume, const Progress& progress) {
   if (volume.source->resident(0) != nullptr) return volume;
+  if (is_chunked(volume)) {
+    volume.source = copy_chunk_by_chunk(volume, progress);
+    return volume;
+  }
   const Pieces pieces = shared_pieces(volume.layout);
   const std::size_t count = pieces.count() * volume.frames;
   auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);

@@ -10,6 +10,7 @@
 #include <cstring>
 #include <limits>
 
+#include "core/volume/chunk_walk.hpp"
 #include "core/volume/pieces.hpp"
 
 namespace voxloupe {
@@ -53,6 +54,8 @@ void for_each_run(Values values, const Function& function) {
 }
 
 void for_each_piece(const Volume& volume, int frame, const Progress& progress, const std::function<void(Values)>& use) {
+  if (is_chunked(volume))
+    return for_each_chunk(volume, frame, progress, [&](const Box&, Values values) { use(values); });
   const Pieces pieces(volume.layout, kPieceBytes);
   const std::byte* resident = volume.source->resident(frame);
   tbb::enumerable_thread_specific<std::vector<std::byte>> buffers;

@@ -25,6 +25,7 @@ class ChannelSource final : public VoxelSource {
 
   glm::ivec3 chunk_size() const override { return whole_->chunk_size(); }
   void prefetch(const Box& box, int frame) const override { whole_->prefetch(box, frame); }
+  bool is_remote() const override { return whole_->is_remote(); }
 
   std::vector<StoredLevel> levels() const override {
     std::vector<StoredLevel> levels = whole_->levels();
@@ -45,6 +46,7 @@ class FrameSource final : public VoxelSource {
   void read(const Box& box, int /*frame*/, std::byte* out) const override { all_->read(box, frame_, out); }
   glm::ivec3 chunk_size() const override { return all_->chunk_size(); }
   void prefetch(const Box& box, int /*frame*/) const override { all_->prefetch(box, frame_); }
+  bool is_remote() const override { return all_->is_remote(); }
 
   std::vector<StoredLevel> levels() const override {
     std::vector<StoredLevel> levels = all_->levels();

@@ -66,6 +66,8 @@ class VoxelSource {
   virtual glm::ivec3 chunk_size() const { return {}; }
   /// Says that a box will soon be read, so that a source with latency can ask for many at once. It does not wait.
   virtual void prefetch(const Box& /*box*/, int /*frame*/) const {}
+  /// Whether its voxels come from a server, so that none should be read unless they are needed.
+  virtual bool is_remote() const { return false; }
   /// The finest first.
   virtual std::vector<StoredLevel> levels() const { return {}; }
   /// A source of one channel alone, where that is cheaper than reading them all; otherwise null.

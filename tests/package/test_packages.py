@@ -55,6 +55,7 @@ def test_the_headers_the_manual_and_the_python_package_are_whole(archive):
 
 def test_the_archive_needs_only_the_runtimes_and_x11(output, archive):
     bundled = list(archive.glob("lib/voxloupe/*"))
+    assert {"libcurl", "libzip"} <= {file.name.split(".so")[0] for file in bundled}, "they are opened at run time"
     files = [archive / "bin/voxloupe", *archive.glob("libexec/voxloupe/*"), *archive.glob("lib*/*.so")]
     outside = set()
     for file in files + bundled:
@@ -78,7 +79,8 @@ def test_all_that_is_bundled_or_compiled_in_has_its_licence(archive, deb):
 
 def test_the_deb_depends_on_its_libraries_and_bundles_none(output, deb):
     depends = re.search(r"(?m)^Depends: (.*)", (deb.parent / "DEBIAN/control").read_text())[1]
-    assert all(name in depends for name in ["libgl1", "libglfw3", "libgdcm", "libhdf5", "libtbb"]) and "cuda" not in depends
+    assert all(name in depends for name in ["libcurl", "libgl1", "libglfw3", "libgdcm", "libhdf5", "libtbb", "libzip"])
+    assert "cuda" not in depends
     assert not (deb / "lib/voxloupe").exists()
     assert output("patchelf", "--print-rpath", deb / "bin/voxloupe").strip() == ""
     assert ", stripped" in output("file", deb / "bin/voxloupe")

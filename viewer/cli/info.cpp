@@ -2,6 +2,7 @@
 
 #include "core/scene/presets.hpp"
 #include "core/support/letters.hpp"
+#include "core/volume/chunk_walk.hpp"
 #include "viewer/cli/input.hpp"
 #include "viewer/files/reading.hpp"
 
@@ -67,7 +68,8 @@ void print_text(const LoadedVolume& loaded, const Statistics& statistics) {
   if (statistics.finite == 0) {
     fmt::print("  values    none is finite\n");
   } else {
-    fmt::print("  values    {:.7g} to {:.7g}, mean {:.7g}\n", statistics.min, statistics.max, statistics.mean);
+    fmt::print("  values    {:.7g} to {:.7g}, mean {:.7g}{}\n", statistics.min, statistics.max, statistics.mean,
+               statistics.estimated ? " (estimated; --exact counts all)" : "");
   }
   fmt::print("  world     {}, from the voxel's index:\n", geometry.oriented ? "RAS+" : "not oriented");
   const glm::dmat4 rows = glm::transpose(geometry.world_from_voxel) + glm::dmat4(0);
@@ -95,6 +97,7 @@ class Info {
   explicit Info(Flags& flags) : input_(flags, Flags::Count::Required) {
     flags.group("Output");
     flags.toggle("--json", "Prints one JSON object", [this] { json_ = true; });
+    flags.toggle("--exact", "Counts every value of a large store, in place of an estimate", [this] { exact_ = true; });
   }
 
   void run() const {
@@ -103,13 +106,15 @@ class Info {
     const Layer layer{loaded.volume, input_.selection.frame.value_or(0),
                       input_.selection.channels.value_or(Channels{})};
     check_selection(layer);
-    if (layer.frame > 0 || !loaded.statistics) loaded.statistics = compute_statistics(loaded.volume, layer.frame);
+    const auto count = is_chunked(loaded.volume) && !exact_ ? quick_statistics : compute_statistics;
+    if (layer.frame > 0 || !loaded.statistics) loaded.statistics = count(loaded.volume, layer.frame, {});
     (json_ ? print_json : print_text)(loaded, shown_statistics(layer, complete_statistics(loaded)));
   }
 
  private:
   Input input_;
   bool json_ = false;
+  bool exact_ = false;
 };
 
 }  // namespace

@@ -28,7 +28,7 @@ Channels parse_channels(std::string_view text) {
 Input::Input(Flags& flags, Flags::Count count) {
   using Text = const std::string&;
   if (count != Flags::Count::Optional) {
-    const std::string help = "A volume file, a folder of slices, or phantom:NAME";
+    const std::string help = "A volume file, a folder of slices, a store or its http(s) address, or phantom:NAME";
     flags.value(
         "FILE", "", count == Flags::Count::Required ? help : help + ", or a saved view; further ones are overlays",
         [this](Text text) { files.emplace_back(text); }, count);
@@ -46,7 +46,7 @@ Input::Input(Flags& flags, Flags::Count count) {
   });
   flags.value("--axes", "zyxc", "What an array's axes are, slowest first, from t z y x c",
               [this](Text text) { load_.axes = io::lower(text); });
-  flags.value("--series", "N", "Which series of a DICOM folder, from 0; info lists them",
+  flags.value("--series", "N", "Which series of a DICOM folder or a container, from 0; info lists them",
               [this](Text text) { load_.series = parse_integer(text, 0); });
   flags.value("--dataset", "PATH", "Which array or image of a container; info lists them",
               [this](Text text) { load_.dataset = text; });
@@ -56,6 +56,10 @@ Input::Input(Flags& flags, Flags::Count count) {
               [this](Text text) { selection.frame = parse_integer(text, 0); });
   flags.value("--channels", "sum|magnitude|phase|color|N", "Reduces a voxel's channels to one value, after filtering",
               [this](Text text) { selection.channels = parse_channels(text); });
+  if (count == Flags::Count::Any || count == Flags::Count::AtLeastOne) {
+    flags.toggle("--allow-remote", "Lets a saved view fetch from the http(s) addresses that it names",
+                 [this] { allows_remote_ = true; });
+  }
   flags.group("Processor");
   flags.value("--backend", choices<BackendChoice>(), "auto, the default, prefers CUDA",
               [this](Text text) { backend.choice = parse_choice<BackendChoice>(text); });
@@ -88,7 +92,7 @@ LoadedVolume load_and_warn(const std::filesystem::path& path, const LoadOptions&
 }
 
 OpenRequest Input::request() const {
-  OpenRequest request{.selection = selection};
+  OpenRequest request{.selection = selection, .allows_remote = allows_remote_};
   const LoadOptions first = load_options();
   for (const auto& file : files)
     request.files.push_back({file, request.files.empty() ? first : further_options(file, first)});

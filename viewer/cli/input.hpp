@@ -38,6 +38,7 @@ class Input {
   std::optional<ScalarType> type_;
   std::optional<std::uint64_t> offset_;
   bool big_endian_ = false;
+  bool allows_remote_ = false;
 };
 
 /// Opens a file, and prints its warnings.

@@ -2,12 +2,23 @@
 
 #include "core/engine/slice.hpp"
 #include "core/scene/presets.hpp"
+#include "core/support/url.hpp"
 #include "viewer/files/first_picture.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/files/view_layers.hpp"
 
 namespace voxloupe {
 namespace {
+
+constexpr std::size_t kMostLabelImages = 4;
+
+/// What the user has yet to choose, if anything. One file of a series of slices says which series is meant.
+std::optional<OpenQuestion::Kind> open_choice(const LoadedVolume& loaded, const FileRequest& file) {
+  if (has_note(loaded.notes, Note::Kind::OtherDatasets)) return OpenQuestion::Kind::Dataset;
+  if (loaded.series.size() < 2 || file.options.series) return std::nullopt;
+  if (loaded.resolutions.empty() && !std::filesystem::is_directory(file.path)) return std::nullopt;
+  return OpenQuestion::Kind::Series;
+}
 
 class Loader {
  public:
@@ -24,7 +35,10 @@ class Loader {
       const OpenRequest overlay{.files = {request.files[i]},
                                 .as_overlays = true,
                                 .selection = {request.selection.frame},
-                                .first_read = i == 0 ? request.first_read : nullptr};
+                                .first_read = i == 0 ? request.first_read : nullptr,
+                                .remembered = request.remembered,
+                                .confirmed = request.confirmed,
+                                .allows_remote = request.allows_remote};
       tolerate([&] { open_first(overlay, share); });
     }
     return std::move(result_);
@@ -47,31 +61,64 @@ class Loader {
   bool open_first(OpenRequest request, const Progress& progress) {
     const FileRequest& file = request.files.front();
     if (request.as_overlays || purpose_ == Purpose::Values) refuse_view(file.path);
-    if (is_view(file.path)) {
-      open_saved_view(request, progress);
-      return true;
-    }
+    if (is_view(file.path)) return open_saved_view(request, progress);
+    if (request.remembered && is_url(file.path) && !may_fetch(request, {file.path})) return false;
     LoadedVolume loaded;
     try {
       loaded = request.first_read ? *request.first_read : load_volume(file.path, file.options, stage(progress, 0, 0.5));
     } catch (const NeedsRawLayout&) {
       if (!for_window()) throw;
-      result_.questions.push_back({request, raw_length(file.path)});
+      result_.questions.push_back({OpenQuestion::Kind::RawLayout, request, raw_length(file.path)});
       return false;
     }
-    // One file of a series says which is meant.
-    if (for_window() && loaded.series.size() > 1 && !file.options.series && std::filesystem::is_directory(file.path)) {
+    if (const auto choice = for_window() ? open_choice(loaded, file) : std::nullopt) {
       request.files.front().path = lasting_path(file.path);
       request.first_read = std::make_shared<LoadedVolume>(std::move(loaded));
-      result_.questions.push_back({request});
+      result_.questions.push_back({*choice, request});
       return false;
     }
     for (Note& note : loaded.notes) {
       // That there are other series needs no warning once the user has chosen.
       if (request.first_read && note.kind == Note::Kind::OtherSeries) note.warning = false;
     }
+    const std::vector<std::string> labels = loaded.label_datasets;
     open_volume(std::move(loaded), request, stage(progress, 0.5, 1));
+    if (for_window()) open_labels(labels, request, {progress.stop});
     return true;
+  }
+
+  /// Returns whether the user has agreed to all the addresses. Otherwise the window asks, and a command fails.
+  bool may_fetch(const OpenRequest& request, std::vector<std::filesystem::path> addresses) {
+    std::erase_if(addresses, [&](const auto& address) { return std::ranges::count(request.confirmed, address) > 0; });
+    if (addresses.empty() || request.allows_remote) return true;
+    if (!for_window()) {
+      std::string all;
+      for (const std::filesystem::path& address : addresses) all += (all.empty() ? "" : " and ") + address.string();
+      fail("{}: it would fetch data from {}; add --allow-remote to agree to that",
+           view_name(request.files.front().path), all);
+    }
+    result_.questions.push_back({OpenQuestion::Kind::Addresses, request, 0, std::move(addresses)});
+    return false;
+  }
+
+  /// Lays an image's own label images over it.
+  void open_labels(const std::vector<std::string>& datasets, const OpenRequest& image, const Progress& progress) {
+    const FileRequest& file = image.files.front();
+    const std::size_t opened = result_.opened.size();
+    const std::size_t count = std::min(datasets.size(), kMostLabelImages);
+    for (const std::string& dataset : std::span(datasets).first(count)) {
+      const FileRequest labels{file.path, {.spacing = file.options.spacing, .dataset = dataset}};
+      tolerate([&] {
+        open_volume(load_volume(labels.path, labels.options, progress),
+                    {.files = {labels}, .as_overlays = true, .selection = {image.selection.frame}}, progress);
+      });
+    }
+    result_.opened.resize(opened);  // opening the image again brings them too
+    if (count == datasets.size()) return;
+    result_.messages.push_back(
+        {fmt::format("Only {} of the {} label images are open. The others are folders in the store's labels.", count,
+                     datasets.size()),
+         false});
   }
 
   void open_volume(LoadedVolume loaded, const OpenRequest& request, const Progress& progress) {
@@ -96,17 +143,20 @@ class Loader {
     for (const Note& note : loaded.notes) {
       if (note.warning) result_.messages.push_back({fmt::format("{}: {}", name, note.text), false});
     }
-    if (file.path.is_absolute()) result_.opened.push_back(file);
+    if (file.path.is_absolute() || is_url(file.path)) result_.opened.push_back(file);
   }
 
-  void open_saved_view(const OpenRequest& request, const Progress& progress) {
+  bool open_saved_view(const OpenRequest& request, const Progress& progress) {
     const std::filesystem::path& path = request.files.front().path;
-    SavedView saved = open_view(path, engine_, for_window(), stage(progress, 0, 0.92));
+    SavedView saved = read_view(path);
+    if (!may_fetch(request, addresses_in(saved.view))) return false;
+    saved = open_view(std::move(saved), path, engine_, for_window(), stage(progress, 0, 0.92));
     apply_selection(saved.view.scene.layers, request.selection, for_window() && request.selection.frame, progress);
     prepare(saved.view.scene);
     for (const std::string& warning : saved.warnings) result_.messages.push_back({warning, false});
     if (!is_inline_view(path) && !request.recovered) result_.opened.push_back({lasting_path(path)});
     result_.saved = std::move(saved);
+    return true;
   }
 
   /// Other channels get contrast to suit. `recounts` says that the statistics at hand are of another frame.

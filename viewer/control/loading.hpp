@@ -25,13 +25,22 @@ struct OpenRequest {
   std::function<void(View&)> adjust;  // is applied to the view afterwards; may be empty, and may throw Error
   bool recovered = false;             // the first file is a view that the user has not saved
   std::shared_ptr<const LoadedVolume> first_read;  // where the first file has been read already
+
+  // An address among `files` is the user's own word, unless it is `remembered`. One in a saved view never is.
+  bool remembered = false;                       // the files are from the list of recent ones
+  std::vector<std::filesystem::path> confirmed;  // addresses that the user has seen, and agreed to
+  bool allows_remote = false;                    // the user has agreed to any
 };
 
-/// The first file of a request cannot be opened until the user has said more. Where the request has `first_read`, that
-/// is one of several series to choose from; otherwise the file is headerless.
+/// The first file of a request cannot be opened until the user has said more.
 struct OpenQuestion {
+  /// For Series and Dataset, the request's `first_read` lists what there is to choose from.
+  enum class Kind { RawLayout, Series, Dataset, Addresses };
+
+  Kind kind;
   OpenRequest request;
   std::uint64_t raw_bytes = 0;
+  std::vector<std::filesystem::path> addresses;  // that it would be read from
 };
 
 struct LoadResult {

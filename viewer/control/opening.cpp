@@ -36,7 +36,8 @@ void Controller::open(OpenRequest request) {
       questions_.insert(questions_.end(), result.questions.begin(), result.questions.end());
       if (result.saved || !result.layers.empty()) show(request, result);
       if (result.opened.empty() || !for_window()) return;
-      workspace_.last_folder = result.opened.front().path.parent_path();
+      const std::filesystem::path& first = result.opened.front().path;
+      if (first.is_absolute()) workspace_.last_folder = first.parent_path();
       remember([&](Settings& settings) {
         for (const FileRequest& file : result.opened) settings.add_recent(file);
       });

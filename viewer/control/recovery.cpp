@@ -101,10 +101,9 @@ void Recovery::discard() {
 
 void Recovery::update() {
   if (writing_.done()) writing_ = {};  // a copy that cannot be written costs only the recovering
-  if (restoring_ && !controller_.tasks().has({TaskList::Kind::Open})) {
-    restoring_ = false;
-    if (controller_.is_recovered() && controller_.views_opened() != copied_.first) adopt();
-  }
+  if (!controller_.tasks().has({TaskList::Kind::Open})) restoring_ = false;
+  // The view may open long after restore(), where the user was asked about its addresses.
+  if (left_ && controller_.is_recovered() && controller_.views_opened() != copied_.first) adopt();
   const View& view = controller_.view();
   if (!own_ || writing_ || view.empty()) return;
   const std::pair now(controller_.views_opened(), controller_.history().changes());

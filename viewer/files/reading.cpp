@@ -4,13 +4,16 @@
 #include "core/io/formats/formats.hpp"
 #include "core/io/paths.hpp"
 #include "core/support/host_memory.hpp"
+#include "core/support/url.hpp"
 #include "core/volume/memory_source.hpp"
 #include "core/volume/reduced.hpp"
 
 namespace voxloupe {
 
+bool is_on_disk(const std::filesystem::path& path) { return !path.native().starts_with("phantom:") && !is_url(path); }
+
 std::filesystem::path lasting_path(const std::filesystem::path& path) {
-  if (path.string().starts_with("phantom:")) return path;
+  if (!is_on_disk(path)) return path;
   const std::filesystem::path whole = std::filesystem::absolute(path);
   const std::filesystem::path name = whole.filename();
   // A link to a file keeps its own name, which tells its format, and its own neighbours.
@@ -20,11 +23,13 @@ std::filesystem::path lasting_path(const std::filesystem::path& path) {
 
 LoadOptions further_options(const std::filesystem::path& path, const LoadOptions& first) {
   if (io::has_ending(path, ".npy")) return {.spacing = first.spacing, .axes = first.axes};
+  if (is_url(path)) return {};
   const bool headerless = io::has_ending(path, io::kRawEndings) || (!has_volume_ending(path) && is_regular_file(path));
   return headerless && first.raw ? first : LoadOptions{};
 }
 
 void keep_in_memory(Volume& volume, const Progress& progress) {
+  if (volume.source->is_remote()) return;
   const double bytes = double(volume.layout.frame_bytes()) * volume.frames;
   if (bytes <= double(std::min(kLargeBytes, available_memory() / 3))) volume = in_memory(volume, progress);
 }

@@ -4,14 +4,17 @@
 
 namespace voxloupe {
 
-/// The same file from any working folder, and without a slash at the end. A phantom's name stays as it is.
+/// False for a phantom's name and for an address.
+bool is_on_disk(const std::filesystem::path& path);
+
+/// The same file from any working folder, and without a slash at the end. What is not on disk stays as it is.
 std::filesystem::path lasting_path(const std::filesystem::path& path);
 
 /// How to read a further file, given how the first is read. A .npy or raw file has no geometry of its own, and takes
 /// the first's.
 LoadOptions further_options(const std::filesystem::path& path, const LoadOptions& first);
 
-/// Copies the voxels out of their file, unless they are large, or take a third of the free memory.
+/// Copies the voxels out of their file, unless they are large or on a server, or take a third of the free memory.
 void keep_in_memory(Volume& volume, const Progress& progress);
 
 /// Throws Error where a layer asks for a frame or a channel that its volume lacks.

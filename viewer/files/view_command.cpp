@@ -227,8 +227,9 @@ std::string picture_command(const View& view, const PictureRequest& request, con
     fail("No command draws a difference. Export it, or compare side by side and copy each side.");
   }
   const std::optional<std::string> flags = as_flags(saved, render != nullptr);
-  return fmt::format("voxloupe {}{} -o {}", render != nullptr ? "render" : "slice",
-                     flags ? *flags : " " + shell_word(inline_view(saved)), shell_word(output));
+  const char* consent = flags || addresses_in(saved.view).empty() ? "" : " --allow-remote";
+  return fmt::format("voxloupe {}{}{} -o {}", render != nullptr ? "render" : "slice",
+                     flags ? *flags : " " + shell_word(inline_view(saved)), consent, shell_word(output));
 }
 
 }  // namespace voxloupe

@@ -1,6 +1,8 @@
 #include "viewer/files/view_file.hpp"
 
 #include "core/io/paths.hpp"
+#include "core/io/stores/store.hpp"
+#include "core/support/url.hpp"
 #include "viewer/files/file_members.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/files/view_members.hpp"
@@ -14,9 +16,7 @@ using std::filesystem::path;
 path real_folder(const path& file) { return std::filesystem::weakly_canonical(absolute(file)).parent_path(); }
 
 SavedView parse_view(std::string_view text, const path& folder) {
-  const auto resolve = [&](const path& stored) {
-    return stored.string().starts_with("phantom:") ? stored : lasting_path(folder / stored);
-  };
+  const auto resolve = [&](const path& stored) { return is_on_disk(stored) ? lasting_path(folder / stored) : stored; };
   SavedView saved;
   const auto unknown = Record::read(text, [&](Record& record) { view_members(record, saved, resolve); });
   if (!unknown.empty()) {
@@ -38,7 +38,20 @@ bool is_inline_view(const path& argument) {
   return argument.string().starts_with('{') && argument.string().find("\":") != std::string::npos;
 }
 
-bool is_view(const path& argument) { return is_inline_view(argument) || io::has_ending(argument, ".json"); }
+bool is_view(const path& argument) {
+  if (is_inline_view(argument)) return true;
+  return io::has_ending(argument, ".json") && !is_url(argument) && !io::is_metadata_name(argument.filename().native());
+}
+
+std::vector<path> addresses_in(const View& view) {
+  std::vector<path> addresses;
+  for (const Layer& layer : view.scene.layers) {
+    for (const FileRequest& file : files_of(layer.data->recipe.value_or(Recipe{layer.data->file}))) {
+      if (is_url(file.path) && std::ranges::count(addresses, file.path) == 0) addresses.push_back(file.path);
+    }
+  }
+  return addresses;
+}
 
 SavedView read_view(const path& argument) {
   const std::string name = view_name(argument);

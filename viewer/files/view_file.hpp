@@ -15,7 +15,7 @@ struct SavedView {
   std::vector<std::string> warnings;  // from reading
 };
 
-/// Whether a FILE argument is a view: a name that ends in .json, or the JSON itself.
+/// Whether a FILE argument is a view: a file that ends in .json and is no store's metadata, or the JSON itself.
 bool is_view(const std::filesystem::path& argument);
 bool is_inline_view(const std::filesystem::path& argument);
 /// What messages call it.
@@ -23,6 +23,9 @@ std::string view_name(const std::filesystem::path& argument);
 
 /// An Error's message names the file and the cause.
 SavedView read_view(const std::filesystem::path& argument);
+
+/// The http:// and https:// addresses that a view's layers are read or made from.
+std::vector<std::filesystem::path> addresses_in(const View& view);
 
 /// What to write to a file, with paths relative to it. Throws Error where that could not be read back.
 std::string view_file_text(const std::filesystem::path& path, const SavedView& saved);

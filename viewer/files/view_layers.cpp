@@ -53,9 +53,8 @@ void fill_layer(SavedView& saved, std::size_t index, SharedEngine& engine, bool 
 
 }  // namespace
 
-SavedView open_view(const std::filesystem::path& argument, SharedEngine& engine, bool for_window,
+SavedView open_view(SavedView saved, const std::filesystem::path& argument, SharedEngine& engine, bool for_window,
                     const Progress& progress) {
-  SavedView saved = read_view(argument);
   View& view = saved.view;
   const auto count = double(view.scene.layers.size());
   try {

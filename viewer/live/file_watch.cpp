@@ -52,7 +52,8 @@ class FileWatch::Reader {
   }
 
   void run(bool at_once) {
-    is_folder_ = is_directory(file_.path);
+    // A store may have millions of files, so only its metadata, which are among the parts, are watched.
+    is_folder_ = is_directory(file_.path) && !is_store(file_.path);
     events_.watch(places());
     tell([](News& news) { news.started = true; });
     forced_ = at_once;
@@ -72,7 +73,7 @@ class FileWatch::Reader {
       const bool tree = dicom && (is_folder_ || io::has_ending(file_.path, "dicomdir"));
       add_folders(is_folder_ ? file_.path : file_.path.parent_path(), tree ? kDicomDepth : 0, found.folders);
     }
-    if (!is_folder_) found.files = {file_.path};
+    if (!is_folder_ && !is_directory(file_.path)) found.files = {file_.path};
     for (const io::Path& part : origin_.parts) {
       if (part != file_.path) found.files.push_back(part);
     }

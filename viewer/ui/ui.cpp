@@ -54,23 +54,34 @@ Gesture gesture_of(const Ui& ui, const FrameInput& input) {
   return gesture;
 }
 
-void ask_about_file(Ui& ui, const OpenQuestion& question) {
+std::unique_ptr<Dialog> dialog_about(Ui& ui, const OpenQuestion& question) {
   OpenRequest request = question.request;
-  const FileRequest file = request.files.front();
-  if (const auto read = request.first_read) {
-    const auto open = [&ui, request](int index) mutable {
-      request.files.front().options.series = index;
-      if (index != request.first_read->series_index) request.first_read.reset();
-      ui.controller.open(request);
-    };
-    ui.dialog = make_series_dialog(file.path, read->series, read->series_index, open);
-    return;
-  }
-  ui.dialog =
-      make_raw_dialog(file.path, question.raw_bytes, file.options, [&ui, request](const LoadOptions& options) mutable {
-        request.files.front().options = options;
+  const std::shared_ptr<const LoadedVolume> read = request.first_read;
+  switch (question.kind) {
+    case OpenQuestion::Kind::Series:
+      return make_series_dialog(*read, [&ui, request](int index) mutable {
+        request.files.front().options.series = index;
+        if (index != request.first_read->series_index) request.first_read.reset();
         ui.controller.open(request);
       });
+    case OpenQuestion::Kind::Dataset:
+      return make_dataset_dialog(*read, [&ui, request](int index) mutable {
+        request.files.front().options.dataset = request.first_read->datasets[index].path;
+        request.first_read.reset();
+        ui.controller.open(request);
+      });
+    case OpenQuestion::Kind::Addresses:
+      std::ranges::copy(question.addresses, std::back_inserter(request.confirmed));
+      return make_address_dialog(question.addresses, [&ui, request] { ui.controller.open(request); });
+    case OpenQuestion::Kind::RawLayout:
+      break;
+  }
+  const FileRequest& file = question.request.files.front();
+  return make_raw_dialog(file.path, question.raw_bytes, file.options,
+                         [&ui, request](const LoadOptions& options) mutable {
+                           request.files.front().options = options;
+                           ui.controller.open(request);
+                         });
 }
 
 }  // namespace
@@ -101,7 +112,9 @@ void update_controller(Ui& ui) {
     controller.bind(ui.drag->latest);
   }
   if (!ui.workspace.confirmation.empty()) ui.confirm(std::exchange(ui.workspace.confirmation, {}));
-  if (const auto question = ui.dialog ? std::nullopt : controller.take_question()) ask_about_file(ui, *question);
+  if (const auto question = ui.dialog ? std::nullopt : controller.take_question()) {
+    ui.dialog = dialog_about(ui, *question);
+  }
 }
 
 void draw_ui(Ui& ui, const FrameInput& input) {

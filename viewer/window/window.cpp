@@ -70,6 +70,8 @@ class Application final : public Services {
     if (!request.files.empty()) controller_.open(request);
     window_.show(remembered().window_size);
   }
+  Application(const Application&) = delete;
+  ~Application() override { abandon_downloads(); }
 
   void run() {
     while (!closes_) {

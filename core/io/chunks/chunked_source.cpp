@@ -3,17 +3,21 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "core/io/bytes/byte_order.hpp"
 #include "core/io/strided_copy.hpp"
+#include "core/support/stop_scope.hpp"
 #include "core/volume/chunk_cache.hpp"
 
 namespace voxloupe::io {
 namespace {
 
 constexpr std::size_t kMostChunkBytes = std::size_t{1} << 31;
+constexpr std::size_t kMostPrefetched = 1024;  // chunks of one box at a time
 
 std::size_t checked_chunk_bytes(const ChunkedArray& stored) {
   const StoredArray& array = stored.array;
@@ -88,21 +92,27 @@ class ChunkedSource final : public VoxelSource {
     const std::size_t count = count_chunks(spans);
     naming(chunks_->name, [&] {
       if (count == 1) return read_part(part_of(spans, 0), out, true);
-      prefetch(box, frame);
+      for (std::size_t i = 0; i < std::min(count, kMostPrefetched); ++i) prefetch_part(spans, i);
+      std::atomic<std::size_t> next = 0;  // so that they are read in the order of prefetching
+      const auto read_next = [&, stop = StopScope::current()](std::size_t) {
+        if (tbb::is_current_task_group_canceling()) return;
+        const StopScope scope(stop);
+        const std::size_t i = next++;
+        if (i + kMostPrefetched < count) prefetch_part(spans, i + kMostPrefetched);
+        read_part(part_of(spans, i), out, false);
+      };
       // Isolated, or this thread could take up another task of its caller's loop, which uses the same thread's buffers.
-      tbb::this_task_arena::isolate([&] {
-        tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) { read_part(part_of(spans, i), out, false); });
-      });
+      // And not cancelled with that loop, which would leave the box half read without a word.
+      tbb::task_group_context own(tbb::task_group_context::isolated);
+      tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, read_next, own); });
     });
   }
 
   void prefetch(const Box& box, int frame) const override {
     if (!chunks_->stored.reader->has_latency()) return;
     const std::vector<AxisSpan> spans = spans_of(box, frame);
-    for (std::size_t i = 0, count = count_chunks(spans); i < count; ++i) {
-      const ChunkPart part = part_of(spans, i);
-      if (!chunks_->cache.has(part.number)) chunks_->stored.reader->prefetch(part.index);
-    }
+    const std::size_t count = std::min(count_chunks(spans), kMostPrefetched);
+    for (std::size_t i = 0; i < count; ++i) prefetch_part(spans, i);
   }
 
   glm::ivec3 chunk_size() const override {
@@ -115,6 +125,7 @@ class ChunkedSource final : public VoxelSource {
     return size;
   }
 
+  bool is_remote() const override { return chunks_->stored.reader->has_latency(); }
   std::vector<StoredLevel> levels() const override { return levels_; }
 
   std::shared_ptr<const VoxelSource> channel(int index) const override {
@@ -176,6 +187,12 @@ class ChunkedSource final : public VoxelSource {
       stride *= span.chunk;
     }
     return part;
+  }
+
+  void prefetch_part(const std::vector<AxisSpan>& spans, std::size_t which) const {
+    if (!chunks_->stored.reader->has_latency()) return;
+    const ChunkPart part = part_of(spans, which);
+    if (!chunks_->cache.has(part.number)) chunks_->stored.reader->prefetch(part.index);
   }
 
   bool is_whole_and_in_order(const ChunkPart& part) const {

@@ -55,6 +55,9 @@ void read_bdv_xml(Reading& reading);
 bool is_mgh(std::string_view head);
 void read_mgh(Reading& reading);
 
+bool is_zip(std::string_view head);
+void read_zip_store(Reading& reading);
+
 struct Format {
   std::string_view endings;
   bool (*recognises)(std::string_view head);
@@ -77,9 +80,14 @@ inline constexpr std::array kFormats{
     Format{".vti", is_vti, read_vti},
     Format{".mrc .mrcs .map .ccp4 .rec .st .ali .mrc.gz .mrcs.gz .map.gz .ccp4.gz .rec.gz", is_mrc, read_mrc},
     Format{".mgh .mgz .mgh.gz", is_mgh, read_mgh},
+    // After the formats that are zip files of a special kind.
+    Format{".zip .ozx", is_zip, read_zip_store},
 };
 
 void read_raw(Reading& reading);
+/// Zarr and N5, where is_store or is_url holds.
+void read_folder_store(Reading& reading);
+void read_http_store(Reading& reading);
 
 // These return false where the folder holds nothing of their kind.
 

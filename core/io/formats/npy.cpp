@@ -49,7 +49,7 @@ std::optional<NpyScalar> npy_scalar(std::string_view descr) {
   if (code == "c16") return NpyScalar{ScalarType::F64, "c128"};
   const std::int64_t width = code.size() == 2 ? code[1] - '0' : 0;
   const auto type = from_name<ScalarType>(fmt::format("{}{}", code.substr(0, 1), 8 * width));
-  return type ? std::optional(NpyScalar{*type, name_of(*type)}) : std::nullopt;
+  return type ? std::optional(NpyScalar{*type, std::string(name_of(*type))}) : std::nullopt;
 }
 
 StoredArray scalar_of(Reading& reading, std::string_view descr) {

@@ -1,33 +1,18 @@
-#include <zip.h>
-
 #include <algorithm>
 
 #include "core/io/bytes/text.hpp"
 #include "core/io/formats/formats.hpp"
 #include "core/io/formats/npy.hpp"
-#include "core/io/shared_library.hpp"
+#include "core/io/libzip.hpp"
 
 namespace voxloupe::io {
 namespace {
 
 constexpr std::string_view kNpyEnding = ".npy";
 
-struct NpzLibrary : SharedLibrary {
-  NpzLibrary() : SharedLibrary(VOXLOUPE_LIBZIP) {}
-
-  VL_LIBRARY_FUNCTION(zip_discard);
-  VL_LIBRARY_FUNCTION(zip_fclose);
-  VL_LIBRARY_FUNCTION(zip_file_strerror);
-  VL_LIBRARY_FUNCTION(zip_fopen_index);
-  VL_LIBRARY_FUNCTION(zip_fread);
-  VL_LIBRARY_FUNCTION(zip_open);
-  VL_LIBRARY_FUNCTION(zip_stat_index);
-  VL_LIBRARY_FUNCTION(zip_strerror);
-};
-
 class EntryStream final : public Stream {
  public:
-  EntryStream(const NpzLibrary& library, zip_t* archive, const zip_stat_t& entry, std::uint64_t archive_bytes)
+  EntryStream(const Libzip& library, zip_t* archive, const zip_stat_t& entry, std::uint64_t archive_bytes)
       : library_(library), file_(library.zip_fopen_index(archive, entry.index, 0), library.zip_fclose) {
     if (!file_) fail_damaged(library.zip_strerror(archive));
     const double best_ratio = entry.comp_method == ZIP_CM_STORE ? 1 : 1032;  // the limit of deflate
@@ -51,7 +36,7 @@ class EntryStream final : public Stream {
  private:
   [[noreturn]] static void fail_damaged(std::string_view cause) { fail("it is damaged or not supported: {}", cause); }
 
-  const NpzLibrary& library_;
+  const Libzip& library_;
   std::unique_ptr<zip_file_t, decltype(&::zip_fclose)> file_;
   double most_ = 0;
 };
@@ -65,7 +50,7 @@ bool is_npz(std::string_view head) {
 }
 
 void read_npz(Reading& reading) {
-  static const NpzLibrary library;
+  const Libzip& library = libzip();
   const std::unique_ptr<zip_t, decltype(&::zip_discard)> archive(
       library.zip_open(reading.path.c_str(), ZIP_RDONLY, nullptr), library.zip_discard);
   if (!archive) fail("it is cut short or damaged, or is not a zip file");

@@ -3,6 +3,7 @@
 #include <climits>
 #include <cstring>
 
+#include "core/support/url.hpp"
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
 
 namespace voxloupe {
@@ -70,10 +71,12 @@ void FileBrowser::complain(std::string sentence) {
 }
 
 std::optional<FileRequest> FileBrowser::submit() {
-  if (options_.for_opening && name_.starts_with("phantom:")) return FileRequest{name_};
+  if (options_.for_opening && (name_.starts_with("phantom:") || is_url(name_))) return FileRequest{name_};
   std::error_code no;
   if (!filter_.empty() && shown_.size() == 1 && !std::filesystem::exists(path(), no)) name_ = shown_.front().name;
-  if (!names_folder(path())) return FileRequest{path()};
+  // A slash after a store's name goes into it.
+  const bool opens_whole = options_.for_opening && !name_.ends_with('/') && !name_.ends_with("..") && is_store(path());
+  if (opens_whole || !names_folder(path())) return FileRequest{path()};
   enter(path());
   return std::nullopt;
 }
@@ -190,7 +193,8 @@ bool FileBrowser::draw_name(Ui& ui) {
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
   // Before 1.88, ImGui keeps its undo records when on_key replaces the text, and would apply them past its end.
   const bool entered = ImGui::InputTextWithHint(
-      "##files.name", "A name or a path", typed.data(), typed.size() + 1,
+      "##files.name", options_.for_opening ? "A name, a path or an http(s) address" : "A name or a path", typed.data(),
+      typed.size() + 1,
       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackCompletion |
           ImGuiInputTextFlags_CallbackHistory | ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_NoUndoRedo,
       on_key, this);

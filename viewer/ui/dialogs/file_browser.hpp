@@ -18,7 +18,8 @@ class FileBrowser {
 
   FileBrowser(Ui& ui, Options options);
 
-  /// Returns the file that was chosen by Enter, a double click, or a click on a recent one. Folders are entered.
+  /// Returns the file that was chosen by Enter, a double click, or a click on a recent one. Folders are entered,
+  /// but for stores.
   std::optional<FileRequest> draw(Ui& ui);
   /// Does what Enter does.
   std::optional<FileRequest> submit();
@@ -26,6 +27,7 @@ class FileBrowser {
   /// What the field names; with an empty field, the folder that shows.
   Path path() const;
   bool has_name() const { return !name_.empty(); }
+  bool has_typed(const Path& text) const { return text.native() == name_; }
   /// Shows a sentence under the field, until the next edit.
   void complain(std::string sentence);
   /// Gives the field the keyboard, and selects its text.

@@ -31,8 +31,11 @@ std::unique_ptr<Dialog> make_command_dialog(const Ui& ui);
 std::unique_ptr<Dialog> make_raw_dialog(const std::filesystem::path& path, std::uint64_t bytes,
                                         const LoadOptions& first, std::function<void(const LoadOptions&)> open);
 
-/// Asks which of a folder's series to open.
-std::unique_ptr<Dialog> make_series_dialog(const std::filesystem::path& folder, std::vector<std::string> series,
-                                           int first, std::function<void(int)> open);
+/// These ask which of the series, or of the datasets, that `read` lists to open.
+std::unique_ptr<Dialog> make_series_dialog(const LoadedVolume& read, std::function<void(int)> open);
+std::unique_ptr<Dialog> make_dataset_dialog(const LoadedVolume& read, std::function<void(int)> open);
+
+/// Asks whether data may be fetched from these addresses.
+std::unique_ptr<Dialog> make_address_dialog(std::vector<std::filesystem::path> addresses, std::function<void()> open);
 
 }  // namespace voxloupe

@@ -114,8 +114,9 @@ void quit(Ui& ui) {
              [](Ui& later) { after_writing(later, true, [](Ui& last) { last.services.close_window(); }); });
 }
 
-void open_files(Ui& ui, std::vector<FileRequest> files, bool as_overlays) {
-  const OpenRequest request{std::move(files), as_overlays && !ui.view().empty()};
+void open_files(Ui& ui, std::vector<FileRequest> files, bool as_overlays, bool remembered) {
+  const OpenRequest request{
+      .files = std::move(files), .as_overlays = as_overlays && !ui.view().empty(), .remembered = remembered};
   if (request.as_overlays) return ui.controller.open(request);
   leave_view(ui, "Opening another file", [request](Ui& later) { later.controller.open(request); });
 }

@@ -9,8 +9,8 @@ namespace voxloupe {
 /// Waits for saves and exports too.
 void quit(Ui& ui);
 
-/// Unless they are all overlays, the first file replaces the view.
-void open_files(Ui& ui, std::vector<FileRequest> files, bool as_overlays);
+/// Unless they are all overlays, the first file replaces the view. `remembered` is as in OpenRequest.
+void open_files(Ui& ui, std::vector<FileRequest> files, bool as_overlays, bool remembered = false);
 
 /// Opens the view that an earlier run has left behind.
 void restore_view(Ui& ui);

@@ -27,7 +27,7 @@ class OpenDialog final : public Dialog {
     if (button(ui, "dialog.cancel", "Cancel", {"Keep what is open", "Esc"}, px(110))) return false;
     ImGui::SameLine();
     if (button(ui, "files.open_folder", "Open folder",
-               {"Read the chosen folder, or else this one, as a volume: DICOM, or numbered TIFF or PNG slices"},
+               {"Read the chosen folder, or else this one, as a volume: a store, DICOM, or numbered slices"},
                px(110))) {
       std::error_code no;
       const std::filesystem::path path = browser_.path();
@@ -49,7 +49,7 @@ class OpenDialog final : public Dialog {
       return false;
     }
     if (file.path.is_absolute()) ui.workspace.last_folder = file.path.parent_path();
-    open_files(ui, {file}, as_overlay_ || over_);
+    open_files(ui, {file}, as_overlay_ || over_, !browser_.has_typed(file.path));
     return true;
   }
 

@@ -20,7 +20,14 @@ void draw_layer_swatch(const Layer& layer, const Rect& area) {
 /// Layers of one file's channels differ by their number.
 std::string row_name(const Layer& layer) {
   const bool one_of_several = layer.channels.mode == ChannelMode::Single && layer.volume.layout.channels > 1;
-  return one_of_several ? fmt::format("{} · {}", layer.volume.name, layer.channels.index) : layer.volume.name;
+  if (!one_of_several) return layer.volume.name;
+  const std::vector<ChannelLook>& looks = layer.volume.channel_looks;
+  const int channel = layer.channels.index;
+  // The channel's name comes first, since the end of a long label is cut off.
+  if (channel < std::ssize(looks) && !looks[channel].name.empty()) {
+    return fmt::format("{} · {}", looks[channel].name, layer.volume.name);
+  }
+  return fmt::format("{} · {}", layer.volume.name, channel);
 }
 
 void draw_outline_button(Ui& ui, const std::string& id, Layer& layer) {

@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <charconv>
+
+#include "core/io/axes.hpp"
+#include "core/io/bytes/text.hpp"
+#include "core/io/zarr/image.hpp"
+#include "core/io/zarr/own_attributes.hpp"
+
+namespace voxloupe::io::zarr {
+namespace {
+
+/// Of several pyramids of one image, the first is the usual one.
+const Json& first_multiscale(const Node& group) {
+  const Json& all = member(ome_attributes(group), "multiscales");
+  return elements(all).empty() ? all : all.front();
+}
+
+/// Applies a list of transformations after those that `placement` has. Returns whether there was any.
+bool add_transformations(Reading& reading, const Json& list, Placement& placement) {
+  for (const Json& step : elements(list)) {
+    const std::string type = text_of(member(step, "type"));
+    if (type == "identity") continue;
+    const auto values = numbers_of(member(step, type), placement.scale.size());
+    if (!values || !is_one_of(type, {"scale", "translation"})) {
+      reading.warn("A transformation of type {} is not a scale or translation for each axis, and is ignored.",
+                   quote(type));
+      continue;
+    }
+    for (std::size_t axis = 0; axis < values->size(); ++axis) {
+      const double factor = type == "scale" ? (*values)[axis] : 1;
+      placement.scale[axis] *= factor;
+      placement.translation[axis] = placement.translation[axis] * factor + (type == "scale" ? 0 : (*values)[axis]);
+    }
+  }
+  return !elements(list).empty();
+}
+
+// Axes are objects since version 0.4, were names in 0.3, and were always these five before.
+void read_axes(Reading& reading, const Json& axes, Image& image) {
+  const Shape& shape = image.levels[0].array.shape;
+  std::vector<std::string> names;
+  for (const Json& axis : elements(axes)) {
+    const std::string type = text_of(member(axis, "type"));
+    names.push_back(type == "time" || type == "channel" ? type
+                                                        : text_of(axis.is_string() ? axis : member(axis, "name")));
+    image.units.push_back(text_of(member(axis, "unit")));
+  }
+  if (names.empty() && shape.size() == 5) names = {"t", "c", "z", "y", "x"};
+  if (!names.empty() && names.size() != shape.size())
+    fail("it names {} axes, and its array has {}", names.size(), shape.size());
+  image.roles = axis_roles(reading, shape, names);
+}
+
+std::optional<glm::vec3> color_of(const std::string& text) {
+  const std::string_view digits = trim(text, "#");
+  unsigned hex = 0;
+  if (digits.size() != 6 || std::from_chars(digits.data(), digits.data() + 6, hex, 16).ptr != digits.data() + 6)
+    return {};
+  return glm::vec3(hex >> 16, hex >> 8 & 255, hex & 255) / 255.0F;
+}
+
+void read_looks(const Json& omero, Volume& volume) {
+  const std::span<const Json> channels = elements(member(omero, "channels"));
+  if (std::ssize(channels) != volume.layout.channels) return;
+  for (const Json& channel : channels) {
+    ChannelLook look{text_of(member(channel, "label")), color_of(text_of(member(channel, "color")))};
+    const std::optional<double> start = number_of(member(member(channel, "window"), "start"));
+    const std::optional<double> end = number_of(member(member(channel, "window"), "end"));
+    if (start && end && *start < *end && std::max(-*start, *end) < 1e37) look.window = {*start, *end};
+    look.visible = member(channel, "active") != false;
+    volume.channel_looks.push_back(std::move(look));
+  }
+}
+
+}  // namespace
+
+const Json& ome_attributes(const Node& group) {
+  const Json& nested = member(group.attributes, "ome");
+  return nested.is_object() ? nested : group.attributes;
+}
+
+std::vector<std::string> ome_level_paths(const Node& group) {
+  constexpr std::size_t kMostLevels = 64;
+  std::vector<std::string> paths;
+  if (group.is_array || group.dialect == Dialect::N5) return paths;
+  for (const Json& level : elements(member(first_multiscale(group), "datasets"))) {
+    if (paths.size() == kMostLevels) fail("its pyramid has more than {} levels", kMostLevels);
+    paths.push_back(key_in(group.path, checked_path(text_of(member(level, "path")))));
+  }
+  return paths;
+}
+
+void read_ome_image(Reading& reading, Hierarchy& hierarchy, const Node& group) {
+  const Json& attributes = ome_attributes(group);
+  const Json& multiscale = first_multiscale(group);
+  Image image;
+  const std::vector<std::string> paths = ome_level_paths(group);
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    if (i > 0 && int(i) > reading.options.resolution && hierarchy.find(paths[i]) == nullptr) {
+      reading.warn("The level {} is missing, so the pyramid ends before it.", quote(paths[i]));
+      break;
+    }
+    ImageLevel& level = image.levels.emplace_back(ImageLevel{array_at(hierarchy, paths[i])});
+    const Shape& finest = image.levels[0].array.shape;
+    if (level.array.shape.size() != finest.size()) fail("its levels differ in their number of axes");
+    const Json& own = member(member(multiscale, "datasets")[i], "coordinateTransformations");
+    if (add_transformations(reading, own, level.placement)) {
+      image.placed = true;
+    } else {
+      for (std::size_t axis = 0; axis < finest.size(); ++axis) {
+        const double ratio = double(finest[axis]) / double(std::max<std::int64_t>(level.array.shape[axis], 1));
+        level.placement.scale[axis] = std::max(std::round(ratio), 1.0) * image.levels[0].placement.scale[axis];
+      }
+    }
+    image.placed |= add_transformations(reading, member(multiscale, "coordinateTransformations"), level.placement);
+  }
+  read_axes(reading, member(multiscale, "axes"), image);
+
+  const std::string version = text_of(member(attributes.contains("version") ? attributes : multiscale, "version"));
+  reading.loaded.format = to_real(version) ? "OME-Zarr " + version : "OME-Zarr";
+  take_image(reading, std::move(image), hierarchy.store());
+  Volume& volume = reading.volume();
+  if (volume.layout.channels > 1 && volume.channel_kind != ChannelKind::Complex)
+    volume.channel_kind = ChannelKind::Fluorescence;
+  volume.holds_labels = is_integer(volume.layout.type) &&
+                        (attributes.contains("image-label") || Path(group.path).parent_path().filename() == "labels");
+  read_looks(member(attributes, "omero"), volume);
+  if (reading.options.axes.empty()) apply_own_attributes(member(group.attributes, kOwnAttribute), volume);
+}
+
+}  // namespace voxloupe::io::zarr
