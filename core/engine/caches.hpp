@@ -7,7 +7,7 @@
 
 #include "core/engine/engine.hpp"
 #include "core/engine/texture_key.hpp"
-#include "core/kernel/brick_jobs.hpp"
+#include "core/kernel/macrocell_jobs.hpp"
 #include "core/kernel/march/scene.hpp"
 #include "core/support/cache.hpp"
 
@@ -59,14 +59,14 @@ struct QualityKey {
 };
 
 struct PreparedRanges {
-  BrickGrid grid;
+  MacrocellGrid grid;
   Buffer ranges;
   Cache<OccupancyKey, std::byte> distances{kMaxLayers};
   Cache<std::tuple<bool, float, float>, std::byte> peaks{2};  // by whether it is an image, and the window
   Cache<QualityKey, std::vector<MeasuredQuality>> qualities{kMaxLayers};
 };
 
-/// All of a Field that its bricks' ranges depend on, besides the texture.
+/// All of a Field that its macrocells' ranges depend on, besides the texture.
 using RangeKey = std::tuple<bool, AddressModes, float, ChannelMode, int, float, float>;
 
 /// How a Field makes one number of a texel: its mode and channel, its slope and intercept.
@@ -75,7 +75,7 @@ using LevelKey = std::tuple<ChannelMode, int, float, float>;
 struct PreparedTexture {
   std::shared_ptr<const Texture> texture;
   Cache<AddressModes, const Texture> splines{2};
-  Cache<std::monostate, int> brick_edge{1};  // one for all ranges, so that their maps share a grid
+  Cache<std::monostate, int> macrocell_edge{1};  // one for all ranges, so that their maps share a grid
   Cache<RangeKey, PreparedRanges> ranges{kMaxLayers};
   Cache<LevelKey, std::shared_ptr<const Texture>> normals{4};  // null where there was no room
   Cache<LevelKey, std::vector<double>> corner_levels{4};

@@ -9,8 +9,9 @@ namespace voxloupe {
 
 struct Caches;
 
-/// A back end, and what has been prepared on it: textures, brick ranges, distance maps and tables, each keyed by its
-/// inputs and dropped with its volume. The functions of core/engine may be called on one Engine from several threads.
+/// A back end, and what has been prepared on it: textures, macrocell ranges, distance maps and tables, each keyed by
+/// its inputs and dropped with its volume. The functions of core/engine may be called on one Engine from several
+/// threads.
 class Engine {
  public:
   explicit Engine(std::shared_ptr<Backend> backend);

@@ -5,7 +5,7 @@
 namespace voxloupe {
 namespace {
 
-constexpr double kBytesPerBrick = 20;  // its range and its maps
+constexpr double kBytesPerMacrocell = 20;  // its range and its maps
 constexpr double kDraftVoxels = 4 << 20;
 constexpr int kApronCells = 2;  // around a crop box, for the filter and the gradient
 
@@ -40,8 +40,8 @@ struct Placed {
     // The spline is solved between two textures of floats, from a third where values may not be finite.
     if (filter == Filter::Cubic && layer->style == LayerStyle::Image)
       each += texels.channels * double(sizeof(float)) * (is_integer(texels.type) ? 2 : 3);
-    const auto bricks = double(voxel_count(brick_counts(reduction().dims(), kLargeBrick)));
-    return (shares ? 0 : voxels() * each) + bricks * kBytesPerBrick;
+    const auto macrocells = double(voxel_count(macrocell_counts(reduction().dims(), kLargeMacrocell)));
+    return (shares ? 0 : voxels() * each) + macrocells * kBytesPerMacrocell;
   }
 
   /// Along the axis where the cells are finest. Returns false where one cell is left.

@@ -7,9 +7,9 @@
 
 namespace voxloupe {
 
-/// The edges of the bricks that rays leap over, in voxels. There is always room for the maps of the large ones.
-constexpr int kSmallBrick = 4;
-constexpr int kLargeBrick = 8;
+/// The edges of the macrocells that rays leap over, in voxels. There is always room for the maps of the large ones.
+constexpr int kSmallMacrocell = 4;
+constexpr int kLargeMacrocell = 8;
 
 /// The memory that a scene's textures may take. It is measured once for a set of volumes, so that their level stays
 /// put while other programs' needs come and go, and falls when it turns out not to be there.

@@ -9,12 +9,14 @@
 namespace voxloupe {
 namespace {
 
-/// Small bricks fit surfaces more closely, but their maps take up to 24 bytes for each, and longer to make.
-int brick_edge(Backend& backend, glm::ivec3 size) {
-  return backend.spare_memory() > 64 * voxel_count(brick_counts(size, kSmallBrick)) ? kSmallBrick : kLargeBrick;
+/// Small macrocells fit surfaces more closely, but their maps take up to 24 bytes for each, and longer to make.
+int macrocell_edge(Backend& backend, glm::ivec3 size) {
+  return backend.spare_memory() > 64 * voxel_count(macrocell_counts(size, kSmallMacrocell)) ? kSmallMacrocell
+                                                                                            : kLargeMacrocell;
 }
 
-std::shared_ptr<PreparedRanges> brick_ranges(FrameResources& resources, PreparedTexture& texture, const Field& field) {
+std::shared_ptr<PreparedRanges> macrocell_ranges(FrameResources& resources, PreparedTexture& texture,
+                                                 const Field& field) {
   AddressModes edges = field.texture.address;  // one voxel out, only these two differ from clamping
   std::ranges::replace_if(
       edges, [](Address mode) { return mode != Address::Wrap && mode != Address::Border; }, Address::Clamp);
@@ -22,11 +24,11 @@ std::shared_ptr<PreparedRanges> brick_ranges(FrameResources& resources, Prepared
       field.filter == Filter::Cubic, edges, field.border, field.mode, field.channel, field.slope, field.intercept};
   return resources.cached(texture.ranges, key, [&] {
     auto made = std::make_shared<PreparedRanges>();
-    const int edge = *texture.brick_edge.get(
-        {}, [&] { return std::make_shared<int>(brick_edge(resources.backend(), field.texture.size)); });
-    made->grid = make_brick_grid(field.texture.size, edge);
-    made->ranges = resources.allocate(voxel_count(made->grid.count) * sizeof(BrickRange));
-    resources.backend().run({BrickRangeJob{made->grid.count, field, edge, contents<BrickRange>(made->ranges)}});
+    const int edge = *texture.macrocell_edge.get(
+        {}, [&] { return std::make_shared<int>(macrocell_edge(resources.backend(), field.texture.size)); });
+    made->grid = make_macrocell_grid(field.texture.size, edge);
+    made->ranges = resources.allocate(voxel_count(made->grid.count) * sizeof(MacrocellRange));
+    resources.backend().run({MacrocellRangeJob{made->grid.count, field, edge, contents<MacrocellRange>(made->ranges)}});
     return made;
   });
 }
@@ -46,21 +48,21 @@ Buffer spread_map(FrameResources& resources, glm::ivec3 count, Start start) {
 }
 
 /// `table` is for OccupancyJob::Test::Opaque.
-const std::uint8_t* brick_distances(FrameResources& resources, PreparedRanges& ranges, const OccupancyKey& key,
-                                    const PreparedTable& table) {
+const std::uint8_t* macrocell_distances(FrameResources& resources, PreparedRanges& ranges, const OccupancyKey& key,
+                                        const PreparedTable& table) {
   return contents<std::uint8_t>(resources.cached(ranges.distances, key, [&] {
     return spread_map<DistanceJob, std::uint8_t>(resources, ranges.grid.count, [&](std::uint8_t* map) {
-      return OccupancyJob{ranges.grid.count, contents<BrickRange>(ranges.ranges), key.test, key.level,
-                          table.view,        contents<int>(table.opaque_before),  map};
+      return OccupancyJob{ranges.grid.count, contents<MacrocellRange>(ranges.ranges), key.test, key.level,
+                          table.view,        contents<int>(table.opaque_before),      map};
     });
   }));
 }
 
-const std::uint32_t* brick_peaks(FrameResources& resources, PreparedRanges& ranges, const Paint& paint) {
+const std::uint32_t* macrocell_peaks(FrameResources& resources, PreparedRanges& ranges, const Paint& paint) {
   return contents<std::uint32_t>(
       resources.cached(ranges.peaks, {paint.style == LayerStyle::Image, paint.low, paint.inverse_width}, [&] {
         return spread_map<SpreadPeaksJob, std::uint32_t>(resources, ranges.grid.count, [&](std::uint32_t* map) {
-          return PeakJob{ranges.grid.count, contents<BrickRange>(ranges.ranges), paint, map};
+          return PeakJob{ranges.grid.count, contents<MacrocellRange>(ranges.ranges), paint, map};
         });
       }));
 }
@@ -70,9 +72,9 @@ void prepare_channel_peaks(FrameResources& resources, PreparedTexture& texture, 
   Field field = march.field;
   field.mode = ChannelMode::Single;
   for (field.channel = 0; field.channel < march.channels_read(); ++field.channel) {
-    const auto ranges = brick_ranges(resources, texture, field);
-    march.bricks.grid = ranges->grid;
-    march.bricks.peaks[field.channel] = brick_peaks(resources, *ranges, march.paint);
+    const auto ranges = macrocell_ranges(resources, texture, field);
+    march.macrocells.grid = ranges->grid;
+    march.macrocells.peaks[field.channel] = macrocell_peaks(resources, *ranges, march.paint);
   }
 }
 
@@ -160,7 +162,7 @@ PreparedLayer prepare_layer(FrameResources& resources, const Layer& layer, const
   std::shared_ptr<PreparedTable> table;
   double value_range = std::max(layer.window.high - layer.window.low, std::abs(layer.level));
   if (march.labelled()) {
-    march.paint.inverse_width = 0;  // so that no label hides the bricks of a higher one from a MIP
+    march.paint.inverse_width = 0;  // so that no label hides the macrocells of a higher one from a MIP
     if (march.mode == RenderMode::Dvr) march.opacity = float(1 - std::pow(1 - march.opacity, step));
   } else if (march.mode == RenderMode::Dvr) {
     table = transfer_table(resources, prepared.table);
@@ -179,12 +181,13 @@ PreparedLayer prepare_layer(FrameResources& resources, const Layer& layer, const
     prepare_channel_peaks(resources, texture, march);
     return prepared;
   }
-  prepared.ranges = brick_ranges(resources, texture, march.field);
-  march.bricks.grid = prepared.ranges->grid;
+  prepared.ranges = macrocell_ranges(resources, texture, march.field);
+  march.macrocells.grid = prepared.ranges->grid;
   if (march.mode == RenderMode::Mip) {
-    march.bricks.peaks[0] = brick_peaks(resources, *prepared.ranges, march.paint);
+    march.macrocells.peaks[0] = macrocell_peaks(resources, *prepared.ranges, march.paint);
   } else {
-    march.bricks.distances = brick_distances(resources, *prepared.ranges, occupancy, table ? *table : PreparedTable{});
+    march.macrocells.distances =
+        macrocell_distances(resources, *prepared.ranges, occupancy, table ? *table : PreparedTable{});
   }
   return prepared;
 }

@@ -23,7 +23,7 @@ struct PreparedLayer {
   std::shared_ptr<PreparedRanges> ranges;  // null for the plain march
 };
 
-/// Binds a layer for marching, and prepares its table and bricks where they are not yet there.
+/// Binds a layer for marching, and prepares its table and macrocells where they are not yet there.
 PreparedLayer prepare_layer(FrameResources& resources, const Layer& layer, const RenderRequest& request,
                             const SceneSpace& space);
 

@@ -2,10 +2,10 @@
 
 #include <variant>
 
-#include "core/kernel/brick_jobs.hpp"
 #include "core/kernel/difference_jobs.hpp"
 #include "core/kernel/field_jobs.hpp"
 #include "core/kernel/filter_jobs.hpp"
+#include "core/kernel/macrocell_jobs.hpp"
 #include "core/kernel/march/jobs.hpp"
 #include "core/kernel/measure_job.hpp"
 #include "core/kernel/slice_jobs.hpp"
@@ -30,7 +30,7 @@ struct Job {
   WithRules<Operation,
       ValuesJob, SliceJob, ScalarSliceJob, DifferenceSumJob, DifferencePaintJob,
       ConvolveJob, InpaintJob, ReduceJob, CropJob, MaterialJob, SubtractJob, MeasureJob,
-      BrickRangeJob, OccupancyJob, DistanceJob, PeakJob, SpreadPeaksJob, NormalJob,
+      MacrocellRangeJob, OccupancyJob, DistanceJob, PeakJob, SpreadPeaksJob, NormalJob,
       CompositeJob, ProjectJob, ShadowJob, ResolveJob, ProbeJob, ProbeErrorsJob>::Type
       kernel;
   // clang-format on

@@ -246,7 +246,7 @@ TEST_P(Large, LabelsNeedNoRoomForASpline) {
   EXPECT_FALSE(is_paged(*engine, request.scene));
 }
 
-TEST_P(Large, AFlatVolumesLevelLeavesRoomForItsBricks) {
+TEST_P(Large, AFlatVolumesLevelLeavesRoomForItsMacrocells) {
   const RenderRequest request{{{{.volume = pattern({3000, 3000, 1}), .window = {0, 255}}}}, {}, {RenderMode::Mip}};
   limit_memory(5 << 19);
   picture(request);

@@ -92,7 +92,7 @@ Volume RandomScene::image(glm::ivec3 dims, int channels) {
   const double radius = uniform(0.2, 0.6) * dims.x;
   const double grain = std::array{0.0, 0.0, 0.02, 0.4}[pick(4)];
   const int sheet_axis = pick(6);  // or none
-  const int sheet = 7 + pick(3);   // at or beside a brick's face
+  const int sheet = 7 + pick(3);   // at or beside a macrocell's face
   const double specks = pick(2) * 2e-3;
   const bool holes = !is_integer(type) && one_in(2);
   Volume volume = make_volume({dims, type, channels}, [&](glm::ivec3 v, int channel) {

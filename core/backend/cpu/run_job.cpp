@@ -1,6 +1,6 @@
 #include "core/backend/cpu/run_job.hpp"
 
-#include "core/backend/cpu/brick_rows.hpp"
+#include "core/backend/cpu/macrocell_rows.hpp"
 #include "core/backend/cpu/simulated_unit.hpp"
 #include "core/backend/cpu/tiles.hpp"
 #include "core/backend/cpu/vector/vector_jobs.hpp"
@@ -38,7 +38,7 @@ void run_tile(const ScalarSliceJob& job, const Box& tile) {
   if (!slice_rows(job, tile)) run_each(job, tile);
 }
 
-void run_tile(const BrickRangeJob& job, const Box& tile) { range_rows(job, tile); }
+void run_tile(const MacrocellRangeJob& job, const Box& tile) { range_rows(job, tile); }
 
 void run_tile(const DistanceJob& job, const Box& tile) { distance_rows(job, tile); }
 

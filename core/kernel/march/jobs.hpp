@@ -86,16 +86,16 @@ struct ProbeJob {
     return unit_fraction(scramble(scramble(std::uint32_t(probe) + 1) + std::uint32_t(draw) * 0x9e3779b9U));
   }
 
-  /// A random point in a brick that can show, and a w of 1; 0 where none was found.
+  /// A random point in a macrocell that can show, and a w of 1; 0 where none was found.
   VL_KERNEL glm::vec4 point(float probe) const {
     constexpr int kTries = 48;
     const MarchLayer& layer = scene.layers[0];
-    const BrickGrid& grid = layer.bricks.grid;
+    const MacrocellGrid& grid = layer.macrocells.grid;
     for (int draw = 3; draw <= 3 * kTries; draw += 3) {
       const glm::vec3 texel =
           glm::vec3(noise(probe, draw), noise(probe, draw + 1), noise(probe, draw + 2)) * layer.box.size;
-      const glm::ivec3 brick = glm::min(texel * grid.inverse_size, 1.0F) * grid.size + grid.shift;
-      if (layer.bricks.distances[linear_index(brick, grid.count)] == 0) {
+      const glm::ivec3 macrocell = glm::min(texel * grid.inverse_size, 1.0F) * grid.size + grid.shift;
+      if (layer.macrocells.distances[linear_index(macrocell, grid.count)] == 0) {
         return {scene_from_texel * (texel - layer.box.offset), 1};
       }
     }

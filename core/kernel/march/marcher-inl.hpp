@@ -66,16 +66,17 @@ class Marcher {
 
   VL_LANES void skip_layer(int i, Mask open) {
     const MarchLayer& layer = scene_.layers[i];
-    const Bricks& bricks = layer.bricks;
+    const Macrocells& macrocells = layer.macrocells;
     Track& track = states_[i].track;
     const Mask moving = open && !has_arrived(i) && track.next < track.own.end;
     if (!any(moving)) return;
     Float next = track.next;
     const Mask found =
         is_mip(layer)
-            ? skip<kLeapsPerTurn>(bricks.grid, PeakMap{bricks.peaks[0], palette_index(layer.paint, track.material)},
-                                  track.own, moving, next)
-            : skip<kLeapsPerTurn>(bricks.grid, DistanceMap{bricks.distances}, track.own, moving, next);
+            ? skip<kLeapsPerTurn>(macrocells.grid,
+                                  PeakMap{macrocells.peaks[0], palette_index(layer.paint, track.material)}, track.own,
+                                  moving, next)
+            : skip<kLeapsPerTurn>(macrocells.grid, DistanceMap{macrocells.distances}, track.own, moving, next);
     track.face.end = select(next > track.next, Float(0.0F), track.face.end);
     track.next = next;
     set_arrived(i, moving, found);

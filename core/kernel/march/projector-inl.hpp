@@ -14,12 +14,12 @@ class Projector {
       if (search.kind == ProjectJob::Search::Kind::Leads) search_channels(job.scene, layer, search, own);
       return {colored ? channels_[0] : element(channels_, layer.field.channel), channels_[1], channels_[2]};
     }
-    if (!kAnyReading) return splat(largest_level(layer, own_reading(layer), layer.bricks.peaks[0], own));
+    if (!kAnyReading) return splat(largest_level(layer, own_reading(layer), layer.macrocells.peaks[0], own));
     Float found[3] = {0.0F, 0.0F, 0.0F};
     VL_NO_UNROLL
     for (int c = 0; c < (colored ? layer.channels_read() : 1); ++c) {
       const Reading reading = colored ? Reading{layer.field.filter, ChannelMode::Single, c} : own_reading(layer);
-      set_element(found, c, largest_level(layer, reading, layer.bricks.peaks[c], own));
+      set_element(found, c, largest_level(layer, reading, layer.macrocells.peaks[c], own));
     }
     return {found[0], found[1], found[2]};
   }
@@ -43,7 +43,7 @@ class Projector {
                                                   const LayerRay& own) {
     Float most = projection_floor(layer);
     for (Float next = own.first; any(next < own.end);) {
-      const Mask ready = skip<kProjectionLeaps>(layer.bricks.grid, PeakMap{peaks, palette_index(layer.paint, most)},
+      const Mask ready = skip<kProjectionLeaps>(layer.macrocells.grid, PeakMap{peaks, palette_index(layer.paint, most)},
                                                 own, next < own.end, next);
       if (!any(ready)) continue;
       const auto found = levels_along<kProjectionBatch, kAnyReading>(layer, reading, ready, own.texels, next, 1.0F);
@@ -62,10 +62,10 @@ class Projector {
     VL_UNROLL
     for (int c = 0; c < 4; ++c) {
       most[c] = search.owners[c] < 0 ? 0.0F : projection_floor(owner(c));
-      peaks.maps[c] = {search.owners[c] < 0 ? nullptr : owner(c).bricks.peaks[leader.colored() ? c % 3 : 0], 0};
+      peaks.maps[c] = {search.owners[c] < 0 ? nullptr : owner(c).macrocells.peaks[leader.colored() ? c % 3 : 0], 0};
     }
     for (Float next = own.first; any(next < own.end);) {
-      const Mask ready = skip<kProjectionLeaps>(leader.bricks.grid, peaks, own, next < own.end, next);
+      const Mask ready = skip<kProjectionLeaps>(leader.macrocells.grid, peaks, own, next < own.end, next);
       if (!any(ready)) continue;
       // Four samples of all channels fill the registers.
       VL_NO_UNROLL

@@ -3,7 +3,7 @@
 // A 3D picture as the marcher sees it. Scene space has the world's axes, and the smallest spacing of the visible layers
 // as its unit.
 
-#include "core/kernel/bricks.hpp"
+#include "core/kernel/macrocells.hpp"
 #include "core/kernel/paint.hpp"
 #include "core/kernel/transfer_table.hpp"
 #include "core/scene/requests.hpp"
@@ -39,7 +39,7 @@ struct MarchQuality {
 
 struct MarchLayer {
   Field field;
-  Bricks bricks;
+  Macrocells macrocells;
   TransferTable table;  // for DVR of an image
   Paint paint;
   // CUDA's objects, which clamp and take texel coordinates. Each filters linearly, or takes the nearest texel under

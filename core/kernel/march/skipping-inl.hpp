@@ -1,15 +1,15 @@
-// Empty-space skipping. A map tells how many bricks around a point hold nothing that can show, and the ray leaps to
+// Empty-space skipping. A map tells how many macrocells around a point hold nothing that can show, and the ray leaps to
 // where it leaves that cube.
 
 /// The map of a layer that is composited.
 struct DistanceMap {
   const std::uint8_t* distances;
 
-  VL_LANES Int distance(Int brick) const { return load_byte(distances, brick); }
+  VL_LANES Int distance(Int macrocell) const { return load_byte(distances, macrocell); }
 };
 
-/// Which of a brick's four peaks are higher than a palette index. Each half of a word holds 255 - index + peak, which
-/// carries into its ninth bit just where the peak is the higher.
+/// Which of a macrocell's four peaks are higher than a palette index. Each half of a word holds 255 - index + peak,
+/// which carries into its ninth bit just where the peak is the higher.
 struct HigherPeaks {
   Int even;
   Int odd;
@@ -36,9 +36,9 @@ struct PeakMap {
   const std::uint32_t* peaks;
   Int seen;
 
-  VL_LANES Int distance(Int brick) const {
+  VL_LANES Int distance(Int macrocell) const {
     HigherPeaks higher{0, 0};
-    higher.include(load_word(peaks, brick), seen);
+    higher.include(load_word(peaks, macrocell), seen);
     return higher.distance();
   }
 };
@@ -47,10 +47,10 @@ struct PeakMap {
 struct ChannelPeakMaps {
   PeakMap maps[4];
 
-  VL_LANES Int distance(Int brick) const {
+  VL_LANES Int distance(Int macrocell) const {
     Int words[4];
     VL_UNROLL
-    for (int c = 0; c < 4; ++c) words[c] = maps[c].peaks != nullptr ? load_word(maps[c].peaks, brick) : Int(0);
+    for (int c = 0; c < 4; ++c) words[c] = maps[c].peaks != nullptr ? load_word(maps[c].peaks, macrocell) : Int(0);
     HigherPeaks higher{0, 0};
     VL_UNROLL
     for (int c = 0; c < 4; ++c) higher.include(words[c], maps[c].seen);
@@ -58,11 +58,11 @@ struct ChannelPeakMaps {
   }
 };
 
-/// Moves `sample` over what cannot show, and returns the lanes in which it has come to a brick that can. Lanes outside
-/// `moving` stay, and the others stop past the ray's end. After kLeaps leaps it returns anyway, so that rays
+/// Moves `sample` over what cannot show, and returns the lanes in which it has come to a macrocell that can. Lanes
+/// outside `moving` stay, and the others stop past the ray's end. After kLeaps leaps it returns anyway, so that rays
 /// with samples to take do not wait long for a neighbour that is crossing a gap.
 template <int kLeaps, class Map>
-VL_LANES Mask skip(const BrickGrid& grid, const Map& map, const LayerRay& own, Mask moving, Float& sample) {
+VL_LANES Mask skip(const MacrocellGrid& grid, const Map& map, const LayerRay& own, Mask moving, Float& sample) {
   const BoxRay ray = own.texels;
   const Vec3 inverse = ray.inverse_step();
   Mask arrived(false);
@@ -77,7 +77,7 @@ VL_LANES Mask skip(const BrickGrid& grid, const Map& map, const LayerRay& own, M
     arrived = arrived || (moving && !(distance > 0));
     moving = moving && distance > 0;
     if (!any(moving)) break;
-    // The cube's faces are distance - 1/2 bricks from the brick's centre.
+    // The cube's faces are distance - 1/2 macrocells from the macrocell's centre.
     const Vec3 center = (Vec3{x.value, y.value, z.value} + splat(0.5F - grid.shift)) * grid.edge - ray.origin;
     const Float reach = (to_float(distance) - 0.5F) * grid.edge;
     const Float exit = least_of(center * inverse + Vec3{abs(inverse.x), abs(inverse.y), abs(inverse.z)} * reach);

@@ -1,36 +1,36 @@
 #pragma once
 
-// The maps for empty-space skipping: the range of values in each brick, and from that how far a ray can leap.
+// The maps for empty-space skipping: the range of values in each macrocell, and from that how far a ray can leap.
 
-#include "core/kernel/bricks.hpp"
+#include "core/kernel/macrocells.hpp"
 #include "core/kernel/paint.hpp"
 #include "core/kernel/transfer_table.hpp"
 
 namespace voxloupe {
 
-/// Bounds on level_of at any finite sample in a brick. With none, low is above high.
-struct alignas(8) BrickRange {
+/// Bounds on level_of at any finite sample in a macrocell. With none, low is above high.
+struct alignas(8) MacrocellRange {
   float low;
   float high;
 };
 
-struct BrickRangeJob {
+struct MacrocellRangeJob {
   glm::ivec3 extent;
   Field field;
   int edge;
-  BrickRange* ranges;
+  MacrocellRange* ranges;
 
   /// A B-spline stays within the range of its coefficients.
   VL_KERNEL const TextureView& view() const { return field.filter == Filter::Cubic ? field.spline : field.texture; }
 
-  /// The voxels that the samples in some bricks read. Those past the texture's faces follow the address modes.
-  VL_KERNEL Box voxels_of(const Box& bricks) const {
+  /// The voxels that the samples in some macrocells read. Those past the texture's faces follow the address modes.
+  VL_KERNEL Box voxels_of(const Box& macrocells) const {
     const int apron = field.filter == Filter::Cubic ? 2 : 1;
-    return {bricks.begin * edge - apron, glm::min(bricks.end * edge - 1, view().size) + apron};
+    return {macrocells.begin * edge - apron, glm::min(macrocells.end * edge - 1, view().size) + apron};
   }
 
   /// Bounds for every blend of values whose channels lie within bounds.
-  VL_KERNEL BrickRange reduced(glm::vec4 low, glm::vec4 high) const {
+  VL_KERNEL MacrocellRange reduced(glm::vec4 low, glm::vec4 high) const {
     const glm::vec4 a = real_values(field, low);
     const glm::vec4 b = real_values(field, high);
     low = glm::min(a, b);
@@ -52,20 +52,20 @@ struct BrickRangeJob {
   }
 
   /// From the bounds of each channel's stored values.
-  VL_KERNEL void write(glm::ivec3 brick, glm::vec4 low, glm::vec4 high) const {
+  VL_KERNEL void write(glm::ivec3 macrocell, glm::vec4 low, glm::vec4 high) const {
     if (is_signed_integer(field.texture.type)) {  // the unit lifts the lowest value by one, and rounds 8 bits unevenly
       const float slack = field.texture.type == ScalarType::I8 ? 0.004F : 0;
       high = glm::max(high, -full_scale(field.texture.type)) + slack;
       low -= slack;
     }
     const bool nothing = field.mode == ChannelMode::Single ? low[field.channel] > high[field.channel] : low.x > high.x;
-    ranges[linear_index(brick, extent)] = nothing ? BrickRange{INFINITY, -INFINITY} : reduced(low, high);
+    ranges[linear_index(macrocell, extent)] = nothing ? MacrocellRange{INFINITY, -INFINITY} : reduced(low, high);
   }
 
-  /// Most bricks need neither channels nor address modes.
+  /// Most macrocells need neither channels nor address modes.
   template <class Unit>
-  static VL_KERNEL BrickRange inner_range(const TextureView& view, glm::ivec3 first, glm::ivec3 end) {
-    BrickRange range{INFINITY, -INFINITY};
+  static VL_KERNEL MacrocellRange inner_range(const TextureView& view, glm::ivec3 first, glm::ivec3 end) {
+    MacrocellRange range{INFINITY, -INFINITY};
     for (int z = first.z; z < end.z; ++z) {
       for (int y = first.y; y < end.y; ++y) {
         for (int x = first.x; x < end.x; ++x) {
@@ -78,9 +78,9 @@ struct BrickRangeJob {
   }
 
   template <class Unit>
-  VL_KERNEL void run(glm::ivec3 brick) const {
+  VL_KERNEL void run(glm::ivec3 macrocell) const {
     const TextureView& view = this->view();
-    const auto [first, end] = voxels_of({brick, brick + 1});
+    const auto [first, end] = voxels_of({macrocell, macrocell + 1});
     glm::vec4 low(INFINITY);
     glm::vec4 high(-INFINITY);
     const auto include = [&](glm::vec4 value) {
@@ -94,7 +94,7 @@ struct BrickRangeJob {
     };
     const bool at_edge = is_border(first) || glm::any(glm::greaterThan(end, view.size));
     if (view.channels == 1 && !at_edge) {
-      const BrickRange range = inner_range<Unit>(view, first, end);
+      const MacrocellRange range = inner_range<Unit>(view, first, end);
       low.x = range.low;
       high.x = range.high;
     } else {
@@ -108,26 +108,26 @@ struct BrickRangeJob {
       }
     }
     if (field.has_border && at_edge) include(glm::vec4(field.border));
-    write(brick, low, high);
+    write(macrocell, low, high);
   }
 };
 
-/// Distances are counted in bricks along the longest axis, up to this.
-constexpr int kFarthestBrick = 32;
+/// Distances are counted in macrocells along the longest axis, up to this.
+constexpr int kFarthestMacrocell = 32;
 
-/// Writes 0 for each brick that can show, and kFarthestBrick for the others.
+/// Writes 0 for each macrocell that can show, and kFarthestMacrocell for the others.
 struct OccupancyJob {
   enum class Test { Opaque, Labelled, Above, Below };
 
   glm::ivec3 extent;
-  const BrickRange* ranges;
+  const MacrocellRange* ranges;
   Test test;
   float level;               // for Above and Below, which ask for the inside of an isosurface
   TransferTable table;       // for Opaque
   const int* opaque_before;  // for each of its entries and one more, how many before it have any opacity
   std::uint8_t* distances;
 
-  VL_KERNEL bool shows(BrickRange range) const {
+  VL_KERNEL bool shows(MacrocellRange range) const {
     if (range.low > range.high) return false;
     if (test == Test::Labelled) return range.low != 0 || range.high != 0;
     const float rounding = 2e-7F * glm::max(fabsf(range.low), fabsf(range.high));
@@ -137,15 +137,15 @@ struct OccupancyJob {
   }
 
   template <class Unit>
-  VL_KERNEL void run(glm::ivec3 brick) const {
-    const std::size_t index = linear_index(brick, extent);
-    distances[index] = shows(ranges[index]) ? 0 : kFarthestBrick;
+  VL_KERNEL void run(glm::ivec3 macrocell) const {
+    const std::size_t index = linear_index(macrocell, extent);
+    distances[index] = shows(ranges[index]) ? 0 : kFarthestMacrocell;
   }
 };
 
 /// A job that reads a map along one axis, and writes another.
 template <class Cell>
-struct BrickLines {
+struct MacrocellLines {
   /// Past its ends, a line repeats them.
   struct Line {
     const Cell* here;
@@ -162,18 +162,18 @@ struct BrickLines {
   const Cell* from;
   Cell* to;
 
-  VL_KERNEL Line through(glm::ivec3 brick) const {
-    const int place = axis == 0 ? brick.x : (axis == 1 ? brick.y : brick.z);
-    return {from + linear_index(brick, extent), std::ptrdiff_t(linear_index(unit_step(axis), extent)), place,
+  VL_KERNEL Line through(glm::ivec3 macrocell) const {
+    const int place = axis == 0 ? macrocell.x : (axis == 1 ? macrocell.y : macrocell.z);
+    return {from + linear_index(macrocell, extent), std::ptrdiff_t(linear_index(unit_step(axis), extent)), place,
             extent[axis] - 1 - place};
   }
 };
 
 /// One axis of the Chebyshev distance transform.
-struct DistanceJob : BrickLines<std::uint8_t> {
+struct DistanceJob : MacrocellLines<std::uint8_t> {
   template <class Unit>
-  VL_KERNEL void run(glm::ivec3 brick) const {
-    const Line line = through(brick);
+  VL_KERNEL void run(glm::ivec3 macrocell) const {
+    const Line line = through(macrocell);
     int distance = *line.here;
     for (int k = 1; k < distance; ++k) {
       distance = glm::min(distance, glm::max<int>(k, glm::min(line.before(k), line.after(k))));
@@ -182,16 +182,16 @@ struct DistanceJob : BrickLines<std::uint8_t> {
   }
 };
 
-/// Writes each brick's highest palette index into all four of its peaks.
+/// Writes each macrocell's highest palette index into all four of its peaks.
 struct PeakJob {
   glm::ivec3 extent;
-  const BrickRange* ranges;
+  const MacrocellRange* ranges;
   Paint paint;
   std::uint32_t* peaks;
 
   template <class Unit>
-  VL_KERNEL void run(glm::ivec3 brick) const {
-    const std::size_t index = linear_index(brick, extent);
+  VL_KERNEL void run(glm::ivec3 macrocell) const {
+    const std::size_t index = linear_index(macrocell, extent);
     const float high = ranges[index].high;
     // The least value above the window's low end shows too, where the blend has a threshold there.
     const int peak =
@@ -201,10 +201,10 @@ struct PeakJob {
 };
 
 /// Spreads each peak along one axis, as far as its reach.
-struct SpreadPeaksJob : BrickLines<std::uint32_t> {
+struct SpreadPeaksJob : MacrocellLines<std::uint32_t> {
   template <class Unit>
-  VL_KERNEL void run(glm::ivec3 brick) const {
-    const Line line = through(brick);
+  VL_KERNEL void run(glm::ivec3 macrocell) const {
+    const Line line = through(macrocell);
     glm::ivec4 highest(0);
     VL_UNROLL
     for (int k = 0; k <= 8; ++k) {

@@ -1,4 +1,4 @@
-#include "core/backend/cpu/brick_rows.hpp"
+#include "core/backend/cpu/macrocell_rows.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -9,9 +9,9 @@
 namespace voxloupe {
 namespace {
 
-/// First the bounds of each column of values through a row of bricks, and then those of each brick's columns.
+/// First the bounds of each column of values through a row of macrocells, and then those of each macrocell's columns.
 template <class T>
-void range_rows_of(const BrickRangeJob& job, const Box& tile) {
+void range_rows_of(const MacrocellRangeJob& job, const Box& tile) {
   using Bound = std::conditional_t<std::is_integral_v<T>, T, float>;
   using Limits = std::numeric_limits<Bound>;
   const TextureView& view = job.view();
@@ -39,11 +39,11 @@ void range_rows_of(const BrickRangeJob& job, const Box& tile) {
         }
       }
     }
-    for (glm::ivec3 brick(tile.begin.x, row, tile.begin.z); brick.x < tile.end.x; ++brick.x) {
-      const Box reached = job.voxels_of({brick, brick + 1});
+    for (glm::ivec3 macrocell(tile.begin.x, row, tile.begin.z); macrocell.x < tile.end.x; ++macrocell.x) {
+      const Box reached = job.voxels_of({macrocell, macrocell + 1});
       const Box own = inside(reached);
       if (reaches_across && own != reached) {
-        job.run<SimulatedUnit>(brick);
+        job.run<SimulatedUnit>(macrocell);
         continue;
       }
       glm::vec4 least(INFINITY);
@@ -54,31 +54,31 @@ void range_rows_of(const BrickRangeJob& job, const Box& tile) {
           most[c] = std::max(most[c], float(high[x * view.channels + c]));
         }
       }
-      job.write(brick, least, most);
+      job.write(macrocell, least, most);
     }
   }
 }
 
 }  // namespace
 
-void range_rows(const BrickRangeJob& job, const Box& tile) {
+void range_rows(const MacrocellRangeJob& job, const Box& tile) {
   with_texel_type(job.view().type, [&](auto zero) { range_rows_of<decltype(zero)>(job, tile); });
 }
 
 void distance_rows(const DistanceJob& job, const Box& tile) {
   const int width = tile.size().x;
-  std::vector<std::uint8_t> padded(width + 2 * kFarthestBrick);  // a row with its ends repeated, for the x axis
+  std::vector<std::uint8_t> padded(width + 2 * kFarthestMacrocell);  // a row with its ends repeated, for the x axis
   for (int y = tile.begin.y; y < tile.end.y; ++y) {
     DistanceJob::Line line = job.through({tile.begin.x, y, tile.begin.z});
     std::uint8_t* __restrict distances = job.to + (line.here - job.from);
     std::copy_n(line.here, width, distances);
     if (job.axis == 0) {
-      for (int i = -kFarthestBrick; i < width + kFarthestBrick; ++i) {
-        padded[i + kFarthestBrick] = i < 0 ? line.before(-i) : line.after(i);
+      for (int i = -kFarthestMacrocell; i < width + kFarthestMacrocell; ++i) {
+        padded[i + kFarthestMacrocell] = i < 0 ? line.before(-i) : line.after(i);
       }
-      line = {&padded[kFarthestBrick], 1, kFarthestBrick, kFarthestBrick};
+      line = {&padded[kFarthestMacrocell], 1, kFarthestMacrocell, kFarthestMacrocell};
     }
-    for (std::uint8_t k = 1; k < kFarthestBrick; ++k) {
+    for (std::uint8_t k = 1; k < kFarthestMacrocell; ++k) {
       const std::uint8_t* before = &line.before(k);
       const std::uint8_t* after = &line.after(k);
       for (int x = 0; x < width; ++x) distances[x] = std::min(distances[x], std::max(k, std::min(before[x], after[x])));
