@@ -90,12 +90,16 @@ class Backend {
   virtual std::size_t capacity() const = 0;
   /// What it does not yet hold of those.
   virtual std::size_t spare_memory() const = 0;
+  /// Whether something that could be done without may be allocated. It must leave as much again free.
+  bool can_spare(std::size_t bytes) const { return bytes <= spare_memory() / 2; }
   virtual glm::ivec3 largest_texture() const = 0;
 
   /// Memory and textures that cannot be had throw OutOfMemory.
   virtual Buffer allocate(std::size_t bytes) = 0;
   /// Between host memory and a Buffer, either way; returns when the host's side may be used again.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  /// Of a Buffer; queued as a job is.
+  virtual void fill(void* to, std::uint8_t value, std::size_t bytes) = 0;
 
   virtual std::shared_ptr<Texture> create_texture(const VoxelLayout& layout) = 0;
   /// A texture of one frame of `source`. It may borrow a resident frame, and then must not be used after the source.

@@ -5,7 +5,7 @@
 namespace voxloupe {
 
 std::shared_ptr<Texture> create_result(FrameResources& resources, const VoxelLayout& layout, TextureView& view) {
-  auto texture = resources.with_room([&] { return resources.backend().create_texture(layout); });
+  auto texture = resources.residency().with_room([&] { return resources.backend().create_texture(layout); });
   view = resources.field(texture, {}).texture;
   return texture;
 }

@@ -1,8 +1,8 @@
 #include "core/engine/difference.hpp"
 
+#include "core/engine/own_voxels.hpp"
 #include "core/engine/render.hpp"
 #include "core/engine/slice_job.hpp"
-#include "core/kernel/job.hpp"
 
 namespace voxloupe {
 namespace {
@@ -36,24 +36,34 @@ Difference draw_difference(Engine& engine, const SliceRequest& a, const SliceReq
   const std::array sides{visible_layers(a.scene), visible_layers(b.scene)};
   if (sides[0].empty() || sides[1].empty()) fail("a difference needs a visible layer on each side");
   const Filter costliest = std::max(a.scene.sampler.filter, b.scene.sampler.filter);
-  return with_own_voxels(engine, {sides[0].front(), sides[1].front()}, costliest, stop, [&](FrameResources& resources) {
-    ComparedPair pair{.size = a.size};
-    for (int side = 0; side < 2; ++side) {
-      ValuesJob job = make_values_job(resources, side == 0 ? a : b, *sides[side].front());
-      job.extent = {pair.size, 1};
-      job.values = resources.scratch<float>(voxel_count(job.extent) * job.count);
-      resources.backend().run({job}, stop);
-      pair.values[side] = job.values;
-      pair.counts[side] = job.count;
-    }
-    return sum_and_paint(resources, pair, a.scene.background, target, stop);
-  });
+  return with_plan(engine, {sides[0].front(), sides[1].front()}, costliest, {}, {stop},
+                   [&](FrameResources& resources, const MemoryPlan& plan) {
+                     ComparedPair pair{.size = a.size};
+                     Detail detail;
+                     for (int side = 0; side < 2; ++side) {
+                       SliceRequest request = side == 0 ? a : b;
+                       const Layer* const first = visible_layers(request.scene).front();
+                       for (Layer& layer : request.scene.layers) layer.visible = &layer == first;
+                       request = page_slice(resources, plan, request, detail);
+                       ValuesJob job = make_values_job(resources, request, *visible_layers(request.scene).front());
+                       job.extent = {pair.size, 1};
+                       job.values = resources.scratch<float>(voxel_count(job.extent) * job.count);
+                       run_sampling(resources, job);
+                       pair.values[side] = job.values;
+                       pair.counts[side] = job.count;
+                     }
+                     Difference difference = sum_and_paint(resources, pair, a.scene.background, target, stop);
+                     difference.detail = detail;
+                     difference.detail.merge(resources.failures);
+                     return difference;
+                   });
 }
 
 Difference draw_difference(Engine& engine, const RenderRequest& a, const RenderRequest& b, Target target,
                            const std::stop_token& stop) {
   FrameResources resources(engine);
   ComparedPair pair{.size = a.size};
+  Detail detail;
   for (int side = 0; side < 2; ++side) {
     RenderRequest request = side == 0 ? a : b;
     request.size = pair.size;
@@ -61,10 +71,13 @@ Difference draw_difference(Engine& engine, const RenderRequest& a, const RenderR
     request.style.jitter = request.style.shadows = request.style.occlusion = false;
     request.style.marching = Marching::EveryStep;
     auto* pixels = resources.scratch<std::uint32_t>(voxel_count({pair.size, 1}));
-    render(engine, request, {pixels, true}, stop);
+    prepare_render(engine, request, {stop});
+    detail.merge(render(engine, request, {pixels, true}, stop));
     pair.pictures[side] = pixels;
   }
-  return sum_and_paint(resources, pair, a.scene.background, target, stop);
+  Difference difference = sum_and_paint(resources, pair, a.scene.background, target, stop);
+  difference.detail = detail;
+  return difference;
 }
 
 }  // namespace voxloupe

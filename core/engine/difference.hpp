@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/engine.hpp"
+#include "core/scene/detail.hpp"
 #include "core/scene/requests.hpp"
 
 namespace voxloupe {
@@ -10,6 +11,7 @@ struct Difference {
   double largest = 0;  // in size
   double rms = 0;
   std::size_t pixels = 0;
+  Detail detail;
 };
 
 /// Differences are painted with this map, from -largest to largest.

@@ -8,6 +8,7 @@
 namespace voxloupe {
 
 struct Caches;
+class Residency;
 
 /// A back end, and what has been prepared on it: textures, macrocell ranges, distance maps and tables, each keyed by
 /// its inputs and dropped with its volume. The functions of core/engine may be called on one Engine from several
@@ -19,7 +20,8 @@ class Engine {
 
   Backend& backend() const { return *backend_; }
   Caches& caches() const { return *caches_; }
-  /// The engine on the CPU that samples what this one cannot hold. It may be this one.
+  Residency& residency() const { return *residency_; }
+  /// The engine on the CPU that applies operations to what this one cannot hold. It may be this one.
   Engine& host() { return host_ ? *host_ : *this; }
   /// Frees what was prepared for volumes that are gone. Drawing does the same by itself.
   void drop_unused();
@@ -27,6 +29,7 @@ class Engine {
  private:
   std::shared_ptr<Backend> backend_;
   std::unique_ptr<Caches> caches_;
+  std::unique_ptr<Residency> residency_;
   std::unique_ptr<Engine> host_;
 };
 

@@ -3,15 +3,11 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/backend/cpu/paged_texture.hpp"
-#include "core/backend/cpu/spline_source.hpp"
 #include "core/engine/convolve.hpp"
+#include "core/engine/texel_reader.hpp"
 
 namespace voxloupe {
 namespace {
-
-constexpr std::size_t kMostPageBytes = std::size_t{512} << 20;
-constexpr std::size_t kFewPageBytes = std::size_t{4} << 20;
 
 /// The nearest stored value that a texture of `type` can hold as its border; 0 for one that is not finite.
 float holdable(ScalarType type, float value) {
@@ -47,44 +43,48 @@ Field describe(const VoxelLayout& layout, const Sampler& sampler, ValueScale sca
 FrameResources::~FrameResources() {
   try {
     backend().finish();
+    for (BorrowedPages& pages : pages_) residency().give_back(std::move(pages.store));
   } catch (const std::exception&) {
     return;  // a kernel's fault is sticky, and the next checked call tells of it
   }
 }
 
-std::shared_ptr<PreparedTexture> FrameResources::prepare(const Volume& volume, const TextureKey& key) {
-  auto& textures = caches().textures;
-  engine_.drop_unused();
-  textures.drop_if([&](const TextureKey& other) { return other.same_source(key) && other.revision != key.revision; });
-  if (key.bytes > 0 && !textures.has(key) && !own_texture(backend(), volume)) {
-    // Of other frames and levels, the latest stay, as far as there is room beside this one.
-    textures.drop_if([&, room = backend().capacity(), bytes = key.bytes](const TextureKey& other) mutable {
-      return other != key && (bytes += other.bytes) > room;
-    });
+Field describe_field(const Backend& backend, const Layer& layer, const Sampler& sampler, int first_channel) {
+  const Volume& volume = layer.volume;
+  first_channel = texture_key(backend, layer, first_channel).selection.first_channel;
+  Field field = describe(texture_layout(volume.layout, first_channel), sampler, volume.scale);
+  field.channels = std::min(volume.layout.channels - first_channel, 4);
+  field.mode = mode_in_effect(layer);
+  field.channel = layer.channels.mode == ChannelMode::Single ? layer.channels.index % 4 : 0;
+  if (layer.style != LayerStyle::Image) {
+    field.filter = Filter::Point;
+    set_border(field, 0);
   }
-  return textures.get(key, [&] {
-    auto prepared = std::make_shared<PreparedTexture>();
-    prepared->texture =
-        with_room([&] { return upload_texels(backend(), volume, key.frame, key.selection, progress_); });
-    return prepared;
-  });
+  return field;
 }
 
-std::shared_ptr<const Texture> FrameResources::page(const Volume& volume, const TextureKey& key,
-                                                    const AddressModes& edges) {
-  owner_.drop_unused();
-  const auto name =
-      caches().page_names.get({key, edges}, [&] { return std::make_shared<std::uint64_t>(++caches().last_page_name); });
-  const std::size_t most = reach_ == Reach::FewPages ? kFewPageBytes : kMostPageBytes;
-  const auto cache =
-      caches().pages.get(most, [&] { return std::make_shared<PageCache>(std::min(most, backend().capacity() / 2)); });
-  VoxelLayout layout = texture_layout(volume.layout, key.selection.first_channel);
-  std::shared_ptr<const VoxelSource> source = texel_source(volume, key.selection);
-  if (edges != AddressModes{}) {
-    source = std::make_shared<SplineSource>(source, layout, edges);
-    layout.type = ScalarType::F32;
-  }
-  return std::make_shared<PagedTexture>(layout, source, key.frame, cache, *name);
+void FrameResources::bind_pages(const Volume& volume, const PageKey& key, TextureView& view) {
+  auto found = std::ranges::find_if(pages_, [&](const BorrowedPages& pages) { return pages.store->key() == key; });
+  if (found == pages_.end()) found = pages_.insert(found, {volume, residency().borrow_pages(volume, key)});
+  view.storage = Storage::Pages;
+  view.pages = found->store->table();
+}
+
+const BoundAtlas* FrameResources::atlas_of(const Layer& layer) const {
+  const auto found = std::ranges::find_if(atlases_, [&](const BoundAtlas& atlas) {
+    return atlas.key.texture == texture_key(backend(), layer) && atlas.key.picks == (layer.style != LayerStyle::Image);
+  });
+  return found == atlases_.end() ? nullptr : &*found;
+}
+
+BoundField FrameResources::atlas_field(const Layer& layer, const Sampler& sampler) {
+  const BoundAtlas& atlas = *atlas_of(layer);
+  const bool lacks_spline = sampler.filter == Filter::Cubic && !atlas.spline;
+  Field field = describe_field(backend(), layer, {lacks_spline ? Filter::Linear : sampler.filter});
+  field.texture = this->field(atlas.texture->texture, {}).texture;
+  if (field.filter == Filter::Cubic)
+    field.spline = this->field(atlas.spline, {.address = spline_edges({}), .space = Space::Normalized}).texture;
+  return {field, atlas.texture};
 }
 
 Field FrameResources::field(std::shared_ptr<const Texture> texture, const Sampler& sampler) {
@@ -96,27 +96,28 @@ Field FrameResources::field(std::shared_ptr<const Texture> texture, const Sample
 BoundField FrameResources::field(const Layer& layer, const Sampler& sampler, int first_channel) {
   const Volume& volume = layer.volume;
   const TextureKey key = texture_key(backend(), layer, first_channel);
-  const bool paged = reach_ != Reach::Textures && key.bytes > 0;
-  const auto prepared = paged ? nullptr : hold(prepare(volume, key));
-  const auto texture = paged ? hold(page(volume, key)) : prepared->texture;
-
-  Field field = describe(texture->layout(), sampler, volume.scale);
-  field.channels = std::min(volume.layout.channels - key.selection.first_channel, 4);
-  field.mode = mode_in_effect(layer);
-  field.channel = layer.channels.mode == ChannelMode::Single ? layer.channels.index % 4 : 0;
-  if (layer.style != LayerStyle::Image) {
-    field.filter = Filter::Point;
-    set_border(field, 0);
+  Field field = describe_field(backend(), layer, sampler, first_channel);
+  if (const BoundAtlas* atlas = atlas_of(layer)) {
+    field.filter = std::min(field.filter, Filter::Linear);
+    field.has_border = false;
+    field.texture.storage = Storage::Bricks;
+    field.texture.bricks = atlas->table;
+    return {field};
   }
-  hold(texture->bind(field.texture));
+  const Sampler edges{.address = spline_edges(field.texture.address), .space = Space::Normalized};
+  const auto paged = std::ranges::find(paged_, volume.source.get(), [](const auto& entry) { return entry.first; });
+  if (paged != paged_.end()) {
+    bind_pages(volume, page_key(volume, key, {}, paged->second), field.texture);
+    if (field.filter != Filter::Cubic) return {field};
+    field.spline = describe({volume.layout.dims, ScalarType::F32, field.texture.channels}, edges, {}).texture;
+    bind_pages(volume, page_key(volume, key, edges.address, paged->second), field.spline);
+    return {field};
+  }
+  const auto prepared = hold(residency().texture(volume, key, progress_));
+  hold(prepared->texture->bind(field.texture));
   if (field.filter == Filter::Cubic) {
-    Sampler edges{.address = field.texture.address, .space = Space::Normalized};
-    std::ranges::replace_if(
-        edges.address, [](Address edge) { return edge != Address::Wrap; }, Address::Mirror);
-    const auto solve_whole = [&] { return spline_coefficients(engine_, texture, edges); };
-    const auto spline = reach_ == Reach::Textures ? cached(prepared->splines, edges.address, solve_whole)
-                                                  : page(volume, key, edges.address);
-    field.spline = this->field(spline, edges).texture;
+    const auto solve = [&] { return spline_coefficients(engine_, prepared->texture, edges); };
+    field.spline = this->field(cached(prepared->splines, edges.address, solve), edges).texture;
   }
   return {field, prepared};
 }
@@ -139,22 +140,6 @@ Paint FrameResources::paint(const Layer& layer) {
           .blend = layer.blend,
           .inverted = layer.inverted,
           .mark_nonfinite = layer.mark_nonfinite};
-}
-
-std::vector<const Layer*> visible_layers(const Scene& scene) {
-  std::vector<const Layer*> layers;
-  for (const Layer& layer : scene.layers) {
-    if (layer.visible) layers.push_back(&layer);
-  }
-  if (layers.size() > kMaxLayers) fail("at most {} layers can be shown at once; hide some", kMaxLayers);
-  return layers;
-}
-
-std::vector<const Layer*> resident_layers(const Scene& scene) {
-  std::vector<const Layer*> layers = visible_layers(scene);
-  for (const std::size_t index : scene.beside) layers.push_back(&scene.layers.at(index));
-  std::ranges::sort(layers);  // so that both pictures come to the same levels
-  return layers;
 }
 
 glm::dmat4 field_from_space(const Volume& volume, const Volume& base, const Sampler& sampler) {

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "core/engine/caches.hpp"
-#include "core/engine/fit.hpp"
+#include "core/engine/memory_plan.hpp"
+#include "core/engine/residency.hpp"
 #include "core/kernel/paint.hpp"
 #include "core/scene/requests.hpp"
 
@@ -12,23 +12,28 @@ namespace voxloupe {
 
 struct BoundField {
   Field field;
-  std::shared_ptr<PreparedTexture> prepared;  // null where the field is paged
+  std::shared_ptr<PreparedTexture> prepared;  // null unless it is a whole texture, or an atlas
 };
 
-/// How a FrameResources's kernels reach a volume's voxels. Pages work at any size, on the CPU, and not for marching.
-/// FewPages keeps little of what it has read, for work that looks at one place.
-enum class Reach { Textures, Pages, FewPages };
+/// An atlas that is ready for kernels.
+struct BoundAtlas {
+  AtlasKey key;
+  std::shared_ptr<PreparedTexture> texture;
+  std::shared_ptr<const Texture> spline;
+  const BrickTable* table;
+};
+
+struct BorrowedPages {
+  Volume volume;
+  std::unique_ptr<PageStore> store;
+};
 
 /// Turns scene values into the light views that kernels take, and keeps what those point to alive until the kernels
 /// have ended.
 class FrameResources {
  public:
   /// `progress` is that of bringing volumes into textures.
-  explicit FrameResources(Engine& engine, Progress progress = {}, Reach reach = Reach::Textures)
-      : owner_(engine),
-        engine_(reach == Reach::Textures ? engine : engine.host()),
-        progress_(std::move(progress)),
-        reach_(reach) {}
+  explicit FrameResources(Engine& engine, Progress progress = {}) : engine_(engine), progress_(std::move(progress)) {}
 
   FrameResources(const FrameResources&) = delete;
   /// Waits for the kernels that this thread has queued.
@@ -36,6 +41,21 @@ class FrameResources {
 
   Backend& backend() const { return engine_.backend(); }
   Caches& caches() const { return engine_.caches(); }
+  Residency& residency() const { return engine_.residency(); }
+  const std::stop_token& stop() const { return progress_.stop; }
+
+  // A layer's field is of its whole texture, unless one of these two has been called.
+
+  /// The volume's fields are paged, and jobs that read them must go through run_sampling. `across` is as for page_key.
+  void page(const Volume& volume, int across = -1) { paged_.emplace_back(volume.source.get(), across); }
+  /// The fields of the atlas's layers are of its bricks.
+  void stream(BoundAtlas atlas) { atlases_.push_back(std::move(atlas)); }
+
+  std::vector<BorrowedPages>& pages() { return pages_; }
+  /// Null for a layer that is not streamed.
+  const BoundAtlas* atlas_of(const Layer& layer) const;
+  /// The field that reads the atlas itself, as rays do.
+  BoundField atlas_field(const Layer& layer, const Sampler& sampler);
 
   /// Reads normalised coordinates if reads_normalized(sampler), and otherwise texel coordinates. Where a layer keeps
   /// more than four channels, the field has the four from `first_channel`.
@@ -44,19 +64,8 @@ class FrameResources {
   Field field(std::shared_ptr<const Texture> texture, const Sampler& sampler);
   Paint paint(const Layer& layer);
 
-  /// Calls `make`; and if memory has run out, again after dropping all the textures that are not in use.
-  template <class Make>
-  auto with_room(Make make) {
-    try {
-      return make();
-    } catch (const OutOfMemory&) {
-      caches().textures.drop_if([](const TextureKey&) { return true; });
-      return make();
-    }
-  }
-
   Buffer allocate(std::size_t bytes) {
-    return with_room([&] { return backend().allocate(bytes); });
+    return residency().with_room([&] { return backend().allocate(bytes); });
   }
 
   template <class T>
@@ -98,26 +107,27 @@ class FrameResources {
   template <class Draw>
   void draw_into(Target target, glm::ivec2 size, Draw draw) {
     if (size.x < 1 || size.y < 1) return;
-    const bool on_gpu = target.on_device && owner_.backend().kind() == BackendChoice::Cuda;
-    if (on_gpu == (backend().kind() == BackendChoice::Cuda)) {
+    if (target.on_device || backend().kind() == BackendChoice::Cpu) {
       draw(target.pixels);
       return;
     }
     const std::size_t count = voxel_count({size, 1});
     auto* pixels = scratch<std::uint32_t>(count);
     draw(pixels);
-    owner_.backend().copy(target.pixels, pixels, count * sizeof(std::uint32_t));
+    backend().copy(target.pixels, pixels, count * sizeof(std::uint32_t));
   }
 
- private:
-  std::shared_ptr<PreparedTexture> prepare(const Volume& volume, const TextureKey& key);
-  /// The texels or, with `edges`, the coefficients of their spline.
-  std::shared_ptr<const Texture> page(const Volume& volume, const TextureKey& key, const AddressModes& edges = {});
+  bool keeps_failures = false;  // pages that cannot be read are left out, and noted in `failures`
+  Detail failures;
 
-  Engine& owner_;
-  Engine& engine_;  // that runs the kernels
+ private:
+  void bind_pages(const Volume& volume, const PageKey& key, TextureView& view);
+
+  Engine& engine_;
   Progress progress_;
-  Reach reach_;
+  std::vector<std::pair<const VoxelSource*, int>> paged_;
+  std::vector<BorrowedPages> pages_;
+  std::vector<BoundAtlas> atlases_;
   std::vector<std::shared_ptr<const void>> held_;
 };
 
@@ -126,27 +136,8 @@ T* contents(const Buffer& buffer) {
   return reinterpret_cast<T*>(buffer.get());
 }
 
-/// Calls `work` with a FrameResources that reaches the layers' own voxels: in textures, or else through pages.
-template <class Work>
-auto with_own_voxels(Engine& engine, const std::vector<const Layer*>& layers, Filter filter,
-                     const std::stop_token& stop, Work work) {
-  if (MemoryBudget budget(engine, layers); !budget.pages(filter)) {
-    try {
-      FrameResources resources(engine, {stop});
-      return work(resources);
-    } catch (const OutOfMemory&) {
-      budget.shrink();
-    }
-  }
-  FrameResources resources(engine, {stop}, Reach::Pages);
-  return work(resources);
-}
-
-/// Throws where there are more than kMaxLayers.
-std::vector<const Layer*> visible_layers(const Scene& scene);
-
-/// The layers that share the memory: the visible ones, and those of Scene::beside.
-std::vector<const Layer*> resident_layers(const Scene& scene);
+/// As FrameResources::field, but bound to no texture.
+Field describe_field(const Backend& backend, const Layer& layer, const Sampler& sampler, int first_channel = 0);
 
 /// Takes points of the sampler's space, which is that of `base`, to the coordinates that a field of `volume` reads.
 glm::dmat4 field_from_space(const Volume& volume, const Volume& base, const Sampler& sampler);

@@ -14,8 +14,7 @@ LoupeReading inspect_point(Engine& engine, const Layer& layer, const Volume& bas
   Sampler direct{Filter::Point, effective_address(sampler),
                  reads_normalized(sampler) ? Space::Normalized : Space::Texel, sampler.border};
   const glm::dvec3 p = transform_point(field_from_space(layer.volume, base, sampler), point);
-  FrameResources pages(engine, {}, Reach::FewPages);
-  const Field field = pages.field(image, direct).field;
+  const Field field = describe_field(engine.backend(), image, direct);
   const Footprint cell = linear_footprint(field.texture, p);
   LoupeReading reading{p, field.texture.normalized, direct.address, is_empty(field, p), cell.fraction};
 
@@ -33,6 +32,9 @@ LoupeReading inspect_point(Engine& engine, const Layer& layer, const Volume& bas
     direct.filter = filter;
     reading.filtered[int(filter)] = sample_points(engine, image, direct, {&p, 1});
   }
+  // One point is not worth the spline of a whole volume.
+  FrameResources pages(engine);
+  pages.page(image.volume);
   direct.filter = Filter::Cubic;
   reading.filtered[int(Filter::Cubic)] = sample_points(pages, image, direct, {&p, 1});
   return reading;

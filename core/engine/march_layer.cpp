@@ -2,70 +2,12 @@
 
 #include <algorithm>
 
+#include "core/engine/skipping_maps.hpp"
 #include "core/engine/transfer_tables.hpp"
-#include "core/kernel/job.hpp"
 #include "core/scene/shown_values.hpp"
 
 namespace voxloupe {
 namespace {
-
-/// Small macrocells fit surfaces more closely, but their maps take up to 24 bytes for each, and longer to make.
-int macrocell_edge(Backend& backend, glm::ivec3 size) {
-  return backend.spare_memory() > 64 * voxel_count(macrocell_counts(size, kSmallMacrocell)) ? kSmallMacrocell
-                                                                                            : kLargeMacrocell;
-}
-
-std::shared_ptr<PreparedRanges> macrocell_ranges(FrameResources& resources, PreparedTexture& texture,
-                                                 const Field& field) {
-  AddressModes edges = field.texture.address;  // one voxel out, only these two differ from clamping
-  std::ranges::replace_if(
-      edges, [](Address mode) { return mode != Address::Wrap && mode != Address::Border; }, Address::Clamp);
-  const RangeKey key{
-      field.filter == Filter::Cubic, edges, field.border, field.mode, field.channel, field.slope, field.intercept};
-  return resources.cached(texture.ranges, key, [&] {
-    auto made = std::make_shared<PreparedRanges>();
-    const int edge = *texture.macrocell_edge.get(
-        {}, [&] { return std::make_shared<int>(macrocell_edge(resources.backend(), field.texture.size)); });
-    made->grid = make_macrocell_grid(field.texture.size, edge);
-    made->ranges = resources.allocate(voxel_count(made->grid.count) * sizeof(MacrocellRange));
-    resources.backend().run({MacrocellRangeJob{made->grid.count, field, edge, contents<MacrocellRange>(made->ranges)}});
-    return made;
-  });
-}
-
-/// A map that `start` fills, and a `Spread` job then carries along each axis.
-template <class Spread, class Cell, class Start>
-Buffer spread_map(FrameResources& resources, glm::ivec3 count, Start start) {
-  Backend& backend = resources.backend();
-  Buffer from = resources.allocate(voxel_count(count) * sizeof(Cell));
-  Buffer to = resources.allocate(voxel_count(count) * sizeof(Cell));
-  backend.run({start(contents<Cell>(from))});
-  for (int axis = 0; axis < 3; ++axis) {
-    backend.run({Spread{{count, axis, contents<Cell>(from), contents<Cell>(to)}}});
-    std::swap(from, to);
-  }
-  return from;
-}
-
-/// `table` is for OccupancyJob::Test::Opaque.
-const std::uint8_t* macrocell_distances(FrameResources& resources, PreparedRanges& ranges, const OccupancyKey& key,
-                                        const PreparedTable& table) {
-  return contents<std::uint8_t>(resources.cached(ranges.distances, key, [&] {
-    return spread_map<DistanceJob, std::uint8_t>(resources, ranges.grid.count, [&](std::uint8_t* map) {
-      return OccupancyJob{ranges.grid.count, contents<MacrocellRange>(ranges.ranges), key.test, key.level,
-                          table.view,        contents<int>(table.opaque_before),      map};
-    });
-  }));
-}
-
-const std::uint32_t* macrocell_peaks(FrameResources& resources, PreparedRanges& ranges, const Paint& paint) {
-  return contents<std::uint32_t>(
-      resources.cached(ranges.peaks, {paint.style == LayerStyle::Image, paint.low, paint.inverse_width}, [&] {
-        return spread_map<SpreadPeaksJob, std::uint32_t>(resources, ranges.grid.count, [&](std::uint32_t* map) {
-          return PeakJob{ranges.grid.count, contents<MacrocellRange>(ranges.ranges), paint, map};
-        });
-      }));
-}
 
 /// A picture of MIPs alone projects the red, green and blue of a colour apart, each with its own peaks.
 void prepare_channel_peaks(FrameResources& resources, PreparedTexture& texture, MarchLayer& march) {
@@ -74,18 +16,18 @@ void prepare_channel_peaks(FrameResources& resources, PreparedTexture& texture, 
   for (field.channel = 0; field.channel < march.channels_read(); ++field.channel) {
     const auto ranges = macrocell_ranges(resources, texture, field);
     march.macrocells.grid = ranges->grid;
-    march.macrocells.peaks[field.channel] = macrocell_peaks(resources, *ranges, march.paint);
+    march.macrocells.peaks[field.channel] = macrocell_peaks(resources, texture, *ranges, march.paint);
   }
 }
 
 /// An isosurface's object lies on the side of the level that most of the volume's corners are not on. With half of
 /// them on each side, it lies below a level of 0, as that of a distance field does, and above any other.
-bool object_is_below(const Layer& layer, const Volume& original, PreparedTexture& texture, const Field& field) {
+bool object_is_below(const Layer& layer, PreparedTexture& texture, const Field& field) {
   const auto levels = texture.corner_levels.get({field.mode, field.channel, field.slope, field.intercept}, [&] {
     auto read = std::make_shared<std::vector<double>>();
     for (int corner = 0; corner < 8; ++corner) {
-      const glm::ivec3 voxel = cell_corner(corner) * (original.layout.dims - 1);
-      read->push_back(read_reduced(original, layer.channels, {voxel, voxel + 1}, layer.frame).front());
+      const glm::ivec3 voxel = cell_corner(corner) * (layer.volume.layout.dims - 1);
+      read->push_back(read_reduced(layer.volume, layer.channels, {voxel, voxel + 1}, layer.frame).front());
     }
     return read;
   });
@@ -94,14 +36,13 @@ bool object_is_below(const Layer& layer, const Volume& original, PreparedTexture
   return high == low ? high > 0 && layer.level == 0 : high > low;
 }
 
-/// Rays are marched in texel coordinates wherever the address modes allow it. Labels are always clamped.
+}  // namespace
+
 Sampler marching_sampler(const Layer& layer, Sampler sampler) {
   sampler.address = layer.style == LayerStyle::Image ? effective_address(sampler) : AddressModes{};
   sampler.space = Space::World;
   return sampler;
 }
-
-}  // namespace
 
 glm::dmat4 SceneSpace::world_from_scene() const {
   glm::dmat4 matrix{glm::dmat3(unit)};
@@ -128,31 +69,31 @@ PreparedLayer prepare_layer(FrameResources& resources, const Layer& layer, const
                             const SceneSpace& space) {
   const RenderStyle& style = request.style;
   const Sampler sampler = marching_sampler(layer, request.scene.sampler);
-  const BoundField bound = resources.field(layer, sampler);
+  const BoundAtlas* atlas = resources.atlas_of(layer);
+  const BoundField bound = atlas != nullptr ? resources.atlas_field(layer, sampler) : resources.field(layer, sampler);
   PreparedTexture& texture = *bound.prepared;
-  // A reduced volume fills the original's box, and is as opaque.
-  const ReducedSource* reduced = reduced_source(layer.volume);
-  const Volume& original = reduced != nullptr ? reduced->original() : layer.volume;
-  const glm::dvec3 end = reduced != nullptr ? reduced->end() : glm::dvec3(layer.volume.layout.dims);
-  const double step = style.step * space.unit / original.geometry.smallest_spacing();
+  const double step = style.step * space.unit / layer.volume.geometry.smallest_spacing();
   // A voxel just on the level is at or above it, even where scaling the texel has rounded it down.
   const double slack = 1e-6 * std::max(std::abs(layer.level), std::abs(layer.volume.scale.intercept));
   const bool labels = layer.style != LayerStyle::Image;
   const bool smooth_labels = labels && sampler.filter != Filter::Point && style.mode_of(layer) != RenderMode::Mip;
   PreparedLayer prepared{
       .march = {.field = bound.field,
+                .bricks = atlas != nullptr ? atlas->table : nullptr,
                 .paint = resources.paint(layer),
                 .clamped =
                     clamped_object(resources, texture.texture, smooth_labels ? Filter::Linear : bound.field.filter),
-                .box = space.box(texel_from_space(layer.volume, Space::World), end),
+                .box = space.box(texel_from_space(layer.volume, Space::World), layer.volume.layout.dims),
                 .mode = style.mode_of(layer),
                 .step = float(step),
+                .stride = stride_of(layer.volume, space.unit),
                 .opacity = saturate_unit(layer.opacity),
                 .level = float(layer.level - slack),
                 .surface_color = pack_color30(layer.surface_color),
                 .smooth_labels = smooth_labels,
-                .has_edges = std::ranges::any_of(
-                    sampler.address, [](Address mode) { return mode != Address::None && mode != Address::Clamp; })},
+                .has_edges =
+                    std::ranges::any_of(bound.field.texture.address,
+                                        [](Address mode) { return mode != Address::None && mode != Address::Clamp; })},
       .table = {layer.transfer, layer.opacity, step},
       .texture = bound.prepared};
   MarchLayer& march = prepared.march;
@@ -171,7 +112,7 @@ PreparedLayer prepare_layer(FrameResources& resources, const Layer& layer, const
     if (table->finest > 0) value_range = table->finest;
     occupancy = {Test::Opaque, 0, prepared.table};
   } else if (march.mode == RenderMode::Iso) {
-    march.object_below = object_is_below(layer, original, texture, march.field);
+    march.object_below = object_is_below(layer, texture, march.field);
     occupancy = {march.object_below ? Test::Below : Test::Above, march.level};
   }
   march.gradient_scale = value_range > 1e-38 ? float(1 / value_range) : 1;
@@ -184,10 +125,10 @@ PreparedLayer prepare_layer(FrameResources& resources, const Layer& layer, const
   prepared.ranges = macrocell_ranges(resources, texture, march.field);
   march.macrocells.grid = prepared.ranges->grid;
   if (march.mode == RenderMode::Mip) {
-    march.macrocells.peaks[0] = macrocell_peaks(resources, *prepared.ranges, march.paint);
+    march.macrocells.peaks[0] = macrocell_peaks(resources, texture, *prepared.ranges, march.paint);
   } else {
     march.macrocells.distances =
-        macrocell_distances(resources, *prepared.ranges, occupancy, table ? *table : PreparedTable{});
+        macrocell_distances(resources, texture, *prepared.ranges, occupancy, table ? *table : PreparedTable{});
   }
   return prepared;
 }

@@ -23,6 +23,9 @@ struct PreparedLayer {
   std::shared_ptr<PreparedRanges> ranges;  // null for the plain march
 };
 
+/// Rays are marched in texel coordinates wherever the address modes allow it. Labels are always clamped.
+Sampler marching_sampler(const Layer& layer, Sampler sampler);
+
 /// Binds a layer for marching, and prepares its table and macrocells where they are not yet there.
 PreparedLayer prepare_layer(FrameResources& resources, const Layer& layer, const RenderRequest& request,
                             const SceneSpace& space);

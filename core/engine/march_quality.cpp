@@ -1,6 +1,7 @@
 #include "core/engine/march_quality.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <span>
 
 #include "core/engine/convolve.hpp"
@@ -23,8 +24,7 @@ struct RunChoice {
 };
 constexpr std::array<RunChoice, 4> kRuns{{{0, 1}, {0.004F, 0.6}, {0.015F, 0.4}, {0.06F, 0.3}}};
 
-/// Normals are stored where those of all channels take at most twice the voxels' memory, and half of what the GPU has
-/// to spare.
+/// Normals are stored where those of all channels take at most twice the voxels' memory, and the GPU can spare it.
 std::shared_ptr<const Texture> stored_normals(FrameResources& resources, const PreparedLayer& layer) {
   const Field& field = layer.march.field;
   return *resources.cached(layer.texture->normals, {field.mode, field.channel, field.slope, field.intercept}, [&] {
@@ -32,9 +32,9 @@ std::shared_ptr<const Texture> stored_normals(FrameResources& resources, const P
     const VoxelLayout& voxels = layer.texture->texture->layout();
     const VoxelLayout layout{voxels.dims, ScalarType::I8, 4};
     const int sharers = field.mode == ChannelMode::Single ? field.channels : 1;
-    const Backend& backend = resources.backend();
-    if (backend.kind() == BackendChoice::Cuda &&
-        layout.frame_bytes() <= std::min(2 * voxels.frame_bytes() / sharers, backend.spare_memory() / 2)) {
+    if (resources.backend().kind() == BackendChoice::Cuda && !layer.texture->slots &&
+        layout.frame_bytes() <= 2 * voxels.frame_bytes() / sharers &&
+        resources.backend().can_spare(layout.frame_bytes())) {
       NormalJob job{layout.dims, field};
       *normals = create_result(resources, layout, job.out);
       resources.backend().run({job});
@@ -107,6 +107,18 @@ void measure(FrameResources& resources, const MarchScene& scene, const MarchLaye
   for (int i = 1; i < count; ++i) qualities[i].error = pixel_error(std::span(errors).subspan(i * kColumns, kColumns));
 }
 
+/// An atlas is probed as a texture of its own, as far as it is filled without gaps.
+MarchLayer probed_layer(MarchLayer layer, const PreparedTexture& texture) {
+  if (!texture.slots) return layer;
+  const glm::ivec3 counts = layer.field.texture.size / texture.slots->size;
+  const int filled = int(texture.slots->filled.size());
+  layer.box.size =
+      glm::clamp(glm::ivec3(filled / counts.z / counts.y, filled / counts.z, filled), glm::ivec3(1), counts) *
+      texture.slots->size;
+  layer.bricks = nullptr;
+  return layer;
+}
+
 bool is_medium(const PreparedLayer& layer) { return layer.march.mode == RenderMode::Dvr && !layer.march.labelled(); }
 
 }  // namespace
@@ -119,7 +131,8 @@ void choose_qualities(FrameResources& resources, MarchScene& scene, const std::v
   const double allowed = kAllowedError * kAllowedError / double(adding + 1);
   for (int i = 0; i < scene.layer_count; ++i) {
     const PreparedLayer& layer = layers[i];
-    if (!is_medium(layer)) continue;
+    const std::optional<AtlasSlots>& slots = layer.texture->slots;
+    if (!is_medium(layer) || (slots && slots->filled.empty())) continue;
     MarchLayer& march = scene.layers[i];
     const bool shaded = scene.qualities[i].normals != Normals::None;
     const std::shared_ptr<const Texture> normals = shaded ? stored_normals(resources, layer) : nullptr;
@@ -133,11 +146,12 @@ void choose_qualities(FrameResources& resources, MarchScene& scene, const std::v
         .has_edges = march.has_edges,
         .stored_normals = normals != nullptr,
         .opened = scene.cropped || scene.cut,
+        .atlas_fill = slots ? int(std::bit_width(slots->filled.size())) / 2 : 0,
         .color_window = march.colored() ? glm::vec3(paint.low, paint.inverse_width, paint.inverted) : glm::vec3(0)};
     const auto measured = layer.ranges->qualities.get(key, [&] {
       auto made = std::make_shared<std::vector<MeasuredQuality>>(
           candidates(layer, shaded, normals != nullptr, resources.backend().kind() == BackendChoice::Cuda));
-      if (made->size() > 1) measure(resources, scene, march, *made);
+      if (made->size() > 1) measure(resources, scene, probed_layer(march, *layer.texture), *made);
       return made;
     });
     scene.qualities[i] = std::ranges::min(*measured, {}, [&](const MeasuredQuality& each) {

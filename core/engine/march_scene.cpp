@@ -27,7 +27,8 @@ bool share_fetches(const MarchLayer& a, const MarchLayer& b) {
     return layer.is_fetched() && layer.field.mode == ChannelMode::Single && !layer.labelled();
   };
   const auto reading = [](const MarchLayer& layer) {
-    return std::tie(layer.clamped, layer.field.texture.voxels, layer.field.slope, layer.field.intercept, layer.box);
+    return std::tie(layer.clamped, layer.field.texture.voxels, layer.bricks, layer.field.slope, layer.field.intercept,
+                    layer.box);
   };
   return is_channel(a) && is_channel(b) && reading(a) == reading(b);
 }
@@ -87,6 +88,7 @@ MarchScene prepare_scene(FrameResources& resources, const RenderRequest& request
   for (const Layer* layer : visible_layers(request.scene)) {
     layers.push_back(prepare_layer(resources, *layer, request, viewpoint.space));
     scene.qualities[scene.layer_count] = {shaded ? Normals::Filtered : Normals::None};
+    scene.streamed |= layers.back().march.bricks != nullptr;
     scene.layers[scene.layer_count++] = layers.back().march;
   }
   if (style.marching == Marching::Quick) choose_qualities(resources, scene, layers);

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "core/engine/convolve.hpp"
+#include "core/engine/own_voxels.hpp"
 #include "core/engine/slice.hpp"
-#include "core/kernel/job.hpp"
 #include "core/volume/memory_source.hpp"
 
 namespace voxloupe {
@@ -82,7 +82,7 @@ class Operator {
            own.layout.dims.y, own.layout.dims.z);
     }
     const bool held_as_it_is = texture_layout(own.layout).type == own.layout.type && own.layout.channels <= 4;
-    const bool paged = MemoryBudget(engine_, {&source_}).pages(Filter::Point);
+    const bool paged = MemoryPlan(engine_, {&source_}, Filter::Point).is_paged(source_);
     const auto read_box = [&] { return in_memory(one_frame(reduced(own, {box}), source_.frame), {stop_}); };
     if (!reduces() && (paged || !held_as_it_is)) return read_box();
     if (paged && box != own.layout.box()) {
@@ -145,7 +145,7 @@ Volume apply_operation(Engine& engine, const Layer& source, const Sampler& sampl
                        const std::stop_token& stop) {
   if (const std::string problem = limits_problem(operation); !problem.empty()) fail("{}", problem);
   // A crop reads only its box. The others need the whole volume, which the host may hold where the GPU does not.
-  const bool here = std::holds_alternative<Crop>(operation) || MemoryBudget(engine, {&source}).holds(Filter::Point);
+  const bool here = std::holds_alternative<Crop>(operation) || MemoryPlan(engine, {&source}, Filter::Point).holds_all();
   Volume result = std::visit(Operator(here ? engine : engine.host(), source, sampler, stop), operation);
   if (about(operation).measures) result.channel_kind = ChannelKind::Components;
   engine.backend().finish();
@@ -162,11 +162,11 @@ LevelSetSize measure_level_set(Engine& engine, const Layer& layer, double level,
   }
   const double unit = volume.geometry.smallest_spacing();
   const glm::dmat3 steps(volume.geometry.world_from_voxel);
-  FrameResources resources(engine, {stop},
-                           MemoryBudget(engine, {&image}).holds(Filter::Point) ? Reach::Textures : Reach::Pages);
+  FrameResources resources(engine, {stop});
+  if (!MemoryPlan(engine, {&image}, Filter::Point).holds_all()) resources.page(volume, 2);
   const glm::ivec3 rows(volume.layout.dims.y + 1, volume.layout.dims.z + 1, 1);
   auto* sums = resources.scratch<glm::dvec2>(voxel_count(rows));
-  resources.backend().run({MeasureJob{rows, resources.field(image, {}).field, float(level), steps / unit, sums}}, stop);
+  run_sampling(resources, MeasureJob{rows, resources.field(image, {}).field, float(level), steps / unit, sums});
   const std::vector<glm::dvec2> parts = resources.download(sums, voxel_count(rows));
   const glm::dvec2 total = std::accumulate(parts.begin(), parts.end(), glm::dvec2(0));
   return {total.x * unit * unit, total.y * std::abs(glm::determinant(steps))};

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/engine/march_scene.hpp"
-#include "core/kernel/job.hpp"
+#include "core/engine/own_voxels.hpp"
+#include "core/engine/scene_bricks.hpp"
 
 namespace voxloupe {
 namespace {
@@ -83,8 +83,8 @@ void draw_with_shadows(FrameResources& resources, const RenderStyle& style, cons
 }
 
 /// Draws the film's next rows, up to `end_row`.
-void draw_rows(FrameResources& resources, const RenderRequest& request, Film& film, const FilmView& view, int end_row,
-               const std::stop_token& stop) {
+void draw_bands(FrameResources& resources, const RenderRequest& request, Film& film, const FilmView& view, int end_row,
+                const std::stop_token& stop) {
   Backend& backend = resources.backend();
   const Viewpoint viewpoint = place_viewpoint(request);
   MarchBand pass{.extent = {request.size, 1},
@@ -95,10 +95,11 @@ void draw_rows(FrameResources& resources, const RenderRequest& request, Film& fi
   if (request.style.show_plane && viewpoint.has_plane) {
     auto* pixels = at_least<std::uint32_t>(resources, film.plane_image, voxel_count(pass.extent));
     pass.plane_image = pixels;
-    if (film.rows == 0) {
+    if (film.rows == 0 || pass.scene.streamed) {
       SliceJob image = make_plane_image_job(resources, request, viewpoint.plane, pass.grid);
       image.pixels = pixels;
-      backend.run({image}, stop);
+      const glm::ivec3 rows(request.size.x, end_row - film.rows, 1);
+      backend.run(pass.scene.streamed ? Job{BrickedSliceJob{rows, film.rows, image}} : Job{image}, stop);
     }
   }
   for (const int most = rows_per_launch(pass, has_shadows(request)); film.rows < end_row;) {
@@ -114,20 +115,79 @@ void draw_rows(FrameResources& resources, const RenderRequest& request, Film& fi
   }
 }
 
-/// Calls `work` with a FrameResources and the request as it fits, and again with coarser levels while memory runs out.
-template <class Work>
-void with_fitted(Engine& engine, const RenderRequest& request, const Progress& progress, Work work) {
-  while (true) {
-    try {
-      FrameResources resources(engine, progress);
-      const FittedRender fitted = fit_render(engine, request);
-      // Making room at the other picture's cost would have the two read their files in turn, for ever.
-      for (const TextureKey& key : fitted.beside) resources.hold(engine.caches().textures.find(key));
-      return work(resources, fitted.request);
-    } catch (const OutOfMemory&) {
-      if (!MemoryBudget(engine, resident_layers(request.scene), request.size).shrink()) throw;
+void draw_preview(SceneBricks& bricks, const RenderRequest& request, Film& film, const FilmView& view, int end_row,
+                  const std::stop_token& stop) {
+  const bool first_pass = film.passes == 0;
+  const Detail detail = bricks.draw({first_pass && film.rows == 0, first_pass}, [&](FrameResources& resources) {
+    draw_bands(resources, request, film, view, end_row, stop);
+  });
+  if (!first_pass) return;
+  film.detail.merge(detail);
+  if (film.rows == request.size.y && film.detail.settled) film.detail.settled = !bricks.refine_if_room();
+}
+
+/// Draws rows again and again until their rays miss no brick. Returns false, and leaves the film as it was, where the
+/// atlases cannot hold all that they need.
+bool draw_until_complete(FrameResources& resources, SceneBricks& bricks, const RenderRequest& request, Film& film,
+                         const FilmView& view, int end_row, const std::stop_token& stop) {
+  constexpr int kMostRounds = 100;  // other pictures may take the same slots
+  const int first_row = film.rows;
+  glm::vec4* const sums = moved_on(film.passes > 0 ? view.sums : nullptr, std::size_t(first_row) * request.size.x);
+  const std::size_t sum_bytes =
+      sums == nullptr ? 0 : voxel_count({request.size.x, end_row - first_row, 1}) * sizeof(glm::vec4);
+  const Buffer earlier_sums = resources.allocate(sum_bytes);
+  if (sums != nullptr) resources.backend().copy(earlier_sums.get(), sums, sum_bytes);
+  // The coarse bricks that stand in for missing ones take room too, so an atlas may be full once in vain.
+  for (int round = 0, times_full = 0; round < kMostRounds && times_full < 2; ++round) {
+    const Detail detail = bricks.draw({true, true, film.coarsening}, [&](FrameResources& bound) {
+      draw_bands(bound, request, film, view, end_row, stop);
+    });
+    if (detail.settled) {
+      film.detail.merge(detail);
+      return true;
     }
+    film.rows = first_row;
+    if (sums != nullptr) resources.backend().copy(sums, earlier_sums.get(), sum_bytes);
+    times_full += int(!bricks.load_missing(stop));
   }
+  return false;
+}
+
+/// As draw_bands, for any layers.
+void draw_rows(FrameResources& resources, SceneBricks& bricks, const RenderRequest& request, Film& film,
+               const FilmView& view, int end_row, const std::stop_token& stop) {
+  constexpr double kMostCoarsening = 0x1p40;
+  if (film.passes == 0 && film.rows == 0) film.detail = {};
+  if (bricks.empty()) return draw_bands(resources, request, film, view, end_row, stop);
+  if (request.preview) return draw_preview(bricks, request, film, view, end_row, stop);
+  while (film.rows < end_row) {
+    const int rows = std::min(film.most_rows, end_row - film.rows);
+    if (draw_until_complete(resources, bricks, request, film, view, film.rows + rows, stop)) continue;
+    film.most_rows = std::max(rows / 2, 1);
+    if (rows > 1) continue;
+    film.coarsening *= 1.5;
+    if (film.coarsening > kMostCoarsening) throw OutOfMemory("there is not enough memory for the bricks along one ray");
+    if (film.passes > 0) continue;
+    film.rows = 0;  // so that all rows have the same detail
+    film.most_rows = 4;
+    film.detail = {};
+  }
+}
+
+/// Calls `work` with a FrameResources and the request's bricks, and again with a smaller budget while memory runs out.
+template <class Work>
+void with_bricks(Engine& engine, const RenderRequest& request, const Progress& progress, Work work) {
+  const Sampler& sampler = request.scene.sampler;
+  with_plan(engine, resident_layers(request.scene), sampler.filter, request.size, progress,
+            [&](FrameResources& resources, const MemoryPlan& plan) {
+              SceneBricks bricks(engine, request, plan);
+              // Others should not wait for the atlases while a whole texture is uploaded.
+              for (const Layer* layer : visible_layers(request.scene)) {
+                if (!bricks.empty() && !bricks.streams(*layer))
+                  resources.field(*layer, marching_sampler(*layer, sampler));
+              }
+              work(resources, bricks);
+            });
 }
 
 /// Calls `draw` with a target that kernels can reach, and sees that what it holds arrives in `target`.
@@ -143,8 +203,7 @@ void draw_into(FrameResources& resources, Target target, glm::ivec2 size, Draw d
   });
 }
 
-/// As render_pass, for a request that fits.
-bool draw_step(FrameResources& resources, const RenderRequest& request, Film& film, Target target,
+bool draw_step(FrameResources& resources, SceneBricks& bricks, const RenderRequest& request, Film& film, Target target,
                const std::stop_token& stop, int most_rows) {
   Backend& backend = resources.backend();
   const glm::ivec3 extent(request.size, 1);
@@ -154,7 +213,8 @@ bool draw_step(FrameResources& resources, const RenderRequest& request, Film& fi
   if (empty || (one_pass && film.rows == 0 && most_rows >= extent.y)) {
     draw_into(resources, target, request.size, [&](Target reachable) {
       const FilmView direct{nullptr, reachable.depths, reachable.pixels, request.scene.background};
-      if (!empty) return draw_rows(resources, request, film, direct, extent.y, stop);
+      if (!empty) return draw_rows(resources, bricks, request, film, direct, extent.y, stop);
+      film.detail = {};
       // Rays through no layers leave the background.
       backend.run({ProjectJob{MarchBand{.extent = extent, .film = direct, .scene = {.step = 1}}}}, stop);
     });
@@ -166,7 +226,7 @@ bool draw_step(FrameResources& resources, const RenderRequest& request, Film& fi
                 .pixels = one_pass ? at_least<std::uint32_t>(resources, film.colors, count) : nullptr,
                 .background = request.scene.background,
                 .passes_before = film.passes};
-  draw_rows(resources, request, film, view, film.rows + std::min(extent.y - film.rows, most_rows), stop);
+  draw_rows(resources, bricks, request, film, view, film.rows + std::min(extent.y - film.rows, most_rows), stop);
   if (film.rows < extent.y) return false;
   if (one_pass) {
     backend.copy(target.pixels, view.pixels, count * sizeof(std::uint32_t));
@@ -190,10 +250,9 @@ bool render_pass(Engine& engine, const RenderRequest& request, Film& film, Targe
                  int most_rows) {
   bool complete = false;
   bool retrying = false;
-  with_fitted(engine, request, {stop}, [&](FrameResources& resources, const RenderRequest& fitted) {
-    // What is on the film was drawn from a finer level.
+  with_bricks(engine, request, {stop}, [&](FrameResources& resources, SceneBricks& bricks) {
     if (std::exchange(retrying, true)) film.restart();
-    complete = draw_step(resources, fitted, film, target, stop, std::max(most_rows, 1));
+    complete = draw_step(resources, bricks, request, film, target, stop, std::max(most_rows, 1));
   });
   if (complete) {
     film.rows = 0;
@@ -202,19 +261,47 @@ bool render_pass(Engine& engine, const RenderRequest& request, Film& film, Targe
   return complete;
 }
 
-void render(Engine& engine, const RenderRequest& request, Target target, const std::stop_token& stop) {
+Detail render(Engine& engine, const RenderRequest& request, Target target, const std::stop_token& stop) {
   FrameResources resources(engine);
+  Film film;
   draw_into(resources, target, request.size, [&](Target reachable) {
-    for (Film film; film.passes < pass_count(request);) render_pass(engine, request, film, reachable, stop);
+    while (film.passes < pass_count(request)) render_pass(engine, request, film, reachable, stop);
   });
+  return film.detail;
 }
 
 void prepare_render(Engine& engine, const RenderRequest& request, const Progress& progress) {
   if (visible_layers(request.scene).empty()) return;
-  with_fitted(engine, request, progress, [](FrameResources& resources, const RenderRequest& fitted) {
-    prepare_scene(resources, fitted, place_viewpoint(fitted));
+  with_bricks(engine, request, progress, [&](FrameResources& resources, SceneBricks& bricks) {
+    const auto prepare = [&](FrameResources& bound) { prepare_scene(bound, request, place_viewpoint(request)); };
+    if (bricks.empty()) return prepare(resources);
+    if (request.preview) bricks.admit_loaded(progress.stop);
+    bricks.draw({false, false}, prepare);
   });
-  engine.backend().finish();
+}
+
+std::vector<TextureKey> slow_textures(Engine& engine, const RenderRequest& request) {
+  const MemoryPlan plan(engine, resident_layers(request.scene), request.scene.sampler.filter, request.size);
+  std::vector<TextureKey> slow;
+  for (const Layer* layer : visible_layers(request.scene)) {
+    if (plan.is_slow(*layer)) slow.push_back(texture_key(engine.backend(), *layer));
+  }
+  return slow;
+}
+
+void load_slow_textures(Engine& engine, const RenderRequest& request, const Progress& progress) {
+  const Sampler& sampler = request.scene.sampler;
+  with_plan(engine, resident_layers(request.scene), sampler.filter, request.size, progress,
+            [&](FrameResources& resources, const MemoryPlan& plan) {
+              for (const Layer* layer : visible_layers(request.scene)) {
+                if (plan.is_slow(*layer)) resources.field(*layer, marching_sampler(*layer, sampler));
+              }
+            });
+}
+
+void load_bricks(Engine& engine, const RenderRequest& request, bool retries, const std::stop_token& stop) {
+  const MemoryPlan plan(engine, resident_layers(request.scene), request.scene.sampler.filter, request.size);
+  SceneBricks(engine, request, plan, SceneBricks::Atlases::Found).load_wanted(retries, stop);
 }
 
 }  // namespace voxloupe

@@ -3,12 +3,15 @@
 #include <climits>
 
 #include "core/engine/engine.hpp"
+#include "core/engine/texture_key.hpp"
+#include "core/scene/detail.hpp"
 #include "core/scene/requests.hpp"
 #include "core/support/progress.hpp"
 
 namespace voxloupe {
 
-// Volumes that the back end cannot hold are drawn at the finest level that it can: see core/engine/fit.hpp.
+// Volumes that are not whole textures are streamed: each ray reads the level whose voxels are no larger than its pixel,
+// and asks for the bricks that it misses. Unless the request is a preview, drawing waits for those.
 
 /// One 3D picture so far, in float colour and depth. Its memory is used again for the next picture.
 struct Film {
@@ -24,7 +27,16 @@ struct Film {
   Plane depths;
   Plane plane_image;
 
-  void restart() { passes = rows = 0; }
+  Detail detail;  // of the first pass
+  // Where a picture needs more bricks than fit, it is drawn in thinner bands, and in the end with less detail.
+  int most_rows = INT_MAX;
+  double coarsening = 1;
+
+  void restart() {
+    passes = rows = 0;
+    most_rows = INT_MAX;
+    coarsening = 1;
+  }
 };
 
 /// 1, or kRefinementPasses.
@@ -36,9 +48,17 @@ bool render_pass(Engine& engine, const RenderRequest& request, Film& film, Targe
                  const std::stop_token& stop = {}, int most_rows = INT_MAX);
 
 /// Draws all passes.
-void render(Engine& engine, const RenderRequest& request, Target target, const std::stop_token& stop = {});
+Detail render(Engine& engine, const RenderRequest& request, Target target, const std::stop_token& stop = {});
 
-/// Does all the precomputation for a request, and waits for it. Drawing does the same by itself.
+/// Does all the precomputation for a request, and waits for it. Drawing does the same by itself, but for one thing:
+/// only this lets the bricks that have been loaded for a preview into its picture.
 void prepare_render(Engine& engine, const RenderRequest& request, const Progress& progress = {});
+
+/// The whole textures that would take seconds to make, and for which a preview shows a draft.
+std::vector<TextureKey> slow_textures(Engine& engine, const RenderRequest& request);
+void load_slow_textures(Engine& engine, const RenderRequest& request, const Progress& progress);
+
+/// Reads some of the bricks that previews of a request have missed. `retries` includes those that have failed.
+void load_bricks(Engine& engine, const RenderRequest& request, bool retries, const std::stop_token& stop);
 
 }  // namespace voxloupe

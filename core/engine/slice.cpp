@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/engine/own_voxels.hpp"
 #include "core/engine/slice_job.hpp"
-#include "core/kernel/job.hpp"
 
 namespace voxloupe {
 namespace {
@@ -54,14 +54,56 @@ std::vector<float> gather_values(FrameResources& resources, const Layer& layer, 
   for (int first = 0; first < count; first += 4) {
     ValuesJob job = make_job(first);
     job.values = resources.scratch<float>(samples * job.count);
-    resources.backend().run({job});
+    run_sampling(resources, job);
     const std::vector<float> part = resources.download(job.values, samples * job.count);
     for (std::size_t i = 0; i < samples; ++i) std::copy_n(&part[i * job.count], job.count, &all[i * count + first]);
   }
   return all;
 }
 
+/// The axis of a volume that a thin slice cuts squarely across, or -1.
+int axis_across(const SliceRequest& request, const Volume& volume) {
+  const Volume& base = request.scene.layers.front().volume;
+  const SlicePlane plane = transform_plane(
+      texel_from_space(volume, Space::World) * world_from_space(base, request.scene.sampler.space), request.plane);
+  const glm::dvec3 rise =
+      glm::abs(plane.x_delta) * double(request.size.x) + glm::abs(plane.y_delta) * double(request.size.y);
+  for (const int axis : {2, 1, 0}) {
+    if (rise[axis] < 8) return axis;
+  }
+  return -1;
+}
+
+/// Puts in a layer's place the coarsest stored level whose voxels are no larger than a pixel.
+Detail::Level take_level(Residency& residency, const SliceRequest& request, Layer& layer) {
+  const Volume volume = layer.volume;
+  const SlicePlane plane = transform_plane(
+      world_from_space(request.scene.layers.front().volume, request.scene.sampler.space), request.plane);
+  const double pixel = std::min(glm::length(plane.x_delta), glm::length(plane.y_delta));
+  const auto levels = residency.stored_levels(volume);
+  int index = 0;
+  while (index < std::ssize(*levels) && resolution_of(level_volume(volume, (*levels)[index]), volume) <= 1.001 * pixel)
+    ++index;
+  if (index == 0) return {};
+  layer.volume = level_volume(volume, (*levels)[index - 1]);
+  return describe_level(index, layer.volume, volume);
+}
+
 }  // namespace
+
+SliceRequest page_slice(FrameResources& resources, const MemoryPlan& plan, SliceRequest request, Detail& detail) {
+  std::vector<Layer>& layers = request.scene.layers;
+  if (layers.empty()) return request;
+  layers.insert(layers.begin(), Layer(layers.front()))->visible = false;  // it keeps the coordinates
+  resources.keeps_failures = request.preview;
+  for (Layer& layer : layers) {
+    if (!layer.visible || !plan.is_paged(layer)) continue;
+    detail.streamed = true;
+    if (request.preview) detail.add_level(take_level(resources.residency(), request, layer));
+    resources.page(layer.volume, axis_across(request, layer.volume));
+  }
+  return request;
+}
 
 int value_count(const Layer& layer) {
   const bool kept = layer.channels.mode == ChannelMode::Color && layer.style == LayerStyle::Image;
@@ -88,44 +130,50 @@ ValuesJob make_values_job(FrameResources& resources, const SliceRequest& request
 
 bool prepare_scene(Engine& engine, const Scene& scene, bool however_slow) {
   const std::vector<const Layer*> layers = visible_layers(scene);
-  MemoryBudget budget(engine, resident_layers(scene));
-  if (however_slow ? !budget.holds(scene.sampler.filter) : budget.pages(scene.sampler.filter)) return false;
-  try {
-    FrameResources resources(engine);
-    for (const Layer* layer : layers) resources.field(*layer, scene.sampler);
-    return true;
-  } catch (const OutOfMemory&) {
-    budget.shrink();
-    return false;
-  }
+  return with_plan(engine, resident_layers(scene), scene.sampler.filter, {}, {},
+                   [&](FrameResources& resources, const MemoryPlan& plan) {
+                     const auto stays_paged = [&](const Layer* layer) {
+                       return however_slow ? !plan.is_whole(*layer) : plan.is_paged(*layer);
+                     };
+                     for (const Layer* layer : layers) {
+                       if (!stays_paged(layer)) resources.field(*layer, scene.sampler);
+                     }
+                     return std::ranges::none_of(layers, stays_paged);
+                   });
 }
 
 bool is_paged(Engine& engine, const Scene& scene) {
-  return MemoryBudget(engine, resident_layers(scene)).pages(scene.sampler.filter);
+  const MemoryPlan plan(engine, resident_layers(scene), scene.sampler.filter);
+  return std::ranges::any_of(visible_layers(scene), [&](const Layer* layer) { return plan.is_paged(*layer); });
 }
 
-void draw_slice(Engine& engine, const SliceRequest& request, Target target, const std::stop_token& stop) {
-  with_own_voxels(engine, resident_layers(request.scene), request.scene.sampler.filter, stop,
-                  [&](FrameResources& resources) {
-                    SliceJob job = make_slice_job(resources, request);
-                    resources.draw_into(target, request.size, [&](std::uint32_t* pixels) {
-                      job.pixels = pixels;
-                      if (is_scalar_slice(job)) {
-                        resources.backend().run(
-                            {ScalarSliceJob{job.extent, pixels, pack_color(job.background), job.layers[0]}}, stop);
-                      } else {
-                        resources.backend().run({job}, stop);
-                      }
-                    });
-                  });
+Detail draw_slice(Engine& engine, const SliceRequest& request, Target target, const std::stop_token& stop) {
+  const auto draw = [&](FrameResources& resources, const MemoryPlan& plan) {
+    Detail detail;
+    SliceJob job = make_slice_job(resources, page_slice(resources, plan, request, detail));
+    resources.draw_into(target, request.size, [&](std::uint32_t* pixels) {
+      job.pixels = pixels;
+      if (is_scalar_slice(job) && !detail.streamed) {
+        resources.backend().run({ScalarSliceJob{job.extent, pixels, pack_color(job.background), job.layers[0]}}, stop);
+      } else {
+        run_sampling(resources, job);
+      }
+    });
+    detail.merge(resources.failures);
+    return detail;
+  };
+  return with_plan(engine, resident_layers(request.scene), request.scene.sampler.filter, {}, {stop}, draw);
 }
 
 std::vector<float> slice_values(Engine& engine, const SliceRequest& request) {
   const Layer& layer = request.scene.layers.front();
-  return with_own_voxels(engine, {&layer}, request.scene.sampler.filter, {}, [&](FrameResources& resources) {
-    return gather_values(resources, layer, voxel_count({request.size, 1}),
-                         [&](int first_channel) { return make_values_job(resources, request, layer, first_channel); });
-  });
+  return with_plan(engine, {&layer}, request.scene.sampler.filter, {}, {},
+                   [&](FrameResources& resources, const MemoryPlan& plan) {
+                     if (plan.is_paged(layer)) resources.page(layer.volume, axis_across(request, layer.volume));
+                     return gather_values(resources, layer, voxel_count({request.size, 1}), [&](int first_channel) {
+                       return make_values_job(resources, request, layer, first_channel);
+                     });
+                   });
 }
 
 std::vector<float> sample_points(FrameResources& resources, const Layer& layer, const Sampler& sampler,
@@ -148,13 +196,10 @@ std::vector<float> sample_points(FrameResources& resources, const Layer& layer, 
 
 std::vector<float> sample_points(Engine& engine, const Layer& layer, const Sampler& sampler,
                                  std::span<const glm::dvec3> points) {
-  // A look at one layer must not cost the 3D picture its level, which took a whole file to make.
-  if (would_displace_a_level(engine, layer)) {
-    FrameResources resources(engine, {}, Reach::Pages);
+  return with_plan(engine, {&layer}, sampler.filter, {}, {}, [&](FrameResources& resources, const MemoryPlan& plan) {
+    if (plan.is_paged(layer)) resources.page(layer.volume);
     return sample_points(resources, layer, sampler, points);
-  }
-  return with_own_voxels(engine, {&layer}, sampler.filter, {},
-                         [&](FrameResources& resources) { return sample_points(resources, layer, sampler, points); });
+  });
 }
 
 }  // namespace voxloupe

@@ -4,18 +4,19 @@
 #include <vector>
 
 #include "core/engine/engine.hpp"
+#include "core/scene/detail.hpp"
 #include "core/scene/requests.hpp"
 
 namespace voxloupe {
 
 // These reach a volume's own voxels at any size. What the back end cannot hold, or would take seconds to bring in, is
-// paged: the simulated unit samples it on the host, and reads only what it needs.
+// paged: only what is sampled is read, and arithmetic does the texture unit's filtering.
 
 bool is_paged(Engine& engine, const Scene& scene);
 /// Uploads what a scene needs, so that the first frame does not have to. Returns false where it stays paged.
 bool prepare_scene(Engine& engine, const Scene& scene, bool however_slow = false);
 
-void draw_slice(Engine& engine, const SliceRequest& request, Target target, const std::stop_token& stop = {});
+Detail draw_slice(Engine& engine, const SliceRequest& request, Target target, const std::stop_token& stop = {});
 
 /// How many values each sample of a layer has: its channels, or 1 where they are reduced.
 int value_count(const Layer& layer);

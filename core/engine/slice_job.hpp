@@ -5,6 +5,10 @@
 
 namespace voxloupe {
 
+/// Has the request's layers paged where the plan says so, in pages that suit its plane. A preview's large pyramids
+/// give way to the stored level that its pixels call for, in the request that is returned.
+SliceRequest page_slice(FrameResources& resources, const MemoryPlan& plan, SliceRequest request, Detail& detail);
+
 /// The job that draws a request, but for its `pixels`.
 SliceJob make_slice_job(FrameResources& resources, const SliceRequest& request);
 

@@ -20,6 +20,8 @@ class ConvertingSource final : public VoxelSource {
     volume_.source->read(box, frame, voxels.data());
     convert_voxels(volume_.layout, selection_, voxels.data(), count, out);
   }
+  glm::ivec3 chunk_size() const override { return volume_.source->chunk_size(); }
+  void prefetch(const Box& box, int frame) const override { volume_.source->prefetch(box, frame); }
 
  private:
   Volume volume_;
@@ -37,6 +39,8 @@ class ReportingSource final : public VoxelSource {
     progress_.report(double(done_ += voxel_count(box.size())) / all_);
   }
   const std::byte* resident(int frame) const override { return source_.resident(frame); }
+  glm::ivec3 chunk_size() const override { return source_.chunk_size(); }
+  void prefetch(const Box& box, int frame) const override { source_.prefetch(box, frame); }
 
  private:
   const VoxelSource& source_;

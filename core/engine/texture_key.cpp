@@ -28,13 +28,8 @@ TextureKey texture_key(const Backend& backend, const Layer& layer, int first_cha
   const VoxelLayout texels = texture_layout(volume.layout, first_channel);
   const bool borrowed =
       backend.kind() == BackendChoice::Cpu && texels == volume.layout && volume.source->resident(0) != nullptr;
-  const ReducedSource* level = reduced_source(volume);
-  return {level != nullptr ? level->original().source : volume.source,
-          volume.revision,
-          layer.frame,
-          {first_channel, label_keys},
-          level != nullptr ? level->reduction() : Reduction{},
-          borrowed ? 0 : texels.frame_bytes()};
+  return {
+      volume.source, volume.revision, layer.frame, {first_channel, label_keys}, borrowed ? 0 : texels.frame_bytes()};
 }
 
 }  // namespace voxloupe

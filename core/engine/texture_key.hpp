@@ -2,25 +2,22 @@
 
 #include "core/engine/texels.hpp"
 #include "core/scene/layer.hpp"
-#include "core/volume/reduced.hpp"
 
 namespace voxloupe {
 
 /// All that a layer's texture depends on. It does not keep the volume alive.
 struct TextureKey {
-  std::weak_ptr<const VoxelSource> source;  // of a reduced volume, the original's
+  std::weak_ptr<const VoxelSource> source;
   std::uint64_t revision;
   int frame;
   TexelSelection selection;
-  Reduction reduction;  // empty for the volume as it is
-  std::size_t bytes;    // of the back end's memory, which follow from the rest
+  std::size_t bytes;  // of the back end's memory, which follow from the rest
 
   bool same_source(const TextureKey& other) const {
     return !source.owner_before(other.source) && !other.source.owner_before(source);
   }
   bool operator==(const TextureKey& other) const {
-    return same_source(other) && revision == other.revision && frame == other.frame && selection == other.selection &&
-           reduction == other.reduction;
+    return same_source(other) && revision == other.revision && frame == other.frame && selection == other.selection;
   }
 };
 

@@ -2,12 +2,14 @@
 
 #include <variant>
 
+#include "core/kernel/bricked_slice_job.hpp"
 #include "core/kernel/difference_jobs.hpp"
 #include "core/kernel/field_jobs.hpp"
 #include "core/kernel/filter_jobs.hpp"
 #include "core/kernel/macrocell_jobs.hpp"
 #include "core/kernel/march/jobs.hpp"
 #include "core/kernel/measure_job.hpp"
+#include "core/kernel/pages.hpp"
 #include "core/kernel/slice_jobs.hpp"
 #include "core/scene/operation.hpp"
 
@@ -30,7 +32,8 @@ struct Job {
   WithRules<Operation,
       ValuesJob, SliceJob, ScalarSliceJob, DifferenceSumJob, DifferencePaintJob,
       ConvolveJob, InpaintJob, ReduceJob, CropJob, MaterialJob, SubtractJob, MeasureJob,
-      MacrocellRangeJob, OccupancyJob, DistanceJob, PeakJob, SpreadPeaksJob, NormalJob,
+      MacrocellRangeJob, OccupancyJob, DistanceJob, PeakJob, SpreadPeaksJob, ScatterJob, NormalJob,
+      PagedJob<ValuesJob>, PagedJob<SliceJob>, PagedJob<MeasureJob>, BrickedSliceJob,
       CompositeJob, ProjectJob, ShadowJob, ResolveJob, ProbeJob, ProbeErrorsJob>::Type
       kernel;
   // clang-format on

@@ -14,8 +14,21 @@ struct alignas(8) MacrocellRange {
   float high;
 };
 
+/// The macrocells that a job's extent stands for: all of a map, or some slots of an atlas's map, stacked along z.
+struct MapPart {
+  glm::ivec3 count;         // of the whole map
+  const glm::ivec3* slots;  // the first macrocell of each; null for all of the map
+  glm::ivec3 slot_size;
+
+  VL_KERNEL glm::ivec3 macrocell(glm::ivec3 at) const {
+    return slots == nullptr ? at : slots[at.z / slot_size.z] + glm::ivec3(at.x, at.y, at.z % slot_size.z);
+  }
+  VL_KERNEL std::size_t index(glm::ivec3 at) const { return linear_index(macrocell(at), count); }
+};
+
 struct MacrocellRangeJob {
   glm::ivec3 extent;
+  MapPart part;
   Field field;
   int edge;
   MacrocellRange* ranges;
@@ -23,10 +36,16 @@ struct MacrocellRangeJob {
   /// A B-spline stays within the range of its coefficients.
   VL_KERNEL const TextureView& view() const { return field.filter == Filter::Cubic ? field.spline : field.texture; }
 
-  /// The voxels that the samples in some macrocells read. Those past the texture's faces follow the address modes.
+  /// The voxels that the samples in some macrocells of one plane read. Those past the texture's faces follow the
+  /// address modes, and no sample reads past its slot.
   VL_KERNEL Box voxels_of(const Box& macrocells) const {
     const int apron = field.filter == Filter::Cubic ? 2 : 1;
-    return {macrocells.begin * edge - apron, glm::min(macrocells.end * edge - 1, view().size) + apron};
+    const glm::ivec3 first = part.macrocell(macrocells.begin);
+    const glm::ivec3 end = first + (macrocells.end - macrocells.begin);
+    const Box voxels{first * edge - apron, glm::min(end * edge - 1, view().size) + apron};
+    if (part.slots == nullptr) return voxels;
+    const glm::ivec3 slot = part.slots[macrocells.begin.z / part.slot_size.z];
+    return {glm::max(voxels.begin, slot * edge), glm::min(voxels.end, (slot + part.slot_size) * edge)};
   }
 
   /// Bounds for every blend of values whose channels lie within bounds.
@@ -59,7 +78,7 @@ struct MacrocellRangeJob {
       low -= slack;
     }
     const bool nothing = field.mode == ChannelMode::Single ? low[field.channel] > high[field.channel] : low.x > high.x;
-    ranges[linear_index(macrocell, extent)] = nothing ? MacrocellRange{INFINITY, -INFINITY} : reduced(low, high);
+    ranges[part.index(macrocell)] = nothing ? MacrocellRange{INFINITY, -INFINITY} : reduced(low, high);
   }
 
   /// Most macrocells need neither channels nor address modes.
@@ -120,6 +139,7 @@ struct OccupancyJob {
   enum class Test { Opaque, Labelled, Above, Below };
 
   glm::ivec3 extent;
+  MapPart part;
   const MacrocellRange* ranges;
   Test test;
   float level;               // for Above and Below, which ask for the inside of an isosurface
@@ -138,8 +158,7 @@ struct OccupancyJob {
 
   template <class Unit>
   VL_KERNEL void run(glm::ivec3 macrocell) const {
-    const std::size_t index = linear_index(macrocell, extent);
-    distances[index] = shows(ranges[index]) ? 0 : kFarthestMacrocell;
+    distances[linear_index(macrocell, extent)] = shows(ranges[part.index(macrocell)]) ? 0 : kFarthestMacrocell;
   }
 };
 
@@ -185,18 +204,18 @@ struct DistanceJob : MacrocellLines<std::uint8_t> {
 /// Writes each macrocell's highest palette index into all four of its peaks.
 struct PeakJob {
   glm::ivec3 extent;
+  MapPart part;
   const MacrocellRange* ranges;
   Paint paint;
   std::uint32_t* peaks;
 
   template <class Unit>
   VL_KERNEL void run(glm::ivec3 macrocell) const {
-    const std::size_t index = linear_index(macrocell, extent);
-    const float high = ranges[index].high;
+    const float high = ranges[part.index(macrocell)].high;
     // The least value above the window's low end shows too, where the blend has a threshold there.
     const int peak =
         paint.style == LayerStyle::Image ? glm::max(paint.palette_index(high), int(high > paint.low)) : int(high > 0);
-    peaks[index] = 0x01010101U * peak;
+    peaks[linear_index(macrocell, extent)] = 0x01010101U * peak;
   }
 };
 
@@ -215,6 +234,22 @@ struct SpreadPeaksJob : MacrocellLines<std::uint32_t> {
       }
     }
     to[line.here - from] = highest.x | highest.y << 8 | highest.z << 16 | std::uint32_t(highest.w) << 24;
+  }
+};
+
+/// Copies the cells of stacked slots to their places in an atlas's map.
+struct ScatterJob {
+  glm::ivec3 extent;
+  MapPart part;
+  int cell_bytes;
+  const std::byte* from;
+  std::byte* to;
+
+  template <class Unit>
+  VL_KERNEL void run(glm::ivec3 at) const {
+    const std::byte* cell = from + linear_index(at, extent) * cell_bytes;
+    std::byte* place = to + part.index(at) * cell_bytes;
+    for (int i = 0; i < cell_bytes; ++i) place[i] = cell[i];
   }
 };
 

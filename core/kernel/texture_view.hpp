@@ -9,7 +9,11 @@
 
 namespace voxloupe {
 
-class PagedTexture;  // core/backend/cpu/paged_texture.hpp
+struct BrickTable;  // core/kernel/bricks.hpp
+struct PageTable;   // core/kernel/pages.hpp
+
+/// Where a texture's texels are. Only a PagedUnit reads pages, and only a BrickedUnit bricks.
+enum class Storage : std::uint8_t { Whole, Pages, Bricks };
 
 /// A texture and the settings it is read with, as a kernel sees them.
 ///
@@ -25,20 +29,22 @@ struct TextureView {
   float full_scale;      // full_scale(type)
   AddressModes address;  // those in effect; None reads as Clamp
   bool normalized;
+  Storage storage;
   float border;  // for `linear`; a stored value that `type` can hold
 
   // CUDA's objects
   unsigned long long linear;
   unsigned long long point;
   unsigned long long nearest;  // filters as `point` does, and scales integers as `linear` does
-  // Of each pair, the first is CUDA's and the second the CPU's. Eight layers' views must fit in a kernel's arguments.
+  // Eight layers' views must fit in a kernel's arguments.
   union {
     unsigned long long texels;
-    std::byte* voxels;
+    std::byte* voxels;  // on the CPU
   };
   union {
     unsigned long long surface;
-    const PagedTexture* paged;  // in place of `voxels`
+    PageTable* pages;
+    const BrickTable* bricks;
   };
 };
 

@@ -17,6 +17,7 @@ struct Scene {
   Sampler sampler;
   glm::vec4 background{0, 0, 0, 1};  // premultiplied, as the pictures are; 0 leaves what is empty transparent
   std::vector<std::size_t> beside;   // hidden layers that another picture shows meanwhile, and that need their room
+  bool twinned = false;              // another picture shows these layers meanwhile, through another sampler
 
   bool operator==(const Scene&) const = default;
 };
@@ -27,6 +28,9 @@ struct SliceRequest {
   Slab slab;
   glm::ivec2 size{1};
   float line_width = 1;  // of contours and label outlines, in pixels
+  /// For the window. Where a pixel covers several voxels of a large pyramid, a stored level stands in for them; and
+  /// what cannot be read is left out, and reported.
+  bool preview = false;
 
   bool operator==(const SliceRequest&) const = default;
 };
@@ -73,7 +77,10 @@ struct RenderRequest {
   RenderStyle style;
   SlicePlane plane;  // only its position and tilt matter, and only to show_plane and cut_at_plane
   glm::ivec2 size{1};
-  bool draft = false;  // a few voxels stand in for each volume that would take seconds to bring in
+  /// For the window. It draws the best that is in memory and asks for the rest, where otherwise it would wait.
+  bool preview = false;
+  /// Of a frame that stands in for a larger picture: its pixels' size in that one's, whose detail it draws.
+  double pixel_size = 1;
 
   bool operator==(const RenderRequest&) const = default;
 };

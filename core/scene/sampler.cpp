@@ -32,4 +32,11 @@ glm::dmat4 world_from_space(const Volume& volume, Space space) {
   return space == Space::World ? glm::dmat4(1) : volume.geometry.world_from_texel() * texel_from_space(volume, space);
 }
 
+glm::dmat4 world_from_box(const Volume& volume, const Box& box) {
+  glm::dmat4 matrix = volume.geometry.world_from_texel();
+  matrix[3] = matrix * glm::dvec4(box.begin, 1);
+  for (int axis = 0; axis < 3; ++axis) matrix[axis] *= box.size()[axis];
+  return matrix;
+}
+
 }  // namespace voxloupe

@@ -18,6 +18,8 @@ bool reads_normalized(const Sampler& sampler);
 
 glm::dmat4 texel_from_space(const Volume& volume, Space space);
 glm::dmat4 world_from_space(const Volume& volume, Space space);
+/// The map that takes the unit cube to a box of voxels.
+glm::dmat4 world_from_box(const Volume& volume, const Box& box);
 
 inline glm::dvec3 transform_point(const glm::dmat4& matrix, glm::dvec3 point) { return matrix * glm::dvec4(point, 1); }
 inline glm::dvec3 transform_vector(const glm::dmat4& matrix, glm::dvec3 step) { return matrix * glm::dvec4(step, 0); }

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -11,6 +12,9 @@
 
 namespace voxloupe {
 namespace {
+
+std::atomic<double> voxel_limit = HUGE_VAL;
+std::atomic<std::ptrdiff_t> voxels_held = 0;
 
 /// What follows `key` on the first line that starts with it.
 template <class T>
@@ -44,10 +48,13 @@ double room_in_control_groups() {
 
 }  // namespace
 
+void limit_voxel_memory(std::size_t bytes) { voxel_limit = double(bytes); }
+void count_voxel_memory(std::ptrdiff_t bytes) { voxels_held += bytes; }
+
 std::size_t available_memory() {
   const double machine = 1024 * kernel_entry<double>("/proc/meminfo", "MemAvailable:").value_or(HUGE_VAL);
-  const double room = std::min({machine, room_in_control_groups(), room_under_limit(RLIMIT_DATA, "VmData:"),
-                                room_under_limit(RLIMIT_AS, "VmSize:")});
+  const double room = std::min({machine, voxel_limit - double(voxels_held), room_in_control_groups(),
+                                room_under_limit(RLIMIT_DATA, "VmData:"), room_under_limit(RLIMIT_AS, "VmSize:")});
   return std::size_t(std::clamp(room, 0.0, 0x1p60));
 }
 

@@ -33,7 +33,10 @@ std::shared_ptr<MemorySource> copy_chunk_by_chunk(const Volume& volume, const Pr
 
 }  // namespace
 
-void MemorySource::Unmap::operator()(std::byte* bytes) const { munmap(bytes, size); }
+void MemorySource::Unmap::operator()(std::byte* bytes) const {
+  munmap(bytes, size);
+  count_voxel_memory(-std::ptrdiff_t(size));
+}
 
 MemorySource::MemorySource(const VoxelLayout& layout, int frames) : layout_(layout), bytes_(nullptr, Unmap{0}) {
   const double wanted = double(layout.voxel_bytes()) * layout.dims.x * layout.dims.y * layout.dims.z * frames;
@@ -43,6 +46,7 @@ MemorySource::MemorySource(const VoxelLayout& layout, int frames) : layout_(layo
   if (bytes == MAP_FAILED) {
     throw OutOfMemory(fmt::format("there is not enough memory for {:.3g} GB of voxels", wanted / 1e9));
   }
+  count_voxel_memory(std::ptrdiff_t(size));
   madvise(bytes, size, MADV_HUGEPAGE);  // rays stride across slices, which small pages make slow
   bytes_ = {static_cast<std::byte*>(bytes), Unmap{size}};
 }

@@ -137,10 +137,6 @@ void ReducedSource::read(const Box& box, int frame, std::byte* out) const {
   });
 }
 
-glm::dvec3 ReducedSource::end() const {
-  return (glm::dvec3(reduction_.box.size()) - 0.5 - cell_middle(reduction_)) / glm::dvec3(reduction_.factor) + 0.5;
-}
-
 Volume reduced(const Volume& volume, const Reduction& reduction) {
   Volume result = volume;
   result.layout.dims = reduction.dims();
@@ -149,10 +145,6 @@ Volume reduced(const Volume& volume, const Reduction& reduction) {
   matrix[3] = matrix * glm::dvec4(glm::dvec3(reduction.box.begin) + cell_middle(reduction), 1);
   for (int axis = 0; axis < 3; ++axis) matrix[axis] *= reduction.factor[axis];
   return result;
-}
-
-const ReducedSource* reduced_source(const Volume& volume) {
-  return dynamic_cast<const ReducedSource*>(volume.source.get());
 }
 
 Volume sample_of(const Volume& volume) {

@@ -26,11 +26,6 @@ class ReducedSource final : public VoxelSource {
 
   void read(const Box& box, int frame, std::byte* out) const override;
 
-  const Volume& original() const { return original_; }
-  const Reduction& reduction() const { return reduction_; }
-  /// The far corner of the reduction's box, in the reduced volume's texel coordinates.
-  glm::dvec3 end() const;
-
  private:
   Volume original_;
   Reduction reduction_;
@@ -38,8 +33,6 @@ class ReducedSource final : public VoxelSource {
 
 /// Each of its voxels lies in the world where what it was made from does.
 Volume reduced(const Volume& volume, const Reduction& reduction);
-/// Null unless `reduced` made the volume.
-const ReducedSource* reduced_source(const Volume& volume);
 
 /// A large volume's rows at even distances, about a thousand of them; any other volume as it is.
 Volume sample_of(const Volume& volume);

@@ -1,10 +1,10 @@
 // Volumes that a back end cannot hold. Tight limits stand in for size, so that the whole volume gives the right answer.
 #include <atomic>
 
-#include "core/engine/caches.hpp"
 #include "core/engine/fit.hpp"
 #include "core/engine/loupe.hpp"
 #include "core/engine/operations.hpp"
+#include "core/engine/prepared.hpp"
 #include "core/support/grid.hpp"
 #include "core/volume/memory_source.hpp"
 #include "tests/engine/fixture.hpp"

@@ -1,6 +1,8 @@
 #include "viewer/cli/input.hpp"
 
 #include "core/engine/slice.hpp"
+#include "core/support/host_memory.hpp"
+#include "core/volume/chunk_cache.hpp"
 #include "viewer/cli/values.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/state/camera_edits.hpp"
@@ -65,6 +67,12 @@ Input::Input(Flags& flags, Flags::Count count) {
               [this](Text text) { backend.choice = parse_choice<BackendChoice>(text); });
   flags.value("--gpu-memory", "8G", "The most GPU memory to use",
               [this](Text text) { backend.gpu_memory = parse_bytes(text); });
+  flags.value("--host-memory", "2G", "The most voxel data to hold on the host, with the CPU back end's textures",
+              [](Text text) {
+                const std::size_t bytes = parse_bytes(text);
+                set_chunk_cache_limit(bytes / 4);
+                limit_voxel_memory(bytes);
+              });
 }
 
 LoadOptions Input::load_options() const {
@@ -132,7 +140,7 @@ const Layer& Input::one_frame(const Controller& controller) const {
 
 void Input::insist_on_gpu(Engine& engine, const Scene& scene) const {
   if (backend.choice != BackendChoice::Cuda || prepare_scene(engine, scene, true)) return;
-  warn(fmt::format("{}: no texture has room for it, so its voxels go through the simulated texture unit",
+  warn(fmt::format("{}: it is too large for a texture, so its voxels go through the simulated texture unit",
                    scene.layers.front().volume.name));
 }
 

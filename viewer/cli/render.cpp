@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/engine/fit.hpp"
 #include "core/io/save.hpp"
 #include "core/support/clock.hpp"
 #include "viewer/cli/input.hpp"
@@ -69,15 +68,15 @@ class Render {
     const RenderRequest request{view.scene, view.camera, view.style, view.plane, view.volume_size};
     Engine& started = *controller->engine()->get();
     const double prepare_ms = milliseconds_of([&] { prepare_render(started, request); });
-    const FittedRender fitted = fit_render(started, request);
-    if (!fitted.remark.empty()) warn(fmt::format("{}: {}", view.base().name, fitted.remark));
     if (stats_) print_stats(started, request, prepare_ms);
     if (output_.empty()) return;
     std::vector<std::uint32_t> pixels(voxel_count({request.size, 1}));
+    Detail detail;
     for (int frame = 0; frame < frames_.value_or(1); ++frame) {
-      render(started, turned(request, frame), {pixels.data()});
+      detail.merge(render(started, turned(request, frame), {pixels.data()}));
       save_png(outputs[frame], request.size, pixels);
     }
+    if (!detail.levels_text().empty()) warn(fmt::format("{}: {}", view.base().name, detail.levels_text()));
   }
 
  private:

@@ -48,7 +48,7 @@ bool GpuVoxels::suits(const Backend& backend, const Volume& volume) {
 GpuVoxels::GpuVoxels(Backend& backend, const VoxelLayout& layout) : layout_(layout) {
   const VoxelLayout texels = texture_layout(layout);
   const std::size_t beside = texels == layout ? 0 : layout.frame_bytes();
-  if (backend.spare_memory() < 2 * texels.frame_bytes() + beside) throw OutOfMemory("the GPU has no room");
+  if (!backend.can_spare(texels.frame_bytes() + beside)) throw OutOfMemory("the GPU has no room");
   texture_ = backend.create_texture(texels);
   if (beside > 0) original_ = backend.allocate(beside);
 }

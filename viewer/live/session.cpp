@@ -142,7 +142,7 @@ class ProgramSession {
   Slot* gpu_slot(const Backend& backend, std::size_t bytes, const std::string& name) {
     if (Slot* slot = free_slot(Place::Gpu, bytes)) return slot;
     try {
-      return cannot_export_ || backend.spare_memory() / 6 < bytes ? nullptr : new_slot(Place::Gpu, bytes, name);
+      return cannot_export_ || !backend.can_spare(3 * bytes) ? nullptr : new_slot(Place::Gpu, bytes, name);
     } catch (const Error&) {
       cannot_export_ = true;
       return nullptr;

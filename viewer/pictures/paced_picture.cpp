@@ -12,10 +12,17 @@ void PacedPicture::start(const PictureRequest& request) {
   request_ = request;
   pacer_.start(picture_size(request), picture_passes(request));
   film_.restart();
+  prepared_ = full_size_ = false;
+}
+
+void PacedPicture::start_again() {
+  pacer_.start(picture_size(request_), picture_passes(request_), full_size_);
+  film_.restart();
+  prepared_ = false;
 }
 
 glm::ivec2 PacedPicture::plan(double milliseconds, const std::stop_token& stop) {
-  if (!pacer_.shown()) {
+  if (!std::exchange(prepared_, true)) {
     // Uploads and tables take as long for a coarse frame as for a fine one, so they are kept out of the pacer's times.
     // Where they alone use up the budget, a coarser frame would be uglier and hardly sooner.
     const auto start = Clock::now();
@@ -33,8 +40,11 @@ bool PacedPicture::draw(Target target, const std::stop_token& stop) {
   engine_.backend().finish();  // so that a kernel's fault is blamed on its own frame
   pacer_.record(milliseconds_since(start), drawn.completed);
   if (step_.coarse) film_.restart();
-  if (drawn.completed) difference_ = drawn.difference;
-  return drawn.completed;
+  if (!drawn.completed) return false;
+  difference_ = drawn.difference;
+  detail_ = drawn.detail;
+  full_size_ |= !step_.coarse;
+  return true;
 }
 
 }  // namespace voxloupe

@@ -15,6 +15,9 @@ class PacedPicture {
 
   /// Also needed after either of the other two has thrown.
   void start(const PictureRequest& request);
+  /// Begins the same picture again, since more of its voxels have come. Once it has been drawn at full size, it stays
+  /// so.
+  void start_again();
   /// Chooses the next step, and returns the size of the target that it needs.
   glm::ivec2 plan(double milliseconds, const std::stop_token& stop = {});
   /// Draws that step and waits for it. Returns whether `target` now holds a frame.
@@ -23,6 +26,7 @@ class PacedPicture {
   const FramePacer& pacer() const { return pacer_; }
   /// Of the latest frame.
   const std::optional<DifferenceFigures>& difference() const { return difference_; }
+  const Detail& detail() const { return detail_; }
 
  private:
   Engine& engine_;
@@ -31,6 +35,9 @@ class PacedPicture {
   FramePacer::Step step_{};
   Film film_;
   std::optional<DifferenceFigures> difference_;
+  Detail detail_;
+  bool prepared_ = false;
+  bool full_size_ = false;  // a frame has had all the pixels
 };
 
 }  // namespace voxloupe

@@ -7,17 +7,6 @@ namespace {
 
 constexpr double kRefiningMilliseconds = 100;  // for which passes are added before they are shown
 
-const Scene& scene_of(const PictureRequest& request) {
-  const auto scene = [](const auto& kind) -> const Scene& {
-    if constexpr (requires { kind.right; }) {
-      return kind.right.scene;
-    } else {
-      return kind.scene;
-    }
-  };
-  return std::visit(scene, request);
-}
-
 }  // namespace
 
 /// What lasts from one of a painter's tasks to the next.
@@ -32,7 +21,12 @@ class Painter::Worker {
     const FrameBudget budget = frame.plan.paged ? kCpuBudget : budget_of(*engine_);
     if (!picture_ || frame.plan.paged != plan_.paged) picture_ = std::make_unique<PacedPicture>(*engine_, budget);
     const bool spoilt = std::exchange(spoilt_, true);
-    if (is_new || spoilt || frame.plan != plan_) picture_->start(as_planned(request, frame.plan));
+    if (is_new || spoilt || frame.plan != plan_) {
+      picture_->start(as_preview(request, frame.plan));
+    } else if (const Detail& last = picture_->detail();
+               !last.settled || (picture_->pacer().finished() && !last.failure.empty())) {
+      picture_->start_again();
+    }
     plan_ = frame.plan;
 
     const FramePacer& pacer = picture_->pacer();
@@ -41,10 +35,12 @@ class Painter::Worker {
       if (stop.stop_requested()) throw Cancelled();
       frame.size = picture_->plan(budget.milliseconds, stop);
       const bool completed = picture_->draw(lent ? lent() : host_target(frame, gives_depths(request)), stop);
-      enough = completed && (!refines || milliseconds_since(start) > kRefiningMilliseconds);
+      enough =
+          completed && (!refines || !picture_->detail().settled || milliseconds_since(start) > kRefiningMilliseconds);
     }
-    // Memory may have run out meanwhile, and left a draft in the level's place.
-    frame.finished = pacer.finished() && plan_picture(*engine_, request) == plan_;
+    frame.detail = picture_->detail();
+    // Memory may have run out meanwhile, and changed the plan.
+    frame.finished = (pacer.finished() || !frame.detail.settled) && plan_picture(*engine_, request) == plan_;
     frame.milliseconds = pacer.pass_milliseconds();
     frame.difference = picture_->difference();
     spoilt_ = false;

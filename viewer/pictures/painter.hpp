@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/scene/detail.hpp"
 #include "core/support/executor.hpp"
 #include "viewer/pictures/picture_plan.hpp"
 
@@ -17,10 +18,11 @@ class Painter {
     // These two are empty where memory was lent.
     std::vector<std::uint32_t> pixels;
     std::vector<float> depths;
-    bool finished = false;    // it is the last pass of its request
+    bool finished = false;    // it is the last of its request, until more voxels have been loaded
     double milliseconds = 0;  // of the latest full-size pass
     std::optional<DifferenceFigures> difference;
     PicturePlan plan;
+    Detail detail;
   };
 
   /// Gives device memory for a frame of the request's size. It is called on the thread that draws.
@@ -31,7 +33,7 @@ class Painter {
   ~Painter();
 
   void want(const PictureRequest& request);
-  /// Has the request planned again, and drawn if that changes how.
+  /// Has the request planned again, and drawn if that changes how or if it lacked voxels.
   void replan() { replans_ = true; }
   /// Whether its frame has a layer that `request` has not. That may be waiting for a file that nobody wants any more,
   /// so the request is better given to a new painter.

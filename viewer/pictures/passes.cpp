@@ -21,6 +21,7 @@ void shrink(SliceRequest& request, glm::ivec2 size) {
 }
 
 void shrink(RenderRequest& request, glm::ivec2 size) {
+  request.pixel_size = double(request.size.y) / size.y;
   request.size = size;
   request.style.jitter = false;  // its noise would be magnified, and never averaged
 }
@@ -45,20 +46,21 @@ template <class Request>
 void prepare(Engine&, const DifferenceRequest<Request>&, const std::stop_token&) {}
 
 Drawn draw(Engine& engine, const SliceRequest& request, int, Film&, Target target, const std::stop_token& stop) {
-  draw_slice(engine, request, target, stop);
-  return {};
+  return {.detail = draw_slice(engine, request, target, stop)};
 }
 
 Drawn draw(Engine& engine, const RenderRequest& request, int rows, Film& film, Target target,
            const std::stop_token& stop) {
-  return {.completed = render_pass(engine, request, film, target, stop, rows)};
+  const bool completed = render_pass(engine, request, film, target, stop, rows);
+  return {.completed = completed, .detail = film.detail};
 }
 
 template <class Request>
 Drawn draw(Engine& engine, const DifferenceRequest<Request>& request, int, Film&, Target target,
            const std::stop_token& stop) {
   const Difference found = draw_difference(engine, request.right, request.left, target, stop);
-  return {.difference = DifferenceFigures{found.largest, found.rms, found.pixels, kDifferenceColormap}};
+  return {.difference = DifferenceFigures{found.largest, found.rms, found.pixels, kDifferenceColormap},
+          .detail = found.detail};
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ void prepare_picture(Engine& engine, const PictureRequest& request, const std::s
 struct Drawn {
   bool completed = true;  // the target holds a frame
   std::optional<DifferenceFigures> difference;
+  Detail detail;
 };
 
 /// Draws up to `rows` more rows of a 3D picture's current pass. The other kinds are always drawn whole.

@@ -1,6 +1,5 @@
 #include "viewer/pictures/picture_plan.hpp"
 
-#include "core/engine/fit.hpp"
 #include "core/engine/render.hpp"
 #include "core/engine/slice.hpp"
 
@@ -20,32 +19,44 @@ std::vector<Request*> sides_of(PictureRequest& request) {
 PicturePlan plan_picture(Engine& engine, PictureRequest request) {
   PicturePlan plan;
   for (const SliceRequest* side : sides_of<SliceRequest>(request)) plan.paged |= is_paged(engine, side->scene);
-  bool slow = false;
   for (const RenderRequest* side : sides_of<RenderRequest>(request)) {
-    const FittedRender fitted = fit_render(engine, *side);
-    plan.awaited.insert(plan.awaited.end(), fitted.textures.begin(), fitted.textures.end());
-    plan.level = std::max(plan.level, fitted.remark);
-    plan.reduced |= fitted.factor != glm::ivec3(1);
-    slow |= fitted.slow;
+    const std::vector<TextureKey> slow = slow_textures(engine, *side);
+    plan.awaited.insert(plan.awaited.end(), slow.begin(), slow.end());
   }
-  if (!slow) plan.awaited.clear();
   return plan;
 }
 
-PictureRequest as_planned(PictureRequest request, const PicturePlan& plan) {
+PictureRequest as_preview(PictureRequest request, const PicturePlan& plan) {
+  for (SliceRequest* side : sides_of<SliceRequest>(request)) side->preview = true;
   for (RenderRequest* side : sides_of<RenderRequest>(request)) {
-    side->draft = true;
+    side->preview = true;
     side->style.jitter &= plan.awaited.empty();  // refining a draft would only slow what it waits for
   }
   return request;
 }
 
-void load_levels(Engine& engine, PictureRequest request, const Progress& progress) {
+void load_awaited(Engine& engine, PictureRequest request, const Progress& progress) {
   const std::vector<RenderRequest*> sides = sides_of<RenderRequest>(request);
   const auto count = double(sides.size());
   for (std::size_t i = 0; i < sides.size(); ++i) {
-    prepare_render(engine, *sides[i], stage(progress, double(i) / count, double(i + 1) / count));
+    load_slow_textures(engine, *sides[i], stage(progress, double(i) / count, double(i + 1) / count));
   }
+}
+
+void load_missed(Engine& engine, const PictureRequest& request, bool retries, const std::stop_token& stop) {
+  PictureRequest preview = as_preview(request);
+  for (const RenderRequest* side : sides_of<RenderRequest>(preview)) load_bricks(engine, *side, retries, stop);
+}
+
+const Scene& scene_of(const PictureRequest& request) {
+  const auto scene = [](const auto& kind) -> const Scene& {
+    if constexpr (requires { kind.right; }) {
+      return kind.right.scene;
+    } else {
+      return kind.scene;
+    }
+  };
+  return std::visit(scene, request);
 }
 
 }  // namespace voxloupe

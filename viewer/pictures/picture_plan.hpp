@@ -8,11 +8,9 @@ namespace voxloupe {
 
 /// How a request is drawn with what the engine holds now.
 struct PicturePlan {
-  bool paged = false;  // a slice is read as it is needed, and sampled on the CPU
-  /// Where some of these take seconds to make, they are the textures of the 3D picture, and a draft stands in for it.
+  bool paged = false;  // a slice is read as it is needed
+  /// The 3D picture's whole textures that take seconds to make, and for which a draft stands in.
   std::vector<TextureKey> awaited;
-  std::string level;     // where 3D does not show all voxels, what it shows
-  bool reduced = false;  // so that cropping would show more
 
   bool operator==(const PicturePlan&) const = default;
 };
@@ -20,10 +18,15 @@ struct PicturePlan {
 /// It may wait for the back end, but reads no voxels.
 PicturePlan plan_picture(Engine& engine, PictureRequest request);
 
-/// The request in a form that never reads a large volume, even if memory runs out and its level is lost.
-PictureRequest as_planned(PictureRequest request, const PicturePlan& plan);
+/// The request as the window draws it, which never waits for a large volume.
+PictureRequest as_preview(PictureRequest request, const PicturePlan& plan = {});
 
 /// Makes the textures that a plan of the request awaits.
-void load_levels(Engine& engine, PictureRequest request, const Progress& progress);
+void load_awaited(Engine& engine, PictureRequest request, const Progress& progress);
+/// Reads some of the bricks that the request's previews have missed. `retries` includes those that have failed.
+void load_missed(Engine& engine, const PictureRequest& request, bool retries, const std::stop_token& stop);
+
+/// Of a difference, that of its right side.
+const Scene& scene_of(const PictureRequest& request);
 
 }  // namespace voxloupe

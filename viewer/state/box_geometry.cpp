@@ -97,33 +97,12 @@ void for_each_box_edge(const glm::dmat4& box, Visit visit) {
 
 /// The corners of the plane's cut through the box, in order round it.
 std::vector<glm::dvec3> plane_polygon(const View& view, const glm::dmat4& box) {
-  if (!has_plane(view)) return {};
-  const SlicePlane plane = world_plane(view);
-  const glm::dvec3 normal = plane_normal(plane);
-  std::vector<glm::dvec3> points;
-  glm::dvec3 sum(0);
-  for_each_box_edge(box, [&](glm::dvec3 from, glm::dvec3 to) {
-    const double first = glm::dot(normal, from - plane.center);
-    const double second = glm::dot(normal, to - plane.center);
-    if ((first < 0) != (second < 0)) sum += points.emplace_back(glm::mix(from, to, first / (first - second)));
-  });
-  const glm::dvec3 across = glm::cross(normal, plane.x_delta);
-  std::ranges::sort(points, {}, [&, middle = sum / double(points.size())](glm::dvec3 point) {
-    return std::atan2(glm::dot(point - middle, across), glm::dot(point - middle, plane.x_delta));
-  });
-  return points;
+  return has_plane(view) ? cross_section(world_plane(view), box) : std::vector<glm::dvec3>();
 }
 
 /// The plane's outline and handles are on what is drawn, unless the plane has left that.
 glm::dmat4 handled_box(const View& view) {
   return plane_polygon(view, crop_box(view)).empty() ? whole_box(view) : crop_box(view);
-}
-
-std::vector<Edge> edges_of(const View& view, const glm::dmat4& box, glm::dvec2 size) {
-  const Projection projection(view, box, size);
-  std::vector<Edge> edges;
-  for_each_box_edge(box, [&](glm::dvec3 from, glm::dvec3 to) { projection.add_edge(edges, from, to); });
-  return edges;
 }
 
 enum class Sides { All, FacingEye };
@@ -154,6 +133,29 @@ double Edge::distance_to(glm::dvec2 position) const {
   const glm::dvec2 along = to - from;
   const double share = glm::dot(position - start, along) / std::max(glm::dot(along, along), 1e-12);
   return glm::distance(position, start + along * std::clamp(share, 0.0, 1.0));
+}
+
+std::vector<glm::dvec3> cross_section(const SlicePlane& plane, const glm::dmat4& box) {
+  const glm::dvec3 normal = plane_normal(plane);
+  std::vector<glm::dvec3> points;
+  glm::dvec3 sum(0);
+  for_each_box_edge(box, [&](glm::dvec3 from, glm::dvec3 to) {
+    const double first = glm::dot(normal, from - plane.center);
+    const double second = glm::dot(normal, to - plane.center);
+    if ((first < 0) != (second < 0)) sum += points.emplace_back(glm::mix(from, to, first / (first - second)));
+  });
+  const glm::dvec3 across = glm::cross(normal, plane.x_delta);
+  std::ranges::sort(points, {}, [&, middle = sum / double(points.size())](glm::dvec3 point) {
+    return std::atan2(glm::dot(point - middle, across), glm::dot(point - middle, plane.x_delta));
+  });
+  return points;
+}
+
+std::vector<Edge> edges_of(const View& view, const glm::dmat4& box, glm::dvec2 size) {
+  const Projection projection(view, box, size);
+  std::vector<Edge> edges;
+  for_each_box_edge(box, [&](glm::dvec3 from, glm::dvec3 to) { projection.add_edge(edges, from, to); });
+  return edges;
 }
 
 std::vector<Edge> box_edges(const View& view, glm::dvec2 size) { return edges_of(view, whole_box(view), size); }

@@ -61,6 +61,7 @@ Scene side_scene(const View& view, Side side) {
   const auto pair = compared_layers(view);
   if (!pair) {
     if (side == Side::Left) scene.sampler = compared_sampler(view);
+    scene.twinned = true;
     return scene;
   }
   for (Layer& layer : scene.layers) layer.visible = false;

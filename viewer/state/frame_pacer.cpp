@@ -23,12 +23,12 @@ double pixel_count(glm::ivec2 size) { return double(size.x) * size.y; }
 
 }  // namespace
 
-void FramePacer::start(glm::ivec2 size, int passes) {
+void FramePacer::start(glm::ivec2 size, int passes, bool shown) {
   size_ = size;
   passes_ = passes;
   passes_done_ = frame_steps_ = 0;
   frame_milliseconds_ = 0;
-  shown_ = false;
+  shown_ = shown;
 }
 
 glm::ivec2 FramePacer::first_frame_size(double milliseconds) {

@@ -31,8 +31,8 @@ class FramePacer {
 
   explicit FramePacer(FrameBudget budget) : pixel_milliseconds_(budget.milliseconds / budget.first_pixels) {}
 
-  /// Begins a new picture, and keeps what has been measured.
-  void start(glm::ivec2 size, int passes);
+  /// Begins a new picture, and keeps what has been measured. One that is `shown` already needs no stand-in.
+  void start(glm::ivec2 size, int passes, bool shown = false);
   /// Chooses the next step of an unfinished picture.
   Step plan(double milliseconds);
   /// Takes the time of the step that was planned last, and whether it completed its frame.

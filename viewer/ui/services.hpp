@@ -14,11 +14,18 @@ struct RenderStatus {
   bool drawn = false;       // every pane has a picture, if only a coarse one
   bool finished = false;    // no picture has more passes to come
   double milliseconds = 0;  // for one pass of all the pictures
-  std::string level;        // where 3D does not show all voxels, what it shows
-  bool reduced = false;     // so that cropping would show more
-  bool paged = false;       // slices are read as they are needed, and sampled on the CPU
+  bool paged = false;       // slices are read as they are needed
 
   bool operator==(const RenderStatus&) const = default;
+};
+
+/// How a picture falls short of its volumes' voxels.
+struct PictureNote {
+  std::string level;  // what it shows in their place, and what is still loading
+  std::string failure;
+  std::vector<glm::dmat4> damaged;  // as in Detail
+
+  bool operator==(const PictureNote&) const = default;
 };
 
 /// What the UI asks of the window, and not of the controller: all that needs OpenGL or GLFW.
@@ -31,6 +38,8 @@ class Services {
   /// frame.
   virtual std::string draw_picture(const std::string& name, const PictureRequest& request, const Strokes& strokes,
                                    ImDrawList& list, const Rect& area) = 0;
+  /// Of the latest frame of the picture that has this name.
+  virtual PictureNote picture_note(const std::string& name) const = 0;
   /// Of the latest picture called `name`, if it is a difference.
   virtual std::optional<DifferenceFigures> difference(const std::string& name) const = 0;
 

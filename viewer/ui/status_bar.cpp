@@ -63,7 +63,7 @@ void draw_readout(Ui& ui) {
 void draw_status_bar(Ui& ui, const Rect& area) {
   const RenderStatus& status = ui.services.render_status();
   std::string path = status.path.empty() ? "Starting…" : status.path;
-  if (status.paged) path += status.path == "CPU" ? ", slices read on demand" : ", slices on demand by the CPU";
+  if (status.paged) path += ", slices read on demand";
   if (status.milliseconds > 0)
     path += fmt::format(", {:.{}f} ms", status.milliseconds, status.milliseconds < 10 ? 1 : 0);
 

@@ -54,6 +54,13 @@ std::optional<DifferenceFigures> Renderer::difference(const std::string& name) c
   return found == pictures_.end() ? std::nullopt : found->second.picture->frame().difference;
 }
 
+PictureNote Renderer::note(const std::string& name) const {
+  const auto found = pictures_.find(name);
+  if (found == pictures_.end()) return {};
+  const Painter::Frame& frame = found->second.picture->frame();
+  return {loader_.caption(frame.plan, frame.detail), frame.detail.failure, frame.detail.damaged};
+}
+
 void Renderer::admit_quick_frames() {
   const Clock::time_point deadline = Clock::now() + kQuickFrame;
   for (auto& [name, entry] : pictures_) {
@@ -71,11 +78,11 @@ void Renderer::retire(Entry& entry) {
   retired_.push_back(std::move(entry.picture));
 }
 
-void Renderer::load_levels() {
-  std::vector<LevelLoader::Picture> waiting;
+void Renderer::load_voxels() {
+  std::vector<VoxelLoader::Picture> waiting;
   for (auto& [name, entry] : pictures_)
-    waiting.push_back({entry.picture->painter().request(), entry.picture->frame().plan});
-  if (!levels_.update(engine_, waiting)) return;
+    waiting.push_back({entry.picture->painter().request(), entry.picture->frame().plan, entry.picture->frame().detail});
+  if (!loader_.update(engine_, waiting)) return;
   for (auto& [name, entry] : pictures_) entry.picture->painter().replan();
 }
 
@@ -89,10 +96,8 @@ RenderStatus Renderer::gather_status() {
   for (auto& [name, entry] : pictures_) {
     const Painter::Frame& frame = entry.picture->frame();
     status.drawn &= entry.picture->texture()->size().x > 0;
-    status.finished &= entry.picture->painter().is_finished() && !levels_.is_coming(frame.plan);
-    status.reduced |= frame.plan.reduced && frame.plan.awaited.empty();
+    status.finished &= entry.picture->painter().is_finished() && !loader_.is_coming(frame.plan, frame.detail);
     status.paged |= frame.plan.paged;
-    status.level = std::max(status.level, levels_.caption(frame.plan));
     status.milliseconds += frame.milliseconds;
   }
   return status;
@@ -107,13 +112,16 @@ void Renderer::end_frame() {
   std::erase_if(pictures_, [](const auto& entry) { return !entry.second.picture; });
   std::erase_if(retired_,
                 [](const auto& picture) { return !picture->painter().is_drawing() || picture->painter().is_done(); });
-  load_levels();
+  load_voxels();
 
   const RenderStatus status = gather_status();
   const auto is_due = [](auto& entry) { return entry.second.picture->painter().is_due(); };
   // The status bar is drawn from the frame before, and must not be left behind when drawing stops.
-  wants_frame_ = path_has_changed_ || std::ranges::any_of(pictures_, is_due) ||
-                 (status.finished && status != status_) || status.level != status_.level;
+  wants_frame_ = path_has_changed_ || std::ranges::any_of(pictures_, is_due) || (status.finished && status != status_);
+  for (auto& [name, entry] : pictures_) {
+    const PictureNote latest = note(name);
+    wants_frame_ |= std::exchange(entry.note, latest) != latest;
+  }
   status_ = status;
 }
 

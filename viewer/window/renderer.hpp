@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "viewer/pictures/level_loader.hpp"
+#include "viewer/pictures/voxel_loader.hpp"
 #include "viewer/ui/services.hpp"
 #include "viewer/window/frame_path.hpp"
 #include "viewer/window/pane_picture.hpp"
@@ -21,6 +21,8 @@ class Renderer {
   /// See Services::draw_picture.
   std::string draw(const std::string& name, const PictureRequest& request, const Strokes& strokes, ImDrawList& list,
                    const Rect& area);
+  /// See Services::picture_note.
+  PictureNote note(const std::string& name) const;
   /// See Services::difference.
   std::optional<DifferenceFigures> difference(const std::string& name) const;
   /// Lets frames that are about to be done into this frame of the window, so that a picture moves with the lines over
@@ -34,17 +36,18 @@ class Renderer {
   const RenderStatus& status() const { return status_; }
   bool wants_frame() const { return wants_frame_; }
   /// Whether there is progress to show.
-  bool is_loading() const { return levels_.is_loading(); }
+  bool is_loading() const { return loader_.is_loading(); }
 
  private:
   struct Entry {
     std::unique_ptr<PanePicture> picture;
     bool shown = false;  // in this frame
+    PictureNote note;
   };
 
   void advance(PanePicture& picture);
   void retire(Entry& entry);
-  void load_levels();
+  void load_voxels();
   RenderStatus gather_status();
 
   Executor& executor_;
@@ -55,7 +58,7 @@ class Renderer {
   std::map<std::string, Entry> pictures_;
   std::vector<std::unique_ptr<PanePicture>> retired_;  // whose last frames have yet to stop
   Presenter presenter_;
-  LevelLoader levels_{executor_};
+  VoxelLoader loader_{executor_};
   RenderStatus status_;
   bool wants_frame_ = false;
 };

@@ -83,6 +83,8 @@ class Application final : public Services {
     glfwHideWindow(window_.handle());
   }
 
+  PictureNote picture_note(const std::string& name) const override { return renderer_.note(name); }
+
   std::string draw_picture(const std::string& name, const PictureRequest& request, const Strokes& strokes,
                            ImDrawList& list, const Rect& area) override {
     return renderer_.draw(name, request, strokes, list, area);

@@ -72,6 +72,7 @@ class CpuBackend final : public Backend {
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+  void fill(void* to, std::uint8_t value, std::size_t bytes) override { std::memset(to, value, bytes); }
 
   std::shared_ptr<Texture> create_texture(const VoxelLayout& layout) override {
     auto memory = counted(std::make_shared<MemorySource>(layout), layout.frame_bytes());

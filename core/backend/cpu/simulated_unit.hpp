@@ -9,9 +9,6 @@ namespace voxloupe {
 /// What the GPU's texture unit returns under linear filtering, in stored values.
 glm::vec4 simulate_linear(const TextureView& view, glm::vec3 p);
 
-/// PagedTexture::texel, for a view of one.
-glm::vec4 paged_texel(const TextureView& view, glm::ivec3 index);
-
 /// Calls `function` with a zero of the texture's type.
 template <class Function>
 VL_KERNEL auto with_texel_type(ScalarType type, Function function) {
@@ -26,14 +23,6 @@ VL_KERNEL auto with_texel_type(ScalarType type, Function function) {
 struct SimulatedUnit {
   template <class Value>
   static VL_KERNEL Value texel(const TextureView& view, glm::ivec3 index) {
-    if (view.paged != nullptr) [[unlikely]] {
-      const glm::vec4 values = paged_texel(view, index);
-      if constexpr (std::is_same_v<Value, float>) {
-        return values.x;
-      } else {
-        return values;
-      }
-    }
     const std::size_t first = linear_index(index, view.size) * view.channels;
     return with_texel_type(
         view.type, [&](auto zero) __attribute__((always_inline)) {

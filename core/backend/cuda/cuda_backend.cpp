@@ -53,6 +53,10 @@ class CudaBackend final : public Backend {
     }
   }
 
+  void fill(void* to, std::uint8_t value, std::size_t bytes) override {
+    check_cuda(cudaMemsetAsync(to, value, bytes, context_->stream()), "clear memory");
+  }
+
   std::shared_ptr<Texture> create_texture(const VoxelLayout& layout) override { return create_array(layout, true); }
 
   std::shared_ptr<const Texture> upload(const VoxelSource& source, const VoxelLayout& layout, int frame) override {

@@ -27,12 +27,11 @@ namespace {
 
 using warp::Marcher;
 using warp::Projector;
-using SharedStates = warp::PerLayer<warp::LayerState>;
 
 template <class Tracer>
 constexpr bool kSharesMemory = requires { requires Tracer::kUsesPerLayer; };
 template <class Tracer>
-constexpr int kThreads = kSharesMemory<Tracer> ? SharedStates::kThreads : kBlockThreads;
+constexpr int kThreads = kSharesMemory<Tracer> ? warp::PerLayer<warp::LayerState>::kThreads : kBlockThreads;
 
 /// Marching waits on memory, so it gains from more warps until their registers run short. kWarps is the number for each
 /// multiprocessor that measured best.
@@ -52,7 +51,10 @@ __global__ void __launch_bounds__(kBlockThreads, 4) plain_kernel(const VL_IN_PLA
 
 template <class Tracer, int kWarps, class Kernel>
 cudaError_t launch_with(const Kernel& job, cudaStream_t stream) {
-  const std::size_t shared_bytes = kSharesMemory<Tracer> ? job.scene.layer_count * SharedStates::kBytesPerLayer : 0;
+  std::size_t shared_bytes = 0;
+  if constexpr (kSharesMemory<Tracer>) {
+    shared_bytes = job.scene.layer_count * warp::PerLayer<typename Tracer::State>::kBytesPerLayer;
+  }
   return launch_over_extent(march_kernel<Tracer, kWarps, Kernel>, job, stream, kThreads<Tracer>, shared_bytes);
 }
 
@@ -81,6 +83,12 @@ struct Needs {
 cudaError_t launch_marching(const CompositeJob& job, cudaStream_t stream) {
   if (job.plain) return launch_plain(job, stream);
   const auto [many_layers, any_reading, any_mode] = Needs(job.scene);
+  if (job.scene.streamed) {
+    if (any_reading) return launch_with<Marcher<true, true, true, true>, 16>(job, stream);
+    if (many_layers) return launch_with<Marcher<true, false, true, true>, 20>(job, stream);
+    return any_mode ? launch_with<Marcher<false, false, true, true>, 20>(job, stream)
+                    : launch_with<Marcher<false, false, false, true>, 24>(job, stream);
+  }
   if (any_reading) {
     return many_layers || any_mode ? launch_with<Marcher<true, true, true>, 20>(job, stream)
                                    : launch_with<Marcher<false, true, false>, 20>(job, stream);
@@ -99,6 +107,10 @@ cudaError_t launch_marching(const ProjectJob& job, cudaStream_t stream) {
   const bool fetched = std::ranges::all_of(layers, [](const MarchLayer& layer) {
     return layer.is_fetched() && (layer.colored() || layer.field.mode == ChannelMode::Single);
   });
+  if (job.scene.streamed) {
+    return fetched ? launch_with<Projector<false, true>, 24>(job, stream)
+                   : launch_with<Projector<true, true>, 20>(job, stream);
+  }
   if (!fetched) return launch_with<Projector<true>, 24>(job, stream);
   return launch_with<Projector<false>, 28>(job, stream);
 }
@@ -106,6 +118,7 @@ cudaError_t launch_marching(const ProjectJob& job, cudaStream_t stream) {
 cudaError_t launch_marching(const ShadowJob& job, cudaStream_t stream) {
   if (job.plain) return launch_plain(job, stream);
   const auto [many_layers, any_reading, any_mode] = Needs(job.scene);
+  if (job.scene.streamed) return launch_with<Marcher<true, true, true, true>, 16>(job, stream);
   return many_layers || any_reading || any_mode ? launch_with<Marcher<true, true, true>, 20>(job, stream)
                                                 : launch_with<Marcher<false, false, false>, 32>(job, stream);
 }

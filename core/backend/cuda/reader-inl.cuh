@@ -4,6 +4,7 @@
 using Entry = TransferEntry;
 constexpr bool kReadsStoredNormals = true;
 constexpr int kLeapsPerTurn = 3;
+constexpr int kBricksPerTurn = 1;
 constexpr int kProjectionLeaps = 2;
 constexpr int kProjectionBatch = 8;
 
@@ -23,7 +24,6 @@ struct PerLayer {
 
 VL_LANES Entry load_entry(const TransferEntry* entries, unsigned index) { return entries[index]; }
 VL_LANES int load_byte(const std::uint8_t* bytes, unsigned index) { return bytes[index]; }
-VL_LANES int load_word(const std::uint32_t* words, unsigned index) { return int(words[index]); }
 
 /// The channel is chosen before the fetches, which then return only that one and are all in flight at once.
 template <int kCount>

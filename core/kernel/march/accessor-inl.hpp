@@ -247,18 +247,18 @@ VL_LANES Vec3 level_gradient(const MarchLayer& layer, Normals normals, Mask want
 
 /// The labels at successive samples of a ray. Labels are always clamped.
 template <int kCount>
-VL_LANES void labels_along(const MarchLayer& layer, Mask wanted, const BoxRay& ray, Float first,
+VL_LANES void labels_along(const MarchLayer& layer, Mask wanted, const BoxRay& ray, Float first, Float stride,
                            Float (&labels)[kCount]) {
   Vec3 points[kCount];
   VL_UNROLL
-  for (int i = 0; i < kCount; ++i) points[i] = ray.at(first + float(i));
+  for (int i = 0; i < kCount; ++i) points[i] = ray.at(first + float(i) * stride);
   Mask in_doubt[kCount];
   read_nearest_labels(layer, wanted, points, labels, in_doubt);
   VL_NO_UNROLL
   for (int i = 0; i < kCount; ++i) {
     const Mask votes = wanted && element(in_doubt, i);
     if (!any(votes)) continue;
-    const Cell cell = cell_around(ray.at(first + float(i)));
+    const Cell cell = cell_around(ray.at(first + float(i) * stride));
     Float corners[8];
     read_corners(layer.field.texture, layer.field.channel, votes, cell.lower, corners);
     Mask mixed(false);

@@ -3,6 +3,7 @@
 // clang-format off
 #include "core/kernel/march/vectors-inl.hpp"
 #include "core/kernel/march/rays-inl.hpp"
+#include "core/kernel/march/bricks-inl.hpp"
 #include "core/kernel/march/compositing-inl.hpp"
 #include "core/kernel/march/surfaces-inl.hpp"
 #include "core/kernel/march/pixels-inl.hpp"

@@ -17,10 +17,12 @@ struct Track {
 struct Batch {
   Mask active;
   Float start;
-  Float stride;  // 1 or 2
-  Float end;     // of the layer, or of what is being drawn
+  Float step;      // in samples: 1, or the stride of a coarse level
+  Float doubling;  // 2 where a value stands for two steps, and otherwise 1
+  Float end;       // of the layer, or of what is being drawn
 
-  VL_LANES Float sample(int i) const { return start + float(i) * stride; }
+  VL_LANES Float stride() const { return step * doubling; }
+  VL_LANES Float sample(int i) const { return start + float(i) * stride(); }
   VL_LANES Mask holds(const Track& track, int i) const {
     return active && sample(i) >= track.own.first && sample(i) < end;
   }
@@ -32,7 +34,7 @@ struct Samples {
   union {
     Int colors[kBatch];     // of a medium; or of a MIP where its maximum rises, and elsewhere kNoGlow
     Float labels[kBatch];   // whose surface a sample meets, or 0
-    Float offsets[kBatch];  // of an isosurface from the sample: from -1 to 0
+    Float offsets[kBatch];  // of an isosurface from the sample, in steps: from -1 to 0
   };
 };
 
@@ -76,8 +78,17 @@ VL_LANES void classify_volume(const MarchLayer& layer, const Batch& batch, const
   VL_UNROLL
   for (int i = 0; i < kBatch; ++i) {
     // Two steps of opacity a have the opacity a (2 - a).
-    samples.alphas[i] = entries[i].alpha * (batch.stride - (batch.stride - 1.0F) * entries[i].alpha);
+    samples.alphas[i] = entries[i].alpha * (batch.doubling - (batch.doubling - 1.0F) * entries[i].alpha);
     samples.colors[i] = kAnyReading && layer.colored() ? found.colors[i] : entries[i].color;
+  }
+}
+
+/// Turns a medium's opacities for one sample into those for the batch's step, which is a power of two.
+VL_LANES void lengthen_steps(const Batch& batch, Samples& samples) {
+  VL_NO_UNROLL
+  for (Float left = batch.step; any(batch.active && left > 1.0F); left = left * 0.5F) {
+    VL_UNROLL
+    for (Float& alpha : samples.alphas) alpha = select(left > 1.0F, alpha * (2.0F - alpha), alpha);
   }
 }
 
@@ -86,7 +97,7 @@ template <bool kAnyMode>
 VL_LANES void classify_labels(const MarchLayer& layer, const Batch& batch, Track& track, Samples& samples) {
   const bool surfaces = kAnyMode && layer.mode == RenderMode::Iso;
   Float labels[kBatch];
-  labels_along(layer, batch.active, track.own.texels, batch.start, labels);
+  labels_along(layer, batch.active, track.own.texels, batch.start, batch.step, labels);
   VL_UNROLL
   for (int i = 0; i < kBatch; ++i) {
     const Mask held = batch.holds(track, i);
@@ -136,8 +147,9 @@ VL_LANES void classify_isosurface(const MarchLayer& layer, const Batch& batch, c
     CrossingSearch search = search_before(sample);
     VL_NO_UNROLL
     for (int turn = 0; turn < CrossingSearch::kTurns; ++turn) {
-      const auto hit = levels_along<1, kAnyReading>(layer, own_reading(layer), meets, track.own.texels,
-                                                    select(first, sample, search.guess), 0.0F);
+      const auto hit =
+          levels_along<1, kAnyReading>(layer, own_reading(layer), meets, track.own.texels,
+                                       select(first, sample, sample + (search.guess - sample) * batch.step), 0.0F);
       search.learn(turn, hit.levels[0] - layer.level);
     }
     meets = meets && search.found() && (!first || track.face.cosine >= 0.0F);
@@ -184,9 +196,9 @@ VL_LANES Mask glows(const Samples& samples) {
 
 template <bool kAnyReading, bool kAnyMode>
 VL_LANES void classify_levels(const MarchLayer& layer, const Batch& batch, Track& track, Samples& samples) {
-  const Float middle = batch.start + 0.5F * (batch.stride - 1.0F);
+  const Float middle = batch.start + 0.5F * (batch.doubling - 1.0F);
   const auto found = levels_along<kBatch, kAnyReading>(layer, own_reading(layer), batch.active, track.own.texels,
-                                                       middle, batch.stride);
+                                                       middle, batch.stride());
   if (kAnyMode && layer.mode == RenderMode::Mip) {
     classify_maximum(layer, batch, found, track, samples);
   } else if (kAnyMode && layer.mode == RenderMode::Iso) {

@@ -7,24 +7,30 @@ struct LayerState {
   Samples samples;  // of its latest batch
 };
 
+struct StreamedLayerState : LayerState {
+  BrickSpan span;
+};
+
 /// The template's arguments only leave code out, and with it the registers that it would take from a GPU's threads.
 /// Without kManyLayers, there is one layer. Without kAnyReading, each sample is one clamped fetch. Without kAnyMode,
-/// all layers are DVR, and a layer that is alone is an image.
-template <bool kManyLayers, bool kAnyReading, bool kAnyMode>
+/// all layers are DVR, and a layer that is alone is an image. Without kStreamed, all layers are whole textures.
+template <bool kManyLayers, bool kAnyReading, bool kAnyMode, bool kStreamed = false>
 class Marcher {
  public:
   static constexpr bool kAllModes = kAnyMode;
   static constexpr bool kUsesPerLayer = kManyLayers;
+  using State = std::conditional_t<kStreamed, StreamedLayerState, LayerState>;
 
   /// It begins at the sample `from`.
   VL_LANES Marcher(const MarchScene& scene, const MarchQuality* qualities, const Ray& ray, Float from = 0.0F)
-      : scene_(scene), qualities_(qualities), direction_(ray.direction) {
+      : scene_(scene), qualities_(qualities), ray_(ray) {
     VL_NO_UNROLL
     for (int i = 0; i < layer_count(); ++i) {
       const MarchLayer& layer = scene.layers[i];
       const LayerRay own = into_layer(scene, layer, ray);
       const float material = is_mip(layer) ? projection_floor(layer) : 0;
       states_[i].track = {own, greater(own.first, from), entry_face(scene, layer, ray, own), material, 0};
+      if constexpr (kStreamed) states_[i].span = {states_[i].track.next, INFINITY};
     }
   }
 
@@ -44,6 +50,8 @@ class Marcher {
     }
   }
 
+  VL_LANES Float stride() const { return step_; }
+
  private:
   /// One batch of all layers.
   struct Layers {
@@ -56,6 +64,7 @@ class Marcher {
   };
 
   VL_LANES int layer_count() const { return kManyLayers ? scene_.layer_count : 1; }
+  VL_LANES bool streams() const { return kStreamed && scene_.streamed; }
   static VL_LANES bool is_mip(const MarchLayer& layer) { return kAnyMode && layer.mode == RenderMode::Mip; }
   static VL_LANES bool has_labels(const MarchLayer& layer) { return (kAnyMode || kManyLayers) && layer.labelled(); }
 
@@ -64,48 +73,106 @@ class Marcher {
     arrived_ = select(lanes, select(arrived, arrived_ | Int(1 << i), arrived_ & Int(~(1 << i))), arrived_);
   }
 
-  VL_LANES void skip_layer(int i, Mask open) {
-    const MarchLayer& layer = scene_.layers[i];
-    const Macrocells& macrocells = layer.macrocells;
+  template <class Map>
+  VL_LANES void skip_by(int i, const Map& map, Mask moving) {
+    const MacrocellGrid& grid = scene_.layers[i].macrocells.grid;
     Track& track = states_[i].track;
-    const Mask moving = open && !has_arrived(i) && track.next < track.own.end;
-    if (!any(moving)) return;
     Float next = track.next;
-    const Mask found =
-        is_mip(layer)
-            ? skip<kLeapsPerTurn>(macrocells.grid,
-                                  PeakMap{macrocells.peaks[0], palette_index(layer.paint, track.material)}, track.own,
-                                  moving, next)
-            : skip<kLeapsPerTurn>(macrocells.grid, DistanceMap{macrocells.distances}, track.own, moving, next);
+    Mask found(false);
+    if (!streams()) {
+      found = skip<kLeapsPerTurn>(grid, map, track.own, moving, next);
+    } else if constexpr (kStreamed) {
+      found = skip_in_brick<kLeapsPerTurn>(grid, map, track.own, states_[i].span, ray_.phase, moving, next);
+    }
     track.face.end = select(next > track.next, Float(0.0F), track.face.end);
     track.next = next;
     set_arrived(i, moving, found);
   }
 
+  VL_LANES void skip_layer(int i, Mask open) {
+    const MarchLayer& layer = scene_.layers[i];
+    const Track& track = states_[i].track;
+    const Mask moving = open && !has_arrived(i) && track.next < track.own.end;
+    if (!any(moving)) return;
+    if (is_mip(layer)) {
+      skip_by(i, PeakMap{layer.macrocells.peaks[0], palette_index(layer.paint, track.material)}, moving);
+    } else {
+      skip_by(i, DistanceMap{layer.macrocells.distances}, moving);
+    }
+  }
+
+  /// The lanes that have samples left in a layer, but none in its brick. A layer's batch may begin before its next
+  /// sample, so it must stay in its brick until the other layers have come as far.
+  VL_LANES Mask is_between_bricks(int i) const {
+    const State& state = states_[i];
+    const Float next = state.track.next;
+    return next >= state.span.end && next < state.track.own.end && (Mask(layer_count() == 1) || next <= reached_);
+  }
+
+  VL_LANES void next_brick(int i, Mask lanes) {
+    const MarchLayer& layer = scene_.layers[i];
+    Track& track = states_[i].track;
+    BrickSpan& span = states_[i].span;
+    const Mask enters = lanes && span.stride == INFINITY;
+    enter_brick(layer, lanes, texel_ray(scene_, layer, ray_), ray_.phase, track.next, track.own.texels, span);
+    // The layer's face is as many steps deep as it was, from the first sample that is taken.
+    const Float face_end = track.next + (track.face.end - track.own.first) * span.stride;
+    track.face.end = select(enters && track.face.end > 0.0F, face_end, track.face.end);
+    track.own.first = select(enters, track.next, track.own.first);
+  }
+
+  /// Skips, and limits `batch` to the layer's brick and to its stride.
+  VL_LANES void skip_bricks(int i, Mask open, Batch& batch) {
+    const Track& track = states_[i].track;
+    const BrickSpan& span = states_[i].span;
+    Mask between = open && is_between_bricks(i);
+    VL_NO_UNROLL
+    for (int turn = 1;; ++turn) {
+      if (any(between)) next_brick(i, between);
+      skip_layer(i, open && track.next < span.end);
+      if (turn == kBricksPerTurn) break;
+      between = open && is_between_bricks(i);
+      if (!any(between)) break;
+    }
+    const Mask goes_on = track.next < track.own.end;
+    batch.end = select(goes_on, lesser(batch.end, span.end), batch.end);
+    batch.step = select(goes_on, lesser(batch.step, span.stride), batch.step);
+  }
+
   /// Moves each track towards where it can show, and starts a batch at the first of their samples. The batch is active
   /// where that sample is known to be worth taking. Returns the lanes that have samples left.
   VL_LANES Mask skip_all(Mask open, Float end, Batch& batch) {
-    Float start = end;
-    Mask ready(false);
+    batch = {Mask(false), end, streams() ? 0x1p20F : 1.0F, 1.0F, end};
     Float single_steps_from = INFINITY;
     VL_NO_UNROLL
     for (int i = 0; i < layer_count(); ++i) {
-      skip_layer(i, open);
+      if (!streams()) {
+        skip_layer(i, open);
+      } else if constexpr (kStreamed) {
+        skip_bricks(i, open, batch);
+      }
       const Track& track = states_[i].track;
       const Float next = select(track.next < track.own.end, track.next, Float(INFINITY));
-      ready = (next < start && has_arrived(i)) || (next >= start && ready);
-      start = lesser(start, next);
+      batch.active = (next < batch.start && has_arrived(i)) || (next >= batch.start && batch.active);
+      batch.start = lesser(batch.start, next);
       const Mask doubles = Mask(qualities_[i].double_steps) && next >= track.face.end;
       single_steps_from = select(doubles, single_steps_from, lesser(single_steps_from, next));
     }
-    const Float stride = select(start + float(2 * kBatch) <= single_steps_from, Float(2.0F), Float(1.0F));
-    batch = {open && ready, start, stride, end};
-    return open && start < end;
+    batch.active = batch.active && open;
+    Mask doubles = batch.start + float(2 * kBatch) <= single_steps_from;
+    if (streams()) {
+      batch.active = batch.active && batch.start < batch.end;
+      doubles = doubles && batch.step == 1.0F;
+      step_ = select(batch.active, batch.step, step_);
+    }
+    batch.doubling = select(doubles, Float(2.0F), Float(1.0F));
+    if (streams()) reached_ = select(batch.active, lesser(batch.sample(kBatch), batch.end), batch.start);
+    return open && batch.start < end;
   }
 
   /// The batch as one layer sees it.
   static VL_LANES Batch own_batch(const Batch& batch, const Track& track, Mask active) {
-    return {active, batch.start, batch.stride, lesser(track.own.end, batch.end)};
+    return {active, batch.start, batch.step, batch.doubling, lesser(track.own.end, batch.end)};
   }
 
   VL_LANES Float offset(int i, int sample) const {
@@ -134,6 +201,7 @@ class Marcher {
       } else {
         classify_levels<kAnyReading, kAnyMode>(layer, own_batch(batch, track, active), track, samples);
       }
+      if (streams() && (!kAnyMode || layer.mode == RenderMode::Dvr)) lengthen_steps(batch, samples);
       states_[i].samples = samples;
       // A ray does not skip while it is in a medium, where that would seldom pay, or within a surface, whose far side
       // it must see.
@@ -167,7 +235,8 @@ class Marcher {
             1.0F - transmittance >= select(composite.alpha < composite.mark, composite.mark, composite.stop))) {
       VL_UNROLL
       for (int k = 0; k < kBatch; ++k) {
-        transmittances[k] = composite.absorb(layers.alphas[k], layers.batch.sample(k) + layers.offsets[k]);
+        transmittances[k] =
+            composite.absorb(layers.alphas[k], layers.batch.sample(k) + layers.offsets[k] * layers.batch.step);
       }
     } else {
       composite.alpha = select(going, 1.0F - transmittance, composite.alpha);
@@ -176,7 +245,10 @@ class Marcher {
 
   VL_LANES Vec3 shade(const Layers& layers, int i, const Float (&transmittances)[kBatch]) {
     const MarchLayer& layer = scene_.layers[i];
-    Shading shading{layer, scene_.light, qualities_[i], direction_};
+    Shading shading{layer, scene_.light, qualities_[i], ray_.direction, splat(1.0F)};
+    if (streams() && layer.bricks != nullptr) {
+      shading.gradient_weights = gradient_weights(texel_ray(scene_, layer, ray_), states_[i].track.own.texels);
+    }
     VL_UNROLL
     for (int k = 0; k < kBatch; ++k) shading.visibilities[k] = transmittances[k];
     // Only a surface can lie before the sample of a later layer.
@@ -200,7 +272,9 @@ class Marcher {
 
   const MarchScene& scene_;
   const MarchQuality* qualities_;
-  Vec3 direction_;
-  Int arrived_ = 0;  // a bit for each layer whose next sample is known to be worth taking
-  std::conditional_t<kManyLayers, PerLayer<LayerState>, LayerState[1]> states_{};
+  Ray ray_;
+  Float reached_ = 0.0F;  // no layer has a sample left before it
+  Float step_ = 1.0F;     // of the latest batch
+  Int arrived_ = 0;       // a bit for each layer whose next sample is known to be worth taking
+  std::conditional_t<kManyLayers, PerLayer<State>, State[1]> states_{};
 };

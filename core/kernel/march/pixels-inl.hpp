@@ -1,5 +1,6 @@
 // From pixels to rays, and from what a marcher finds along them to the film. A `Marcher` is made from a scene, its
-// layers' qualities and a ray, and has advance(end, composite). A `Projector` has largest(job, layer, ray).
+// layers' qualities and a ray, and has advance(end, composite) and the stride() of its latest sample. A `Projector` has
+// largest(job, layer, ray).
 
 /// The pixels of some lanes, counted in their band.
 struct Pixels {
@@ -152,13 +153,14 @@ VL_LANES void draw(const ShadowJob& job, const Pixels& pixels) {
       stop = 0.95F;
     }
     Composite along = empty_composite(stop, stop);
-    Marcher(scene, scene.qualities, ray).advance(select(seen, end, Float(0.0F)), along);
+    Marcher marcher(scene, scene.qualities, ray);
+    marcher.advance(select(seen, end, Float(0.0F)), along);
     if (turn > 0) {
       brightness = brightness * (1.0F - strength * along.alpha);
     } else {
       seen = seen && !along.open();
       // It is lifted off the surface, lest it shadow itself.
-      point = ray.origin + ray.direction * (along.marked * scene.step - 1.5F);
+      point = ray.origin + ray.direction * (along.marked * scene.step - 1.5F * marcher.stride());
     }
   }
   // Some of the lost light is given back, so that open surfaces stay as bright as without shadows.

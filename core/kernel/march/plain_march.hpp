@@ -24,8 +24,26 @@ struct PlainTrack {
   const MarchLayer* layer;
   LayerRay own;
   Face face;
-  float material;  // the label, 1 inside an isosurface, or a MIP's largest level
-  Int color;       // of that label or level
+  float material;                  // the label, 1 inside an isosurface, or a MIP's largest level
+  Int color;                       // of that label or level
+  BoxRay volume_ray = own.texels;  // `own` follows the bricks of a streamed layer
+  BrickSpan span{0, 1};
+  bool has_brick = true;
+
+  /// Whether the sample has voxels to read. A coarse level is sampled as densely as the volume would be.
+  VL_LANES bool reaches(float sample) {
+    if (sample < own.first || sample >= own.end) return false;
+    if (layer->bricks != nullptr && sample >= span.end) find_brick(sample);
+    return has_brick;
+  }
+
+  VL_LANES_CALL void find_brick(float sample) {
+    has_brick = enter_brick(*layer->bricks, true, volume_ray, sample, own.texels, span);
+  }
+
+  VL_LANES Vec3 in_volume(const Vec3& gradient) const {
+    return layer->bricks != nullptr ? gradient * gradient_weights(volume_ray, own.texels) : gradient;
+  }
 
   VL_LANES glm::vec3 at(float sample) const {
     const Vec3 p = sample_point(*layer, own.texels, sample);
@@ -66,7 +84,7 @@ struct PlainTrack {
       gradient =
           gradient + Vec3{x.slope * y.weight * z.weight, x.weight * y.slope * z.weight, x.weight * y.weight * z.slope};
     }
-    return label_facing_cosine(*layer, gradient, ray.direction);
+    return label_facing_cosine(*layer, in_volume(gradient), ray.direction);
   }
 
   VL_LANES_CALL float level_cosine(const Ray& ray, glm::vec3 p) const {
@@ -76,7 +94,7 @@ struct PlainTrack {
       const glm::vec3 offset = glm::vec3(unit_step(side / 2)) * (side % 2 == 0 ? 1.0F : -1.0F);
       differences += offset * level(p + offset);
     }
-    return facing_cosine(layer->box, broadcast(differences * layer->gradient_scale), ray.direction);
+    return facing_cosine(layer->box, in_volume(broadcast(differences * layer->gradient_scale)), ray.direction);
   }
 
   VL_LANES Fragment volume(const MarchScene& scene, const Ray& ray, float sample, bool shaded) {
@@ -159,7 +177,7 @@ class PlainMarcher {
       float offset = 0;
       for (int i = 0; i < scene_.layer_count; ++i) {
         PlainTrack<Unit>& track = tracks_[i];
-        fragments[i] = sample >= track.own.first && sample < track.own.end ? fragment(track, sample) : Fragment{};
+        fragments[i] = track.reaches(sample) ? fragment(track, sample) : Fragment{};
         alpha = mixed_alpha(alpha, fragments[i].alpha, scene_.layers[i].paint.blend);
         offset = lesser(offset, fragments[i].offset);
       }
@@ -173,6 +191,12 @@ class PlainMarcher {
         composite.color = composite.color + fragments[i].color * visibility;
       }
     }
+  }
+
+  VL_LANES float stride() const {
+    float least = INFINITY;
+    for (int i = 0; i < scene_.layer_count; ++i) least = lesser(least, tracks_[i].span.stride);
+    return least;
   }
 
  private:
@@ -193,9 +217,10 @@ class PlainMarcher {
 template <class Unit>
 struct PlainProjector {
   static VL_LANES Vec3 largest(const ProjectJob& job, int index, const LayerRay& own) {
-    const PlainTrack<Unit> track{&job.scene.layers[index], own};
+    PlainTrack<Unit> track{&job.scene.layers[index], own};
     glm::vec3 found(projection_floor(*track.layer));
     for (int sample = int(own.first); float(sample) < own.end; ++sample) {
+      if (!track.reaches(float(sample))) continue;
       const glm::vec4 values = track.shown(track.at(float(sample)));
       for (int c = 0; c < 3; ++c) found[c] = is_finite(values[c]) ? greater(found[c], values[c]) : found[c];
     }

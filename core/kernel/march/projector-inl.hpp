@@ -1,8 +1,50 @@
 // Maximum intensity projection. Its samples need no order, so layers do not take turns. The higher the level that a ray
 // has seen, the more it can skip.
 
-/// Without kAnyReading, each sample is one clamped fetch.
-template <bool kAnyReading>
+/// A ray's way through the samples of one layer.
+template <bool kStreamed>
+struct Walk {
+  const MarchLayer& layer;
+  const LayerRay& own;
+  BoxRay texels = own.texels;
+  Float next = own.first;
+  BrickSpan span{own.first, 1.0F};
+
+  VL_LANES bool streams() const { return kStreamed && layer.bricks != nullptr; }
+  VL_LANES Mask goes_on() const { return next < own.end; }
+  VL_LANES Float stride() const { return kStreamed ? span.stride : Float(1.0F); }
+  /// How many samples from `next` on `texels` leads to.
+  VL_LANES Float samples_left() const {
+    return streams() ? quotient(lesser(own.end, span.end) - next, span.stride) : own.end - next;
+  }
+
+  /// Returns the lanes whose next sample can show.
+  template <class Map>
+  VL_LANES Mask skip_by(const Map& map) {
+    const MacrocellGrid& grid = layer.macrocells.grid;
+    if (!streams()) return skip<kProjectionLeaps>(grid, map, own, goes_on(), next);
+    Mask ready(false);
+    Mask between = goes_on() && next >= span.end;
+    VL_NO_UNROLL
+    for (int turn = 1;; ++turn) {
+      if (any(between)) enter_brick(layer, between, own.texels, 0.0F, next, texels, span);
+      const Mask found = skip_in_brick<kProjectionLeaps>(grid, map, {texels, own.first, own.end}, span, 0.0F,
+                                                         goes_on() && next < span.end && !ready, next);
+      ready = ready || found;
+      if (turn == kBricksPerTurn) return ready;
+      between = goes_on() && next >= span.end;
+      if (!any(between)) return ready;
+    }
+  }
+
+  VL_LANES void move_on(Mask lanes, int samples) {
+    const Float after = next + float(samples) * stride();
+    next = select(lanes, streams() ? lesser(after, span.end) : after, next);
+  }
+};
+
+/// Without kAnyReading, each sample is one clamped fetch. Without kStreamed, all layers are whole textures.
+template <bool kAnyReading, bool kStreamed = false>
 class Projector {
  public:
   /// A layer's largest level, or its largest red, green and blue. Layers are asked for in order.
@@ -42,13 +84,13 @@ class Projector {
   static VL_LANES_CALL_ON_CPU Float largest_level(const MarchLayer& layer, Reading reading, const std::uint32_t* peaks,
                                                   const LayerRay& own) {
     Float most = projection_floor(layer);
-    for (Float next = own.first; any(next < own.end);) {
-      const Mask ready = skip<kProjectionLeaps>(layer.macrocells.grid, PeakMap{peaks, palette_index(layer.paint, most)},
-                                                own, next < own.end, next);
+    for (Walk<kStreamed> walk{layer, own}; any(walk.goes_on());) {
+      const Mask ready = walk.skip_by(PeakMap{peaks, palette_index(layer.paint, most)});
       if (!any(ready)) continue;
-      const auto found = levels_along<kProjectionBatch, kAnyReading>(layer, reading, ready, own.texels, next, 1.0F);
-      most = raised(most, ready, own.end - next, found.levels);
-      next = select(ready, next + float(kProjectionBatch), next);
+      const auto found =
+          levels_along<kProjectionBatch, kAnyReading>(layer, reading, ready, walk.texels, walk.next, walk.stride());
+      most = raised(most, ready, walk.samples_left(), found.levels);
+      walk.move_on(ready, kProjectionBatch);
     }
     return most;
   }
@@ -64,22 +106,24 @@ class Projector {
       most[c] = search.owners[c] < 0 ? 0.0F : projection_floor(owner(c));
       peaks.maps[c] = {search.owners[c] < 0 ? nullptr : owner(c).macrocells.peaks[leader.colored() ? c % 3 : 0], 0};
     }
-    for (Float next = own.first; any(next < own.end);) {
-      const Mask ready = skip<kProjectionLeaps>(leader.macrocells.grid, peaks, own, next < own.end, next);
+    for (Walk<kStreamed> walk{leader, own}; any(walk.goes_on());) {
+      const Mask ready = walk.skip_by(peaks);
       if (!any(ready)) continue;
       // Four samples of all channels fill the registers.
       VL_NO_UNROLL
       for (int taken = 0; taken < kProjectionBatch; taken += 4) {
-        const BoxRay& ray = own.texels;
+        Vec3 points[4];
+        VL_UNROLL
+        for (int i = 0; i < 4; ++i) points[i] = walk.texels.at(walk.next + float(i) * walk.stride());
         Float values[4][4];
-        read_channels(leader, leader.field.filter, ready,
-                      {ray.at(next), ray.at(next + 1.0F), ray.at(next + 2.0F), ray.at(next + 3.0F)}, values);
+        read_channels(leader, leader.field.filter, ready, points, values);
+        const Float left = walk.samples_left();
         VL_UNROLL
         for (int c = 0; c < 4; ++c) {
           if (search.owners[c] < 0) continue;
-          most[c] = raised(most[c], ready, own.end - next, {values[0][c], values[1][c], values[2][c], values[3][c]});
+          most[c] = raised(most[c], ready, left, {values[0][c], values[1][c], values[2][c], values[3][c]});
         }
-        next = select(ready, next + 4.0F, next);
+        walk.move_on(ready, 4);
       }
       VL_UNROLL
       for (int c = 0; c < 4; ++c) peaks.maps[c].seen = palette_index(owner(c).paint, most[c]);

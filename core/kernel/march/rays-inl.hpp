@@ -6,6 +6,7 @@ struct Ray {
   Vec3 direction;  // of length 1
   Float count;
   Float cut_cosine;  // where the ray starts on the crop or the cut, its cosine to that face; otherwise negative
+  Float phase;       // from 0 to 1: where in its first step it starts
 };
 
 struct Interval {
@@ -90,7 +91,7 @@ VL_LANES Ray clip_ray(const MarchScene& scene, const Vec3& origin, const Vec3& d
   }
   const Float count = ceil(limited(quotient(drawn.end - drawn.begin, scene.step) - phase, 0x1p22F));
   return {origin + direction * select(count > 0.0F, drawn.begin + phase * scene.step, Float(0.0F)), direction, count,
-          cut_cosine};
+          cut_cosine, phase};
 }
 
 /// The part of a ray that lies in one layer.
@@ -102,11 +103,16 @@ struct LayerRay {
 
 /// A sample of a layer. Rounding must not put it past a face, where an address mode would give another voxel.
 VL_LANES Vec3 sample_point(const MarchLayer& layer, const BoxRay& texels, Float sample) {
-  return within(texels.at(sample), layer.box.size * (1 - 0x1p-21F));
+  return within(texels.at(sample), glm::vec3(layer.field.texture.size) * (1 - 0x1p-21F));
+}
+
+/// In the texel coordinates of the layer's volume.
+VL_LANES BoxRay texel_ray(const MarchScene& scene, const MarchLayer& layer, const Ray& ray) {
+  return into_box(layer.box, ray.origin, ray.direction * scene.step);
 }
 
 VL_LANES LayerRay into_layer(const MarchScene& scene, const MarchLayer& layer, const Ray& ray) {
-  const BoxRay texels = into_box(layer.box, ray.origin, ray.direction * scene.step);
+  const BoxRay texels = texel_ray(scene, layer, ray);
   // The one layer of a scene holds the whole ray.
   if (scene.layer_count == 1) return {texels, 0.0F, ray.count};
   // A ray's first sample lies on a face of some box, where rounding must not lose it.

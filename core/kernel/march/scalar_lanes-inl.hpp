@@ -15,6 +15,7 @@ VL_LANES T select(bool mask, T yes, T no) {
 }
 
 VL_LANES float to_float(int value) { return float(value); }
+VL_LANES int load_word(const std::uint32_t* words, unsigned index) { return int(words[index]); }
 
 // These two need not be exact, nor take subnormal numbers, and are then one instruction on a GPU.
 VL_LANES float inverse(float value) {

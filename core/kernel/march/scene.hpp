@@ -3,6 +3,7 @@
 // A 3D picture as the marcher sees it. Scene space has the world's axes, and the smallest spacing of the visible layers
 // as its unit.
 
+#include "core/kernel/bricks.hpp"
 #include "core/kernel/macrocells.hpp"
 #include "core/kernel/paint.hpp"
 #include "core/kernel/transfer_table.hpp"
@@ -38,7 +39,8 @@ struct MarchQuality {
 };
 
 struct MarchLayer {
-  Field field;
+  Field field;               // of a streamed layer, the atlas
+  const BrickTable* bricks;  // null unless it is streamed
   Macrocells macrocells;
   TransferTable table;  // for DVR of an image
   Paint paint;
@@ -49,6 +51,7 @@ struct MarchLayer {
   SceneBox box;  // maps to texels
   RenderMode mode;
   float step;            // in the layer's smallest spacing
+  float stride;          // as BrickLevel::stride, for a whole texture beside streamed layers
   float opacity;         // of a surface, or of one step through a label
   float level;           // of the isosurface
   float gradient_scale;  // brings differences near 1, where their squares neither overflow nor vanish
@@ -77,6 +80,7 @@ struct MarchScene {
   Light light;
   bool cropped;
   bool cut;
+  bool streamed;  // some layer is
   SceneBox crop;
   glm::vec4 plane;  // a unit normal and an offset; the cut leaves out the positive side
   int layer_count;

@@ -7,6 +7,7 @@ struct Shading {
   const Light& light;
   MarchQuality quality;
   Vec3 direction;
+  Vec3 gradient_weights;       // 1, but for a level whose voxels have another shape than the volume's
   Float visibilities[kBatch];  // the share of each sample's light that reaches the eye
 };
 
@@ -26,8 +27,8 @@ VL_LANES void split_at_face(const MarchLayer& layer, const Batch& batch, Track& 
   VL_UNROLL
   for (int i = 0; i < kBatch; ++i)
     first_alpha = select(batch.sample(i) == track.own.first, samples.alphas[i], first_alpha);
-  const Float end =
-      layer.mode == RenderMode::Iso ? track.own.first + 0.5F : face.solid_end(layer, track.own.first, first_alpha);
+  const Float end = layer.mode == RenderMode::Iso ? track.own.first + 0.5F
+                                                  : face.solid_end(layer, track.own.first, first_alpha, batch.step);
   face.end = select(batch.start < face.end, end, face.end);
   VL_UNROLL
   for (int i = 0; i < kBatch; ++i) {
@@ -42,7 +43,7 @@ VL_LANES void color_surfaces(const MarchLayer& layer, const Batch& batch, const 
                              Int (&colors)[kBatch]) {
   VL_NO_UNROLL
   for (int i = 0; i < kBatch; ++i) {
-    const Vec3 hit = sample_point(layer, track.own.texels, batch.sample(i) + element(samples.offsets, i));
+    const Vec3 hit = sample_point(layer, track.own.texels, batch.sample(i) + element(samples.offsets, i) * batch.step);
     const Mask meets = element(samples.alphas, i) > 0.0F;
     if (any(meets))
       set_element(colors, i, channel_color(layer.paint, shown_at(layer, own_reading(layer), meets, hit).channels));
@@ -81,11 +82,12 @@ VL_LANES Vec3 shade_levels(const Shading& shading, const Batch& batch, Track& tr
       weight = weight + run[i];
       moment = moment + run[i] * (surfaces ? samples.offsets[i] + float(i) : Float(float(i)));
     }
-    const Float center = batch.start + batch.stride * (quotient(moment, weight + 1e-30F) + 0.5F) - 0.5F;
+    const Float center = batch.start + batch.stride() * (quotient(moment, weight + 1e-30F) + 0.5F) - 0.5F * batch.step;
     const Vec3 gradient = level_gradient<kAnyReading>(
         layer, shading.quality.normals, weight > 0.0F,
         kAnyReading ? sample_point(layer, track.own.texels, center) : track.own.texels.at(center));
-    color = color + lit_run(shading.light, colors, run, facing_cosine(layer.box, gradient, shading.direction));
+    color = color + lit_run(shading.light, colors, run,
+                            facing_cosine(layer.box, gradient * shading.gradient_weights, shading.direction));
   }
   return color;
 }
@@ -119,7 +121,8 @@ VL_LANES Vec3 shade_labels(const Shading& shading, const Batch& batch, Track& tr
     if (!any(meets)) return color;
     const Mask curved = meets && !(sample == track.own.first && track.face.cosine >= 0.0F);
     if (shading.quality.normals != Normals::None && any(curved)) {
-      const Vec3 gradient = label_gradient(layer, label, curved, track.own.texels.at(sample));
+      const Vec3 gradient =
+          label_gradient(layer, label, curved, track.own.texels.at(sample)) * shading.gradient_weights;
       track.face.cosine = select(curved, label_facing_cosine(layer, gradient, shading.direction), track.face.cosine);
     }
     track.color = select(meets, label_colors(meets, label), track.color);

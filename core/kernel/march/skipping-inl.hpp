@@ -87,3 +87,14 @@ VL_LANES Mask skip(const MacrocellGrid& grid, const Map& map, const LayerRay& ow
   }
   return arrived;
 }
+
+/// The same within one brick, whose samples are a stride apart.
+template <int kLeaps, class Map>
+VL_LANES Mask skip_in_brick(const MacrocellGrid& grid, const Map& map, LayerRay own, const BrickSpan& span, Float phase,
+                            Mask moving, Float& sample) {
+  own.end = lesser(own.end, span.end);
+  const Float before = sample;
+  const Mask arrived = skip<kLeaps>(grid, map, own, moving, sample);
+  sample = select(sample > before, lesser(span.end, on_stride(sample, span.stride, phase)), sample);
+  return arrived && sample < own.end;
+}

@@ -8,9 +8,9 @@ struct Face {
 
   /// From the opacity of the first sample. A medium is solid from an opacity of about 0.1 for each voxel, and its face
   /// then lasts until the ray is opaque: 4.6 / alpha samples, as exp(-4.6) is 1 - kOpaque.
-  VL_LANES Float solid_end(const MarchLayer& layer, Float first, Float alpha) const {
+  VL_LANES Float solid_end(const MarchLayer& layer, Float first, Float alpha, Float stride = 1.0F) const {
     const Float solidity = saturate_unit((quotient(alpha, lesser(layer.step, 1.0F)) - 0.05F) * 10.0F);
-    return greater(end, first + quotient(solidity * 4.6F, greater(alpha, 1e-9F)));
+    return greater(end, first + quotient(solidity * 4.6F * stride, greater(alpha, 1e-9F)));
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include "viewer/ui/lettering.hpp"
 #include "viewer/ui/panes/compare_picture.hpp"
+#include "viewer/ui/panes/streaming_overlay.hpp"
 #include "viewer/ui/panes/texels.hpp"
 
 namespace voxloupe {
@@ -25,6 +26,7 @@ void Pane::draw_request(const PictureRequest& request, const Strokes& strokes, c
   const std::string name = std::string(name_of(id)) + suffix;
   draw_message(ui.services.draw_picture(name, request, strokes, canvas.list, canvas.area));
   if (const auto* slice = std::get_if<SliceRequest>(&request)) draw_texels(*this, *slice, name);
+  draw_streaming_overlay(*this, request, ui.services.picture_note(name));
 }
 
 void Pane::draw_message(const std::string& message) const {

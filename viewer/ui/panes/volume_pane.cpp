@@ -105,13 +105,6 @@ void draw_volume_pane(const Pane& pane) {
   if (annotated) add_measurements(strokes, canvas, view);
   pane.draw_picture(render_request(view, pane.size()), strokes);
   draw_handles(pane, handles, handle);
-  // Unlike the annotations, this cannot be turned off: the picture is not what it seems.
-  const std::string& level = pane.ui.texts["3d.level"] = pane.ui.services.render_status().level;
-  canvas.text(glm::dvec2(12, annotated ? 50 : 12) * canvas.scale, {0, 0}, elided(level, float(pane.size().x) - px(24)),
-              color::kAccent);
-  if (annotated && pane.ui.services.render_status().reduced) {
-    canvas.text(glm::dvec2(12, 69) * canvas.scale, {0, 0}, "Zoom the slice in, and press Shift+C", color::kDim);
-  }
   if (!annotated) return;
   label_measurements_in_3d(canvas, view);
   draw_axes(canvas, view);

@@ -199,6 +199,8 @@ class Addresses {
   std::uint64_t offsets_[kLanes];
 };
 
+VL_LANES Int load_word(const std::uint32_t* words, Int index) { return Addresses(words, index).words(); }
+
 }  // namespace voxloupe::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

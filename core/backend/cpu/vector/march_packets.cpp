@@ -20,7 +20,7 @@ namespace voxloupe::HWY_NAMESPACE {
 namespace {
 
 /// A branch on a layer's kind costs little beside the work of many lanes, so one marcher draws every scene.
-using AnyMarcher = Marcher<true, true, true>;
+using AnyMarcher = Marcher<true, true, true, true>;
 
 /// A packet is the rays through a small block of pixels, which stay close together.
 template <class Tracer, class Kernel>
@@ -39,7 +39,7 @@ void draw_packets(const Kernel& job, const Box& tile) {
 }
 
 void composite_tile(const CompositeJob& job, const Box& tile) { draw_packets<AnyMarcher>(job, tile); }
-void project_tile(const ProjectJob& job, const Box& tile) { draw_packets<Projector<true>>(job, tile); }
+void project_tile(const ProjectJob& job, const Box& tile) { draw_packets<Projector<true, true>>(job, tile); }
 void shadow_tile(const ShadowJob& job, const Box& tile) { draw_packets<AnyMarcher>(job, tile); }
 void probe_tile(const ProbeJob& job, const Box& tile) { draw_packets<AnyMarcher>(job, tile); }
 

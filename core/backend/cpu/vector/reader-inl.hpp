@@ -3,6 +3,7 @@
 
 constexpr bool kReadsStoredNormals = false;
 constexpr int kLeapsPerTurn = INT_MAX;  // a batch costs far more than a leap, so a packet waits for all its rays
+constexpr int kBricksPerTurn = INT_MAX;
 constexpr int kProjectionLeaps = INT_MAX;
 constexpr int kProjectionBatch = 4;
 
@@ -21,7 +22,6 @@ VL_LANES Entry load_entry(const TransferEntry* entries, Int index) {
 }
 
 VL_LANES Int load_byte(const std::uint8_t* bytes, Int index) { return Addresses(bytes, index).words() & 255; }
-VL_LANES Int load_word(const std::uint32_t* words, Int index) { return Addresses(words, index).words(); }
 
 VL_LANES_CALL void read_many(const Field& field, Filter filter, int channel, const Vec3* points, Float* values,
                              int count) {

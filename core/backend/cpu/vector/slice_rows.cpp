@@ -59,8 +59,7 @@ HWY_EXPORT(slice_tile);
 
 bool slice_rows(const ScalarSliceJob& job, const Box& tile) {
   const TextureView& view = job.layer.field.texture;
-  if (view.paged != nullptr || view.type == ScalarType::I8 || view.type == ScalarType::F16 || view.normalized ||
-      greatest(view.size) >= 0x1p15F)
+  if (view.type == ScalarType::I8 || view.type == ScalarType::F16 || view.normalized || greatest(view.size) >= 0x1p15F)
     return false;
   HWY_DYNAMIC_DISPATCH(slice_tile)(job, tile);
   return true;

@@ -2,6 +2,7 @@
 
 // What an Engine has prepared. Each thing is kept inside that which it was made from, and so is dropped with it.
 
+#include <optional>
 #include <tuple>
 #include <variant>
 
@@ -53,16 +54,24 @@ struct QualityKey {
   bool has_edges;
   bool stored_normals;
   bool opened;             // by a crop or a cut, so that its inside can be seen
+  int atlas_fill;          // rises with each fourfold growth of an atlas
   glm::vec3 color_window;  // of a layer with its own colours: the low end, the inverse width, and whether inverted
 
   bool operator==(const QualityKey&) const = default;
 };
 
+/// A value for each macrocell of a texture.
+struct MacrocellMap {
+  std::mutex mutex;
+  Buffer cells;
+  std::uint64_t version = 0;  // of the texture, when it was last filled
+};
+
 struct PreparedRanges {
   MacrocellGrid grid;
-  Buffer ranges;
-  Cache<OccupancyKey, std::byte> distances{kMaxLayers};
-  Cache<std::tuple<bool, float, float>, std::byte> peaks{2};  // by whether it is an image, and the window
+  MacrocellMap ranges;
+  Cache<OccupancyKey, MacrocellMap> distances{kMaxLayers};
+  Cache<std::tuple<bool, float, float>, MacrocellMap> peaks{2};  // by whether it is an image, and the window
   Cache<QualityKey, std::vector<MeasuredQuality>> qualities{kMaxLayers};
 };
 
@@ -72,8 +81,21 @@ using RangeKey = std::tuple<bool, AddressModes, float, ChannelMode, int, float, 
 /// How a Field makes one number of a texel: its mode and channel, its slope and intercept.
 using LevelKey = std::tuple<ChannelMode, int, float, float>;
 
+struct AtlasSlots {
+  struct Filled {
+    glm::ivec3 corner;
+    std::uint64_t version;  // of the texture, from which it has held its brick
+  };
+
+  glm::ivec3 size;
+  int macrocell_edge;
+  std::vector<Filled> filled;
+};
+
 struct PreparedTexture {
   std::shared_ptr<const Texture> texture;
+  std::optional<AtlasSlots> slots;  // where it is an atlas, the only kind that changes
+  std::uint64_t version = 1;
   Cache<AddressModes, const Texture> splines{2};
   Cache<std::monostate, int> macrocell_edge{1};  // one for all ranges, so that their maps share a grid
   Cache<RangeKey, PreparedRanges> ranges{kMaxLayers};
@@ -81,29 +103,10 @@ struct PreparedTexture {
   Cache<LevelKey, std::vector<double>> corner_levels{4};
 };
 
-/// A scene's volumes, and whether its picture is so large that it takes room from them.
-struct BudgetKey {
-  std::vector<TextureKey> volumes;
-  bool large_picture;
-
-  bool operator==(const BudgetKey& other) const {
-    return large_picture == other.large_picture &&
-           std::ranges::equal(volumes, other.volumes, [](const auto& a, const auto& b) { return a.same_source(b); });
-  }
-};
-
-class PageCache;
-
+/// What does not depend on a volume. core/engine/residency.hpp keeps the rest.
 struct Caches {
-  Cache<TextureKey, PreparedTexture> textures{3 * kMaxLayers};
   Cache<TableKey, PreparedTable> tables{2 * kMaxLayers};
   Cache<Colormap, std::byte> palettes{2 * kMaxLayers};
-  Cache<BudgetKey, std::atomic<double>> budgets{2 * kMaxLayers};
-
-  Cache<std::size_t, PageCache> pages{2};  // by the most bytes that they may take
-  // The names of paged textures in `pages`: by their texels and, for a spline's coefficients, its edges.
-  Cache<std::pair<TextureKey, AddressModes>, std::uint64_t> page_names{8 * kMaxLayers};
-  std::atomic<std::uint64_t> last_page_name = 0;
 };
 
 }  // namespace voxloupe

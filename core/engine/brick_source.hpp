@@ -1,0 +1,100 @@
+#pragma once
+
+// How a volume's levels are cut into bricks, and the reading of those on the host.
+
+#include <span>
+
+#include "core/engine/pyramid.hpp"
+#include "core/engine/texture_key.hpp"
+#include "core/kernel/bricks.hpp"
+
+namespace voxloupe {
+
+/// All that the contents of an atlas depend on.
+struct AtlasKey {
+  TextureKey texture;
+  bool picks;            // its coarse levels are of labels
+  AddressModes address;  // that fill the aprons at the volume's faces; None is Clamp
+  float border;          // a stored value that the texture can hold
+  bool spline;           // a second texture holds the cubic filter's coefficients
+  int apron;
+  bool draft;         // only the coarsest level is wanted
+  std::size_t bytes;  // the most that it may take, with its maps
+
+  bool operator==(const AtlasKey&) const = default;
+};
+
+struct AtlasLayout {
+  VoxelLayout slot;  // a brick with its apron
+  glm::ivec3 counts;
+  int macrocell_edge;
+
+  int slot_count() const { return int(voxel_count(counts)); }
+  /// Slots fill along z first, which on the CPU keeps each in one stretch of memory for as long as can be.
+  glm::ivec3 place_of_slot(int slot_index) const {
+    return {slot_index / counts.z / counts.y, slot_index / counts.z % counts.y, slot_index % counts.z};
+  }
+};
+
+/// Throws OutOfMemory where the key's bytes hold too few bricks to draw from.
+AtlasLayout atlas_layout(const Volume& volume, const AtlasKey& key);
+
+struct LoadedBrick {
+  BrickKey key;
+  std::vector<std::byte> texels;
+  std::vector<std::byte> coefficients;
+  bool is_constant = false;
+  std::string failure;  // why it has no texels
+};
+
+/// It holds the volume, and is made for each use.
+class BrickSource {
+ public:
+  BrickSource(const Volume& volume, const AtlasKey& key);
+
+  const AtlasLayout& layout() const { return layout_; }
+  /// The last is small, and is never evicted.
+  int level_count() const { return int(levels_.size()); }
+  Detail::Level describe(int level) const;
+  /// The table's levels and sizes, for a scene whose unit has this length in the world.
+  BrickTable table(double unit) const;
+  /// Those of the last level if they are quick to read, and otherwise none.
+  std::vector<BrickKey> first_bricks() const;
+  /// The map that takes the unit cube to a brick in the world.
+  glm::dmat4 world_from_brick(BrickKey key) const;
+
+  /// Coarse levels first, and then the nearer to the eye, which is in the volume's texel coordinates. Bricks that read
+  /// the same chunks or rows stay together.
+  void sort(std::vector<BrickKey>& keys, glm::dvec3 eye) const;
+  /// How many of the first sorted keys make a batch that keeps all threads busy for some tens of milliseconds.
+  std::size_t batch_size(std::span<const BrickKey> keys) const;
+  void prefetch(std::span<const BrickKey> keys) const;
+  /// A failure is thrown or, if `keeps_failures`, is noted in its brick.
+  std::vector<LoadedBrick> read(std::span<const BrickKey> keys, bool keeps_failures, const std::stop_token& stop) const;
+
+ private:
+  struct Level : PyramidLevel {
+    glm::dvec3 scale;  // from the volume's texel coordinates to those of the bricks
+    glm::dvec3 offset;
+    glm::ivec3 first;   // the level's voxel at which its bricks begin
+    glm::ivec3 counts;  // of its bricks
+    glm::ivec3 tile;    // the bricks that are best read together
+  };
+
+  Level placed(PyramidLevel level) const;
+  void add_computed_levels();
+  /// With its apron, in the voxels of its level.
+  Box box_of(BrickKey key) const;
+  /// The keys, cut into rows of neighbours that one read serves.
+  std::vector<std::span<const BrickKey>> runs_of(std::span<const BrickKey> keys) const;
+  void read_run(std::span<const BrickKey> run, LoadedBrick* bricks, const std::stop_token& stop) const;
+
+  Volume volume_;
+  AtlasKey key_;
+  AtlasLayout layout_;
+  glm::ivec3 interior_;
+  std::vector<Level> levels_;
+  int first_level_ = 0;  // the index in the pyramid of levels_[0]
+};
+
+}  // namespace voxloupe

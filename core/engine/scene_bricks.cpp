@@ -1,0 +1,173 @@
+#include "core/engine/scene_bricks.hpp"
+
+#include <algorithm>
+
+namespace voxloupe {
+namespace {
+
+/// Each such step about halves the bricks that a view needs.
+const double kCoarseningStep = std::cbrt(2.0);
+
+AtlasKey atlas_key(const Backend& backend, const Layer& layer, const RenderRequest& request, const MemoryPlan& plan,
+                   double unit) {
+  constexpr double kWidestApron = 11;
+  const Field field = describe_field(backend, layer, marching_sampler(layer, request.scene.sampler));
+  AtlasKey key{.texture = texture_key(backend, layer),
+               .picks = layer.style != LayerStyle::Image,
+               .address = field.texture.address,
+               .border = field.texture.border,
+               .draft = plan.is_whole(layer)};
+  std::ranges::replace(key.address, Address::None, Address::Clamp);
+  key.spline = field.filter == Filter::Cubic && !key.draft;
+  // An isosurface is sought up to a step before a brick, and a gradient's taps reach a voxel and a half from there.
+  const double step = request.style.step * std::max(1.0, unit / layer.volume.geometry.smallest_spacing());
+  key.apron = int(std::min(std::ceil(1.499 + step), kWidestApron)) + int(key.spline);
+  key.bytes = key.draft ? plan.draft_bytes() : plan.atlas_bytes() / (request.scene.twinned ? 2 : 1);
+  return key;
+}
+
+}  // namespace
+
+SceneBricks::SceneBricks(Engine& engine, const RenderRequest& request, const MemoryPlan& plan, Atlases atlases)
+    : engine_(engine), request_(request) {
+  const std::vector<const Layer*> layers = visible_layers(request.scene);
+  const auto is_streamed = [&](const Layer* layer) {
+    return !plan.is_whole(*layer) || (request.preview && plan.is_slow(*layer));
+  };
+  for (const Layer* layer : layers) {
+    if (!is_streamed(layer)) continue;
+    viewpoint_ = place_viewpoint(request);
+    const AtlasKey key = atlas_key(engine.backend(), *layer, request, plan, viewpoint_.space.unit);
+    if (std::ranges::count(parts_, key, &Part::key) > 0) continue;
+    const glm::dmat4 texel_from_scene =
+        texel_from_space(layer->volume, Space::World) * viewpoint_.space.world_from_scene();
+    parts_.push_back({key,
+                      {layer->volume, key},
+                      transform_point(texel_from_scene, viewpoint_.camera.eye),
+                      engine.residency().find(key)});
+  }
+  if (atlases == Atlases::Found) std::erase_if(parts_, [](const Part& part) { return !part.atlas; });
+  // Those that are there are pinned before any is made.
+  for (Part& part : parts_) {
+    if (atlases == Atlases::Made) part.atlas = engine.residency().atlas(part.source, part.key);
+  }
+}
+
+bool SceneBricks::streams(const Layer& layer) const {
+  return std::ranges::any_of(
+      parts_, [&](const Part& part) { return part.key.texture == texture_key(engine_.backend(), layer); });
+}
+
+void SceneBricks::bind(const Part& part, double coarsening, FrameResources& resources) const {
+  BrickAtlas& atlas = *part.atlas;
+  BrickTable table = part.source.table(viewpoint_.space.unit);
+  table.atlas = resources.field(atlas.texture()->texture, {}).texture;
+  table.eye = part.eye;
+  const double pixel = glm::length(make_ray_grid(request_, viewpoint_, 0).right) / request_.pixel_size;
+  (viewpoint_.camera.orthographic ? table.least_pixel : table.pixel_per_distance) = float(pixel * coarsening);
+  resources.stream({part.key, atlas.texture(), atlas.spline(), atlas.publish(table)});
+}
+
+Detail SceneBricks::learn(Part& part, const Band& band) const {
+  BrickAtlas::Feedback feedback = part.atlas->collect();
+  Detail detail{.streamed = true, .short_of_memory = (request_.preview ? part.atlas->coarsening : band.coarsening) > 1};
+  for (const int level : feedback.levels) detail.add_level(part.source.describe(level));
+  part.missing = std::move(feedback.requests);
+  if (request_.preview && band.asks) {
+    BrickQueue& queue = part.atlas->queue;
+    queue.want(part.missing, band.begins_frame, part.eye);
+    std::erase_if(part.missing, [&](BrickKey key) {
+      const std::string failure = queue.failure_of(key);
+      if (!failure.empty()) detail.add_damage(part.source.world_from_brick(key), failure);
+      return !failure.empty();
+    });
+  }
+  detail.missing_bricks = part.missing.size();
+  detail.settled = part.missing.empty();
+  return detail;
+}
+
+Detail SceneBricks::draw(const Band& band, const std::function<void(FrameResources&)>& work) {
+  const std::scoped_lock lock(engine_.residency().bricks_mutex());
+  FrameResources resources(engine_);
+  for (const Part& part : parts_) {
+    if (band.begins_frame) part.atlas->next_frame();
+    bind(part, request_.preview ? part.atlas->coarsening : band.coarsening, resources);
+  }
+  work(resources);
+  Detail detail;
+  for (Part& part : parts_) detail.merge(learn(part, band));
+  return detail;
+}
+
+bool SceneBricks::load_missing(const std::stop_token& stop) {
+  constexpr std::size_t kPrefetchedBricks = 256;
+  for (Part& part : parts_) {
+    part.source.sort(part.missing, part.eye);
+    for (std::span<const BrickKey> left = part.missing; !left.empty();) {
+      const std::size_t count = part.source.batch_size(left);
+      part.source.prefetch(left.first(std::min(count + kPrefetchedBricks, left.size())));
+      const std::vector<LoadedBrick> bricks = part.source.read(left.first(count), false, stop);
+      left = left.subspan(count);
+      const std::scoped_lock lock(engine_.residency().bricks_mutex());
+      if (!std::ranges::all_of(bricks, [&](const LoadedBrick& brick) { return part.atlas->insert(brick, 1); }))
+        return false;
+    }
+  }
+  return true;
+}
+
+void SceneBricks::admit_loaded(const std::stop_token& stop) {
+  constexpr double kWhileMoving = 3;  // milliseconds
+  constexpr double kAtRest = 30;
+  for (const Part& part : parts_) {
+    BrickAtlas& atlas = *part.atlas;
+    // The first frame would otherwise be empty.
+    std::vector<LoadedBrick> first;
+    if (!atlas.has_been_shown.exchange(true)) first = part.source.read(part.source.first_bricks(), true, stop);
+    const std::scoped_lock lock(engine_.residency().bricks_mutex());
+    for (const LoadedBrick& brick : first) {
+      if (brick.failure.empty()) atlas.insert(brick, 2);
+    }
+    const bool moves = std::exchange(atlas.last_eye, part.eye) != part.eye;
+    const double allowed = (moves ? kWhileMoving : kAtRest) / double(parts_.size());
+    for (const auto start = Clock::now(); milliseconds_since(start) < allowed;) {
+      const std::optional<LoadedBrick> brick = atlas.queue.take();
+      if (!brick) break;
+      // Two frames' bricks stay, since two panes may take turns.
+      if (atlas.insert(*brick, 2)) continue;
+      atlas.coarsening *= kCoarseningStep;
+      atlas.settled_slots = 0;
+      atlas.queue.clear();
+      atlas.next_frame();
+    }
+  }
+}
+
+bool SceneBricks::refine_if_room() {
+  const std::scoped_lock lock(engine_.residency().bricks_mutex());
+  bool refines = false;
+  for (const Part& part : parts_) {
+    BrickAtlas& atlas = *part.atlas;
+    if (atlas.coarsening == 1) continue;
+    // A view that has once been too much is tried again only when it needs far less than it did after that.
+    const int used = atlas.used_slots();
+    if (atlas.settled_slots == 0) atlas.settled_slots = used;
+    if (used >= 0.6 * atlas.settled_slots) continue;
+    atlas.coarsening = atlas.coarsening < 1.1 * kCoarseningStep ? 1 : atlas.coarsening / kCoarseningStep;
+    refines = true;
+  }
+  return refines;
+}
+
+void SceneBricks::load_wanted(bool retries, const std::stop_token& stop) {
+  constexpr double kLongestSilence = 60;  // milliseconds
+  for (const Part& part : parts_) {
+    BrickQueue& queue = part.atlas->queue;
+    if (retries) queue.retry_failures();
+    const auto start = Clock::now();
+    while (queue.load_batch(part.source, stop) && milliseconds_since(start) < kLongestSilence) continue;
+  }
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,50 @@
+#pragma once
+
+// Words that many of a job's threads write at once. None of these orders other memory.
+
+#include <atomic>
+
+#include "core/support/host_device.hpp"
+
+namespace voxloupe {
+
+template <class Word>
+VL_KERNEL Word load_shared(const Word* word) {
+#ifdef __CUDA_ARCH__
+  return *word;  // it may be stale, which callers allow for
+#else
+  return std::atomic_ref(*const_cast<Word*>(word)).load(std::memory_order_relaxed);
+#endif
+}
+
+/// It leaves a word that has the value alone, so that processors need not pass its cache line round.
+template <class Word>
+VL_KERNEL void store_shared(Word* word, Word value) {
+#ifdef __CUDA_ARCH__
+  *word = value;
+#else
+  if (load_shared(word) != value) std::atomic_ref(*word).store(value, std::memory_order_relaxed);
+#endif
+}
+
+/// Returns the count from before.
+VL_KERNEL unsigned increment_shared(unsigned* count) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(count, 1U);
+#else
+  return std::atomic_ref(*count).fetch_add(1, std::memory_order_relaxed);
+#endif
+}
+
+/// Writes a word if it is 0, and returns what it was.
+VL_KERNEL unsigned long long claim_shared(unsigned long long* word, unsigned long long value) {
+#ifdef __CUDA_ARCH__
+  return atomicCAS(word, 0ULL, value);
+#else
+  unsigned long long before = 0;
+  std::atomic_ref(*word).compare_exchange_strong(before, value, std::memory_order_relaxed);
+  return before;
+#endif
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,80 @@
+#pragma once
+
+// A streamed volume as rays see it. Each of its levels is cut into bricks, and those that rays have asked for lie in
+// the slots of one texture, the atlas. A brick has an apron of its neighbours' voxels, so that filters and gradients
+// never leave its slot. march/bricks-inl.hpp looks bricks up, and core/engine/brick_atlas.hpp keeps them.
+
+#include "core/kernel/atomics.hpp"
+#include "core/kernel/texture_view.hpp"
+
+namespace voxloupe {
+
+constexpr int kMostLevels = 15;
+constexpr int kMostBricksAlong = 1 << 20;
+
+/// A brick's x, y and z in 20 bits each, from the lowest on, and then its level.
+using BrickKey = unsigned long long;
+constexpr BrickKey kNoBrick = ~BrickKey{0};
+
+VL_KERNEL BrickKey brick_key(glm::ivec3 brick, int level) {
+  return BrickKey(brick.x) | BrickKey(brick.y) << 20 | BrickKey(brick.z) << 40 | BrickKey(level) << 60;
+}
+VL_KERNEL int brick_level(BrickKey key) { return int(key >> 60); }
+VL_KERNEL glm::ivec3 brick_place(BrickKey key) {
+  return glm::ivec3(key, key >> 20, key >> 40) & (kMostBricksAlong - 1);
+}
+
+/// An entry of the page table, which is a hash table with linear probing, and at most half full.
+struct alignas(16) BrickEntry {
+  BrickKey key = kNoBrick;
+  int slot = 0;  // its place in the atlas: x, y and z in a byte each
+};
+
+/// Bricks begin at 0 in a level's own texel coordinates, which cover the volume's box.
+struct BrickLevel {
+  glm::vec3 scale;  // from the volume's texel coordinates to the level's
+  glm::vec3 inverse_scale;
+  glm::vec3 offset;
+  glm::vec3 last_brick;
+  float coarser_from;  // the size of a pixel, in scene space, from which a coarser level will do
+  float stride;        // a power of two: how many of the scene's steps make one at this level
+  bool comes_first;    // it is cheap, and so is asked for before the finer level that is wanted
+};
+
+struct BrickTable {
+  static constexpr int kRequests = 1 << 14;
+
+  TextureView atlas;
+  glm::vec3 size;      // of the volume
+  glm::vec3 interior;  // of a brick, in texels
+  glm::vec3 inverse_interior;
+  glm::vec3 slot_size;
+  glm::ivec3 slot_counts;
+  float apron;
+
+  // A pixel's size at a point follows from its distance to the camera, also for a ray that looks for shadows.
+  glm::vec3 eye;      // in the volume's texel coordinates
+  glm::vec3 spacing;  // of the volume, in scene space
+  float least_pixel;
+  float pixel_per_distance;
+
+  int level_count;
+  BrickLevel levels[kMostLevels];
+  int entry_mask;
+  const BrickEntry* entries;
+
+  // What rays report. Of requests that fall on one place only one stays, and the others come again in the next frame.
+  std::uint8_t* used;  // a flag for each slot, and then one for whether there are requests
+  BrickKey* requests;
+
+  VL_KERNEL void mark_used(glm::ivec3 slot) const {
+    store_shared(used + linear_index(slot, slot_counts), std::uint8_t{1});
+  }
+
+  VL_KERNEL void request(BrickKey key) const {
+    store_shared(requests + ((key ^ key >> 31) * 0x9e3779b97f4a7c15U >> 40) % kRequests, key);
+    mark_used({0, 0, slot_counts.z});
+  }
+};
+
+}  // namespace voxloupe
