@@ -84,12 +84,12 @@ PreparedLayer prepare_layer(FrameResources& resources, const Layer& layer, const
                 .clamped =
                     clamped_object(resources, texture.texture, smooth_labels ? Filter::Linear : bound.field.filter),
                 .box = space.box(texel_from_space(layer.volume, Space::World), layer.volume.layout.dims),
-                .mode = style.mode_of(layer),
                 .step = float(step),
                 .stride = stride_of(layer.volume, space.unit),
                 .opacity = saturate_unit(layer.opacity),
                 .level = float(layer.level - slack),
                 .surface_color = pack_color30(layer.surface_color),
+                .mode = style.mode_of(layer),
                 .smooth_labels = smooth_labels,
                 .has_edges =
                     std::ranges::any_of(bound.field.texture.address,

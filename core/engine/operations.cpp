@@ -6,6 +6,7 @@
 #include "core/engine/own_voxels.hpp"
 #include "core/engine/slice.hpp"
 #include "core/volume/memory_source.hpp"
+#include "core/volume/reduced.hpp"
 
 namespace voxloupe {
 namespace {

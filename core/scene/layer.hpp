@@ -11,7 +11,7 @@ namespace voxloupe {
 
 /// Color keeps the channels: pictures show the first three as red, green and blue, and 3D takes its opacity from the
 /// largest of them. The other modes make one value of them, after filtering.
-enum class ChannelMode { Color, Single, Sum, Magnitude, Phase };
+enum class ChannelMode : std::uint8_t { Color, Single, Sum, Magnitude, Phase };
 constexpr auto names_of(ChannelMode) { return std::array{"color", "single", "sum", "magnitude", "phase"}; }
 
 /// For Sum, Magnitude and Phase, with 0 in the channels that are absent.
@@ -30,16 +30,16 @@ struct Channels {
 };
 
 /// Labels are never interpolated. Each has its label_color, and 0 is empty.
-enum class LayerStyle { Image, Labels, LabelOutlines };
+enum class LayerStyle : std::uint8_t { Image, Labels, LabelOutlines };
 constexpr auto names_of(LayerStyle) { return std::array{"image", "labels", "label-outlines"}; }
 
 /// How a layer covers those before it in a slice or a MIP. Threshold leaves out values at or below the window's low
 /// end.
-enum class Blend { Over, Threshold, Add };
+enum class Blend : std::uint8_t { Over, Threshold, Add };
 constexpr auto names_of(Blend) { return std::array{"over", "threshold", "add"}; }
 
 /// How a layer is drawn in 3D: direct volume rendering, maximum intensity projection, or an isosurface.
-enum class RenderMode { Dvr, Mip, Iso };
+enum class RenderMode : std::uint8_t { Dvr, Mip, Iso };
 constexpr auto names_of(RenderMode) { return std::array{"dvr", "mip", "iso"}; }
 
 struct ValueRange {

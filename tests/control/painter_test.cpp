@@ -6,7 +6,7 @@
 #include <list>
 
 #include "core/engine/render.hpp"
-#include "viewer/pictures/level_loader.hpp"
+#include "viewer/pictures/voxel_loader.hpp"
 
 namespace voxloupe {
 namespace {
@@ -46,7 +46,7 @@ struct PainterTest : testing::Test {
     void take() {
       std::optional<Painter::Frame> taken = painter.take();
       if (!taken || taken->size.x == 0) return;
-      drafts += int(!taken->plan.awaited.empty());
+      drafts += int(!taken->detail.settled);
       frame = std::move(*taken);
     }
   };
@@ -54,22 +54,23 @@ struct PainterTest : testing::Test {
   std::shared_ptr<Engine> engine =
       std::make_shared<Engine>(choose_backend({BackendChoice::Auto, kMemory, kMemory}).backend);
   Executor executor;
-  LevelLoader levels{executor};
+  VoxelLoader loader{executor};
   std::list<Pane> panes;
 
   /// Returns whether all panes have their last frames.
   bool advance() {
-    std::vector<LevelLoader::Picture> pictures;
+    std::vector<VoxelLoader::Picture> pictures;
     for (Pane& pane : panes) {
       if (pane.painter.is_done()) pane.take();
       if (pane.painter.is_due()) pane.painter.start();
-      pictures.push_back({pane.painter.request(), pane.frame.plan});
+      pictures.push_back({pane.painter.request(), pane.frame.plan, pane.frame.detail});
     }
-    if (levels.update(engine, pictures)) {
+    if (loader.update(engine, pictures)) {
       for (Pane& pane : panes) pane.painter.replan();
     }
-    return std::ranges::all_of(
-        panes, [&](const Pane& pane) { return pane.painter.is_finished() && !levels.is_coming(pane.frame.plan); });
+    return std::ranges::all_of(panes, [&](const Pane& pane) {
+      return pane.painter.is_finished() && !loader.is_coming(pane.frame.plan, pane.frame.detail);
+    });
   }
 };
 
@@ -88,7 +89,7 @@ TEST_F(PainterTest, TheLastFrameIsThePictureOfTheLastRequest) {
   EXPECT_EQ(pane.frame.pixels, expected);
 }
 
-TEST_F(PainterTest, TwoLargeVolumesSideBySideAreEachReadOnce) {
+TEST_F(PainterTest, TwoLargeVolumesSideBySideComeToRestAndStayThere) {
   const std::vector<Layer> layers{file_layer({512, 512, 300}), file_layer({512, 512, 280})};
   std::vector<RenderRequest> sides;
   for (const std::size_t other : {1, 0}) {
@@ -103,27 +104,25 @@ TEST_F(PainterTest, TwoLargeVolumesSideBySideAreEachReadOnce) {
       side->camera.azimuth = turn;
       pane.painter.want(*side++);
     }
-    while (!advance() && readings_of(layers[0]) < 3) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    while (!advance() && readings_of(layers[0]) < 9) std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
-  for (const Layer& layer : layers) EXPECT_NEAR(readings_of(layer), 1.05, 0.05);
+  for (const Layer& layer : layers) EXPECT_LT(readings_of(layer), 3);
   for (const Pane& pane : panes) {
     EXPECT_GT(pane.drafts, 0);
-    EXPECT_TRUE(pane.frame.plan.reduced && pane.frame.plan.awaited.empty());
+    EXPECT_TRUE(pane.frame.detail.streamed && pane.frame.detail.settled);
   }
 }
 
-TEST_F(PainterTest, AFrameNeverReadsALevelThatHasBeenLost) {
-  const Layer layer = file_layer({512, 512, 300});
-  const RenderRequest request{{{layer}}, {}, {RenderMode::Mip}, {}, {24, 24}};
-  prepare_render(*engine, request);
-  const PicturePlan plan = plan_picture(*engine, request);
-  ASSERT_TRUE(plan.awaited.empty());
-  prepare_render(*engine, {{{file_layer({512, 512, 280})}}, {}, {RenderMode::Mip}, {}, {24, 24}});
-
-  std::vector<std::uint32_t> pixels(voxel_count({request.size, 1}));
-  render(*engine, std::get<RenderRequest>(as_planned(request, plan)), {pixels.data()});
-  EXPECT_LT(readings_of(layer), 1.1);
-  EXPECT_FALSE(plan_picture(*engine, request).awaited.empty());
+TEST_F(PainterTest, AFrameReadsNoMoreThanADraft) {
+  const Layer layer = file_layer({1024, 1024, 300});
+  Pane& pane = panes.emplace_back(executor, engine);
+  pane.painter.want(RenderRequest{{{layer}}, {}, {RenderMode::Mip}, {}, {24, 24}});
+  pane.painter.start();
+  while (!pane.painter.is_done()) std::this_thread::yield();
+  pane.take();
+  EXPECT_GT(std::ranges::count(pane.frame.pixels, 0xffc8c8c8), 50);
+  EXPECT_LT(readings_of(layer), 0.02);
+  EXPECT_NE(loader.caption(pane.frame.plan, pane.frame.detail).find("; loading"), std::string::npos);
 }
 
 }  // namespace

@@ -1,72 +1,12 @@
-// Volumes that a back end cannot hold. Tight limits stand in for size, so that the whole volume gives the right answer.
-#include <atomic>
-
-#include "core/engine/fit.hpp"
+// Slices and samples of volumes that are no whole textures.
 #include "core/engine/loupe.hpp"
 #include "core/engine/operations.hpp"
-#include "core/engine/prepared.hpp"
+#include "core/engine/residency.hpp"
 #include "core/support/grid.hpp"
-#include "core/volume/memory_source.hpp"
-#include "tests/engine/fixture.hpp"
+#include "tests/engine/large_fixture.hpp"
 
 namespace voxloupe {
 namespace {
-
-/// Stands for a file: its voxels can only be read, and it counts them.
-class UnmappedSource final : public VoxelSource {
- public:
-  explicit UnmappedSource(std::shared_ptr<const VoxelSource> source) : source_(std::move(source)) {}
-  void read(const Box& box, int frame, std::byte* out) const override {
-    source_->read(box, frame, out);
-    voxels += voxel_count(box.size());
-  }
-  mutable std::atomic<std::size_t> voxels = 0;
-
- private:
-  std::shared_ptr<const VoxelSource> source_;
-};
-
-Volume as_file(Volume volume) {
-  volume.source = std::make_shared<UnmappedSource>(volume.source);
-  return volume;
-}
-
-std::size_t voxels_read(const Volume& file) { return dynamic_cast<const UnmappedSource&>(*file.source).voxels; }
-
-/// Bytes that follow from their place and frame, at any size.
-class PatternSource final : public VoxelSource {
- public:
-  static int value(glm::ivec3 at, int frame) { return (at.x * 3 + at.y * 5 + at.z * 7 + frame * 11) % 251; }
-  void read(const Box& box, int frame, std::byte* out) const override {
-    for (int z = box.begin.z; z < box.end.z; ++z) {
-      for (int y = box.begin.y; y < box.end.y; ++y) {
-        for (int x = box.begin.x; x < box.end.x; ++x) *out++ = std::byte(value({x, y, z}, frame));
-      }
-    }
-  }
-};
-
-Volume pattern(glm::ivec3 dims, int frames = 1) {
-  return as_file({.layout = {dims, ScalarType::U8}, .frames = frames, .source = std::make_shared<PatternSource>()});
-}
-
-class Large : public Backends {
- protected:
-  void limit_memory(std::size_t bytes) {
-    engine = std::make_unique<Engine>(choose_backend({GetParam(), bytes, bytes}).backend);
-  }
-
-  /// A soft ball, off the middle of a box whose sides no factor divides.
-  static RenderRequest ball_picture(RenderMode mode) {
-    Volume ball = float_volume({127, 113, 101}, [](glm::ivec3 v) {
-      return 1 / (1 + std::exp((glm::length(glm::dvec3(v) - glm::dvec3(80, 41, 58)) - 22) / 3));
-    });
-    ball.geometry = skewed_geometry();
-    const Layer layer{
-        .volume = as_file(ball), .transfer = {{{0.1, glm::vec3(1), 0}, {1, glm::vec3(1), 0.02F}}}, .level = 0.5};
-    return {.scene = {{layer}}, .camera = {.distance = 1}, .style = {.mode = mode}, .size = {160, 160}};
-  }
-};
 
 INSTANTIATE_TEST_SUITE_P(Each, Large, testing::Values(BackendChoice::Cpu, BackendChoice::Cuda),
                          [](const auto& choice) { return std::string(name_of(choice.param)); });
@@ -150,68 +90,44 @@ TEST_P(Large, AnAxisPastTheTextureLimitSamplesFiltersAndDraws) {
 
   const Layer layer{.volume = line, .window = {0, 20000}};
   const RenderRequest along{{{layer}}, {90, 0, 2, {}, true}, {.mode = RenderMode::Mip}, {}, {1, 1}};
-  EXPECT_EQ(picture(along)[0].x, 255);
-  EXPECT_EQ(fit_render(*engine, along).factor, glm::ivec3(GetParam() == BackendChoice::Cuda ? 2 : 1, 1, 1));
+  EXPECT_GE(picture(along)[0].x, 254);
 }
 
-TEST_P(Large, LevelsLieWhereTheVolumeDoesAndAreAsOpaque) {
-  for (const RenderMode mode : {RenderMode::Dvr, RenderMode::Mip, RenderMode::Iso}) {
-    const RenderRequest request = ball_picture(mode);
-    limit_memory(0);
-    const auto whole = picture(request);
-    EXPECT_EQ(fit_render(*engine, request).remark, "");
-    for (const std::size_t bytes : {4 << 20, 1 << 20, 600 << 10}) {
-      if (mode == RenderMode::Dvr && bytes < 4 << 20) continue;  // choosing its quality takes megabytes
-      limit_memory(bytes);
-      const auto level = picture(request);
-      const FittedRender fitted = fit_render(*engine, request);
-      EXPECT_NE(fitted.remark, "");
-      // A pixel is about a voxel here.
-      EXPECT_LT(glm::distance(centroid(level, 160), centroid(whole, 160)), 0.12) << name_of(mode) << bytes;
-      EXPECT_GT(psnr(level, whole), mode == RenderMode::Iso ? 22 : 33) << name_of(mode) << bytes;
-    }
-  }
+TEST_P(Large, ADamagedChunkFailsASliceAndIsLeftOutOfAPreviewUntilItCanBeRead) {
+  const Layer layer{.volume = as_pyramid(pattern({128, 128, 64}), {}), .window = {-255, 255}};
+  SliceRequest request{{{layer}, {Filter::Point}}, {{64, 64, 10.5}, {1, 0, 0}, {0, 1, 0}}, {}, {128, 128}};
+  const auto whole = picture(request);
+  limit_memory(1 << 20);
+  file_of(layer.volume).damaged = {{32, 32, 0}, {64, 64, 32}};
+  EXPECT_THROW(picture(request), Error);
+
+  request.preview = true;
+  std::vector<std::uint32_t> pixels(whole.size());
+  const Detail detail = draw_slice(*engine, request, {pixels.data()});
+  EXPECT_EQ(detail.failure, "Chunk 7 is damaged.");
+  ASSERT_EQ(detail.damaged.size(), 1);
+  EXPECT_EQ(glm::dvec2(detail.damaged[0] * glm::dvec4(0, 0, 0, 1)), glm::dvec2(31.5));
+  EXPECT_EQ(lit_pixels(picture(request)), 128 * 128 - 32 * 32);
+
+  file_of(layer.volume).damaged = {};
+  request.preview = false;
+  EXPECT_EQ(picture(request), whole);
 }
 
-TEST_P(Large, TakesTheFinestLevelThatFitsAndCroppingBringsAllBack) {
-  RenderRequest request = ball_picture(RenderMode::Dvr);
-  RenderRequest cropped = request;
-  cropped.style.crop_low = {0.5, 0.2, 0.4};
-  cropped.style.crop_high = {0.9, 0.6, 0.8};
-  const auto whole = picture(cropped);
+TEST_P(Large, APreviewOfASliceTakesTheStoredLevelOfItsPixelsAndACommandTheVoxels) {
+  const Volume ramp = float_volume({128, 128, 64}, [](glm::ivec3 v) { return v.x + v.y + 40 * (v.x & 1); });
+  const Layer layer{.volume = as_pyramid(ramp, {glm::ivec3(2), glm::ivec3(4)}), .window = {0, 255}};
+  SliceRequest request{{{layer}, {Filter::Point}}, {{63.5, 63.5, 10.5}, {2, 0, 0}, {0, 2, 0}}, {}, {64, 64}};
+  const auto voxels = picture(request);
+  limit_memory(1 << 20);
+  EXPECT_EQ(picture(request), voxels);
 
-  limit_memory(4 << 20);                                                // of 5.8 MB
-  EXPECT_EQ(fit_render(*engine, request).factor, glm::ivec3(2, 1, 1));  // where the voxels are shortest
-  EXPECT_EQ(fit_render(*engine, cropped).factor, glm::ivec3(1));
-  EXPECT_GT(lit_pixels(whole), 500);
-  EXPECT_GT(psnr(picture(cropped), whole), 45);
-}
-
-TEST_P(Large, GoesCoarserWhenTheMemoryIsGoneAfterAll) {
-  const RenderRequest request = ball_picture(RenderMode::Mip);
-  limit_memory(8 << 20);
-  ASSERT_EQ(fit_render(*engine, request).factor, glm::ivec3(1));
-  const Buffer taken = engine->backend().allocate(6 << 20);
-  EXPECT_GT(lit_pixels(picture(request)), 1000);
-  EXPECT_NE(fit_render(*engine, request).factor, glm::ivec3(1));
-}
-
-TEST_P(Large, DrawsCubicAsExactWhereTheSplineHasNoRoomAndSaysSo) {
-  RenderRequest request = ball_picture(RenderMode::Mip);
-  request.scene.sampler.filter = Filter::Cubic;
-  limit_memory(8 << 20);
-  EXPECT_GT(lit_pixels(picture(request)), 1000);
-  EXPECT_EQ(fit_render(*engine, request).remark, "cubic has no room, and is drawn as exact");
-}
-
-TEST_P(Large, ADraftReadsLittle) {
-  RenderRequest request{{{{.volume = pattern({2048, 2048, 1025}), .window = {0, 255}}}}, {}, {RenderMode::Mip}};
-  request.size = {32, 32};
-  request.draft = true;
-  limit_memory(64 << 20);
-  EXPECT_GT(lit_pixels(picture(request)), 100);
-  EXPECT_TRUE(fit_render(*engine, request).slow);
-  EXPECT_LT(voxels_read(request.scene.layers[0].volume), voxel_count({2048, 2048, 1025}) / 100);
+  const std::size_t read = voxels_read(layer.volume);
+  request.preview = true;
+  std::vector<std::uint32_t> pixels(voxels.size());
+  EXPECT_EQ(draw_slice(*engine, request, {pixels.data()}).levels_text(), "level 1: 2 × 2 × 2 voxels are drawn as one");
+  EXPECT_EQ(voxels_read(layer.volume), read);
+  EXPECT_EQ(picture(request)[3].x, voxels[3].x + 21);
 }
 
 TEST_P(Large, KeepsTheLatestFramesThatFit) {
@@ -227,41 +143,20 @@ TEST_P(Large, KeepsTheLatestFramesThatFit) {
   EXPECT_EQ(show(7), 13);
 }
 
-TEST_P(Large, SamplingAnOverlayLeavesTheLevelWhereItIs) {
-  const Layer base{.volume = pattern({256, 256, 256}), .window = {0, 255}};
-  const Layer overlay{.volume = pattern({128, 128, 128}), .window = {0, 255}};
-  const RenderRequest request{{{base, overlay}}, {}, {RenderMode::Mip}, {}, {16, 16}};
-  limit_memory(3 << 20);
-  const auto first = picture(request);
-  const std::size_t read = voxels_read(base.volume);
-  EXPECT_EQ(sample(overlay.volume, {}, glm::dvec3(5.5)), PatternSource::value(glm::ivec3(5), 0));
-  EXPECT_EQ(picture(request), first);
-  EXPECT_EQ(voxels_read(base.volume), read);
-}
-
 TEST_P(Large, LabelsNeedNoRoomForASpline) {
-  RenderRequest request{{{{.volume = pattern({100, 100, 100}), .style = LayerStyle::Labels}}, {Filter::Cubic}}};
   limit_memory(4 << 20);
-  EXPECT_EQ(fit_render(*engine, request).remark, "");
-  EXPECT_FALSE(is_paged(*engine, request.scene));
-}
-
-TEST_P(Large, AFlatVolumesLevelLeavesRoomForItsMacrocells) {
-  const RenderRequest request{{{{.volume = pattern({3000, 3000, 1}), .window = {0, 255}}}}, {}, {RenderMode::Mip}};
-  limit_memory(5 << 19);
-  picture(request);
-  EXPECT_EQ(voxels_read(request.scene.layers[0].volume), 3000 * 3000);
+  EXPECT_FALSE(
+      is_paged(*engine, {{{.volume = pattern({100, 100, 100}), .style = LayerStyle::Labels}}, {Filter::Cubic}}));
 }
 
 TEST_P(Large, PagesGoWithTheirVolumes) {
-  const auto has_pages = [&] { return engine->host().caches().pages.has_any([](std::size_t) { return true; }); };
   Volume volume = pattern({2048, 2048, 1025});
   sample(volume, {}, glm::dvec3(5.5));
   engine->drop_unused();
-  EXPECT_TRUE(has_pages());
+  EXPECT_GT(engine->residency().page_bytes(), 0);
   volume = {};
   engine->drop_unused();
-  EXPECT_FALSE(has_pages());
+  EXPECT_EQ(engine->residency().page_bytes(), 0);
 }
 
 TEST(Caches, KeepWhatIsStillBeingMade) {

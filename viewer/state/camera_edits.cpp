@@ -40,7 +40,10 @@ void pan_camera(View& view, glm::dvec2 pixels) {
 }
 
 void zoom_camera(View& view, double factor) {
-  view.camera.distance = std::clamp(view.camera.distance / factor, 0.02, 50.0);
+  constexpr double kNearestVoxels = 20;
+  const Volume& base = view.base();
+  const double nearest = std::min(0.02, kNearestVoxels * base.geometry.smallest_spacing() / box_diagonal(base));
+  view.camera.distance = std::clamp(view.camera.distance / factor, nearest, 50.0);
 }
 
 void look_from(View& view, int axis, bool positive) {

@@ -15,6 +15,8 @@ struct RenderStatus {
   bool finished = false;    // no picture has more passes to come
   double milliseconds = 0;  // for one pass of all the pictures
   bool paged = false;       // slices are read as they are needed
+  int frames_3d = 0;        // that have been shown, for benchmarks
+  glm::ivec2 size_3d{0};    // of the latest
 
   bool operator==(const RenderStatus&) const = default;
 };

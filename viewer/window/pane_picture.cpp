@@ -24,6 +24,7 @@ void PanePicture::show_frame() {
     const std::vector<float> depths = std::move(frame->depths);
     if (frame->size.x > 0 && buffer_) texture_->upload(frame->size, *buffer_);
     if (frame->size.x > 0 && !buffer_) texture_->upload(frame->size, pixels, depths);
+    frame_count_ += int(frame->size.x > 0);
     frame_ = std::move(*frame);
     failure_.clear();
   } catch (const std::exception& error) {

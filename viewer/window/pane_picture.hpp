@@ -22,6 +22,7 @@ class PanePicture {
   const std::shared_ptr<ScreenTexture>& texture() const { return texture_; }
   /// The latest, without its pixels.
   const Painter::Frame& frame() const { return frame_; }
+  int frame_count() const { return frame_count_; }
   /// Why the request cannot be drawn; empty where it can.
   const std::string& failure() const { return failure_; }
 
@@ -35,6 +36,7 @@ class PanePicture {
   Painter painter_;
   bool mapped_;
   Painter::Frame frame_;
+  int frame_count_ = 0;
   std::string failure_;
 };
 

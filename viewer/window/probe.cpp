@@ -74,6 +74,8 @@ void Probe::update(const GlfwWindow& window, const Ui& ui, const Activity& activ
   json["path"] = ui.services.render_status().path;
   json["reason"] = ui.services.render_status().reason;
   json["drawn"] = ui.services.render_status().drawn;
+  json["frames_3d"] = ui.services.render_status().frames_3d;
+  json["size_3d"] = {ui.services.render_status().size_3d.x, ui.services.render_status().size_3d.y};
   json["settled"] = activity.settled;
   json["at_rest"] = activity.at_rest;
   json["pauses"] = activity.pauses;

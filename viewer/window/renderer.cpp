@@ -1,5 +1,7 @@
 #include "viewer/window/renderer.hpp"
 
+#include "viewer/pictures/passes.hpp"
+
 namespace voxloupe {
 namespace {
 
@@ -99,6 +101,9 @@ RenderStatus Renderer::gather_status() {
     status.finished &= entry.picture->painter().is_finished() && !loader_.is_coming(frame.plan, frame.detail);
     status.paged |= frame.plan.paged;
     status.milliseconds += frame.milliseconds;
+    if (!is_3d(entry.picture->painter().request())) continue;
+    status.frames_3d += entry.picture->frame_count();
+    status.size_3d = entry.picture->texture()->size();
   }
   return status;
 }

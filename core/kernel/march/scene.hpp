@@ -48,15 +48,15 @@ struct MarchLayer {
   // the point filter and for labels that are not smooth.
   unsigned long long clamped;
   unsigned long long normals;
-  SceneBox box;  // maps to texels
-  RenderMode mode;
+  SceneBox box;          // maps to texels
   float step;            // in the layer's smallest spacing
   float stride;          // as BrickLevel::stride, for a whole texture beside streamed layers
   float opacity;         // of a surface, or of one step through a label
   float level;           // of the isosurface
   float gradient_scale;  // brings differences near 1, where their squares neither overflow nor vanish
   int surface_color;     // from pack_color30
-  bool object_below;     // the isosurface encloses the values below its level
+  RenderMode mode;
+  bool object_below;  // the isosurface encloses the values below its level
   bool smooth_labels;
   bool has_edges;  // an address mode differs from clamping
 
