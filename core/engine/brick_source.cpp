@@ -137,6 +137,7 @@ BrickTable BrickSource::table(double unit) const {
                    .slot_size = layout_.slot.dims,
                    .slot_counts = layout_.counts,
                    .apron = float(key_.apron),
+                   .inset = std::ranges::count(key_.address, Address::Clamp) == 3 ? 0 : 0.004F,
                    .spacing = volume_.geometry.spacing() / unit,
                    .level_count = level_count()};
   float coarser_from = 0;

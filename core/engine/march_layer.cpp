@@ -25,9 +25,10 @@ void prepare_channel_peaks(FrameResources& resources, PreparedTexture& texture, 
 bool object_is_below(const Layer& layer, PreparedTexture& texture, const Field& field) {
   const auto levels = texture.corner_levels.get({field.mode, field.channel, field.slope, field.intercept}, [&] {
     auto read = std::make_shared<std::vector<double>>();
+    const Volume coarsest = stored_levels(layer.volume).back().volume;
     for (int corner = 0; corner < 8; ++corner) {
-      const glm::ivec3 voxel = cell_corner(corner) * (layer.volume.layout.dims - 1);
-      read->push_back(read_reduced(layer.volume, layer.channels, {voxel, voxel + 1}, layer.frame).front());
+      const glm::ivec3 voxel = cell_corner(corner) * (coarsest.layout.dims - 1);
+      read->push_back(read_reduced(coarsest, layer.channels, {voxel, voxel + 1}, layer.frame).front());
     }
     return read;
   });

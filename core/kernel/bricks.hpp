@@ -51,6 +51,7 @@ struct BrickTable {
   glm::vec3 slot_size;
   glm::ivec3 slot_counts;
   float apron;
+  float inset;  // keeps a sample on a face of the volume out of an apron that holds other values than the face
 
   // A pixel's size at a point follows from its distance to the camera, also for a ray that looks for shadows.
   glm::vec3 eye;      // in the volume's texel coordinates

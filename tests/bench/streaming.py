@@ -111,7 +111,7 @@ def measure_window(store: Path, flags: list[str]) -> None:
             state = window.rest()
             print(f"sharp: {time.monotonic() - start:.2f} s | {state['texts']['3d.level']}", flush=True)
             window.move("3d")
-            rects = window.key("1")["rects"]
+            rects = window.key("m")["rects"]
             window.xdotool("windowmove", window.id, 0, 0)
             window.resize(*(int(rects["window"][i] - rects["3d"][i]) + PICTURE[i - 2] for i in (2, 3)))
             print(f"the 3D picture is {window.rest()['size_3d']}", flush=True)
@@ -142,7 +142,7 @@ def measure_bricks(store: Path, flags: list[str]) -> None:
         np.save(plain, np.tile(voxels, (1, 1, 2)))  # a pyramid of this size is always streamed
         run("convert", plain, "-o", pyramid)
         view = ["--size=1920x1080", "--distance=1", "--window=0,65535", "--turntable=8", "--stats", *flags]
-        curve = "--transfer=12000:1,0.5,0.3,0;40000:1,1,1,0.1"
+        curve = "--transfer=12000:#ff8050:0,40000:#ffffff:0.1"
         for style in (["--mode=dvr", curve], ["--mode=mip"], ["--mode=iso", "--level=20000"]):
             whole, bricks = (json.loads(run("render", path, *style, *view)[1])["median_ms"] for path in (plain, pyramid))
             print(f"{style[0]}: whole {whole:.2f} ms, in bricks {bricks:.2f} ms, {bricks / whole:.2f} times", flush=True)

@@ -43,7 +43,8 @@ TEST_P(Large, PagedSplineHasNoSeamsAndKeepsNaNsInTheirCells) {
   const Layer layer{as_file(float_volume({70, 40, 3}, [&](glm::ivec3 v) { return v.x == 31 ? NAN : uniform(0, 1); }))};
   const SliceRequest request{{{layer}, {Filter::Cubic}}, {{35, 20, 1.2}, {0.6, 0, 0}, {0, 0.6, 0}}, {}, {128, 64}};
   const std::vector<float> whole = slice_values(*engine, request);
-  limit_memory(1 << 15);
+  limit_memory(1 << 17);
+  ASSERT_TRUE(is_paged(*engine, request.scene));
   const std::vector<float> paged = slice_values(*engine, request);
   for (std::size_t i = 0; i < whole.size(); ++i) {
     ASSERT_EQ(std::isnan(paged[i]), std::isnan(whole[i]));
@@ -104,7 +105,7 @@ TEST_P(Large, ADamagedChunkFailsASliceAndIsLeftOutOfAPreviewUntilItCanBeRead) {
   request.preview = true;
   std::vector<std::uint32_t> pixels(whole.size());
   const Detail detail = draw_slice(*engine, request, {pixels.data()});
-  EXPECT_EQ(detail.failure, "Chunk 7 is damaged.");
+  EXPECT_EQ(detail.failure, "chunk 7 is damaged");
   ASSERT_EQ(detail.damaged.size(), 1);
   EXPECT_EQ(glm::dvec2(detail.damaged[0] * glm::dvec4(0, 0, 0, 1)), glm::dvec2(31.5));
   EXPECT_EQ(lit_pixels(picture(request)), 128 * 128 - 32 * 32);

@@ -117,7 +117,8 @@ TEST_P(Streaming, ShadowsJitterThePlaneAndPlainMarchingFollowTheBricks) {
     request.style = style;
     request.plane = {{100, 95, 150}, {1, 0, 0.2}, {0, 1, 0}};
     request.size = {36, 32};
-    expect_the_same_in_a_quarter(request, layer.volume.layout.frame_bytes());
+    // Shadows come from outside the close-up.
+    expect_the_same_in_a_quarter(request, layer.volume.layout.frame_bytes() * (style.shadows ? 3 : 1));
   }
 }
 
@@ -125,7 +126,8 @@ TEST_P(Streaming, LevelsLieWhereTheVolumeDoesAndAreAsOpaque) {
   // Stored levels need not halve, nor be the same along each axis.
   for (const Volume& volume : {as_file(ball()), as_pyramid(ball(), {{3, 2, 1}, {6, 5, 4}})}) {
     for (const RenderMode mode : {RenderMode::Dvr, RenderMode::Mip, RenderMode::Iso}) {
-      const RenderRequest request = ball_picture(volume, mode, 64);
+      RenderRequest request = ball_picture(volume, mode, 64);
+      request.pixel_size = 0.4;  // as if the pixels were larger
       limit_memory(0);
       const auto whole = picture(request);
       EXPECT_FALSE(detail_of(request).streamed);
@@ -141,7 +143,7 @@ TEST_P(Streaming, LevelsLieWhereTheVolumeDoesAndAreAsOpaque) {
 TEST_P(Streaming, ADistantPyramidIsDrawnWithoutReadingItsFinestLevel) {
   const Volume pyramid = as_pyramid(ball(), {glm::ivec3(2), glm::ivec3(4)});
   limit_memory(4 << 20);
-  EXPECT_GT(lit_pixels(picture(ball_picture(pyramid, RenderMode::Dvr, 48))), 50);
+  EXPECT_GT(lit_pixels(picture(ball_picture(pyramid, RenderMode::Dvr, 24))), 20);
   EXPECT_EQ(voxels_read(pyramid), 0);
 }
 
@@ -149,6 +151,7 @@ TEST_P(Streaming, APreviewNeverWaitsAndComesToThePictureThatDoes) {
   const Volume pyramid = as_pyramid(ball(), {glm::ivec3(2), glm::ivec3(4)});
   RenderRequest request = ball_picture(pyramid, RenderMode::Iso, 200);
   request.camera.distance = 0.6;
+  request.style.crop_low = {0.5, 0.2, 0.5};
   limit_memory(5 << 20);
   const auto complete = picture(request);
   const std::size_t read = voxels_read(pyramid);
@@ -161,7 +164,8 @@ TEST_P(Streaming, APreviewNeverWaitsAndComesToThePictureThatDoes) {
   EXPECT_TRUE(!first.settled && first.missing_bricks > 0 && first.finest.index >= 2);
   EXPECT_GT(lit_pixels(picture(request)), 0.9 * lit_pixels(complete));
   EXPECT_EQ(voxels_read(pyramid), read);
-  EXPECT_TRUE(settle(request).settled);
+  const Detail last = settle(request);
+  EXPECT_TRUE(last.settled && !last.short_of_memory);
   EXPECT_GT(psnr(picture(request), complete), 50);
 }
 
@@ -192,7 +196,7 @@ TEST_P(Streaming, ADamagedChunkFailsACommandAndIsMarkedInAPreviewUntilItCanBeRea
   request.preview = true;
   const Detail damaged = settle(request);
   EXPECT_TRUE(damaged.settled);
-  EXPECT_EQ(damaged.failure, "Chunk 7 is damaged.");
+  EXPECT_EQ(damaged.failure, "chunk 7 is damaged");
   EXPECT_FALSE(damaged.damaged.empty());
 
   file_of(pyramid).damaged = {};
@@ -233,7 +237,8 @@ TEST_P(Streaming, SamplingAnOverlayLeavesTheBricksWhereTheyAre) {
 }
 
 TEST_P(Streaming, AFlatVolumeIsReadAboutOnce) {
-  const RenderRequest request{{{{.volume = pattern({3000, 3000, 1}), .window = {0, 255}}}}, {}, {RenderMode::Mip}};
+  RenderRequest request{{{{.volume = pattern({3000, 3000, 1}), .window = {0, 255}}}}, {20, 60}, {RenderMode::Mip}};
+  request.size = {100, 100};
   limit_memory(5 << 19);
   EXPECT_GT(lit_pixels(picture(request)), 1000);
   EXPECT_LT(voxels_read(request.scene.layers[0].volume), 4 * 3000 * 3000);

@@ -43,9 +43,8 @@ VL_LANES Float on_stride(Float sample, Float stride, Float phase) {
 /// brick.
 VL_LANES Mask enter_brick(const BrickTable& table, Mask wanted, const BoxRay& own, Float sample, BoxRay& texels,
                           BrickSpan& span) {
-  constexpr float kInset = 0.004F;   // so that rounding never puts a sample on a face into the apron
   constexpr float kOverlap = 0.01F;  // so that a ray along a brick's face does not leave it at every sample
-  const Vec3 p = within(own.at(sample) - splat(kInset), table.size - 2 * kInset) + splat(kInset);
+  const Vec3 p = within(own.at(sample) - splat(table.inset), table.size - 2 * table.inset) + splat(table.inset);
   const Vec3 from_eye = (p - broadcast(table.eye)) * broadcast(table.spacing);
   const Float square = dot(from_eye, from_eye) + 1e-6F;
   const Float pixel = greater(table.least_pixel, square * inverse_root(square) * table.pixel_per_distance);
