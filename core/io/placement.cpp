@@ -13,16 +13,16 @@ namespace {
 struct Unit {
   std::string_view name;
   double millimetres;
-  std::string_view spellings;  // in lower case; each may take a plural s
+  std::string_view spellings;  // in lower case; each may take a plural s, and the second is the full name
 };
 
 constexpr std::array kUnits{
     Unit{"m", 1e3, "m meter metre"},
     Unit{"cm", 10, "cm centimeter centimetre"},
     Unit{"mm", 1, "mm millimeter millimetre"},
-    Unit{"um", 1e-3, "um micron micrometer micrometre µm μm \xb5m \\u00b5m \\u03bcm"},
+    Unit{"um", 1e-3, "um micrometer micron micrometre µm μm \xb5m \\u00b5m \\u03bcm"},
     Unit{"nm", 1e-6, "nm nanometer nanometre"},
-    Unit{"Å", 1e-7, "Å å \xc5 \\u00c5 \\u212b angstrom"},
+    Unit{"Å", 1e-7, "Å angstrom å \xc5 \\u00c5 \\u212b"},
     Unit{"pm", 1e-9, "pm picometer picometre"},
     Unit{"in", 25.4, "in inch inche"},
 };
@@ -51,6 +51,11 @@ std::optional<double> millimetres_in(std::string_view unit) {
 }
 
 }  // namespace
+
+std::string unit_in_full(std::string_view unit) {
+  const Unit* known = find_unit(unit);
+  return std::string(known != nullptr ? split(known->spellings)[1] : unit);
+}
 
 glm::dmat4 affine(const glm::dmat3& steps, glm::dvec3 origin) {
   glm::dmat4 matrix(steps);

@@ -30,6 +30,11 @@ std::vector<Loop> loops_of(const StoredArray& array) {
   return loops;
 }
 
+StoredArray without_flat_axes(StoredArray array) {
+  std::erase_if(array.axes, [](const Axis& axis) { return axis.size == 1; });
+  return array;
+}
+
 /// Reads the part of the array that a box takes as it is stored, and then puts it in order.
 class ReorderingSource final : public VoxelSource {
  public:
@@ -99,18 +104,29 @@ void read_reordered(Reading& reading, Stream& stream, const StoredArray& array, 
   }
 }
 
+bool can_read_on_demand(const StoredArray& array) {
+  const std::vector<Axis> axes = without_flat_axes(array).axes;
+  const auto is_split = [&](char role) { return std::ranges::count(axes, role, &Axis::role) > 1; };
+  return array.bytes() > kLargeBytes / 16 && std::ranges::none_of("xyz", is_split);
+}
+
+std::shared_ptr<const VoxelSource> on_demand_source(const StoredArray& array, ReadAt read_at) {
+  return std::make_shared<ReorderingSource>(without_flat_axes(array), std::move(read_at));
+}
+
 bool read_on_demand(Reading& reading, const StoredArray& array, ReadAt read_at) {
-  if (array.bytes() <= kLargeBytes / 16) return false;
-  StoredArray plain = array;
-  std::erase_if(plain.axes, [](const Axis& axis) { return axis.size == 1; });
+  if (!can_read_on_demand(array)) return false;
   std::string roles;
-  for (const Axis& axis : plain.axes) roles += axis.role;
-  if (std::ranges::any_of("xyz", [&](char role) { return std::ranges::count(roles, role) > 1; })) return false;
+  for (const Axis& axis : without_flat_axes(array).axes) roles += axis.role;
   // Slices and levels ask for stretches along x. Where the file runs along another axis, each voxel is a read.
   const bool along_x = roles.find_first_not_of('c') == roles.find('x');
-  if (array.bytes() < available_memory() / 2 && !(along_x && array.bytes() > kLargeBytes)) return false;
-  if (!along_x) reading.warn("It does not fit in memory, and x is not its fastest axis, so reading it is slow.");
-  reading.volume().source = std::make_shared<ReorderingSource>(std::move(plain), std::move(read_at));
+  const bool spares_memory = !reading.options.scratch_folder.empty() || (along_x && array.bytes() > kLargeBytes);
+  const bool fits = array.bytes() < available_memory() / 2;
+  if (fits && !spares_memory) return false;
+  if (!fits && !along_x) {
+    reading.warn("It does not fit in memory, and x is not its fastest axis, so reading it is slow.");
+  }
+  reading.volume().source = on_demand_source(array, std::move(read_at));
   return true;
 }
 

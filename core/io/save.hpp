@@ -16,6 +16,12 @@ namespace voxloupe {
 /// By the path's ending: .npy, .nrrd, .nii or .nii.gz. Real values are kept, and the geometry where the format has one.
 void save_volume(const std::filesystem::path& path, const Volume& volume, const Progress& progress = {});
 
+/// A folder with an OME-Zarr pyramid of the real values, which it writes in bounded memory. The coarser levels hold
+/// means or, where the volume holds_labels, labels. It replaces only a folder that is empty, or that it wrote itself.
+void save_ome_zarr(const std::filesystem::path& path, const Volume& volume, const Progress& progress = {});
+/// Throws the Error that save_ome_zarr would begin with.
+void check_ome_zarr_output(const std::filesystem::path& path);
+
 /// `rgba` has row 0 on top, and red in each pixel's first byte. Alpha is left out.
 void save_png(const std::filesystem::path& path, glm::ivec2 size, std::span<const std::uint32_t> rgba);
 

@@ -9,6 +9,7 @@
 #include "core/io/bytes/byte_order.hpp"
 #include "core/io/file_source.hpp"
 #include "core/io/reorder.hpp"
+#include "core/io/scratch_array.hpp"
 #include "core/volume/memory_source.hpp"
 #include "core/volume/tally.hpp"
 
@@ -45,6 +46,18 @@ Tally read_in_order(Reading& reading, Stream& stream, const StoredArray& array, 
   }
   counting.get();
   return tally;
+}
+
+void unpack(Reading& reading, Stream& stream, const StoredArray& array, const ScratchArray& scratch) {
+  const std::uint64_t total = array.bytes();
+  std::vector<std::byte> piece(4 << 20);
+  for (std::uint64_t at = 0; at < total; at += piece.size()) {
+    piece.resize(std::min<std::uint64_t>(piece.size(), total - at));
+    stream.read(piece, kVoxelData);
+    scratch.write(at, piece);
+    reading.progress.report(double(at + piece.size()) / double(total));
+  }
+  stream.finish();
 }
 
 std::string describe(const StoredArray& array) {
@@ -112,6 +125,8 @@ void read_array(Reading& reading, Stream& stream, const StoredArray& array) {
     naming(place->file->path(), [&] { place->file->read(place->offset + offset, bytes); });
   };
   if (place && read_on_demand(reading, array, read_at)) return;
+  if (const auto scratch = ScratchArray::take_if_wanted(reading, array))
+    return unpack(reading, stream, array, *scratch);
 
   const auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);
   volume.source = memory;

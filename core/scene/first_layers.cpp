@@ -5,6 +5,7 @@
 #include "core/scene/presets.hpp"
 #include "core/scene/shown_values.hpp"
 #include "core/support/grid.hpp"
+#include "core/volume/chunk_walk.hpp"
 #include "core/volume/reduced.hpp"
 
 namespace voxloupe {
@@ -19,6 +20,9 @@ class CombiningSource final : public VoxelSource {
                            [](double value) { return float(value); });
   }
 
+  glm::ivec3 chunk_size() const override { return layer_.volume.source->chunk_size(); }
+  void prefetch(const Box& box, int frame) const override { layer_.volume.source->prefetch(box, frame); }
+
  private:
   const Layer& layer_;
 };
@@ -26,10 +30,12 @@ class CombiningSource final : public VoxelSource {
 /// The corners of a box hold its background. Where that is high, as in a distance field or under bright-field light, a
 /// curve that hides low values would show only the box.
 void show_what_the_corners_lack(Layer& layer, const Statistics& statistics) {
+  // Each corner of a chunked volume would cost a whole chunk.
+  const Volume volume = is_chunked(layer.volume) ? sample_of(layer.volume) : layer.volume;
   int high_corners = 0;
   for (int corner = 0; corner < 8; ++corner) {
-    const glm::ivec3 voxel = cell_corner(corner) * (layer.volume.layout.dims - 1);
-    high_corners += read_voxel(layer.volume, voxel, layer.frame).front() > layer.level ? 1 : 0;
+    const glm::ivec3 voxel = cell_corner(corner) * (volume.layout.dims - 1);
+    high_corners += read_voxel(volume, voxel, layer.frame).front() > layer.level ? 1 : 0;
   }
   if (high_corners < 7) return;
   if (statistics.min < 0 && layer.level > 0) {

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <limits>
 
+#include "core/volume/chunk_sample.hpp"
+#include "core/volume/chunk_walk.hpp"
 #include "core/volume/pieces.hpp"
 
 namespace voxloupe {
@@ -156,6 +158,7 @@ const ReducedSource* reduced_source(const Volume& volume) {
 }
 
 Volume sample_of(const Volume& volume) {
+  if (is_chunked(volume)) return chunk_sample_of(volume);
   if (volume.layout.frame_bytes() <= kLargeBytes) return volume;
   constexpr int kRows = 1024;
   const glm::ivec3 dims = volume.layout.dims;

@@ -41,7 +41,8 @@ Volume reduced(const Volume& volume, const Reduction& reduction);
 /// Null unless `reduced` made the volume.
 const ReducedSource* reduced_source(const Volume& volume);
 
-/// A large volume's rows at even distances, about a thousand of them; any other volume as it is.
+/// A large volume's rows at even distances, about a thousand of them, or its chunk_sample_of; any other volume as it
+/// is.
 Volume sample_of(const Volume& volume);
 
 }  // namespace voxloupe

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import sys
+import zipfile
 import zlib
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from PIL import Image
 
 from formats import container_writers as c
 from formats import dicom_writer as d
+from formats import store_writers as s
 from formats import writers as w
 
 A = w.ramp()
@@ -25,6 +27,12 @@ def described(*files):
     common = "Rows=3\nColumns=4\nPixelType=i16\nPixelSpacing=1\\2\nImageOrientationPatient=1\\0\\0\\0\\1\\0\n"
     return "\0".join(common + lines for lines in files).encode()
 
+
+SHARDS = [s.codec("transpose", order=[2, 0, 1]), s.sharding([2, 1, 2], [s.BYTES, s.codec("zstd")], checksum=False)]
+LEVELS = [(A[None], s.transforms([1, 1, 2, 3])), (A[None, :, ::2, ::2], s.transforms([1, 1, 4, 6], [0, 0, 1, 1.5]))]
+OMERO = {"channels": [{"label": "a", "color": "FF8000", "window": {"start": 1, "end": 9}}]}
+XARRAY = s.below("a", s.zarr2(A, [2, 2, 4], "lz4", "F", _ARRAY_DIMENSIONS=list("zyx"), scale_factor=2))
+N5_FINE = s.below("s0", s.n5(A, [2, 2, 4], "lz4", resolution=[1, 2, 3]))
 
 SEEDS = {
     "nifti/forms.nii": w.nifti(A, sform=np.eye(4)[:3], qform_code=1, scale=[2, 1]),
@@ -76,6 +84,12 @@ SEEDS = {
     "mgh/packed.mgz": gzip.compress(c.mgh(w.ramp(2, 2, 3, 4, dtype="f4")), mtime=0),
     "npz/stored.npz": c.npz(a=A, b=BYTES),
     "npz/packed.npz": c.npz(np.savez_compressed, a=A),
+    "stores/xarray.store": s.as_text(s.group() | XARRAY | s.below("x", s.zarr2(A[0, 0], [4], "blosc"))),
+    "stores/shards.store": s.as_text(s.zarr3(A, [2, 2, 4], SHARDS, names=list("zyx"))),
+    "stores/ome.store": s.as_text(s.with_labels(s.ome(LEVELS, "czyx", chunk=4, omero=OMERO), cells=A[:1, :2, :2])),
+    "stores/n5.store": s.as_text(N5_FINE | s.below("s1", s.n5(A[:1], [2, 4, 4], "gzip"))),
+    "zip/shards.zip": s.zipped(s.below("top", s.zarr3(A, [2, 4, 4], [s.sharding([2, 2, 2])]))),
+    "zip/deflated.zip": s.zipped(s.zarr2(A, [2, 2, 4]), zipfile.ZIP_DEFLATED),
     "dicom/slices.descriptions": described(
         *(f"ImagePositionPatient=0\\{z}\\{z}\nRescaleSlope={z}" for z in (1, 2, 4, 4))
     ),

@@ -27,7 +27,7 @@ endforeach()
 
 # Each target is named as its folder of seeds is.
 foreach(name nifti.nii headers.mha arrays.mrc vtk.vti images.tif dicom.descriptions hdf5.h5 filters.chunk bdv.spim
-    mgh.mgh npz.npz)
+    mgh.mgh npz.npz stores.store zip.zip)
   cmake_path(GET name STEM group)
   add_executable(fuzz_${group})
   voxloupe_sources(fuzz_${group} target.cpp)

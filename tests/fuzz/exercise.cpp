@@ -4,6 +4,7 @@
 #include "core/io/dicom/series.hpp"
 #include "core/io/load.hpp"
 #include "core/io/placement.hpp"
+#include "tests/io/scratch_folder.hpp"
 
 namespace voxloupe::fuzz {
 namespace {
@@ -20,7 +21,9 @@ bool exercise_file(const std::filesystem::path& path) {
     loaded = load_volume(path);
     // Chunks show their damage only when they are read, and a few bytes can describe terabytes of missing ones.
     if (!loaded.resolutions.empty()) {
-      if (loaded.volume.layout.frame_bytes() > 1 << 24) return true;
+      const VoxelLayout& layout = loaded.volume.layout;
+      const glm::ivec3 chunks = layout.dims / glm::max(loaded.volume.source->chunk_size(), 1);
+      if (layout.frame_bytes() > 1 << 24 || voxel_count(chunks) * layout.channels > 1 << 12) return true;
       complete_statistics(loaded);
       read_voxel(loaded.volume, loaded.volume.layout.dims - 1, loaded.volume.frames - 1);
     }
@@ -38,6 +41,23 @@ bool exercise_file(const std::filesystem::path& path) {
   require(std::ssize(read_voxel(volume, volume.layout.dims - 1, volume.frames - 1)) == volume.layout.channels,
           "the last voxel can be read");
   return true;
+}
+
+bool exercise_store(std::string_view files) {
+  constexpr std::string_view kSeparator = "\n@@\n";
+  const ScratchFolder scratch;
+  const io::Path store = scratch.path() / "store.zarr";
+  while (files.starts_with(kSeparator)) {
+    files.remove_prefix(kSeparator.size());
+    const std::string_view file = files.substr(0, files.find(kSeparator));
+    files.remove_prefix(file.size());
+    const std::string_view key = file.substr(0, file.find('\n'));
+    if (key.size() == file.size() || key.starts_with('/') || key.find("..") != std::string_view::npos) continue;
+    std::error_code unusable_name;
+    create_directories((store / key).parent_path(), unusable_name);
+    std::ofstream(store / key, std::ios::binary) << file.substr(key.size() + 1);
+  }
+  return exercise_file(store);
 }
 
 bool exercise_dicom_descriptions(std::string_view descriptions) {

@@ -11,6 +11,9 @@ namespace voxloupe::fuzz {
 /// Opens a file and reads its voxels.
 bool exercise_file(const std::filesystem::path& path);
 
+/// The same for a Zarr or N5 store. Each of its files starts with a line of "@@" and a line with its path.
+bool exercise_store(std::string_view files);
+
 /// Assembles DICOM series from what workers say about files, which is parted by null characters.
 bool exercise_dicom_descriptions(std::string_view descriptions);
 

@@ -41,6 +41,7 @@ void survive_mutations_of(const io::Path& seed) {
   const ScratchFolder folder;
   const auto exercise = [&](std::string_view bytes) {
     if (io::has_ending(seed, ".chunk")) return exercise_hdf5_chunk(bytes);
+    if (io::has_ending(seed, ".store")) return exercise_store(bytes);
     if (io::has_ending(seed, ".spim")) return exercise_spim_data(folder.write(seed.filename(), bytes));
     return io::has_ending(seed, ".descriptions") ? exercise_dicom_descriptions(bytes)
                                                  : exercise_file(folder.write(seed.filename(), bytes));

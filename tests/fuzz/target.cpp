@@ -23,6 +23,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     fuzz::exercise_dicom_descriptions(bytes);
   } else if (std::string_view(FUZZED_NAME).ends_with(".chunk")) {
     fuzz::exercise_hdf5_chunk(bytes);
+  } else if (std::string_view(FUZZED_NAME).ends_with(".store")) {
+    fuzz::exercise_store(bytes);
   } else if (std::string_view(FUZZED_NAME).ends_with(".spim")) {
     fuzz::exercise_spim_data(folder.write(FUZZED_NAME, bytes));
   } else {

@@ -85,3 +85,11 @@ def test_a_stalled_server_holds_up_neither_cancelling_nor_quitting(launch: Launc
             window.click("job.cancel")
         assert names(open_file(window, "phantom:texel-pattern")) != ["numbered.npy"]
         quit_window(window)
+
+
+def test_a_large_store_on_a_server_is_not_counted_in_the_background(launch: Launch) -> None:
+    fine = s.edited(s.zarr2(filled(0, 1), [1] * 3), ".zarray", shape=[512] * 3, chunks=[64] * 3, fill_value=3)
+    store = s.ome([(filled(0, 0), s.transforms([1] * 3)), (filled(4), s.transforms([128] * 3))])
+    with serving(store | {"s0/.zarray": fine[".zarray"]}) as server:
+        window = launch(server.url, **DIRECT)
+        assert window.rest()["layers"][0]["range"] == [4, 4]

@@ -56,6 +56,7 @@ Command slice_command();
 Command render_command();
 Command apply_command();
 Command measure_command();
+Command convert_command();
 Command doctor_command();
 
 /// One line on standard error.

@@ -82,12 +82,16 @@ LoadOptions Input::load_options() const {
   return options;
 }
 
+void print_warnings(const std::filesystem::path& path, const std::vector<Note>& notes) {
+  for (const Note& note : notes) {
+    if (note.warning) warn(fmt::format("{}: {}", path.string(), note.text));
+  }
+}
+
 LoadedVolume load_and_warn(const std::filesystem::path& path, const LoadOptions& options) {
   refuse_view(path);
   LoadedVolume loaded = load_volume(path, options);
-  for (const Note& note : loaded.notes) {
-    if (note.warning) warn(fmt::format("{}: {}", path.string(), note.text));
-  }
+  print_warnings(path, loaded.notes);
   return loaded;
 }
 

@@ -41,6 +41,8 @@ class Input {
   bool allows_remote_ = false;
 };
 
+void print_warnings(const std::filesystem::path& path, const std::vector<Note>& notes);
+
 /// Opens a file, and prints its warnings.
 LoadedVolume load_and_warn(const std::filesystem::path& path, const LoadOptions& options = {});
 

@@ -2,6 +2,7 @@
 
 #include <tbb/task_arena.h>
 
+#include "core/volume/chunk_walk.hpp"
 #include "viewer/files/first_picture.hpp"
 #include "viewer/state/layers.hpp"
 
@@ -11,16 +12,25 @@ namespace {
 constexpr std::chrono::milliseconds kLeastCountPause{200};
 constexpr int kCountPauseShare = 3;  // the pause after counting new voxels, for each part of the time that it took
 
+/// Whether all values may be read without the user's asking. Decoding chunks costs far more than reading does.
+bool is_worth_counting(const Volume& volume) {
+  constexpr std::size_t kMostDecoded = std::size_t{4} << 30;
+  constexpr std::size_t kMostRead = std::size_t{64} << 30;
+  return !volume.source->is_remote() && volume.layout.frame_bytes() <= (is_chunked(volume) ? kMostDecoded : kMostRead);
+}
+
 bool needs_count(const Layer& layer) {
   const ShownValues* shown = layer.data->find_shown(layer.channels);
-  return shown == nullptr || shown->revision != layer.volume.revision || shown->statistics->estimated;
+  if (shown == nullptr || shown->revision != layer.volume.revision) return true;
+  return shown->statistics->estimated && is_worth_counting(layer.volume);
 }
 
 /// The notes and the shown values that a data set has, by the voxels of its `layers`.
 DataSet count_values(const std::vector<Layer>& layers, const Progress& progress) {
   const DataSet& data = *layers.front().data;
   LoadedVolume loaded{data.volume, {}, {}, data.is_pushed() ? std::vector<Note>{} : data.notes};
-  loaded.statistics = compute_statistics(data.volume, layers.front().frame, progress);
+  const auto count = is_worth_counting(data.volume) ? compute_statistics : quick_statistics;
+  loaded.statistics = count(data.volume, layers.front().frame, progress);
   const Statistics& whole = complete_statistics(loaded, progress);
   DataSet counted{.notes = loaded.notes};
   for (const Layer& layer : layers) {

@@ -5,7 +5,8 @@
 
 namespace voxloupe {
 
-/// Counts the values of the data sets whose statistics are estimated, or are of earlier voxels.
+/// Counts the values of the data sets whose statistics are estimated, or are of earlier voxels. Those of a huge or
+/// remote volume stay estimates.
 class StatisticsTasks {
  public:
   StatisticsTasks(TaskList& tasks, DataStore& store) : tasks_(tasks), store_(store) {}

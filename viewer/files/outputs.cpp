@@ -2,7 +2,9 @@
 
 #include <sys/stat.h>
 
+#include "core/io/paths.hpp"
 #include "core/io/write/output_file.hpp"
+#include "core/support/url.hpp"
 
 namespace voxloupe {
 
@@ -33,6 +35,26 @@ void check_outputs(std::span<const std::filesystem::path> outputs, std::span<con
   for (const std::filesystem::path& input : inputs) {
     if (const auto found = replaced.find(stamp_of(input)); found != replaced.end()) {
       fail("{}: it would replace the input {}; choose another name", found->second.string(), input.string());
+    }
+  }
+}
+
+void check_output_folder(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs) {
+  const auto lies_in = [](const std::filesystem::path& inner, const std::filesystem::path& folder) {
+    std::error_code absent;
+    std::filesystem::path path = weakly_canonical(absolute(inner), absent);
+    for (; path.has_relative_path(); path = path.parent_path()) {
+      if (equivalent(path, folder, absent)) return true;
+    }
+    return false;
+  };
+  for (const std::filesystem::path& input : inputs) {
+    if (is_url(input)) continue;
+    if (lies_in(input, output)) {
+      fail("{}: it would replace the input {}; choose another name", output.string(), input.string());
+    }
+    if (is_store(input) && lies_in(output, is_directory(input) ? input : io::folder_of(input))) {
+      fail("{}: it would lie inside the input {}; choose another place", output.string(), input.string());
     }
   }
 }

@@ -23,5 +23,7 @@ std::vector<std::filesystem::path> input_files(std::span<const Layer> layers);
 
 /// Throws Error where an output cannot be written, or would replace an input.
 void check_outputs(std::span<const std::filesystem::path> outputs, std::span<const std::filesystem::path> inputs);
+/// Throws Error where a folder that is to be written would hold an input, or lie in a store that is one.
+void check_output_folder(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);
 
 }  // namespace voxloupe

@@ -29,7 +29,7 @@ LoadOptions further_options(const std::filesystem::path& path, const LoadOptions
 }
 
 void keep_in_memory(Volume& volume, const Progress& progress) {
-  if (volume.source->is_remote()) return;
+  if (volume.source->is_remote() || !volume.source->levels().empty()) return;
   const double bytes = double(volume.layout.frame_bytes()) * volume.frames;
   if (bytes <= double(std::min(kLargeBytes, available_memory() / 3))) volume = in_memory(volume, progress);
 }

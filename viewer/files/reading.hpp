@@ -14,7 +14,8 @@ std::filesystem::path lasting_path(const std::filesystem::path& path);
 /// the first's.
 LoadOptions further_options(const std::filesystem::path& path, const LoadOptions& first);
 
-/// Copies the voxels out of their file, unless they are large or on a server, or take a third of the free memory.
+/// Copies the voxels out of their file, unless they are large, on a server or the top of a pyramid, or take a third of
+/// the free memory.
 void keep_in_memory(Volume& volume, const Progress& progress);
 
 /// Throws Error where a layer asks for a frame or a channel that its volume lacks.

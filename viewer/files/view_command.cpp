@@ -103,8 +103,7 @@ bool add_layer_words(Words& words, const View& view, bool in_3d) {
     // Only with one channel, and one frame that is not large, are a layer's statistics sure to be those that the
     // command would take.
     const bool plain = wanted.volume.layout.channels == 1 && wanted.volume.frames == 1 &&
-                       wanted.volume.layout.frame_bytes() <= kLargeBytes && wanted.channels == Channels{} &&
-                       !data.recipe;
+                       sample_of(wanted.volume) == wanted.volume && wanted.channels == Channels{} && !data.recipe;
     if (!plain || data.overlay != (i > 0) || (i > 0 && data.file.options != further_options(data.file.path, first)))
       return false;
     words.text += " " + shell_word(data.file.path.string());

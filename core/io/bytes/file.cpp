@@ -27,16 +27,18 @@ File::File(Path path) : path_(std::move(path)), descriptor_(open(path_.c_str(), 
   size_ = status.st_size;
 }
 
-void File::read(std::uint64_t offset, std::span<std::byte> out) const {
+void read_exactly(const Descriptor& file, std::uint64_t offset, std::span<std::byte> out, std::uint64_t size) {
   while (!out.empty()) {
-    const ssize_t count = pread(descriptor_.get(), out.data(), out.size(), off_t(offset));
+    const ssize_t count = pread(file.get(), out.data(), out.size(), off_t(offset));
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) fail("reading failed: {}", system_cause());
-    if (count == 0) fail("the file {}", offset < size_ ? "has shrunk since it was opened" : "is cut short");
+    if (count == 0) fail("the file {}", offset < size ? "has shrunk since it was opened" : "is cut short");
     offset += count;
     out = out.subspan(count);
   }
 }
+
+void File::read(std::uint64_t offset, std::span<std::byte> out) const { read_exactly(descriptor_, offset, out, size_); }
 
 std::string File::head(std::size_t count) const {
   std::string bytes(std::min<std::uint64_t>(count, size_), '\0');

@@ -34,6 +34,9 @@ std::string system_cause();
 
 inline std::int64_t nanoseconds(const timespec& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; }
 
+/// Fills `out`; throws Error where the file, which had `size` bytes when it was opened, ends first.
+void read_exactly(const Descriptor& file, std::uint64_t offset, std::span<std::byte> out, std::uint64_t size);
+
 /// A regular file, open for reading from any thread.
 class File {
  public:

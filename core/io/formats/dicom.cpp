@@ -9,6 +9,7 @@
 #include "core/io/formats/formats.hpp"
 #include "core/io/parallel.hpp"
 #include "core/io/paths.hpp"
+#include "core/io/scratch_array.hpp"
 #include "core/volume/memory_source.hpp"
 
 namespace voxloupe::io {
@@ -90,8 +91,19 @@ std::vector<Job> jobs_for(const std::multimap<std::pair<std::size_t, int>, std::
 void decode_all(Reading& reading, dicom::Workers& workers, const std::vector<Path>& files,
                 const std::vector<Image>& slices) {
   Volume& volume = reading.volume();
-  const auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);
-  const std::size_t slice_bytes = volume.layout.frame_bytes() / volume.layout.dims.z;
+  const VoxelLayout& layout = volume.layout;
+  const std::vector<Axis> axes{
+      {'c', layout.channels}, {'x', layout.dims.x}, {'y', layout.dims.y}, {'z', layout.dims.z}, {'t', volume.frames}};
+  const auto scratch = ScratchArray::take_if_wanted(reading, {.type = layout.type, .axes = axes});
+  const auto memory = scratch ? nullptr : std::make_shared<MemorySource>(layout, volume.frames);
+  if (memory) volume.source = memory;
+  const std::size_t slice_bytes = layout.frame_bytes() / layout.dims.z;
+  const auto fill_slot = [&](std::size_t slot, std::span<const std::byte> stored) {
+    if (memory) return store(slices[slot], stored, volume, memory->data() + slot * slice_bytes);
+    std::vector<std::byte> slice(slice_bytes);
+    store(slices[slot], stored, volume, slice.data());
+    scratch->write(slot * slice_bytes, slice);
+  };
   std::multimap<std::pair<std::size_t, int>, std::size_t> slots;
   for (std::size_t i = 0; i < slices.size(); ++i) slots.insert({{slices[i].file, slices[i].frame}, i});
 
@@ -104,13 +116,12 @@ void decode_all(Reading& reading, dicom::Workers& workers, const std::vector<Pat
       workers.decode(files[first.file], first.frame, jobs[i].frames, first.shape.stacked({}).bytes(),
                      [&](int frame, std::span<const std::byte> stored) {
                        for (auto [slot, end] = slots.equal_range({first.file, frame}); slot != end; ++slot) {
-                         store(slices[slot->second], stored, volume, memory->data() + slot->second * slice_bytes);
+                         fill_slot(slot->second, stored);
                          progress.report(double(++done) / double(slices.size()));
                        }
                      });
     });
   });
-  volume.source = memory;
 }
 
 // False where none of the files holds an image.

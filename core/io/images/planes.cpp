@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/io/parallel.hpp"
+#include "core/io/scratch_array.hpp"
 #include "core/volume/memory_source.hpp"
 
 namespace voxloupe::io {
@@ -28,10 +29,17 @@ StoredArray take_planes_shape(Reading& reading, const PlaneShape& shape, const s
 void read_planes(Reading& reading, const PlaneShape& shape, const std::vector<Axis>& outer,
                  const std::function<void(std::size_t, std::byte*)>& decode) {
   const StoredArray array = take_planes_shape(reading, shape, outer);
+  const std::size_t plane_bytes = shape.stacked({}).bytes();
+  if (const auto scratch = ScratchArray::take_if_wanted(reading, array)) {
+    return in_parallel(array.bytes() / plane_bytes, reading.progress, [&](std::size_t plane) {
+      std::vector<std::byte> pixels(plane_bytes);
+      decode(plane, pixels.data());
+      scratch->write(plane * plane_bytes, pixels);
+    });
+  }
   Volume& volume = reading.volume();
   const auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);
   const std::vector<std::size_t> strides = array.volume_strides();
-  const std::size_t plane_bytes = shape.stacked({}).bytes();
   const std::size_t pixel_bytes = shape.channels * size_of(shape.type);
   const std::size_t voxel_bytes = volume.layout.voxel_bytes();
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <isa-l/igzip_lib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -20,6 +21,7 @@ namespace fs = std::filesystem;
 struct PartFiles {
   std::mutex mutex;
   std::set<Path> paths;
+  std::set<Path> folders;
 };
 
 // Never destroyed, since a signal may come while the process exits; and made at once, since it may be asked for when
@@ -56,6 +58,10 @@ Path link_target(Path path) {
   return path;
 }
 
+Path hidden_beside(const Path& target) {
+  return target.parent_path() / fmt::format(".voxloupe-{:08x}.part", std::random_device()());
+}
+
 /// Renaming would replace a pipe or a device.
 bool is_written_in_place(fs::file_status status) { return fs::exists(status) && !fs::is_regular_file(status); }
 
@@ -79,10 +85,7 @@ void check_writable(const Path& path) {
 /// A hidden file that is removed unless it has been renamed, even if the process is ended meanwhile.
 class OutputFiles::PartFile {
  public:
-  explicit PartFile(const Path& name)
-      : name_(name),
-        target_(link_target(name)),
-        path_(target_.parent_path() / fmt::format(".voxloupe-{:08x}.part", std::random_device()())) {}
+  explicit PartFile(const Path& name) : name_(name), target_(link_target(name)), path_(hidden_beside(target_)) {}
   PartFile(const PartFile&) = delete;
   ~PartFile() {
     const std::scoped_lock lock(part_files.mutex);
@@ -136,9 +139,50 @@ void write_whole(const Path& path, const std::function<void(const Sink&)>& produ
   files.commit();
 }
 
+OutputFolder::OutputFolder(const Path& path) : target_(link_target(path)) {
+  if (!target_.has_filename()) target_ = target_.parent_path();
+  hidden_ = hidden_beside(target_);
+  std::set<Path> own{hidden_};
+  const std::scoped_lock lock(part_files.mutex);
+  if (mkdir(hidden_.c_str(), 0777) != 0) fail("it cannot be written: {}", system_cause());
+  part_files.folders.merge(own);
+}
+
+OutputFolder::~OutputFolder() {
+  const std::scoped_lock lock(part_files.mutex);
+  part_files.folders.erase(hidden_);
+  std::error_code ignored;
+  fs::remove_all(hidden_, ignored);
+}
+
+void OutputFolder::add(const Path& name, std::span<const std::byte> bytes) const {
+  const Path path = hidden_ / name;
+  // Under the lock, or a file could appear while abandon_writes empties the folder.
+  std::unique_lock lock(part_files.mutex);
+  fs::create_directories(path.parent_path());
+  const Descriptor file(open_to_write(path, O_CREAT | O_EXCL));
+  lock.unlock();
+  write_to(file, [&](const Sink& sink) { sink(bytes); });
+}
+
+// Not every file system can exchange two names in one step.
+void OutputFolder::commit() const {
+  const std::scoped_lock lock(part_files.mutex);
+  if (!fs::exists(target_)) return fs::rename(hidden_, target_);
+  if (renameat2(AT_FDCWD, hidden_.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
+  const Path old = hidden_beside(target_);
+  fs::rename(target_, old);
+  std::error_code cause;
+  fs::rename(hidden_, target_, cause);
+  fs::rename(old, cause ? target_ : hidden_);
+  if (cause) fail("it cannot be written: {}", cause.message());
+}
+
 void abandon_writes() {
   part_files.mutex.lock();
   for (const Path& path : part_files.paths) unlink(path.c_str());
+  std::error_code ignored;
+  for (const Path& folder : part_files.folders) fs::remove_all(folder, ignored);
 }
 
 void write_gzipped(const Sink& sink, const std::function<void(const Sink&)>& produce) {

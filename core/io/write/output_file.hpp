@@ -37,6 +37,26 @@ class OutputFiles {
 /// The same for one file.
 void write_whole(const Path& path, const std::function<void(const Sink&)>& produce);
 
+/// A folder that appears whole or not at all. It is hidden until `commit`, and is removed if that never comes. A link
+/// is written through. Its Errors leave out its name.
+class OutputFolder {
+ public:
+  explicit OutputFolder(const Path& path);
+  OutputFolder(const OutputFolder&) = delete;
+  ~OutputFolder();
+
+  /// Where its files can be read until then.
+  const Path& hidden_path() const { return hidden_; }
+  /// Writes a file, and the folders on the way to it. Any thread may call it.
+  void add(const Path& name, std::span<const std::byte> bytes) const;
+  /// Gives it its name, and removes the folder that had that name, with all that is in it.
+  void commit() const;
+
+ private:
+  Path target_;
+  Path hidden_;
+};
+
 /// For a process that is about to end: removes the hidden files, and makes all writers, and a second call, wait for
 /// good.
 void abandon_writes();

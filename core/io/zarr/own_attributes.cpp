@@ -24,7 +24,8 @@ Json own_attributes(const Volume& volume) {
   }
   Json attributes{{"oriented", volume.geometry.oriented},
                   {"channels", kChannelKinds[int(volume.channel_kind)]},
-                  {"inverted", volume.shown_inverted}};
+                  {"inverted", volume.shown_inverted},
+                  {"labels", volume.holds_labels}};
   if (without_directions(volume.geometry) != volume.geometry.world_from_voxel) attributes["to_world"] = rows;
   return attributes;
 }
@@ -40,6 +41,7 @@ void apply_own_attributes(const Json& attributes, Volume& volume) {
   volume.geometry.world_from_voxel = world_from_ome * volume.geometry.world_from_voxel;
   volume.geometry.oriented = member(attributes, "oriented") == true && volume.geometry.unit == "mm";
   volume.shown_inverted = member(attributes, "inverted") == true;
+  volume.holds_labels |= member(attributes, "labels") == true;
   const auto* kind = std::ranges::find(kChannelKinds, text_of(member(attributes, "channels")));
   if (kind != kChannelKinds.end()) volume.channel_kind = ChannelKind(kind - kChannelKinds.begin());
 }

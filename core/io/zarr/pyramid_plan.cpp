@@ -1,0 +1,125 @@
+#include "core/io/zarr/pyramid_plan.hpp"
+
+#include <algorithm>
+
+#include "core/io/placement.hpp"
+#include "core/io/zarr/own_attributes.hpp"
+#include "core/support/grid.hpp"
+
+namespace voxloupe::io::zarr {
+namespace {
+
+constexpr int kLongestLastSide = 128;
+
+/// As near to a cube as the level allows. Small chunks suit slices, but would make millions of files of a huge level.
+glm::ivec3 chunk_for(const VoxelLayout& layout) {
+  constexpr std::size_t kMostBytes = 8 << 20;  // of all channels
+  const std::size_t side = voxel_count(layout.dims) > std::size_t{1} << 32 ? 128 : 64;
+  const std::size_t most = std::min(side * side * side, kMostBytes / layout.voxel_bytes());
+  glm::ivec3 chunk(1);
+  for (bool grown = true; std::exchange(grown, false);) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const glm::ivec3 larger = glm::min(chunk + chunk * unit_step(axis), layout.dims);
+      if (larger == chunk || voxel_count(larger) > most) continue;
+      chunk = larger;
+      grown = true;
+    }
+  }
+  return chunk;
+}
+
+/// An axis whose voxels are long waits for the others to catch up, but not for ever.
+glm::ivec3 halving_of(const Volume& level, std::size_t number) {
+  constexpr std::size_t kMostWaits = 8;
+  const glm::dvec3 spacing = level.geometry.spacing();
+  const glm::bvec3 can_halve = glm::greaterThan(level.layout.dims, glm::ivec3(1));
+  const glm::dvec3 open = glm::mix(glm::dvec3(HUGE_VAL), spacing, can_halve);
+  const double longest = number < kMostWaits ? 1.5 * std::min({open.x, open.y, open.z}) : HUGE_VAL;
+  return 1 + glm::ivec3(can_halve && glm::lessThanEqual(spacing, glm::dvec3(longest)));
+}
+
+/// A list with an entry for each of the written_axes.
+template <class T>
+Json along_axes(const Volume& volume, T frames, T channels, glm::vec<3, T> space) {
+  Json list = Json::array();
+  for (const char axis : written_axes(volume))
+    list.push_back(axis == 't' ? frames : axis == 'c' ? channels : space[axis - 'x']);
+  return list;
+}
+
+Json axes_of(const Volume& volume) {
+  Json axes = Json::array();
+  for (const char name : written_axes(volume)) {
+    Json axis{{"name", std::string{name}}, {"type", name == 't' ? "time" : name == 'c' ? "channel" : "space"}};
+    if (name >= 'x' && !volume.geometry.unit.empty()) axis["unit"] = unit_in_full(volume.geometry.unit);
+    axes.push_back(std::move(axis));
+  }
+  return axes;
+}
+
+Json omero_channel(const ChannelLook& look) {
+  Json channel{{"label", look.name}, {"active", look.visible}};
+  if (look.color) {
+    const glm::ivec3 bytes = glm::round(*look.color * 255.0F);
+    channel["color"] = fmt::format("{:02X}{:02X}{:02X}", bytes.r, bytes.g, bytes.b);
+  }
+  if (const auto& ends = look.window) {
+    channel["window"] = {{"min", ends->x}, {"max", ends->y}, {"start", ends->x}, {"end", ends->y}};
+  }
+  return channel;
+}
+
+}  // namespace
+
+std::vector<PlannedLevel> plan_pyramid(const Volume& volume) {
+  Volume level = volume;
+  level.geometry.world_from_voxel = without_directions(volume.geometry);
+  std::vector<PlannedLevel> levels;
+  do {
+    const glm::ivec3 factor = levels.empty() ? glm::ivec3(1) : halving_of(level, levels.size());
+    const Reduction reduction{level.layout.box(), factor, volume.holds_labels};
+    level = reduced(level, reduction);
+    levels.push_back({reduction, chunk_for(level.layout), level.geometry.world_from_voxel});
+  } while (glm::any(glm::greaterThan(level.layout.dims, glm::ivec3(kLongestLastSide))));
+  return levels;
+}
+
+std::string written_axes(const Volume& volume) {
+  return fmt::format("{}{}zyx", volume.frames > 1 ? "t" : "", volume.layout.channels > 1 ? "c" : "");
+}
+
+Json array_metadata(const Volume& volume, ScalarType type, const PlannedLevel& level) {
+  return {
+      {"zarr_format", 2},
+      {"shape", along_axes(volume, volume.frames, volume.layout.channels, level.reduction.dims())},
+      {"chunks", along_axes(volume, 1, 1, level.chunk)},
+      {"dtype", fmt::format("{}{}{}", size_of(type) == 1 ? '|' : '<', name_of(type)[0], size_of(type))},
+      {"compressor", {{"id", "blosc"}, {"cname", "zstd"}, {"clevel", kBloscLevel}, {"shuffle", 1}, {"blocksize", 0}}},
+      {"filters", nullptr},
+      {"fill_value", 0},
+      {"order", "C"},
+      {"dimension_separator", "/"}};
+}
+
+Json image_attributes(const Volume& volume, const std::vector<PlannedLevel>& levels) {
+  Json datasets = Json::array();
+  for (const PlannedLevel& level : levels) {
+    const Json scale{{"type", "scale"},
+                     {"scale", along_axes(volume, 1.0, 1.0, Geometry{level.ome_from_voxel}.spacing())}};
+    const Json translation{{"type", "translation"},
+                           {"translation", along_axes(volume, 0.0, 0.0, glm::dvec3(level.ome_from_voxel[3]))}};
+    datasets.push_back(
+        {{"path", std::to_string(datasets.size())}, {"coordinateTransformations", Json::array({scale, translation})}});
+  }
+  const Json multiscale{{"version", "0.4"},
+                        {"name", volume.name},
+                        {"type", volume.holds_labels ? "nearest" : "mean"},
+                        {"axes", axes_of(volume)},
+                        {"datasets", datasets}};
+  Json attributes{{"multiscales", Json::array({multiscale})}, {kOwnAttribute, own_attributes(volume)}};
+  if (volume.holds_labels && is_integer(volume.layout.type)) attributes["image-label"] = {{"version", "0.4"}};
+  for (const ChannelLook& look : volume.channel_looks) attributes["omero"]["channels"].push_back(omero_channel(look));
+  return attributes;
+}
+
+}  // namespace voxloupe::io::zarr
