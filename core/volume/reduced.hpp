@@ -34,7 +34,8 @@ class ReducedSource final : public VoxelSource {
 /// Each of its voxels lies in the world where what it was made from does.
 Volume reduced(const Volume& volume, const Reduction& reduction);
 
-/// A large volume's rows at even distances, about a thousand of them; any other volume as it is.
+/// A large volume's rows at even distances, about a thousand of them, or its chunk_sample_of; any other volume as it
+/// is.
 Volume sample_of(const Volume& volume);
 
 }  // namespace voxloupe
