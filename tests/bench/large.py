@@ -8,6 +8,7 @@ VOXLOUPE names the executable. The volumes are written into FOLDER, and deleted 
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -75,7 +76,7 @@ def measure_window(folder: Path, depth: int, flags: list[str]) -> None:
 
         try:
             tell("both panes drawn", window.wait(lambda state: state["layers"] and state["drawn"]))
-            tell("3D brought in", window.wait(lambda state: "draft" not in state["texts"]["3d.level"]))
+            tell("3D brought in", window.wait(lambda state: not re.search("draft|loading", state["texts"]["3d.level"])))
             tell("values counted", window.rest())
             Image.fromarray(window.screenshot()).save(folder / f"large-{depth}.png")
             print(f"orbit: {frames_a_second(window):.0f} frames a second | {window.rest()['texts']['status.path']}")
@@ -84,13 +85,10 @@ def measure_window(folder: Path, depth: int, flags: list[str]) -> None:
                 start = time.monotonic()
                 window.key(key)
                 tell(f"key {key}, until refined", window.rest())
-            window.click("section.Crop")
-            for axis, size in zip("xyz", (2048, 2048, depth), strict=True):
-                window.type(f"crop.low.{axis}", str(size // 2 - 450))
-                start = time.monotonic()
-                window.type(f"crop.high.{axis}", str(size // 2 + 450))
-            tell("cropped to 900 voxels a side", window.rest())
-            Image.fromarray(window.screenshot()).save(folder / f"large-{depth}-cropped.png")
+            window.move("3d")
+            start = time.monotonic()
+            window.click("3d", (0, 100), button=4, repeat=12)
+            tell("zoomed in", window.rest())
             print(f"host memory at most: {window.used('VmHWM') / 1e9:.2f} GB")
         finally:
             window.close()

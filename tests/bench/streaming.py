@@ -58,7 +58,7 @@ def make_store(store: Path, tiles: int) -> None:
     tile = np.stack([gyroid_slice(TILE, TILE, z) for z in range(TILE)])
     tile += np.random.default_rng(1).integers(0, 3000, tile.shape, np.uint16) * (tile > 1)
     np.save(f"{store}.tile.npy", tile)
-    datasets = []
+    datasets: list[object] = []
     side, scale = TILE * tiles, 1
     while side >= CHUNK:
         path = str(len(datasets))
@@ -119,7 +119,8 @@ def measure_window(store: Path, flags: list[str]) -> None:
             turn = [word for step in range(900) for word in ("mousemove", x + step, y - step // 20, "sleep", 0.004)]
             report_motion("orbit", window, ["mousedown", 1, *turn, "mouseup", 1])
             # A notch of the wheel moves by 15%, so between notches the camera sways, to keep pictures coming.
-            sway = [word for step in (*range(12), *range(12, 0, -1)) for word in ("mousemove", x + step, y, "sleep", 0.004)]
+            steps = (*range(12), *range(12, 0, -1))
+            sway = [word for step in steps for word in ("mousemove", x + step, y, "sleep", 0.004)]
             window.move((x, y))
             report_motion("fly in to single voxels", window, ["mousedown", 1, *[*sway, "click", 4] * 36, "mouseup", 1])
             print(f"host memory at most: {window.used('VmHWM') / 1e9:.2f} GB")
@@ -144,8 +145,9 @@ def measure_bricks(store: Path, flags: list[str]) -> None:
         view = ["--size=1920x1080", "--distance=1", "--window=0,65535", "--turntable=8", "--stats", *flags]
         curve = "--transfer=12000:#ff8050:0,40000:#ffffff:0.1"
         for style in (["--mode=dvr", curve], ["--mode=mip"], ["--mode=iso", "--level=20000"]):
-            whole, bricks = (json.loads(run("render", path, *style, *view)[1])["median_ms"] for path in (plain, pyramid))
-            print(f"{style[0]}: whole {whole:.2f} ms, in bricks {bricks:.2f} ms, {bricks / whole:.2f} times", flush=True)
+            outputs = (run("render", path, *style, *view)[1] for path in (plain, pyramid))
+            whole, bricks = (json.loads(output)["median_ms"] for output in outputs)
+            print(f"{style[0]}: whole {whole:.2f} ms, in bricks {bricks:.2f} ms, {bricks / whole:.2f} times")
 
 
 class SlowHandler(SimpleHTTPRequestHandler):

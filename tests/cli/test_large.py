@@ -61,14 +61,17 @@ def test_slices_reach_the_original_voxels(limited, sparse, tmp_path):
     assert np.array_equal(np.array(Image.open(tmp_path / "picture.png"))[..., 0], expected * 255 / 200)
 
 
-def test_3d_says_its_level_and_cropping_brings_the_voxels_back(limited, sparse, tmp_path):
-    mip = ["--mode=mip", "--window=0,200", "--size=200x200", "-o", "mip.png"]
-    assert "voxels are drawn as one" in limited("render", sparse, *RAW, *mip).stderr
-    level = np.array(Image.open(tmp_path / "mip.png"))[..., 0].astype(int)
-    assert limited("render", sparse, *RAW, *mip, "--crop=0.1,0.7,0.85,0.25,0.8,1").stderr == ""
-    full = np.array(Image.open(tmp_path / "mip.png"))[..., 0]
-    assert (full == 255).sum() > 20
-    assert np.abs(np.argwhere(level > 128).mean(axis=0) - np.argwhere(full > 128).mean(axis=0)).max() < 0.3
+def test_3d_says_its_level_and_a_close_up_has_the_voxels(limited, sparse, tmp_path):
+    np.memmap(tmp_path / sparse, np.uint8, "r+", shape=DIMS[::-1])[482:542, 994:1054, 994:1054] = 200
+    mip = ["--mode=mip", "--window=0,200", "--size=200x200", "--orthographic", "--crop=0.4,0.4,0.4,0.6,0.6,0.6"]
+
+    def cube_area(distance):
+        said = limited("render", sparse, *RAW, *mip, f"--distance={distance}", "-o", "mip.png").stderr
+        return said, (np.array(Image.open(tmp_path / "mip.png"))[..., 0] > 128).sum() * distance**2
+
+    (far, level_area), (near, own_area) = cube_area(0.6), cube_area(0.08)
+    assert "voxels are drawn as one" in far and near == ""
+    assert level_area == pytest.approx(own_area, rel=0.1)
 
 
 def test_info_counts_every_voxel_and_crop_reads_only_its_box(limited, sparse, tmp_path):

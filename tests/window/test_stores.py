@@ -93,3 +93,29 @@ def test_a_large_store_on_a_server_is_not_counted_in_the_background(launch: Laun
     with serving(store | {"s0/.zarray": fine[".zarray"]}) as server:
         window = launch(server.url, **DIRECT)
         assert window.rest()["layers"][0]["range"] == [4, 4]
+
+
+def test_a_chunk_that_cannot_be_fetched_is_marked_and_tried_again(launch: Launch) -> None:
+    """The finest level is of 512 MiB, but only the eight chunks at its middle are stored."""
+    fine = s.edited(s.zarr2(filled(0, 1), [1] * 3), ".zarray", shape=[1024, 512, 512], chunks=[32] * 3, fill_value=0)
+    coarse = np.zeros((32, 16, 16), "u2")
+    coarse[15:17, 7:9, 7:9] = 1000
+    store = s.ome([(filled(0, 0), s.transforms([1] * 3)), (coarse, s.transforms([32] * 3, [15.5] * 3))], chunk=32)
+    middle = {f"s0/{z}.{y}.{x}": filled(1000, 32).tobytes() for z in (15, 16) for y in (7, 8) for x in (7, 8)}
+    with serving(store | {"s0/.zarray": fine[".zarray"]} | middle) as server:
+        server.faults["s0/16.8.8"] = itertools.repeat(403)
+        view = ["--center=256,256,520.5", "--x-delta=0.5,0,0", "--y-delta=0,0.5,0", "--size=128x128", "--mode=mip"]
+        window = launch(server.url, *view, "--crop=0.45,0.45,0.47,0.55,0.55,0.53", "--distance=0.1", **DIRECT)
+
+        def shares(pane: str) -> tuple[float, float]:
+            pixels = window.screenshot(pane).astype(int)
+            return (pixels.min(axis=2) > 200).mean(), (pixels[60:, :, 0] - pixels[60:, :, 2] > 80).mean()
+
+        state = window.wait(lambda state: state["texts"].get("slice.failure") and state["texts"].get("3d.failure"))
+        assert all("s0/16.8.8" in state["texts"][f"{pane}.failure"] for pane in ("slice", "3d"))
+        white, red = shares("slice")
+        assert red > 0.001 and shares("3d")[1] > 0.001
+
+        server.faults.clear()
+        window.wait(lambda state: not state["texts"]["slice.failure"] and not state["texts"]["3d.failure"])
+        assert 1.25 < shares("slice")[0] / white < 1.4
