@@ -181,7 +181,7 @@ BrickAtlas::Feedback BrickAtlas::collect() {
   Feedback feedback;
   unsigned levels = 0;
   for (int i = 0; i < std::ssize(slots_); ++i) {
-    if (used[linear_index(layout_.place_of_slot(i), layout_.counts)] == 0) continue;
+    if (used[i] == 0) continue;
     slots_[i].frame = frame_;
     if (slots_[i].key != kNoBrick) levels |= 1U << brick_level(slots_[i].key);
   }

@@ -7,6 +7,7 @@
 #include "core/engine/pyramid.hpp"
 #include "core/engine/texture_key.hpp"
 #include "core/kernel/bricks.hpp"
+#include "core/support/grid.hpp"
 
 namespace voxloupe {
 
@@ -30,10 +31,8 @@ struct AtlasLayout {
   int macrocell_edge;
 
   int slot_count() const { return int(voxel_count(counts)); }
-  /// Slots fill along z first, which on the CPU keeps each in one stretch of memory for as long as can be.
-  glm::ivec3 place_of_slot(int slot_index) const {
-    return {slot_index / counts.z / counts.y, slot_index / counts.z % counts.y, slot_index % counts.z};
-  }
+  /// Slots fill in the order of the memory, since the system commits a CPU's atlas only as far as it is touched.
+  glm::ivec3 place_of_slot(int slot_index) const { return place_of(slot_index, counts); }
 };
 
 /// Throws OutOfMemory where the key's bytes hold too few bricks to draw from.

@@ -113,7 +113,7 @@ MarchLayer probed_layer(MarchLayer layer, const PreparedTexture& texture) {
   const glm::ivec3 counts = layer.field.texture.size / texture.slots->size;
   const int filled = int(texture.slots->filled.size());
   layer.box.size =
-      glm::clamp(glm::ivec3(filled / counts.z / counts.y, filled / counts.z, filled), glm::ivec3(1), counts) *
+      glm::clamp(glm::ivec3(filled, filled / counts.x, filled / counts.x / counts.y), glm::ivec3(1), counts) *
       texture.slots->size;
   layer.bricks = nullptr;
   return layer;

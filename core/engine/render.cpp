@@ -153,6 +153,18 @@ bool draw_until_complete(FrameResources& resources, SceneBricks& bricks, const R
   return false;
 }
 
+/// Each level of bricks takes a round or two to find, which are far cheaper with a sixteenth of the rays.
+void scout_bricks(Engine& engine, const MemoryPlan& plan, RenderRequest request, const std::stop_token& stop) {
+  const glm::ivec2 size = (request.size + 3) / 4;
+  request.pixel_size *= double(request.size.y) / size.y;
+  request.size = size;
+  FrameResources resources(engine);
+  SceneBricks bricks(engine, request, plan);
+  Film film;
+  const Buffer pixels = resources.allocate(voxel_count({size, 1}) * sizeof(std::uint32_t));
+  draw_until_complete(resources, bricks, request, film, {.pixels = contents<std::uint32_t>(pixels)}, size.y, stop);
+}
+
 /// As draw_bands, for any layers.
 void draw_rows(FrameResources& resources, SceneBricks& bricks, const RenderRequest& request, Film& film,
                const FilmView& view, int end_row, const std::stop_token& stop) {
@@ -174,7 +186,7 @@ void draw_rows(FrameResources& resources, SceneBricks& bricks, const RenderReque
   }
 }
 
-/// Calls `work` with a FrameResources and the request's bricks, and again with a smaller budget while memory runs out.
+/// Calls `work` with a FrameResources, the plan and the bricks, and again with a smaller budget while memory runs out.
 template <class Work>
 void with_bricks(Engine& engine, const RenderRequest& request, const Progress& progress, Work work) {
   const Sampler& sampler = request.scene.sampler;
@@ -186,7 +198,7 @@ void with_bricks(Engine& engine, const RenderRequest& request, const Progress& p
                 if (!bricks.empty() && !bricks.streams(*layer))
                   resources.field(*layer, marching_sampler(*layer, sampler));
               }
-              work(resources, bricks);
+              work(resources, plan, bricks);
             });
 }
 
@@ -250,8 +262,10 @@ bool render_pass(Engine& engine, const RenderRequest& request, Film& film, Targe
                  int most_rows) {
   bool complete = false;
   bool retrying = false;
-  with_bricks(engine, request, {stop}, [&](FrameResources& resources, SceneBricks& bricks) {
+  with_bricks(engine, request, {stop}, [&](FrameResources& resources, const MemoryPlan& plan, SceneBricks& bricks) {
     if (std::exchange(retrying, true)) film.restart();
+    if (!request.preview && !bricks.empty() && film.passes == 0 && film.rows == 0 && bricks.has_moved())
+      scout_bricks(engine, plan, request, stop);
     complete = draw_step(resources, bricks, request, film, target, stop, std::max(most_rows, 1));
   });
   if (complete) {
@@ -272,7 +286,7 @@ Detail render(Engine& engine, const RenderRequest& request, Target target, const
 
 void prepare_render(Engine& engine, const RenderRequest& request, const Progress& progress) {
   if (visible_layers(request.scene).empty()) return;
-  with_bricks(engine, request, progress, [&](FrameResources& resources, SceneBricks& bricks) {
+  with_bricks(engine, request, progress, [&](FrameResources& resources, const MemoryPlan&, SceneBricks& bricks) {
     const auto prepare = [&](FrameResources& bound) { prepare_scene(bound, request, place_viewpoint(request)); };
     if (bricks.empty()) return prepare(resources);
     if (request.preview) bricks.admit_loaded(progress.stop);

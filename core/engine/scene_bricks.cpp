@@ -117,9 +117,17 @@ bool SceneBricks::load_missing(const std::stop_token& stop) {
   return true;
 }
 
+bool SceneBricks::has_moved() {
+  const std::scoped_lock lock(engine_.residency().bricks_mutex());
+  bool moved = false;
+  for (const Part& part : parts_) moved |= std::exchange(part.atlas->last_eye, part.eye) != part.eye;
+  return moved;
+}
+
 void SceneBricks::admit_loaded(const std::stop_token& stop) {
   constexpr double kWhileMoving = 3;  // milliseconds
   constexpr double kAtRest = 30;
+  const double allowed = (has_moved() ? kWhileMoving : kAtRest) / double(parts_.size());
   for (const Part& part : parts_) {
     BrickAtlas& atlas = *part.atlas;
     // The first frame would otherwise be empty.
@@ -129,8 +137,6 @@ void SceneBricks::admit_loaded(const std::stop_token& stop) {
     for (const LoadedBrick& brick : first) {
       if (brick.failure.empty()) atlas.insert(brick, 2);
     }
-    const bool moves = std::exchange(atlas.last_eye, part.eye) != part.eye;
-    const double allowed = (moves ? kWhileMoving : kAtRest) / double(parts_.size());
     for (const auto start = Clock::now(); milliseconds_since(start) < allowed;) {
       const std::optional<LoadedBrick> brick = atlas.queue.take();
       if (!brick) break;

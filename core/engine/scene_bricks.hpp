@@ -29,6 +29,9 @@ class SceneBricks {
   /// Loads what the latest `draw` missed. Returns false where there was no room for all of it beside what it used.
   bool load_missing(const std::stop_token& stop);
 
+  /// Whether the camera is elsewhere than at the last call.
+  bool has_moved();
+
   // The rest is for previews.
 
   /// Moves into the atlases what has been loaded, for as long as a frame can afford. Where there is no room for it,

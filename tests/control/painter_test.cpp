@@ -93,12 +93,12 @@ TEST_F(PainterTest, TwoLargeVolumesSideBySideComeToRestAndStayThere) {
   const std::vector<Layer> layers{file_layer({512, 512, 300}), file_layer({512, 512, 280})};
   std::vector<RenderRequest> sides;
   for (const std::size_t other : {1, 0}) {
-    RenderRequest& side = sides.emplace_back(RenderRequest{{layers}, {}, {RenderMode::Mip}, {}, {24, 24}});
+    RenderRequest& side = sides.emplace_back(RenderRequest{{layers}, {}, {RenderMode::Mip}, {}, {100, 100}});
     side.scene.layers[other].visible = false;
     side.scene.beside = {other};
     panes.emplace_back(executor, engine);
   }
-  for (int turn = 0; turn < 4; ++turn) {
+  for (int turn = 0; turn < 8; ++turn) {
     auto side = sides.begin();
     for (Pane& pane : panes) {
       side->camera.azimuth = turn;
@@ -106,7 +106,8 @@ TEST_F(PainterTest, TwoLargeVolumesSideBySideComeToRestAndStayThere) {
     }
     while (!advance() && readings_of(layers[0]) < 9) std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
-  for (const Layer& layer : layers) EXPECT_LT(readings_of(layer), 3);
+  // Each level that is worked out reads the file once, and its aprons again.
+  for (const Layer& layer : layers) EXPECT_LT(readings_of(layer), 5);
   for (const Pane& pane : panes) {
     EXPECT_GT(pane.drafts, 0);
     EXPECT_TRUE(pane.frame.detail.streamed && pane.frame.detail.settled);
@@ -122,7 +123,7 @@ TEST_F(PainterTest, AFrameReadsNoMoreThanADraft) {
   pane.take();
   EXPECT_GT(std::ranges::count(pane.frame.pixels, 0xffc8c8c8), 50);
   EXPECT_LT(readings_of(layer), 0.02);
-  EXPECT_NE(loader.caption(pane.frame.plan, pane.frame.detail).find("; loading"), std::string::npos);
+  EXPECT_TRUE(loader.caption(pane.frame.plan, pane.frame.detail).starts_with("Loading "));
 }
 
 }  // namespace

@@ -143,7 +143,9 @@ TEST_P(Streaming, LevelsLieWhereTheVolumeDoesAndAreAsOpaque) {
 TEST_P(Streaming, ADistantPyramidIsDrawnWithoutReadingItsFinestLevel) {
   const Volume pyramid = as_pyramid(ball(), {glm::ivec3(2), glm::ivec3(4)});
   limit_memory(4 << 20);
-  EXPECT_GT(lit_pixels(picture(ball_picture(pyramid, RenderMode::Dvr, 24))), 20);
+  RenderRequest request = ball_picture(pyramid, RenderMode::Dvr, 48);
+  request.camera.distance = 3;
+  EXPECT_GT(lit_pixels(picture(request)), 20);
   EXPECT_EQ(voxels_read(pyramid), 0);
 }
 

@@ -79,7 +79,7 @@ def test_a_file_larger_than_memory_opens_and_its_count_can_be_cancelled(launch: 
     window = launch_tight(launch, tmp_path / "vast.raw", "--dims=4096,4096,16384", "--type=u8")
     state = window.wait(lambda state: state["drawn"] and "job" in state["texts"] and state["texts"]["3d.level"])
     assert state["texts"]["job"] == "Counting the values of vast.raw"
-    window.wait(lambda state: re.search(r"drawn as one; loading \d+ bricks", state["texts"]["3d.level"]))
+    window.wait(lambda state: re.fullmatch(r"Loading \d+ bricks", state["texts"]["3d.level"]))
     window.click("job.cancel")
     assert window.click("layer.0.details")["texts"]["details.values"].endswith("estimated from a sample")
     window.key("Escape")
