@@ -139,9 +139,9 @@ bool draw_until_complete(FrameResources& resources, SceneBricks& bricks, const R
   if (sums != nullptr) resources.backend().copy(earlier_sums.get(), sums, sum_bytes);
   // The coarse bricks that stand in for missing ones take room too, so an atlas may be full once in vain.
   for (int round = 0, times_full = 0; round < kMostRounds && times_full < 2; ++round) {
-    const Detail detail = bricks.draw({true, true, film.coarsening}, [&](FrameResources& bound) {
-      draw_bands(bound, request, film, view, end_row, stop);
-    });
+    const Detail detail =
+        bricks.draw({true, true, film.coarsening, request.pixel_size <= 1},
+                    [&](FrameResources& bound) { draw_bands(bound, request, film, view, end_row, stop); });
     if (detail.settled) {
       film.detail.merge(detail);
       return true;

@@ -58,12 +58,14 @@ bool SceneBricks::streams(const Layer& layer) const {
       parts_, [&](const Part& part) { return part.key.texture == texture_key(engine_.backend(), layer); });
 }
 
-void SceneBricks::bind(const Part& part, double coarsening, FrameResources& resources) const {
+void SceneBricks::bind(const Part& part, const Band& band, FrameResources& resources) const {
   BrickAtlas& atlas = *part.atlas;
   BrickTable table = part.source.table(viewpoint_.space.unit);
   table.atlas = resources.field(atlas.texture()->texture, {}).texture;
   table.eye = part.eye;
   const double pixel = glm::length(make_ray_grid(request_, viewpoint_, 0).right) / request_.pixel_size;
+  const double coarsening = request_.preview ? atlas.coarsening : band.coarsening;
+  for (int i = 0; band.is_final && i + 1 < table.level_count; ++i) table.levels[i].comes_first = false;
   (viewpoint_.camera.orthographic ? table.least_pixel : table.pixel_per_distance) = float(pixel * coarsening);
   resources.stream({part.key, atlas.texture(), atlas.spline(), atlas.publish(table)});
 }
@@ -92,7 +94,7 @@ Detail SceneBricks::draw(const Band& band, const std::function<void(FrameResourc
   FrameResources resources(engine_);
   for (const Part& part : parts_) {
     if (band.begins_frame) part.atlas->next_frame();
-    bind(part, request_.preview ? part.atlas->coarsening : band.coarsening, resources);
+    bind(part, band, resources);
   }
   work(resources);
   Detail detail;

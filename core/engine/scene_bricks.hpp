@@ -21,6 +21,7 @@ class SceneBricks {
     bool begins_frame;      // so that what earlier frames used may be evicted
     bool asks;              // what its rays miss is wanted
     double coarsening = 1;  // of the pixels' size, where the request is no preview
+    bool is_final = false;  // so that no coarser brick is asked for first, to stand in for the one that is needed
   };
 
   /// Calls `work` with a FrameResources that reaches the bricks, and then learns what its rays used and missed.
@@ -51,7 +52,7 @@ class SceneBricks {
     std::vector<BrickKey> missing;
   };
 
-  void bind(const Part& part, double coarsening, FrameResources& resources) const;
+  void bind(const Part& part, const Band& band, FrameResources& resources) const;
   Detail learn(Part& part, const Band& band) const;
 
   Engine& engine_;

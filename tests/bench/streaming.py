@@ -76,6 +76,18 @@ def make_store(store: Path, tiles: int) -> None:
     (store / ".zgroup").write_text(json.dumps({"zarr_format": 2}))
 
 
+def wait_until_sharp(window: driver.Window) -> tuple[float, str]:
+    """When the picture had its full size and lacked no brick, and its levels. Passes against noise do not count."""
+    state = window.state
+    last = (time.monotonic(), state["size_3d"])
+    while not state["at_rest"]:
+        state = window.state
+        if "oading" in state["texts"]["3d.level"] or state["size_3d"] != last[1]:
+            last = (time.monotonic(), state["size_3d"])
+        time.sleep(0.005)
+    return last[0], state["texts"]["3d.level"] or "all voxels"
+
+
 def report_motion(name: str, window: driver.Window, moves: list[object]) -> None:
     """Counts the 3D pictures that are shown while xdotool sends `moves`, and then waits for the sharp one."""
     state = window.state
@@ -88,13 +100,12 @@ def report_motion(name: str, window: driver.Window, moves: list[object]) -> None
             time.sleep(0.001)
     end = time.monotonic()
     window.key("Shift_L")
-    state = window.rest()
+    sharp, levels = wait_until_sharp(window)
     times, counts, widths = np.array(shown).T
     slowest = np.diff(np.interp(np.arange(start, end, 0.5), times, counts)).min() * 2
     print(
         f"{name}: {(counts[-1] - counts[0]) / (end - start):.0f} frames a second, {slowest:.0f} in the slowest half"
-        f" second, {np.median(widths):.0f} pixels wide; sharp {time.monotonic() - end:.1f} s after stopping"
-        f" | {state['texts']['3d.level']}",
+        f" second, {np.median(widths):.0f} pixels wide; sharp {sharp - end:.1f} s after stopping | {levels}",
         flush=True,
     )
     Image.fromarray(window.screenshot()).save(Path(os.environ.get("PICTURES", "."), f"{name.split()[0]}.png"))
@@ -108,8 +119,8 @@ def measure_window(store: Path, flags: list[str]) -> None:
         try:
             window.wait(lambda state: state["layers"] and state["drawn"])
             print(f"first picture: {time.monotonic() - start:.2f} s", flush=True)
-            state = window.rest()
-            print(f"sharp: {time.monotonic() - start:.2f} s | {state['texts']['3d.level']}", flush=True)
+            sharp, levels = wait_until_sharp(window)
+            print(f"sharp: {sharp - start:.2f} s | {levels}", flush=True)
             window.move("3d")
             rects = window.key("m")["rects"]
             window.xdotool("windowmove", window.id, 0, 0)
@@ -121,8 +132,10 @@ def measure_window(store: Path, flags: list[str]) -> None:
             # A notch of the wheel moves by 15%, so between notches the camera sways, to keep pictures coming.
             steps = (*range(12), *range(12, 0, -1))
             sway = [word for step in steps for word in ("mousemove", x + step, y, "sleep", 0.004)]
+            notch = ["mousedown", 1, *sway, "mouseup", 1, "mousedown", 4, "mouseup", 4]
             window.move((x, y))
-            report_motion("fly in to single voxels", window, ["mousedown", 1, *[*sway, "click", 4] * 36, "mouseup", 1])
+            report_motion("nearer by 10 notches", window, notch * 10)
+            report_motion("on to single voxels", window, notch * 26)
             print(f"host memory at most: {window.used('VmHWM') / 1e9:.2f} GB")
         finally:
             window.close()
