@@ -111,6 +111,12 @@ def report_motion(name: str, window: driver.Window, moves: list[object]) -> None
     Image.fromarray(window.screenshot()).save(Path(os.environ.get("PICTURES", "."), f"{name.split()[0]}.png"))
 
 
+def notch(x: int, y: int, way: int) -> list[object]:
+    """The wheel moves in by 15% at once, so the camera turns a little before that, to keep pictures coming."""
+    sway = [word for step in range(1, 25) for word in ("mousemove", x + way * step, y, "sleep", 0.004)]
+    return ["mousedown", 1, *sway, "mouseup", 1, "mousedown", 4, "mouseup", 4]
+
+
 def measure_window(store: Path, flags: list[str]) -> None:
     driver.TIMEOUT = 300
     with tempfile.TemporaryDirectory() as folder:
@@ -129,13 +135,9 @@ def measure_window(store: Path, flags: list[str]) -> None:
             x, y = window.move("3d", (-700, 400))["pointer"]
             turn = [word for step in range(900) for word in ("mousemove", x + step, y - step // 20, "sleep", 0.004)]
             report_motion("orbit", window, ["mousedown", 1, *turn, "mouseup", 1])
-            # A notch of the wheel moves by 15%, so between notches the camera sways, to keep pictures coming.
-            steps = (*range(12), *range(12, 0, -1))
-            sway = [word for step in steps for word in ("mousemove", x + step, y, "sleep", 0.004)]
-            notch = ["mousedown", 1, *sway, "mouseup", 1, "mousedown", 4, "mouseup", 4]
             window.move((x, y))
-            report_motion("nearer by 10 notches", window, notch * 10)
-            report_motion("on to single voxels", window, notch * 26)
+            report_motion("nearer by 10 notches", window, [*notch(x, y, 1), *notch(x + 24, y, -1)] * 5)
+            report_motion("on to single voxels", window, [*notch(x, y, 1), *notch(x + 24, y, -1)] * 13)
             print(f"host memory at most: {window.used('VmHWM') / 1e9:.2f} GB")
         finally:
             window.close()
