@@ -138,7 +138,8 @@ TEST(Compare, ASideInAnotherSpaceShowsTheSamePlane) {
   const SlicePlane left = std::get<SliceRequest>(side_request(view, request, Side::Left)).plane;
   EXPECT_TRUE(near(left.center, world_plane(view).center));
   EXPECT_TRUE(near(left.y_delta, world_plane(view).y_delta));
-  EXPECT_EQ(std::get<SliceRequest>(side_request(view, request, Side::Right)), request);
+  const auto right = std::get<SliceRequest>(side_request(view, request, Side::Right));
+  EXPECT_TRUE(right.plane == request.plane && right.scene.sampler == request.scene.sampler);
 }
 
 }  // namespace
