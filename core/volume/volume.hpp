@@ -100,7 +100,16 @@ struct Geometry {
 };
 
 /// What a voxel's channels stand for, which decides how they are first shown.
-enum class ChannelKind { Components, Color, Complex, Fluorescence };
+enum class ChannelKind {
+  Components,
+  Color,
+  Complex,
+  Fluorescence,
+  Labels,  // each is a label map, so that segments may overlap
+};
+
+/// What made a volume, where its file says so.
+enum class Modality { Unknown, Ct, Mr, Emission, Dose, Ultrasound, DensityMap, Statistic };
 
 /// What a file says about showing one channel.
 struct ChannelLook {
@@ -110,6 +119,16 @@ struct ChannelLook {
   bool visible = true;
 
   bool operator==(const ChannelLook&) const = default;
+};
+
+/// What a file says about one label.
+struct LabelLook {
+  std::int64_t label = 0;
+  int channel = 0;
+  std::string name;
+  std::optional<glm::vec3> color;
+
+  bool operator==(const LabelLook&) const = default;
 };
 
 /// A cheap value: copies share the voxels.
@@ -125,6 +144,11 @@ struct Volume {
   std::uint64_t revision = 0;              // rises when the source's voxels change in place
   std::vector<ChannelLook> channel_looks;  // one for each channel, or none
   bool holds_labels = false;               // the file says so; others may hold labels too
+  std::shared_ptr<const std::vector<LabelLook>> label_looks;
+  Modality modality = Modality::Unknown;
+  std::string value_unit;         // "HU", "Gy", "SUV", ...; empty where unknown
+  std::optional<double> padding;  // the real value that fills what was not scanned
+  double frame_seconds = 0;       // from one frame to the next; 0 where unknown
 
   bool operator==(const Volume&) const = default;
 };

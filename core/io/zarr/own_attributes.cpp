@@ -7,7 +7,7 @@
 namespace voxloupe::io::zarr {
 namespace {
 
-constexpr std::array<std::string_view, 4> kChannelKinds{"components", "color", "complex", "fluorescence"};
+constexpr std::array<std::string_view, 5> kChannelKinds{"components", "color", "complex", "fluorescence", "labels"};
 
 }  // namespace
 
