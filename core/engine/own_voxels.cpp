@@ -37,6 +37,13 @@ Outcome run_part(FrameResources& resources, const Box& part, const std::function
 
 }  // namespace
 
+void push_halves(std::vector<Box>& stack, const Box& part) {
+  const int axis = part.size().x > part.size().y ? 0 : 1;
+  const glm::ivec3 half = unit_step(axis) * (part.size()[axis] / 2);
+  stack.push_back({part.begin + half, part.end});
+  stack.push_back({part.begin, part.end - (unit_step(axis) * part.size() - half)});
+}
+
 void run_over_pages(FrameResources& resources, glm::ivec3 extent, const std::function<void(const Box&)>& launch) {
   for (BorrowedPages& pages : resources.pages()) pages.store->resume(resources.keeps_failures);
   std::vector<Box> parts{{glm::ivec3(0), extent}};
@@ -48,10 +55,7 @@ void run_over_pages(FrameResources& resources, glm::ivec3 extent, const std::fun
       continue;
     }
     if (voxel_count(part.size()) == 1) throw OutOfMemory("there is not enough memory for the voxels under one sample");
-    const int axis = part.size().x > part.size().y ? 0 : 1;
-    const glm::ivec3 half = unit_step(axis) * (part.size()[axis] / 2);
-    parts.push_back({part.begin + half, part.end});
-    parts.push_back({part.begin, part.end - (unit_step(axis) * part.size() - half)});
+    push_halves(parts, part);
   }
 }
 

@@ -7,6 +7,9 @@
 
 namespace voxloupe {
 
+/// Cuts a part of a picture across its longer side. The first half ends on top.
+void push_halves(std::vector<Box>& stack, const Box& part);
+
 /// Calls `launch` for parts of an extent, each until all the pages that it reads were there.
 void run_over_pages(FrameResources& resources, glm::ivec3 extent, const std::function<void(const Box&)>& launch);
 

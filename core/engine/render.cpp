@@ -3,150 +3,42 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/engine/march_launch.hpp"
 #include "core/engine/own_voxels.hpp"
 #include "core/engine/scene_bricks.hpp"
 
 namespace voxloupe {
 namespace {
 
-/// The most fetches that one launch could take if nothing were skipped, which is one or two seconds on a small
-/// GPU. A display's driver resets a GPU that is held for several. Each launch ends by waiting for its slowest rays.
-constexpr double kFetchesPerLaunch = 0x1p36;
-
-bool has_shadows(const RenderRequest& request) {
-  return (request.style.shadows || request.style.occlusion) && !is_projection(request);
-}
-
-template <class T>
-T* at_least(FrameResources& resources, Film::Plane& plane, std::size_t count) {
-  if (plane.bytes < count * sizeof(T)) {
-    plane = {};
-    plane = {resources.allocate(count * sizeof(T)), count * sizeof(T)};
-  }
-  return contents<T>(plane.buffer);
-}
-
-template <class T>
-T* moved_on(T* pointer, std::size_t count) {
-  return pointer == nullptr ? nullptr : pointer + count;
-}
-
-/// With its normal, and as if every sample took one.
-double most_fetches_per_sample(const MarchLayer& layer, Normals normals) {
-  const double value = fetches_per_sample(layer);
-  if (layer.mode == RenderMode::Mip || normals == Normals::None || normals == Normals::Stored) return value;
-  return value + 6 * (normals == Normals::Filtered ? value : layer.channels_read());
-}
-
-int rows_per_launch(const MarchBand& pass, bool shadows) {
-  constexpr double kShadowedPixels = 0x1p22;  // each of which takes 20 bytes while its band is drawn
-  double fetches = 0;
-  for (int i = 0; i < pass.scene.layer_count; ++i) {
-    const MarchLayer& layer = pass.scene.layers[i];
-    const glm::vec3 diagonal = glm::inverse(layer.box.from_scene) * layer.box.size;
-    fetches +=
-        glm::length(diagonal) / pass.scene.step * most_fetches_per_sample(layer, pass.scene.qualities[i].normals);
-  }
-  const double pixels = kFetchesPerLaunch / (fetches * (pass.plain ? 4 : 1) * (shadows ? 3 : 1));
-  return int(std::clamp((shadows ? std::min(pixels, kShadowedPixels) : pixels) / pass.extent.x, 16.0, 0x1p30));
-}
-
-/// Some rows of a whole pass.
-MarchBand band_of(MarchBand pass, int first_row, int rows) {
-  const std::size_t skipped = std::size_t(first_row) * pass.extent.x;
-  pass.extent.y = rows;
-  pass.first_row = first_row;
-  pass.plane_image = moved_on(pass.plane_image, skipped);
-  pass.film.sums = moved_on(pass.film.sums, skipped);
-  pass.film.depths = moved_on(pass.film.depths, skipped);
-  pass.film.pixels = moved_on(pass.film.pixels, skipped);
-  return pass;
-}
-
-void draw_with_shadows(FrameResources& resources, const RenderStyle& style, const Viewpoint& viewpoint,
-                       const MarchBand& band, const std::stop_token& stop) {
-  const Buffer colors = resources.allocate(voxel_count(band.extent) * sizeof(glm::vec4));
-  const Buffer depths = resources.allocate(voxel_count(band.extent) * sizeof(float));
-  CompositeJob unshadowed{band};
-  unshadowed.film = {contents<glm::vec4>(colors), contents<float>(depths)};
-  resources.backend().run({unshadowed}, stop);
-  const CameraFrame& camera = viewpoint.camera;
-  ShadowJob shadows{band,
-                    unshadowed.film.sums,
-                    unshadowed.film.depths,
-                    glm::normalize(0.7 * camera.up - 0.55 * camera.right - camera.forward),
-                    style.shadows ? 0.45F : 0,
-                    style.occlusion ? 0.6F : 0,
-                    float(0.12 * viewpoint.diagonal)};
-  for (MarchQuality& quality : shadows.scene.qualities) quality.normals = Normals::None;
-  resources.backend().run({shadows}, stop);
-}
-
-/// Draws the film's next rows, up to `end_row`.
-void draw_bands(FrameResources& resources, const RenderRequest& request, Film& film, const FilmView& view, int end_row,
-                const std::stop_token& stop) {
-  Backend& backend = resources.backend();
-  const Viewpoint viewpoint = place_viewpoint(request);
-  MarchBand pass{.extent = {request.size, 1},
-                 .plain = request.style.marching == Marching::Plain,
-                 .film = view,
-                 .grid = make_ray_grid(request, viewpoint, film.passes),
-                 .scene = prepare_scene(resources, request, viewpoint)};
-  if (request.style.show_plane && viewpoint.has_plane) {
-    auto* pixels = at_least<std::uint32_t>(resources, film.plane_image, voxel_count(pass.extent));
-    pass.plane_image = pixels;
-    if (film.rows == 0 || pass.scene.streamed) {
-      SliceJob image = make_plane_image_job(resources, request, viewpoint.plane, pass.grid);
-      image.pixels = pixels;
-      const glm::ivec3 rows(request.size.x, end_row - film.rows, 1);
-      backend.run(pass.scene.streamed ? Job{BrickedSliceJob{rows, film.rows, image}} : Job{image}, stop);
-    }
-  }
-  for (const int most = rows_per_launch(pass, has_shadows(request)); film.rows < end_row;) {
-    const MarchBand band = band_of(pass, film.rows, std::min(most, end_row - film.rows));
-    if (is_projection(request)) {
-      backend.run({make_project_job(band)}, stop);
-    } else if (has_shadows(request)) {
-      draw_with_shadows(resources, request.style, viewpoint, band, stop);
-    } else {
-      backend.run({CompositeJob{band}}, stop);
-    }
-    film.rows += band.extent.y;
-  }
-}
-
-void draw_preview(SceneBricks& bricks, const RenderRequest& request, Film& film, const FilmView& view, int end_row,
+void draw_preview(SceneBricks& bricks, const RenderRequest& request, Film& film, const FilmView& view, const Box& rows,
                   const std::stop_token& stop) {
   const bool first_pass = film.passes == 0;
   const Detail detail = bricks.draw({first_pass && film.rows == 0, first_pass}, [&](FrameResources& resources) {
-    draw_bands(resources, request, film, view, end_row, stop);
+    march_part(resources, request, film, view, rows, stop);
   });
   if (!first_pass) return;
   film.detail.merge(detail);
-  if (film.rows == request.size.y && film.detail.settled) film.detail.settled = !bricks.refine_if_room();
+  if (rows.end.y == request.size.y && film.detail.settled) film.detail.settled = !bricks.refine_if_room();
 }
 
-/// Draws rows again and again until their rays miss no brick. Returns false, and leaves the film as it was, where the
+/// Draws a part again and again until its rays miss no brick. Returns false, and leaves the film as it was, where the
 /// atlases cannot hold all that they need.
 bool draw_until_complete(FrameResources& resources, SceneBricks& bricks, const RenderRequest& request, Film& film,
-                         const FilmView& view, int end_row, const std::stop_token& stop) {
+                         const FilmView& view, const Box& part, const std::stop_token& stop) {
   constexpr int kMostRounds = 100;  // other pictures may take the same slots
-  const int first_row = film.rows;
-  glm::vec4* const sums = moved_on(film.passes > 0 ? view.sums : nullptr, std::size_t(first_row) * request.size.x);
-  const std::size_t sum_bytes =
-      sums == nullptr ? 0 : voxel_count({request.size.x, end_row - first_row, 1}) * sizeof(glm::vec4);
+  glm::vec4* const sums = film.passes == 0 ? nullptr : view.sums + std::size_t(part.begin.y) * request.size.x;
+  const std::size_t sum_bytes = sums == nullptr ? 0 : voxel_count({request.size.x, part.size().y, 1}) * sizeof(*sums);
   const Buffer earlier_sums = resources.allocate(sum_bytes);
   if (sums != nullptr) resources.backend().copy(earlier_sums.get(), sums, sum_bytes);
   // The coarse bricks that stand in for missing ones take room too, so an atlas may be full once in vain.
   for (int round = 0, times_full = 0; round < kMostRounds && times_full < 2; ++round) {
     const Detail detail =
         bricks.draw({true, true, film.coarsening, request.pixel_size <= 1},
-                    [&](FrameResources& bound) { draw_bands(bound, request, film, view, end_row, stop); });
+                    [&](FrameResources& bound) { march_part(bound, request, film, view, part, stop); });
     if (detail.settled) {
       film.detail.merge(detail);
       return true;
     }
-    film.rows = first_row;
     if (sums != nullptr) resources.backend().copy(sums, earlier_sums.get(), sum_bytes);
     times_full += int(!bricks.load_missing(stop));
   }
@@ -162,28 +54,49 @@ void scout_bricks(Engine& engine, const MemoryPlan& plan, RenderRequest request,
   SceneBricks bricks(engine, request, plan);
   Film film;
   const Buffer pixels = resources.allocate(voxel_count({size, 1}) * sizeof(std::uint32_t));
-  draw_until_complete(resources, bricks, request, film, {.pixels = contents<std::uint32_t>(pixels)}, size.y, stop);
+  draw_until_complete(resources, bricks, request, film, {.pixels = contents<std::uint32_t>(pixels)}, {{}, {size, 1}},
+                      stop);
 }
 
-/// As draw_bands, for any layers.
-void draw_rows(FrameResources& resources, SceneBricks& bricks, const RenderRequest& request, Film& film,
-               const FilmView& view, int end_row, const std::stop_token& stop) {
+/// Draws rows in parts whose bricks fit together. Each is halved across its longer side, so that few bricks are read
+/// twice.
+void draw_in_parts(FrameResources& resources, SceneBricks& bricks, const RenderRequest& request, Film& film,
+                   const FilmView& view, const Box& rows, const std::stop_token& stop) {
+  constexpr std::size_t kFewestPixels = 16;
   constexpr double kMostCoarsening = 0x1p40;
-  if (film.passes == 0 && film.rows == 0) film.detail = {};
-  if (bricks.empty()) return draw_bands(resources, request, film, view, end_row, stop);
-  if (request.preview) return draw_preview(bricks, request, film, view, end_row, stop);
-  while (film.rows < end_row) {
-    const int rows = std::min(film.most_rows, end_row - film.rows);
-    if (draw_until_complete(resources, bricks, request, film, view, film.rows + rows, stop)) continue;
-    film.most_rows = std::max(rows / 2, 1);
-    if (rows > 1) continue;
+  for (std::vector<Box> parts{rows}; !parts.empty();) {
+    const Box part = parts.back();
+    parts.pop_back();
+    const std::size_t pixels = voxel_count(part.size());
+    if (pixels <= film.most_pixels && draw_until_complete(resources, bricks, request, film, view, part, stop)) continue;
+    if (pixels > kFewestPixels) {
+      film.most_pixels = std::min(film.most_pixels, std::max(pixels * 3 / 4, kFewestPixels));
+      push_halves(parts, part);
+      continue;
+    }
     film.coarsening *= 1.5;
     if (film.coarsening > kMostCoarsening) throw OutOfMemory("there is not enough memory for the bricks along one ray");
+    film.most_pixels *= 4;
+    parts.push_back(part);
     if (film.passes > 0) continue;
-    film.rows = 0;  // so that all rows have the same detail
-    film.most_rows = 4;
+    parts = {{{}, rows.end}};  // so that all parts have the same detail
     film.detail = {};
   }
+}
+
+/// Draws the film's next rows, up to `end_row`.
+void draw_rows(FrameResources& resources, SceneBricks& bricks, const RenderRequest& request, Film& film,
+               const FilmView& view, int end_row, const std::stop_token& stop) {
+  if (film.passes == 0 && film.rows == 0) film.detail = {};
+  const Box rows{{0, film.rows, 0}, {request.size.x, end_row, 1}};
+  if (bricks.empty()) {
+    march_part(resources, request, film, view, rows, stop);
+  } else if (request.preview) {
+    draw_preview(bricks, request, film, view, rows, stop);
+  } else {
+    draw_in_parts(resources, bricks, request, film, view, rows, stop);
+  }
+  film.rows = end_row;
 }
 
 /// Calls `work` with a FrameResources, the plan and the bricks, and again with a smaller budget while memory runs out.
@@ -228,7 +141,9 @@ bool draw_step(FrameResources& resources, SceneBricks& bricks, const RenderReque
       if (!empty) return draw_rows(resources, bricks, request, film, direct, extent.y, stop);
       film.detail = {};
       // Rays through no layers leave the background.
-      backend.run({ProjectJob{MarchBand{.extent = extent, .film = direct, .scene = {.step = 1}}}}, stop);
+      backend.run(
+          {ProjectJob{MarchBand{.extent = extent, .row_length = extent.x, .film = direct, .scene = {.step = 1}}}},
+          stop);
     });
     return true;
   }

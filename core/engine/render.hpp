@@ -28,13 +28,13 @@ struct Film {
   Plane plane_image;
 
   Detail detail;  // of the first pass
-  // Where a picture needs more bricks than fit, it is drawn in thinner bands, and in the end with less detail.
-  int most_rows = INT_MAX;
+  // Where a picture needs more bricks than fit, it is drawn in smaller parts, and in the end with less detail.
+  std::size_t most_pixels = INT_MAX;
   double coarsening = 1;
 
   void restart() {
     passes = rows = 0;
-    most_rows = INT_MAX;
+    most_pixels = INT_MAX;
     coarsening = 1;
   }
 };

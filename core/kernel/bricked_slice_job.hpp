@@ -38,15 +38,15 @@ struct BrickedUnit {
   }
 };
 
-/// Draws some rows of the slice plane in a 3D picture that has streamed layers.
+/// Draws a part of the slice plane in a 3D picture that has streamed layers.
 struct BrickedSliceJob {
   glm::ivec3 extent;
-  int first_row;
+  glm::ivec3 corner;
   SliceJob slice;
 
   template <class Unit>
   VL_LANES void run(glm::ivec3 at) const {
-    slice.run<BrickedUnit<Unit>>({at.x, first_row + at.y, 0});
+    slice.run<BrickedUnit<Unit>>(corner + at);
   }
 };
 

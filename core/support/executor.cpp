@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "core/support/stop_scope.hpp"
 
@@ -127,7 +128,7 @@ void Executor::serve(Priority priority) {
   Queue& queue = queues_[int(priority)];
   if (kRanks[int(priority)].is_nice) give_way_to_the_window();
   // In a shared arena, a thread would take on other tasks' loops, and wait for their files.
-  tbb::task_arena arena(tbb::task_arena::automatic, 1, kRanks[int(priority)].cores);
+  std::optional<tbb::task_arena> arena;
   std::unique_lock lock(mutex_);
   for (auto entry = take_entry(queue, lock); entry != queue.entries.end(); entry = take_entry(queue, lock)) {
     entry->taken = true;
@@ -137,7 +138,9 @@ void Executor::serve(Priority priority) {
     try {
       const Progress progress{state->stop.get_token(), [&](double fraction) { state->fraction = fraction; }};
       const StopScope scope(progress.stop);
-      if (runs) arena.execute([&] { entry->work(progress); });
+      // An arena that has run out of memory while it started would spin for ever at its next use.
+      if (!arena || !arena->is_active()) arena.emplace(int{tbb::task_arena::automatic}, 1, kRanks[int(priority)].cores);
+      if (runs) arena->execute([&] { entry->work(progress); });
     } catch (...) {
       state->failure = std::current_exception();
     }

@@ -89,7 +89,7 @@ def test_memory_does_not_follow_the_size_of_a_slice_or_a_row(limited, tmp_path, 
     flat = ["flat.raw", f"--dims={dims}", "--type=u8"]
     assert json.loads(limited("info", *flat, "--json", megabytes=256).stdout)["mean"] == 9 / 256
     drawn = limited("render", *flat, "--mode=mip", "--size=16x16", "-o", "mip.png", megabytes=256)
-    assert "voxels are drawn as one" in drawn.stderr
+    assert ("voxels are drawn as one" in drawn.stderr) == (dims != "268435456,1,1")  # no ray meets a single row
 
 
 def planes_of_channels(folder, array):

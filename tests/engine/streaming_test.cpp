@@ -122,6 +122,14 @@ TEST_P(Streaming, ShadowsJitterThePlaneAndPlainMarchingFollowTheBricks) {
   }
 }
 
+TEST_P(Streaming, APictureOneOfWhoseRowsNeedsMoreThanFitsIsDrawnInParts) {
+  const Layer layer = cell_layer(cells({{3000, 70, 30}, ScalarType::U16}));
+  for (const RenderStyle& style : {RenderStyle{.mode = RenderMode::Mip, .show_plane = true}, {.jitter = true}}) {
+    const SlicePlane plane{{1500, 35, 15}, {1, 0, 0}, {0, 0, 1}};
+    expect_the_same_in_a_quarter({{{layer}}, {0, 0, 0.002, {}, true}, style, plane, {3600, 4}}, 12 << 20);
+  }
+}
+
 TEST_P(Streaming, LevelsLieWhereTheVolumeDoesAndAreAsOpaque) {
   // Stored levels need not halve, nor be the same along each axis.
   for (const Volume& volume : {as_file(ball()), as_pyramid(ball(), {{3, 2, 1}, {6, 5, 4}})}) {

@@ -75,8 +75,8 @@ def test_two_large_volumes_are_compared_in_3d_and_come_to_rest(launch: Launch, l
 
 def test_a_file_larger_than_memory_opens_and_its_count_can_be_cancelled(launch: Launch, tmp_path) -> None:
     with (tmp_path / "vast.raw").open("wb") as sparse:
-        sparse.truncate(4096 * 4096 * 16384)
-    window = launch_tight(launch, tmp_path / "vast.raw", "--dims=4096,4096,16384", "--type=u8")
+        sparse.truncate(4096**3)
+    window = launch_tight(launch, tmp_path / "vast.raw", "--dims=4096,4096,4096", "--type=u8")
     state = window.wait(lambda state: state["drawn"] and "job" in state["texts"] and state["texts"]["3d.level"])
     assert state["texts"]["job"] == "Counting the values of vast.raw"
     window.wait(lambda state: re.fullmatch(r"Loading \d+ bricks", state["texts"]["3d.level"]))

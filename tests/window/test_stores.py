@@ -104,7 +104,7 @@ def test_a_chunk_that_cannot_be_fetched_is_marked_and_tried_again(launch: Launch
     middle = {f"s0/{z}.{y}.{x}": filled(1000, 32).tobytes() for z in (15, 16) for y in (7, 8) for x in (7, 8)}
     with serving(store | {"s0/.zarray": fine[".zarray"]} | middle) as server:
         server.faults["s0/16.8.8"] = itertools.repeat(403)
-        view = ["--center=256,256,520.5", "--x-delta=0.5,0,0", "--y-delta=0,0.5,0", "--size=128x128", "--mode=mip"]
+        view = ["--center=256,256,520.5", "--x-delta=0.5,0,0", "--y-delta=0,0.5,0", "--mode=mip"]
         window = launch(server.url, *view, "--crop=0.45,0.45,0.47,0.55,0.55,0.53", "--distance=0.1", **DIRECT)
 
         def shares(pane: str) -> tuple[float, float]:

@@ -11,22 +11,23 @@
 
 namespace voxloupe {
 
-/// What the jobs that draw a band of rows have in common.
+/// What the jobs that draw a part of a picture have in common. Their buffers begin at its corner.
 struct MarchBand {
   glm::ivec3 extent;
-  int first_row;
+  glm::ivec2 corner;
+  int row_length;                    // of the whole picture
   bool plain;                        // the plain march draws it
-  const std::uint32_t* plane_image;  // the band of the slice plane as the camera sees it; null where it is not shown
-  FilmView film;                     // of the band alone
+  const std::uint32_t* plane_image;  // the slice plane as the camera sees it; null where it is not shown
+  FilmView film;
   RayGrid grid;
   MarchScene scene;
 
-  VL_KERNEL std::size_t index(float x, float y) const { return linear_index({int(x), int(y), 0}, extent); }
+  VL_KERNEL std::size_t index(float x, float y) const { return std::size_t(int(y)) * row_length + int(x); }
 
   /// From 0 to 1: unrelated from pixel to pixel, and evenly spread over the passes. `dimension` is below 6.
   VL_KERNEL float noise(float x, float y, int dimension) const {
-    const auto row = std::uint32_t(int(y) + first_row);
-    const std::uint32_t hash = scramble(std::uint32_t(x) * 0x9e3779b1U + row * 0x85ebca77U + dimension);
+    const glm::uvec2 pixel = corner + glm::ivec2(x, y);
+    const std::uint32_t hash = scramble(pixel.x * 0x9e3779b1U + pixel.y * 0x85ebca77U + dimension);
     // The fractional parts of the roots of small primes.
     constexpr std::uint32_t kStrides[] = {0x9e3779b9U, 0x6a09e667U, 0xbb67ae85U, 0xa54ff53aU, 0x510e527fU, 0x9b05688cU};
     return unit_fraction(hash + kStrides[dimension] * std::uint32_t(grid.pass));

@@ -16,8 +16,8 @@ VL_LANES Float noise(const MarchBand& band, const Pixels& pixels, int dimension)
 
 VL_LANES Ray camera_ray(const MarchBand& band, const Pixels& pixels) {
   const RayGrid& grid = band.grid;
-  const Vec3 aside = broadcast(grid.right) * (pixels.x + grid.to_offset.x) +
-                     broadcast(grid.down) * (pixels.y + float(band.first_row) + grid.to_offset.y);
+  const Vec3 aside = broadcast(grid.right) * (pixels.x + float(band.corner.x) + grid.to_offset.x) +
+                     broadcast(grid.down) * (pixels.y + float(band.corner.y) + grid.to_offset.y);
   const Vec3 eye = broadcast(grid.eye);
   const Vec3 forward = broadcast(grid.forward);
   Ray ray = clip_ray(band.scene, grid.orthographic ? eye + aside : eye,
