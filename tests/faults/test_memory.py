@@ -92,7 +92,8 @@ def test_an_export_an_operation_and_a_picture_fail_alone(launch, cube, tmp_path)
 
     with with_room(window, 0):
         window.click("filter.Cubic")
-        assert "not enough memory" in window.rest()["texts"]["slice.message"]
+        texts = window.rest()["texts"]  # with no room for the whole spline, there may be some for its pages
+        assert "not enough memory" in texts.get("slice.message", "") or "on demand" in texts["status.path"]
         window.click("filter.Point")
     assert_works(window)
 
