@@ -39,9 +39,11 @@ class Streaming : public Large {
             .level = 170};
   }
 
-  /// Its pixels are smaller than the voxels all the way through.
+  /// Its pixels are smaller than the voxels all the way through. A GPU's weights may make a ray that grazes a surface
+  /// miss it, and in a small picture one such pixel would count for more than a seam.
   static RenderRequest close_up(std::vector<Layer> layers, RenderMode mode, Filter filter) {
-    return {{std::move(layers), {filter}}, {25, 20, 0.13, {}, true}, {.mode = mode}, {}, {48, 40}};
+    const glm::ivec2 size = glm::ivec2(48, 40) * (GetParam() == BackendChoice::Cuda ? 5 : 1);
+    return {{std::move(layers), {filter}}, {25, 20, 0.13, {}, true}, {.mode = mode}, {}, size};
   }
 
   Detail detail_of(const RenderRequest& request) const {
