@@ -84,6 +84,7 @@ void complete(Reading& reading) {
   if (!reading.options.axes.empty() && !reading.takes_axes) {
     reading.warn("--axes is ignored, because this format does not leave its axes open.");
   }
+  if (reading.options.suv && reading.volume().value_unit != "SUV") fail("SUV needs a DICOM PET series");
   if (reading.loaded.datasets.empty() && !reading.options.dataset.empty()) {
     fail("there is no dataset {}; it holds a single volume", quote(reading.options.dataset));
   }

@@ -30,6 +30,7 @@ struct LoadOptions {
   std::optional<int> series;          // which of a folder's series, from 0
   std::string dataset;                // the path of an array or an image in a container; empty for the format's choice
   int resolution = 0;                 // which level of a pyramid, from the finest
+  bool suv = false;                   // gives PET values as body-weight SUV
   // Where large compressed voxels are unpacked into a temporary file; if it is empty, they must fit in memory.
   std::filesystem::path scratch_folder;
 

@@ -1,7 +1,7 @@
 #include "tests/fuzz/exercise.hpp"
 
 #include "core/io/bytes/text.hpp"
-#include "core/io/dicom/series.hpp"
+#include "core/io/dicom/segments.hpp"
 #include "core/io/load.hpp"
 #include "core/io/placement.hpp"
 #include "tests/io/scratch_folder.hpp"
@@ -11,6 +11,15 @@ namespace {
 
 void require(bool condition, std::string_view promise) {
   if (!condition) throw std::logic_error(fmt::format("broken promise: {}", promise));
+}
+
+void decode_stripes(const std::vector<io::dicom::Image>& images, const io::dicom::UsePixels& use) {
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    if (images[i].shape.stacked({}).bytes() > 256) fail("the worker would have found the file too short");
+    std::vector<std::byte> pixels(images[i].shape.stacked({}).bytes());
+    for (std::size_t at = 0; at < pixels.size(); ++at) pixels[at] = std::byte((at + i) % 3);
+    use(i, pixels);
+  }
 }
 
 }  // namespace
@@ -65,15 +74,20 @@ bool exercise_dicom_descriptions(std::string_view descriptions) {
     std::vector<io::dicom::Image> images;
     std::size_t file = 0;
     for (const std::string_view description : io::split(descriptions, {"\0", 1})) {
-      for (io::dicom::Image& image : io::dicom::images_of(description, file++)) images.push_back(std::move(image));
+      std::ranges::move(io::dicom::images_of(std::string(description), file++), std::back_inserter(images));
     }
     for (const io::dicom::Series& series : io::dicom::group_into_series(images)) {
       const LoadOptions options;
       const Progress progress;
       io::Reading reading{"series", options, progress};
-      const std::size_t slices = io::dicom::arrange(reading, series).size();
-      require(slices == std::size_t(reading.volume().layout.dims.z) * reading.volume().frames,
+      if (io::dicom::is_segmentation(series[0])) {
+        io::dicom::read_segments(reading, series, decode_stripes);
+        continue;
+      }
+      const std::vector<io::dicom::Image> slices = io::dicom::arrange(reading, series);
+      require(slices.size() == std::size_t(reading.volume().layout.dims.z) * reading.volume().frames,
               "each slice has an image");
+      io::dicom::read_slices(reading, slices, decode_stripes);
     }
     return true;
   } catch (const Error&) {

@@ -54,6 +54,7 @@ Input::Input(Flags& flags, Flags::Count count) {
               [this](Text text) { load_.dataset = text; });
   flags.value("--resolution", "N", "Which stored level of a pyramid, from 0, the finest",
               [this](Text text) { load_.resolution = int(parse_integer(text, 0)); });
+  flags.toggle("--suv", "Gives a DICOM PET series' values as body-weight SUV", [this] { load_.suv = true; });
   flags.value("--frame", "N", "The time point, from 0",
               [this](Text text) { selection.frame = parse_integer(text, 0); });
   flags.value("--channels", "sum|magnitude|phase|color|N", "Reduces a voxel's channels to one value, after filtering",
@@ -85,7 +86,7 @@ LoadOptions Input::load_options() const {
   if (options != LoadOptions{} && !files.empty() && is_view(files.front())) {
     misuse(
         "a saved view says how its files are read, and takes no --dims, --type, --spacing, --axes, --series, "
-        "--dataset or --resolution");
+        "--dataset, --resolution or --suv");
   }
   return options;
 }

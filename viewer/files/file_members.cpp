@@ -38,6 +38,7 @@ void file_members(Record& record, FileRequest& file) {
   if (record.takes("resolution", options.resolution != 0)) {
     record.number("resolution", options.resolution, {0, INT32_MAX});
   }
+  if (record.takes("suv", options.suv)) record.flag("suv", options.suv);
 }
 
 std::string read_small_file(const std::filesystem::path& path) {

@@ -71,6 +71,7 @@ void add_reading(Words& words, const LoadOptions& options) {
   if (options.series) words.add("--series", *options.series);
   if (!options.dataset.empty()) words.add("--dataset", options.dataset);
   if (options.resolution != 0) words.add("--resolution", options.resolution);
+  if (options.suv) words.add("--suv");
 }
 
 /// Adds the flags that bring the first layer nearer to `wanted`, and does to `layer` what they do.

@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "core/io/bytes/text.hpp"
+#include "core/io/dicom/frames.hpp"
+#include "core/io/dicom/tiles.hpp"
 #include "core/io/type_names.hpp"
 
 namespace voxloupe::io::dicom {
@@ -10,104 +12,125 @@ namespace {
 
 constexpr std::int64_t kMostFrames = 200'000;
 
-// For values that only sort or describe images, where a malformed one is no reason to refuse the file.
-double hint(const Fields& fields, std::string_view name) {
-  const std::vector<std::string_view> values = split(fields.find(name).value_or(""), "\\ ");
-  const double value = values.empty() ? 0 : to_real(values[0]).value_or(0);
-  return std::isfinite(value) ? value : 0;
-}
-
-std::vector<double> lengths(const Fields& fields, std::string_view name, std::size_t count) {
-  std::vector<double> values = fields.reals_or(name, count, 0);
-  for (const double value : values) {
-    if (!(std::abs(value) < 1e12)) fail("{} is out of range: {}", name, quote(fields.at(name)));
+void read_spacing(Image& image) {
+  const Attributes& attributes = image.attributes;
+  for (const char* name :
+       {"PixelSpacing", "ImagerPixelSpacing", "ImagePlanePixelSpacing", "NominalScannedPixelSpacing"}) {
+    if (!attributes.has(name)) continue;
+    const std::vector<double> spacing = attributes.lengths(name, 2);
+    image.pixel_spacing = glm::abs(glm::dvec2(spacing[1], spacing[0]));  // the distance between rows comes first
+    break;
   }
-  return values;
+  image.slice_spacing = std::abs(attributes.number("SpacingBetweenSlices").value_or(0));
+  image.thickness = std::abs(attributes.number("SliceThickness").value_or(0));
 }
 
-void read_placement(Image& image, const Fields& fields) {
-  const std::vector<double> spacing =
-      lengths(fields, fields.find("PixelSpacing") ? "PixelSpacing" : "ImagerPixelSpacing", 2);
-  image.pixel_spacing = glm::abs(glm::dvec2(spacing[1], spacing[0]));  // the distance between rows comes first
-  image.slice_spacing = std::abs(hint(fields, "SpacingBetweenSlices"));
-  image.thickness = std::abs(hint(fields, "SliceThickness"));
+// PS3.3 C.8.5.5. Traces and spectra are regions too, with seconds along x.
+void read_ultrasound_regions(Image& image) {
+  constexpr double kTwoDimensional = 1;
+  constexpr double kCentimetres = 3;
+  double largest = -1;
+  bool differ = false;
+  for (const Attributes& region : image.attributes.items("SequenceOfUltrasoundRegions")) {
+    const auto pair = [&](const char* x, const char* y) {
+      return glm::dvec2(region.number(x).value_or(0), region.number(y).value_or(0));
+    };
+    const glm::dvec2 spacing = 10.0 * glm::abs(pair("PhysicalDeltaX", "PhysicalDeltaY"));
+    if (region.number("RegionSpatialFormat").value_or(kTwoDimensional) > kTwoDimensional ||
+        pair("PhysicalUnitsXDirection", "PhysicalUnitsYDirection") != glm::dvec2(kCentimetres) ||
+        spacing.x * spacing.y == 0) {
+      continue;
+    }
+    const glm::dvec2 size =
+        pair("RegionLocationMaxX1", "RegionLocationMaxY1") - pair("RegionLocationMinX0", "RegionLocationMinY0");
+    differ |= largest >= 0 && glm::distance(spacing, image.pixel_spacing) > 1e-3 * spacing.x;
+    if (std::abs(size.x * size.y) <= largest) continue;
+    largest = std::abs(size.x * size.y);
+    image.pixel_spacing = spacing;
+  }
+  if (differ)
+    image.warnings.emplace_back("The ultrasound regions differ in pixel size, and the largest one's is used.");
+}
 
-  const std::vector<double> cosines = lengths(fields, "ImageOrientationPatient", 6);
+Image image_of(const Attributes& attributes, std::size_t file) {
+  const auto whole = [&](const char* name) { return integer(attributes.text(name), name); };
+  const auto real_or = [&](const char* name, double fallback) {
+    return attributes.has(name) ? real(attributes.text(name), name) : fallback;
+  };
+  Image image{.file = file,
+              .attributes = attributes,
+              .series = attributes.word("SeriesInstanceUID"),
+              .shape = {whole("Columns"), whole("Rows"), whole("PixelChannels"),
+                        voxel_type_named(attributes.text("PixelType"))},
+              .values = {{real_or("RescaleSlope", 1), real_or("RescaleIntercept", 0)}},
+              .indices = attributes.numbers("DimensionIndexValues")};
+  image.shape.stacked({}).bytes();
+  if (image.shape.channels == 3) image.shape.kind = ChannelKind::Color;
+  image.frame_shape = image.shape;
+  ValueScale& scale = image.values.scale;
+  if (scale.slope == 0) scale.slope = 1;  // some scanners write 0 for "none"
+  if (!std::isfinite(scale.real(1))) fail("RescaleSlope or RescaleIntercept is not a number");
+  read_spacing(image);
+  read_plane(image, attributes);
+  return image;
+}
+
+// Segment numbers mean something only within their file, and frames without positions are a stack by themselves.
+std::string own_series(const Image& image, std::size_t frames) {
+  if (is_segmentation(image)) {
+    for (const char* name : {"ConcatenationUID", "SOPInstanceUID"}) {
+      if (image.attributes.has(name)) return "/" + image.attributes.word(name);
+    }
+  } else if (frames == 1 || image.position) {
+    return "";
+  }
+  return fmt::format("/{}", image.file);
+}
+
+}  // namespace
+
+void read_plane(Image& image, const Attributes& attributes) {
+  const std::vector<double> cosines = attributes.lengths("ImageOrientationPatient", 6);
   const glm::dvec3 along_row(cosines[0], cosines[1], cosines[2]);
   const glm::dvec3 along_column(cosines[3], cosines[4], cosines[5]);
-  if (!fields.find("ImagePositionPatient") || glm::length(glm::cross(along_row, along_column)) < 0.1) return;
-  const std::vector<double> position = lengths(fields, "ImagePositionPatient", 3);
+  if (!attributes.has("ImagePositionPatient") || glm::length(glm::cross(along_row, along_column)) < 0.1) return;
+  const std::vector<double> position = attributes.lengths("ImagePositionPatient", 3);
   image.position = {position[0], position[1], position[2]};
   image.along_row = glm::normalize(along_row);
   image.along_column = glm::normalize(along_column);
 }
 
-Image image_of(const Fields& fields, std::size_t file) {
-  Image image{.file = file,
-              .instance = fields.word("SOPInstanceUID"),
-              .series = fields.word("SeriesInstanceUID"),
-              .series_number = hint(fields, "SeriesNumber"),
-              .shape = {integer(fields.at("Columns"), "Columns"), integer(fields.at("Rows"), "Rows"),
-                        fields.integer_or("PixelChannels", 1), voxel_type_named(fields.at("PixelType"))},
-              .scale = {fields.real_or("RescaleSlope", fields.real_or("DoseGridScaling", 1)),
-                        fields.real_or("RescaleIntercept", 0)},
-              .compressed = fields.find("Compressed").has_value(),
-              .inverted = fields.word("PhotometricInterpretation") == "monochrome1",
-              .mosaic = fields.word("ImageType").find("mosaic") != std::string::npos,
-              .has_modality_table = fields.find("ModalityLUTSequence").has_value()};
-  image.shape.stacked({}).bytes();
-  if (image.shape.channels == 3) image.shape.kind = ChannelKind::Color;
-  if (image.scale.slope == 0) image.scale.slope = 1;  // some scanners write 0 for "none"
-  if (!std::isfinite(image.scale.real(1))) fail("RescaleSlope or RescaleIntercept is not a number");
-  image.title =
-      quote(trim(fmt::format("{} {} {}", fields.find("Modality").value_or(""), fields.find("SeriesNumber").value_or(""),
-                             fields.find("SeriesDescription").value_or(""))));
-  image.time_order = {hint(fields, "TemporalPositionIndex"), hint(fields, "TemporalPositionIdentifier"),
-                      hint(fields, "EchoNumbers"),           hint(fields, "TriggerTime"),
-                      hint(fields, "AcquisitionNumber"),     hint(fields, "InstanceNumber")};
-  read_placement(image, fields);
-  return image;
+bool is_segmentation(const Image& image) {
+  return is_one_of(image.attributes.word("SegmentationType"), {"binary", "fractional", "labelmap"});
 }
 
-// Without functional groups, a position is that of the first frame. Only a dose grid says where the others are.
-void place_plain_frames(std::vector<Image>& images, const Fields& fields) {
-  if (!fields.find("GridFrameOffsetVector") || !images[0].position) {
-    for (Image& image : images) image.position.reset();
-    return;
-  }
-  const std::vector<double> offsets = lengths(fields, "GridFrameOffsetVector", images.size());
-  for (Image& image : images) {
-    *image.position += (offsets[image.frame] - offsets[0]) * glm::cross(image.along_row, image.along_column);
-  }
-}
-
-}  // namespace
-
-std::vector<Image> images_of(std::string_view description, std::size_t file) {
-  const std::vector<std::string_view> sections = split(description, "\f");
-  if (sections.empty()) return {};
-  Fields shared;
-  shared.set_all(split(sections[0], "\n"));
-  const std::int64_t frames = std::max<std::int64_t>(shared.integer_or("NumberOfFrames", 1), 1);
+std::vector<Image> images_of(std::string description, std::size_t file) {
+  if (description.empty()) return {};
+  Attributes shared(std::move(description));
+  const std::int64_t frames = std::max<std::int64_t>(integer(shared.text("NumberOfFrames"), "NumberOfFrames"), 1);
   if (frames > kMostFrames) fail("it claims {} frames, and at most {} are read", frames, kMostFrames);
-  if (sections.size() > 1 && std::ssize(sections) - 1 != frames) {
-    fail("it claims {} frames, but describes {}", frames, sections.size() - 1);
-  }
+  const std::vector<Attributes> own = shared.items("PerFrameFunctionalGroupsSequence");
+  if (!own.empty() && std::ssize(own) != frames) fail("it claims {} frames, but describes {}", frames, own.size());
 
-  std::vector<Image> images(frames, image_of(shared, file));
-  bool own_positions = false;
-  for (int frame = 0; frame < frames; ++frame) {
-    if (sections.size() > 1) {
-      Fields fields = shared;
-      fields.set_all(split(sections[frame + 1], "\n"));
-      images[frame] = image_of(fields, file);
-      own_positions |= fields.find("ImagePositionPatient") != shared.find("ImagePositionPatient");
-    }
-    images[frame].frame = frame;
+  bool groups_place_frames = false;
+  if (const auto groups = shared.items("SharedFunctionalGroupsSequence"); !groups.empty()) {
+    shared = shared.with(groups[0]);
+    groups_place_frames = groups[0].has("ImagePositionPatient") && !own.empty();
   }
-  if (frames > 1 && !own_positions) place_plain_frames(images, shared);
-  // Frames that have no positions are a stack by themselves.
-  for (Image& image : images) image.series += frames > 1 && !image.position ? fmt::format("/{}", file) : "";
+  Image first = image_of(shared, file);
+  if (!first.position || !shared.has("PixelSpacing")) read_ultrasound_regions(first);
+  std::vector<Image> images(frames, first);
+  for (int frame = 0; frame < frames; ++frame) {
+    if (!own.empty()) {
+      images[frame] = image_of(shared.with(own[frame]), file);
+      if (images[frame].pixel_spacing == glm::dvec2(0)) images[frame].pixel_spacing = first.pixel_spacing;
+      groups_place_frames |= own[frame].has("ImagePositionPatient");
+    }
+    images[frame].frame = images[frame].slice = frame;
+  }
+  if (!groups_place_frames) place_frames(images);
+  if (frames == 1) images = cut_into_tiles(images[0]);
+  for (Image& image : images) image.series += own_series(image, images.size());
   return images;
 }
 

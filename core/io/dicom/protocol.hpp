@@ -7,8 +7,8 @@ namespace voxloupe::io::dicom {
 // GDCM aborts on some damaged files, so it runs in processes of its own: voxloupe-dicom. See workers/channel.hpp.
 
 enum class Task : std::uint32_t {
-  /// One Reply with lines of "Keyword=value": the file's attributes and then, after a form feed each, those of every
-  /// frame that has its own. It is empty for a file that is whole but holds no image.
+  /// One Reply with a line of "Keyword=value" for each attribute. An item of a sequence lies between the lines
+  /// "Keyword{" and "}". It is empty for a file that is whole but holds no image.
   Describe,
   /// One Reply for each frame: stored values of the PixelType that Describe gave, with a pixel's samples together.
   Decode,

@@ -12,7 +12,9 @@ std::vector<Series> group_into_series(const std::vector<Image>& images);
 
 std::string describe(const Series& series);
 
-/// Sets the volume's shape, scale and geometry, and returns the image for each slice of each frame.
+void drop_copies(Reading& reading, Series& series);
+
+/// Sets all of the volume but its voxels, and returns the image for each slice of each frame.
 std::vector<Image> arrange(Reading& reading, Series series);
 
 }  // namespace voxloupe::io::dicom

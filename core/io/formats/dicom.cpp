@@ -1,16 +1,12 @@
 #include <algorithm>
-#include <atomic>
-#include <cstring>
-#include <map>
 
+#include "core/io/bytes/compression.hpp"
 #include "core/io/bytes/text.hpp"
-#include "core/io/dicom/series.hpp"
-#include "core/io/dicom/workers.hpp"
+#include "core/io/dicom/segments.hpp"
+#include "core/io/dicom/suv.hpp"
 #include "core/io/formats/formats.hpp"
 #include "core/io/parallel.hpp"
 #include "core/io/paths.hpp"
-#include "core/io/scratch_array.hpp"
-#include "core/volume/memory_source.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -19,12 +15,6 @@ using dicom::Image;
 
 constexpr double kHeadersShare = 0.2;  // of the progress
 
-/// Runs `work` with the file's name before any Error, unless that is the name the whole message will start with.
-template <class Work>
-void about(const Reading& reading, const Path& file, const Work& work) {
-  file == reading.path ? work() : naming(file.filename(), work);
-}
-
 // One damaged file among others is left out with a warning; the one that was asked for is not.
 std::vector<Image> describe_all(Reading& reading, dicom::Workers& workers, const std::vector<Path>& files) {
   std::vector<std::vector<Image>> found(files.size());
@@ -32,7 +22,7 @@ std::vector<Image> describe_all(Reading& reading, dicom::Workers& workers, const
   in_parallel(files.size(), stage(reading.progress, 0, kHeadersShare), [&](std::size_t i) {
     try {
       const std::string head = File(files[i]).head(kHeadBytes);
-      if (files[i] == reading.path || is_dicom(head) || has_ending(files[i], ".dcm .ima .dicom")) {
+      if (files[i] == reading.path || is_dicom(head) || has_ending(files[i], ".dcm .dcm.gz .ima .dicom")) {
         found[i] = dicom::images_of(workers.describe(files[i]), i);
       }
     } catch (const WorkerUnavailable&) {
@@ -53,96 +43,32 @@ std::vector<Image> describe_all(Reading& reading, dicom::Workers& workers, const
   return images;
 }
 
-void store(const Image& image, std::span<const std::byte> stored, const Volume& volume, std::byte* out) {
-  if (image.shape.type == volume.layout.type && image.scale == volume.scale) {
-    std::memcpy(out, stored.data(), stored.size());
-    return;
-  }
-  with_type(image.shape.type, [&]<class T>(T) {
-    const std::span<const T> values(reinterpret_cast<const T*>(stored.data()), stored.size() / sizeof(T));
-    std::ranges::transform(values, reinterpret_cast<float*>(out),
-                           [&](T value) { return image.scale.real(double(value)); });
-  });
-}
-
-/// Frames of one file that one worker decodes.
-struct Job {
-  const Image* first;
-  int frames;
-};
-
-// Every worker reads the whole of its file, so only compressed frames are worth sharing out.
-std::vector<Job> jobs_for(const std::multimap<std::pair<std::size_t, int>, std::size_t>& slots,
-                          const std::vector<Image>& slices) {
-  constexpr std::size_t kMostWorkersForOneFile = 8;
-  const int share = int(slots.size() / std::min(core_count(), kMostWorkersForOneFile) + 1);
-  std::vector<Job> jobs;
-  for (const auto& [key, slot] : slots) {
-    const Image& image = slices[slot];
-    if (jobs.empty() || jobs.back().first->file != image.file ||
-        (image.compressed && image.frame - jobs.back().first->frame >= share)) {
-      jobs.push_back({&image, 0});
-    }
-    jobs.back().frames = image.frame - jobs.back().first->frame + 1;
-  }
-  return jobs;
-}
-
-void decode_all(Reading& reading, dicom::Workers& workers, const std::vector<Path>& files,
-                const std::vector<Image>& slices) {
-  Volume& volume = reading.volume();
-  const VoxelLayout& layout = volume.layout;
-  const std::vector<Axis> axes{
-      {'c', layout.channels}, {'x', layout.dims.x}, {'y', layout.dims.y}, {'z', layout.dims.z}, {'t', volume.frames}};
-  const auto scratch = ScratchArray::take_if_wanted(reading, {.type = layout.type, .axes = axes});
-  const auto memory = scratch ? nullptr : std::make_shared<MemorySource>(layout, volume.frames);
-  if (memory) volume.source = memory;
-  const std::size_t slice_bytes = layout.frame_bytes() / layout.dims.z;
-  const auto fill_slot = [&](std::size_t slot, std::span<const std::byte> stored) {
-    if (memory) return store(slices[slot], stored, volume, memory->data() + slot * slice_bytes);
-    std::vector<std::byte> slice(slice_bytes);
-    store(slices[slot], stored, volume, slice.data());
-    scratch->write(slot * slice_bytes, slice);
-  };
-  std::multimap<std::pair<std::size_t, int>, std::size_t> slots;
-  for (std::size_t i = 0; i < slices.size(); ++i) slots.insert({{slices[i].file, slices[i].frame}, i});
-
-  const std::vector<Job> jobs = jobs_for(slots, slices);
-  const Progress progress = stage(reading.progress, kHeadersShare, 1);
-  std::atomic<std::size_t> done = 0;
-  in_parallel(jobs.size(), {}, [&](std::size_t i) {
-    const Image& first = *jobs[i].first;
-    about(reading, files[first.file], [&] {
-      workers.decode(files[first.file], first.frame, jobs[i].frames, first.shape.stacked({}).bytes(),
-                     [&](int frame, std::span<const std::byte> stored) {
-                       for (auto [slot, end] = slots.equal_range({first.file, frame}); slot != end; ++slot) {
-                         fill_slot(slot->second, stored);
-                         progress.report(double(++done) / double(slices.size()));
-                       }
-                     });
-    });
-  });
-}
-
 // False where none of the files holds an image.
 bool read_series(Reading& reading, const std::vector<Path>& files) {
   dicom::Workers workers(reading.progress.stop);
   const std::vector<dicom::Series> all = dicom::group_into_series(describe_all(reading, workers, files));
   if (all.empty()) return false;
 
-  // The largest series that the opened file belongs to; for a folder, the largest of all.
+  // The largest series that the opened file belongs to; for a folder, the largest of all, or of its PET for SUV.
   const std::size_t opened = std::ranges::find(files, reading.path) - files.begin();
   const auto rank = [&](const dicom::Series& series) {
-    return std::pair(std::ranges::count(series, opened, &Image::file) > 0, series.size());
+    return std::tuple(std::ranges::count(series, opened, &Image::file) > 0,
+                      reading.options.suv && dicom::is_pet(series[0]), series.size());
   };
   const auto usual = std::ranges::max_element(all, {}, rank);
-  if (opened < files.size() && !rank(*usual).first) return false;
+  if (opened < files.size() && !std::get<0>(rank(*usual))) return false;
   std::vector<std::string> descriptions(all.size());
   std::ranges::transform(all, descriptions.begin(), dicom::describe);
   const int chosen = choose_series(reading, std::move(descriptions), int(usual - all.begin()));
 
   reading.loaded.format = "DICOM";
-  decode_all(reading, workers, files, dicom::arrange(reading, all[chosen]));
+  const Progress progress = stage(reading.progress, kHeadersShare, 1);
+  const dicom::Decoder decode = dicom::decoder_of(reading, workers, files, progress);
+  if (dicom::is_segmentation(all[chosen][0])) {
+    dicom::read_segments(reading, all[chosen], decode);
+  } else {
+    dicom::read_slices(reading, dicom::arrange(reading, all[chosen]), decode);
+  }
   return true;
 }
 
@@ -161,13 +87,28 @@ void add_files_below(const Path& folder, int depth, const Progress& progress, st
   }
 }
 
-}  // namespace
+// As much as the start of a gzipped file gives.
+std::string gunzipped_head(std::string_view head) {
+  std::string plain(kHeadBytes, '\0');
+  try {
+    plain.resize(inflated(std::make_shared<ViewStream>(head))->read_some(std::as_writable_bytes(std::span(plain))));
+  } catch (const Error&) {
+    plain.clear();
+  }
+  return plain;
+}
 
-bool is_dicom(std::string_view head) {
+bool is_plain_dicom(std::string_view head) {
   if (head.size() >= 132 && head.substr(128, 4) == "DICM") return true;
   // Without a preamble, a file starts with an element of group 2 or 8, and soon names a standard class.
   return head.size() > 2 && (head[0] == 2 || head[0] == 8) && head[1] == 0 &&
          head.find("1.2.840.10008.") != std::string_view::npos;
+}
+
+}  // namespace
+
+bool is_dicom(std::string_view head) {
+  return is_plain_dicom(head) || (head.starts_with("\x1f\x8b") && is_plain_dicom(gunzipped_head(head)));
 }
 
 void read_dicom(Reading& reading) {

@@ -66,7 +66,7 @@ struct Format {
 
 // DICOM comes first, because its preamble may hold a TIFF header.
 inline constexpr std::array kFormats{
-    Format{".dcm .dicom .ima dicomdir", is_dicom, read_dicom},
+    Format{".dcm .dcm.gz .dicom .ima dicomdir", is_dicom, read_dicom},
     Format{".nii .nii.gz .hdr .hdr.gz .img .img.gz", is_nifti, read_nifti},
     Format{".nrrd .nhdr", is_nrrd, read_nrrd},
     Format{".npy .npy.gz", is_npy, read_npy},

@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "core/io/dicom/worker/elements.hpp"
 #include "core/io/dicom/worker/pixel_format.hpp"
 #include "core/support/error.hpp"
 
@@ -74,10 +75,7 @@ void tidy(Bytes& frame, const PixelFormat& format) {
 
 std::span<const char> native_pixels(const gdcm::DataSet& data) {
   for (const std::uint16_t element : {0x0010, 0x0008, 0x0009}) {
-    if (!data.FindDataElement(gdcm::Tag(0x7fe0, element))) continue;
-    if (const gdcm::ByteValue* value = data.GetDataElement(gdcm::Tag(0x7fe0, element)).GetByteValue()) {
-      return {value->GetPointer(), value->GetLength()};
-    }
+    if (const std::string_view bytes = bytes_of(data, {0x7fe0, element}); !bytes.empty()) return bytes;
   }
   fail("the pixel data are missing");
 }

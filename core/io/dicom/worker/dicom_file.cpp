@@ -11,6 +11,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "core/io/dicom/worker/elements.hpp"
+#include "core/io/dicom/worker/transfer_syntax.hpp"
 #include "core/io/workers/channel.hpp"
 #include "core/support/error.hpp"
 
@@ -23,6 +25,21 @@ std::string read_bytes(std::istream& stream, std::size_t count) {
   std::string bytes(count, '\0');
   stream.seekg(0).read(bytes.data(), std::streamsize(count));
   return bytes;
+}
+
+std::string gunzipped(const std::string& path) {
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
+  if (!file) fail("it cannot be opened");
+  std::string plain;
+  std::array<char, 1 << 16> piece;
+  for (int count = 0; (count = gzread(file.get(), piece.data(), piece.size())) > 0;) {
+    plain.append(piece.data(), count);
+    limit_task(double(plain.size()));
+  }
+  int status = Z_OK;
+  gzerror(file.get(), &status);
+  if (status != Z_OK) fail("the gzipped file is cut short or damaged");
+  return plain;
 }
 
 // GDCM does not notice when a deflated file ends early, so it is given the inflated one.
@@ -66,21 +83,24 @@ DicomFile::DicomFile(const std::string& path, bool with_pixels)
     : stream_(std::make_unique<std::ifstream>(path, std::ios::binary)), size_(std::filesystem::file_size(path)) {
   if (!*stream_) fail("it cannot be opened");
   limit_task(double(size_));
-  constexpr std::string_view kDeflated = "1.2.840.10008.1.2.1.99";
-  if (const std::size_t at = read_bytes(*stream_, std::min<std::size_t>(size_, 512)).find(kDeflated);
-      at != std::string::npos) {
-    std::string plain = without_deflate(read_bytes(*stream_, size_), at + kDeflated.size());
-    size_ = plain.size();
-    stream_ = std::make_unique<std::istringstream>(std::move(plain));
+  const auto read_head = [&] { return read_bytes(*stream_, std::min<std::size_t>(size_, 1024)); };
+  const bool gzipped = read_head().starts_with("\x1f\x8b\x08");
+  if (gzipped) replace_with(gunzipped(path));
+  const std::string head = read_head();
+  const std::string_view uid = transfer_syntax_in(head);
+  check_decodable(uid);
+  if (uid == "1.2.840.10008.1.2.1.99") {
+    replace_with(without_deflate(read_bytes(*stream_, size_), uid.data() + uid.size() - head.data()));
   }
 
-  // Reading stops at the first of the three kinds of pixel data. Only a stream that throws shows an early end.
-  const std::set<gdcm::Tag> pixels{{0x7fe0, 0x0008}, {0x7fe0, 0x0009}, {0x7fe0, 0x0010}};
+  // Reading stops at the first of the three kinds of pixel data. GDCM leaves no trace of what it skips, so floats are
+  // always read, and it skips by seeking past the end, which only a file allows.
+  std::set<gdcm::Tag> skipped;
+  if (!with_pixels && !gzipped) skipped.emplace(0x7fe0, 0x0010);
   gdcm::Reader reader;
   reader.SetStream(rewound());
-  stream_->exceptions(std::ios::failbit | std::ios::badbit);
-  const bool whole =
-      reader.ReadUpToTag(*pixels.begin(), with_pixels ? std::set<gdcm::Tag>() : pixels) && !stream_->fail();
+  stream_->exceptions(std::ios::failbit | std::ios::badbit);  // only a stream that throws shows an early end
+  const bool whole = reader.ReadUpToTag({0x7fe0, 0x0008}, skipped) && !stream_->fail();
   file_ = &reader.GetFile();
   has_image_ = whole && data().FindDataElement(gdcm::Tag(0x0028, 0x0010));
   if (has_image_ || is_of_a_class_without_images(*file_)) return;
@@ -95,21 +115,9 @@ std::istream& DicomFile::rewound() {
   return stream_->seekg(0);
 }
 
-std::string text_of(const gdcm::DataSet& data, const gdcm::Tag& tag) {
-  const gdcm::ByteValue* value = data.FindDataElement(tag) ? data.GetDataElement(tag).GetByteValue() : nullptr;
-  if (value == nullptr || value->GetLength() == 0) return "";
-  std::string text(value->GetPointer(), value->GetLength());
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' '; }, ' ');
-  return text.erase(text.find_last_not_of(' ') + 1).erase(0, text.find_first_not_of(' '));
-}
-
-std::uint32_t unsigned_of(const gdcm::DataSet& data, const gdcm::Tag& tag, std::uint32_t fallback) {
-  const gdcm::ByteValue* value = data.FindDataElement(tag) ? data.GetDataElement(tag).GetByteValue() : nullptr;
-  if (value == nullptr || (value->GetLength() != 2 && value->GetLength() != 4)) return fallback;
-  std::uint32_t number = 0;
-  std::memcpy(&number, value->GetPointer(), value->GetLength());
-  return number;
+void DicomFile::replace_with(std::string bytes) {
+  size_ = bytes.size();
+  stream_ = std::make_unique<std::istringstream>(std::move(bytes));
 }
 
 void limit_task(double bytes) {

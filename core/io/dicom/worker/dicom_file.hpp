@@ -11,7 +11,7 @@
 
 namespace voxloupe::io::dicom {
 
-/// A DICOM file, parsed up to its pixel data or with them. Throws Error where it ends early.
+/// A DICOM file, which may be gzipped, parsed up to its pixel data or with them. Throws Error where it ends early.
 class DicomFile {
  public:
   DicomFile(const std::string& path, bool with_pixels);
@@ -24,16 +24,13 @@ class DicomFile {
   std::istream& rewound();
 
  private:
+  void replace_with(std::string bytes);
+
   std::unique_ptr<std::istream> stream_;
   std::uint64_t size_ = 0;
   gdcm::SmartPointer<gdcm::File> file_;
   bool has_image_ = false;
 };
-
-/// An element's text without its padding; empty where there is none.
-std::string text_of(const gdcm::DataSet& data, const gdcm::Tag& tag);
-/// An element of type US or UL.
-std::uint32_t unsigned_of(const gdcm::DataSet& data, const gdcm::Tag& tag, std::uint32_t fallback = 0);
 
 /// Ends this process once the present task takes far more memory or time than `bytes` of data can need.
 void limit_task(double bytes);

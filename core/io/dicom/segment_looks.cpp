@@ -1,0 +1,58 @@
+#include "core/io/dicom/segment_looks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace voxloupe::io::dicom {
+namespace {
+
+// PS3.3 C.10.7.1.1 encodes CIELab as ICC profiles do, so its white is D50.
+glm::vec3 srgb_from_cielab(glm::dvec3 encoded) {
+  const glm::dvec3 lab = encoded / 65535.0 * glm::dvec3(100, 255, 255) - glm::dvec3(0, 128, 128);
+  glm::dvec3 xyz = (lab.x + 16) / 116 + glm::dvec3(lab.y / 500, 0, -lab.z / 200);
+  for (int i = 0; i < 3; ++i) xyz[i] = xyz[i] > 6.0 / 29 ? std::pow(xyz[i], 3) : (116 * xyz[i] - 16) * 27 / 24389;
+  const glm::dmat3 rows{{3.1338561, -1.6168667, -0.4906146},  // with Bradford's adaptation to D65
+                        {-0.9787684, 1.9161415, 0.0334540},
+                        {0.0719453, -0.2289914, 1.4052427}};
+  glm::dvec3 rgb = glm::clamp(xyz * glm::dvec3(0.96422, 1, 0.82521) * rows, 0.0, 1.0);
+  for (int i = 0; i < 3; ++i) rgb[i] = rgb[i] > 0.0031308 ? 1.055 * std::pow(rgb[i], 1 / 2.4) - 0.055 : 12.92 * rgb[i];
+  return rgb;
+}
+
+// The tables for red, green and blue, from 0 to 1; or none.
+std::vector<ValueRange> palette_of(const Attributes& file) {
+  std::vector<ValueRange> tables;
+  for (const char* color : {"Red", "Green", "Blue"}) {
+    const std::string name = fmt::format("{}PaletteColorLookupTable", color);
+    std::optional<ValueRange> range = lookup_table(file, name, ScalarType::U16);
+    if (!range) return {};
+    const double full = file.numbers(name + "Descriptor")[2] == 8 ? 255 : 65535;
+    for (double& entry : range->table) entry = std::clamp(entry / full, 0.0, 1.0);
+    tables.push_back(std::move(*range));
+  }
+  return tables;
+}
+
+}  // namespace
+
+std::vector<LabelLook> segment_looks(const Attributes& file) {
+  const std::vector<ValueRange> palette = palette_of(file);
+  std::vector<LabelLook> looks;
+  for (const Attributes& segment : file.items("SegmentSequence")) {
+    const double number = segment.number("SegmentNumber").value_or(-1);
+    if (number < 0 || number > UINT16_MAX) continue;
+    LabelLook look{.label = std::int64_t(number), .name = std::string(segment.text("SegmentLabel"))};
+    if (const std::vector<double> lab = segment.numbers("RecommendedDisplayCIELabValue"); lab.size() == 3) {
+      look.color = srgb_from_cielab({lab[0], lab[1], lab[2]});
+    } else if (!palette.empty()) {
+      look.color = glm::vec3(palette[0].real(number), palette[1].real(number), palette[2].real(number));
+    } else if (const auto grey = segment.number("RecommendedDisplayGrayscaleValue")) {
+      look.color = glm::vec3(float(*grey / 65535));
+    }
+    looks.push_back(std::move(look));
+  }
+  std::ranges::stable_sort(looks, {}, &LabelLook::label);
+  return looks;
+}
+
+}  // namespace voxloupe::io::dicom
