@@ -5,52 +5,15 @@ import zlib
 
 import numpy as np
 
+from formats.dicom_dictionary import DICTIONARY
+
 IMPLICIT, EXPLICIT, BIG_ENDIAN = "1.2.840.10008.1.2", "1.2.840.10008.1.2.1", "1.2.840.10008.1.2.2"
 DEFLATED, RLE = "1.2.840.10008.1.2.1.99", "1.2.840.10008.1.2.5"
 JPEG, JPEG_2000 = "1.2.840.10008.1.2.4.50", "1.2.840.10008.1.2.4.90"
 CT_IMAGE, TEXT_REPORT = "1.2.840.10008.5.1.4.1.1.2", "1.2.840.10008.5.1.4.1.1.88.11"
 
-DICTIONARY = {
-    "meta_length": (0x0002_0000, "UL"),
-    "stored_class": (0x0002_0002, "UI"),
-    "syntax": (0x0002_0010, "UI"),
-    "sop_class": (0x0008_0016, "UI"),
-    "uid": (0x0008_0018, "UI"),
-    "description": (0x0008_103E, "LO"),
-    "thickness": (0x0018_0050, "DS"),
-    "slice_spacing": (0x0018_0088, "DS"),
-    "series": (0x0020_000E, "UI"),
-    "series_number": (0x0020_0011, "IS"),
-    "instance": (0x0020_0013, "IS"),
-    "position": (0x0020_0032, "DS"),
-    "orientation": (0x0020_0037, "DS"),
-    "time": (0x0020_0100, "IS"),
-    "plane_position": (0x0020_9113, "SQ"),
-    "plane_orientation": (0x0020_9116, "SQ"),
-    "samples": (0x0028_0002, "US"),
-    "photometric": (0x0028_0004, "CS"),
-    "planar": (0x0028_0006, "US"),
-    "frames": (0x0028_0008, "IS"),
-    "rows": (0x0028_0010, "US"),
-    "columns": (0x0028_0011, "US"),
-    "spacing": (0x0028_0030, "DS"),
-    "allocated": (0x0028_0100, "US"),
-    "stored": (0x0028_0101, "US"),
-    "high_bit": (0x0028_0102, "US"),
-    "signed": (0x0028_0103, "US"),
-    "intercept": (0x0028_1052, "DS"),
-    "slope": (0x0028_1053, "DS"),
-    **{f"{color}_range": (0x0028_1101 + i, "US") for i, color in enumerate(["red", "green", "blue"])},
-    **{f"{color}_table": (0x0028_1201 + i, "OW") for i, color in enumerate(["red", "green", "blue"])},
-    "measures": (0x0028_9110, "SQ"),
-    "transformation": (0x0028_9145, "SQ"),
-    "frame_offsets": (0x3004_000C, "DS"),
-    "dose_scale": (0x3004_000E, "DS"),
-    "shared": (0x5200_9229, "SQ"),
-    "per_frame": (0x5200_9230, "SQ"),
-    "float_pixels": (0x7FE0_0008, "OF"),
-    "pixels": (0x7FE0_0010, "OW"),
-}
+NUMBERS = {"US": "u2", "AT": "u2", "UL": "u4", "FL": "f4", "FD": "f8"}
+LONG = ("SQ", "OB", "OW", "OF", "OD")
 
 
 def item(data, order="<", element=0xE000):
@@ -66,11 +29,11 @@ def encode(attributes, syntax=EXPLICIT):
         length = None
         if vr == "SQ":
             data = b"".join(item(encode(entry, syntax), order) for entry in value)
-        elif vr in ("US", "UL"):
-            data = np.array(value, order + ("u2" if vr == "US" else "u4")).tobytes()
+        elif vr in NUMBERS:
+            data = np.array(value).astype(order + NUMBERS[vr]).tobytes()
         elif vr == "OW" and isinstance(value, list):
             vr, length, data = "OB", 0xFFFFFFFF, b"".join(map(item, [b"", *value])) + item(b"", element=0xE0DD)
-        elif vr in ("OW", "OF"):
+        elif isinstance(value, bytes):
             data = value
         else:
             data = "\\".join(map(str, np.ravel(value))).encode()
@@ -79,9 +42,7 @@ def encode(attributes, syntax=EXPLICIT):
         if syntax == IMPLICIT:
             out += struct.pack("<I", len(data)) + data
         else:
-            out += vr.encode() + struct.pack(
-                order + ("xxI" if vr in ("SQ", "OB", "OW", "OF") else "H"), length or len(data)
-            )
+            out += vr.encode() + struct.pack(order + ("xxI" if vr in LONG else "H"), length or len(data))
             out += data
     return out
 
@@ -117,11 +78,46 @@ def rle(frame):
     return np.array([len(segments), *offsets], "<u4").tobytes().ljust(64, b"\0") + b"".join(segments)
 
 
-def enhanced(array, heights, slopes, **attributes):
-    shared = {"plane_orientation": [{"orientation": [1, 0, 0, 0, 1, 0]}], "measures": [{"spacing": [0.5, 0.25]}]}
-    per_frame = [
-        {"plane_position": [{"position": [0, 0, z]}], "transformation": [{"slope": slope, "intercept": 0}]}
-        for z, slope in zip(heights, slopes, strict=True)
-    ]
+def functional(array, heights, own, common=None, measures=None, **attributes):
+    """`own` and `common` are further functional groups, of each frame and of all."""
+    shared = {"plane_orientation": [{"orientation": [1, 0, 0, 0, 1, 0]}]} | (common or {})
+    shared["measures"] = [{"spacing": [0.5, 0.25]} | (measures or {})]
+    per_frame = [{"plane_position": [{"position": [0, 0, z]}]} | more for z, more in zip(heights, own, strict=True)]
     absent = {"position": None, "orientation": None, "spacing": None}
     return dicom(array, frames=len(array), shared=[shared], per_frame=per_frame, **absent, **attributes)
+
+
+def enhanced(array, heights, slopes, **attributes):
+    return functional(
+        array, heights, [{"transformation": [{"slope": s, "intercept": 0}]} for s in slopes], **attributes
+    )
+
+
+def segmentation(frames, step=2, thickness=None, **attributes):
+    """`frames` holds a segment's number, a height and a mask for each. Masks are bits unless a type is given."""
+    numbers, heights, masks = zip(*frames, strict=True)
+    masks = np.array(masks)
+    defaults = {"modality": "SEG", "segments": [{"segment_number": n, "label": f"part {n}"} for n in set(numbers)]}
+    if "segmentation" not in attributes:
+        bits = np.packbits(masks, bitorder="little").tobytes()
+        defaults |= {"segmentation": "BINARY", "allocated": 1, "stored": 1, "pixels": bits}
+    own = [{"identification": [{"segment": n}] if n else None} for n in numbers]
+    measures = {"slice_spacing": step, "thickness": thickness}
+    return functional(masks, heights, own, measures=measures, **defaults | attributes)
+
+
+def tiled(slices, across, down):
+    tiles = np.zeros((across * down, *slices.shape[1:]), slices.dtype)
+    tiles[: len(slices)] = slices
+    return np.block([list(row) for row in tiles.reshape(down, across, *slices.shape[1:])])
+
+
+def csa(**entries):
+    """Siemens' header of the second kind."""
+    out = b"SV10\4\3\2\1" + struct.pack("<II", len(entries), 77)
+    for name, values in entries.items():
+        texts = [f"{value} \0".encode() for value in values] + [b""] * (6 - len(values))
+        out += struct.pack("<64sI4sIII", name.encode() + b"\0junk", len(values), b"DS", 3, len(texts), 77)
+        for text in texts:
+            out += struct.pack("<4I", len(text), len(text), 77, len(text)) + text + bytes(-len(text) % 4)
+    return out

@@ -24,10 +24,21 @@ OME_PIXELS = 'DimensionOrder="XYZCT" SizeZ="2" SizeC="1" SizeT="1" PhysicalSizeX
 
 
 def described(*files):
-    common = "Rows=3\nColumns=4\nPixelType=i16\nPixelSpacing=1\\2\nImageOrientationPatient=1\\0\\0\\0\\1\\0\n"
-    return "\0".join(common + lines for lines in files).encode()
+    """Each file's lines, with spaces between them and commas between values."""
+    common = "Rows=3 Columns=4 NumberOfFrames=1 PixelChannels=1 PixelType=i16 PixelSpacing=1,2 "
+    text = "\0".join(f"{common}ImageOrientationPatient=1,0,0,0,1,0 {lines}" for lines in files)
+    return text.replace(" ", "\n").replace(",", "\\").encode()
 
 
+def frame_groups(*frames):
+    return f"NumberOfFrames={len(frames)} " + " ".join(f"PerFrameFunctionalGroupsSequence{{ {f} }}" for f in frames)
+
+
+PET = (
+    "Modality=PT Units=BQML PatientWeight=70 DecayCorrection=START RadionuclideTotalDose=3e8 RadionuclideHalfLife=6586 "
+    "RadiopharmaceuticalStartTime=0900 SeriesTime=1100 AcquisitionDate=20200101 ActualFrameDuration=60000 "
+    "ImagePositionPatient=0,0,0 WindowCenter=4 WindowWidth=8 PixelPaddingValue=65535"
+)
 SHARDS = [s.codec("transpose", order=[2, 0, 1]), s.sharding([2, 1, 2], [s.BYTES, s.codec("zstd")], checksum=False)]
 LEVELS = [(A[None], s.transforms([1, 1, 2, 3])), (A[None, :, ::2, ::2], s.transforms([1, 1, 4, 6], [0, 0, 1, 1.5]))]
 OMERO = {"channels": [{"label": "a", "color": "FF8000", "window": {"start": 1, "end": 9}}]}
@@ -90,14 +101,31 @@ SEEDS = {
     "stores/n5.store": s.as_text(N5_FINE | s.below("s1", s.n5(A[:1], [2, 4, 4], "gzip"))),
     "zip/shards.zip": s.zipped(s.below("top", s.zarr3(A, [2, 4, 4], [s.sharding([2, 2, 2])]))),
     "zip/deflated.zip": s.zipped(s.zarr2(A, [2, 2, 4]), zipfile.ZIP_DEFLATED),
-    "dicom/slices.descriptions": described(
-        *(f"ImagePositionPatient=0\\{z}\\{z}\nRescaleSlope={z}" for z in (1, 2, 4, 4))
-    ),
+    "dicom/slices.descriptions": described(*(f"ImagePositionPatient=0,{z},{z} RescaleSlope={z}" for z in (1, 2, 4, 4))),
     "dicom/frames.descriptions": described(
-        "NumberOfFrames=2\n\fImagePositionPatient=0\\0\\1\n\fImagePositionPatient=0\\0\\2\nTemporalPositionIndex=1",
-        "NumberOfFrames=2\nSeriesInstanceUID=2\nImagePositionPatient=0\\0\\0\nGridFrameOffsetVector=0\\2",
-        "NumberOfFrames=3\nSOPInstanceUID=3\nSpacingBetweenSlices=2",
+        frame_groups("ImagePositionPatient=0,0,1", "ImagePositionPatient=0,0,1 DimensionIndexValues=1,2"),
+        "NumberOfFrames=2 SeriesInstanceUID=2 ImagePositionPatient=0,0,0 GridFrameOffsetVector=0,2 DoseGridScaling=2",
+        "NumberOfFrames=3 SOPInstanceUID=3 SpacingBetweenSlices=2",
+        "NumberOfFrames=2 FrameTimeVector=0,40 SequenceOfUltrasoundRegions{ PhysicalDeltaX=1 }",
+        "NumberOfFrames=4 SliceVector=1,2,1,2 TimeSlotVector=1,1,2,2 FrameTime=50 SpacingBetweenSlices=-2 "
+        "DetectorInformationSequence{ ImagePositionPatient=0,0,9 }",
     ),
+    "dicom/values.descriptions": described(
+        *(f"{PET} AcquisitionTime=100{t}00 FrameReferenceTime={t}30000" for t in (1, 2)),
+        "SeriesInstanceUID=2 ModalityLUTSequence{ LUTDescriptor=3,1,8 LUTData=513,7 }",
+        "SeriesInstanceUID=3 RealWorldValueMappingSequence{ RealWorldValueLUTData=1,2 RealWorldValueFirstValueMapped=1 }",
+    ),
+    "dicom/tiles.descriptions": described(
+        "Rows=4 ImageType=MOSAIC NumberOfImagesInMosaic=3 SliceNormalVector=0,0,-1 ImagePositionPatient=0,0,0 "
+        "SliceThickness=2",
+        "GridSliceSequence{ ImagePositionPatient=0,0,1 } GridSliceSequence{ ImagePositionPatient=0,0,2 }",
+    ),
+    "dicom/segments.descriptions": described(
+        "SegmentationType=FRACTIONAL MaximumFractionalValue=2 PixelType=u8 SpacingBetweenSlices=2 "
+        "SegmentSequence{ SegmentNumber=1 SegmentLabel=a RecommendedDisplayCIELabValue=9,8,7 } "
+        + frame_groups(*(f"ImagePositionPatient=0,0,{z} ReferencedSegmentNumber={n}" for z, n in ["01", "02", "42"]))
+    ),
+    "dicom_files/gzipped/image.dcm": gzip.compress(d.segmentation([(1, 0, A[0] > 5)]), mtime=0),
     "dicom_files/enhanced/image.dcm": d.enhanced(A, [1, 2], [1, 2], syntax=d.IMPLICIT),
     "dicom_files/rle/image.dcm": d.dicom(A[0], syntax=d.RLE, pixels=[d.rle(A[0])]),
     "dicom_files/jpeg/image.dcm": d.dicom(

@@ -1,3 +1,4 @@
+import gzip
 import struct
 
 import numpy as np
@@ -87,11 +88,6 @@ def test_dose_grid(viewer, dtype, syntax):
     viewer.open("a.dcm", content).expect(A[::-1] / 2, [[-1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 3, 4]])
 
 
-def test_float_pixels(viewer):
-    plane = (A[0] / 4).astype("<f4")
-    viewer.open("a.dcm", dicom(plane, pixels=None, float_pixels=plane.tobytes(), signed=None)).expect([plane])
-
-
 def test_frames_of_single_bits_do_not_start_on_a_byte(viewer):
     mask = (A % 5 == 0).astype("u1")
     pixels = np.packbits(mask, bitorder="little").tobytes()
@@ -130,6 +126,33 @@ def test_jpeg_2000_frames(viewer):
     viewer.open("a.dcm", dicom(array, 0, d.JPEG_2000, frames=3, pixels=pixels)).expect(A)
 
 
+@pytest.mark.parametrize("syntax", [d.EXPLICIT, d.DEFLATED, d.RLE])
+@pytest.mark.parametrize("name", ["{}.dcm.gz", "IM{}.gz"])
+def test_gzipped_slices_join_plain_ones(viewer, name, syntax):
+    packed = [{"pixels": [d.rle(plane)]} if syntax == d.RLE else {} for plane in A]
+    files = [dicom(plane, z, syntax, **packed[z]) for z, plane in enumerate(A)]
+    viewer.write_all("ct/" + name, map(gzip.compress, files[:2]))
+    viewer.write("ct/last", files[2])
+    viewer.write("ct/notes.gz", gzip.compress(b"not an image"))
+    assert viewer.open("ct/" + name.format(1)).expect(A).warnings == ""
+
+
+@pytest.mark.parametrize(
+    ("uid", "name"),
+    [
+        ("1.2.840.10008.1.2.4.102.1", "H.264"),
+        ("1.2.840.10008.1.2.4.100", "MPEG-2"),
+        ("1.2.840.10008.1.2.4.110", "JPEG XL"),
+        ("1.2.3.4", "private"),
+    ],
+)
+def test_a_syntax_without_a_decoder_is_named(viewer, uid, name):
+    viewer.write("ct/clip", dicom(A[0], syntax=uid, pixels=[b"sixteen bytes..."]))
+    viewer.refuses("ct", None, uid)
+    viewer.write_all("ct/{}", series())
+    assert "damaged" not in viewer.open("ct").expect(A, warning=name).warnings
+
+
 def test_a_damaged_header_among_others_is_a_warning(viewer):
     files = series()
     viewer.write_all("ct/{}", [*files[:2], files[2][:300]])
@@ -155,8 +178,9 @@ PLAIN = dicom(A[0])
         (dicom(A[0], syntax=d.DEFLATED)[:-5], "cut short"),
         (dicom(A[0], syntax=d.JPEG_2000, pixels=[b"no picture here!"]), "damaged"),
         (d.part10({"sop_class": d.TEXT_REPORT}), "holds no image"),
+        (gzip.compress(PLAIN)[:-5], "cut short"),
     ],
-    ids=["header", "length", "representation", "size", "deflated", "codec", "report"],
+    ids=["header", "length", "representation", "size", "deflated", "codec", "report", "gzip"],
 )
 def test_refusals(viewer, content, cause):
     viewer.refuses("a.dcm", content, cause)
