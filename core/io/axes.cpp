@@ -8,6 +8,7 @@ namespace voxloupe::io {
 namespace {
 
 constexpr char kNoRole = '?';
+constexpr std::int64_t kMostUsualChannels = 4;
 
 std::string given_roles(std::string_view axes, std::size_t count) {
   std::string roles = lower(axes);
@@ -29,14 +30,21 @@ char role_named(std::string_view name) {
   return is_one_of(word, {"c", "channel", "channels", "band"}) ? 'c' : kNoRole;
 }
 
+// Of five axes, the channels may be the last, or the second as in PyTorch and OME. A last one that is about as long as
+// those before it is x.
+std::size_t channel_axis_of_five(const std::vector<std::int64_t>& shape) {
+  return shape[4] > kMostUsualChannels && shape[1] < shape[4] && shape[4] >= std::min(shape[2], shape[3]) / 2 ? 1 : 4;
+}
+
 // From the fastest axis on, the open ones become x, y, z and frames. A short last axis that space can spare is
 // channels.
 void fill_open_roles(std::string& roles, const std::vector<std::int64_t>& shape) {
+  if (roles == std::string(5, kNoRole)) roles[channel_axis_of_five(shape)] = 'c';
   std::string left = "xyz";
   std::erase_if(left, [&](char role) { return roles.find(role) != std::string::npos; });
   const auto spare = std::ranges::count(roles, kNoRole) - std::ssize(left);
   const auto lacks = [&](char role) { return roles.find(role) == std::string::npos; };
-  if (spare > 0 && roles.back() == kNoRole && lacks('c') && (shape.back() <= 4 || spare > 1)) roles.back() = 'c';
+  if (spare > 0 && roles.back() == kNoRole && lacks('c') && (shape.back() <= kMostUsualChannels || spare > 1)) roles.back() = 'c';
   if (!lacks('t') && lacks('c')) left += 'c';
   std::size_t next = 0;
   for (auto role = roles.rbegin(); role != roles.rend(); ++role) {
@@ -59,8 +67,14 @@ std::string axis_roles(Reading& reading, const std::vector<std::int64_t>& shape,
   const std::size_t open = std::ranges::count(roles, kNoRole);
   if (open == 0) return roles;
   if (open > 5) fail("the array has {} axes, and a volume has at most 5", shape.size());
+  const bool names_channels = roles.find('c') != std::string::npos;
   fill_open_roles(roles, shape);
-  reading.note("The array's axes are taken to be {}, slowest first; --axes says otherwise.", roles);
+  const std::size_t guessed = names_channels ? std::string::npos : roles.find('c');
+  if (guessed != std::string::npos && shape[guessed] > kMostUsualChannels) {
+    reading.warn("The array's axes are taken to be {}, slowest first, which gives {} channels; --axes says otherwise.", roles, shape[guessed]);
+  } else {
+    reading.note("The array's axes are taken to be {}, slowest first; --axes says otherwise.", roles);
+  }
   return roles;
 }
 

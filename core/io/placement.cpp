@@ -22,12 +22,38 @@ constexpr std::array kUnits{
     Unit{"mm", 1, "mm millimeter millimetre"},
     Unit{"um", 1e-3, "um micrometer micron micrometre µm μm \xb5m \\u00b5m \\u03bcm"},
     Unit{"nm", 1e-6, "nm nanometer nanometre"},
-    Unit{"Å", 1e-7, "Å angstrom å \xc5 \\u00c5 \\u212b"},
+    Unit{"Å", 1e-7, "Å angstrom å \xc5 \\u00c5 \\u212b \u212b"},
     Unit{"pm", 1e-9, "pm picometer picometre"},
     Unit{"in", 25.4, "in inch inche"},
+    // The rest of OME's units of length. Capitals tell Mm, Pm, Zm and Ym from their small namesakes.
+    Unit{"fm", 1e-12, "fm femtometer femtometre"},
+    Unit{"am", 1e-15, "am attometer attometre"},
+    Unit{"zm", 1e-18, "zm zeptometer zeptometre"},
+    Unit{"ym", 1e-21, "ym yoctometer yoctometre"},
+    Unit{"dm", 1e2, "dm decimeter decimetre"},
+    Unit{"dam", 1e4, "dam decameter decametre"},
+    Unit{"hm", 1e5, "hm hectometer hectometre"},
+    Unit{"km", 1e6, "km kilometer kilometre"},
+    Unit{"Mm", 1e9, "Mm megameter megametre"},
+    Unit{"Gm", 1e12, "gm gigameter gigametre"},
+    Unit{"Tm", 1e15, "tm terameter terametre"},
+    Unit{"Pm", 1e18, "Pm petameter petametre"},
+    Unit{"Em", 1e21, "em exameter exametre"},
+    Unit{"Zm", 1e24, "Zm zettameter zettametre"},
+    Unit{"Ym", 1e27, "Ym yottameter yottametre"},
+    Unit{"thou", 0.0254, "thou thou"},
+    Unit{"pt", 25.4 / 72, "pt pt"},
+    Unit{"li", 25.4 / 12, "li line"},
+    Unit{"ft", 304.8, "ft foot feet"},
+    Unit{"yd", 914.4, "yd yard"},
+    Unit{"mi", 1609344, "mi mile"},
+    Unit{"ua", 1.495978707e14, "ua ua"},
+    Unit{"ly", 9.4607304725808e18, "ly lightyear"},
+    Unit{"pc", 3.0856775814914e19, "pc parsec"},
 };
 
 const Unit* find_unit(std::string_view spelling) {
+  if (const auto* exact = std::ranges::find(kUnits, trim(spelling), &Unit::name); exact != kUnits.end()) return exact;
   const std::string word = lower(trim(spelling));
   for (const Unit& unit : kUnits) {
     for (const std::string_view known : split(unit.spellings)) {
@@ -42,7 +68,7 @@ std::string unit_name(std::string_view spelling) {
   if (const Unit* unit = find_unit(spelling)) return std::string(unit->name);
   const std::string word = lower(trim(spelling));
   const bool plain = word.size() <= 20 && std::ranges::all_of(word, [](char c) { return c >= ' ' && c <= '~'; });
-  return plain && !is_one_of(word, {"pixel", "pixels", "px", "voxel", "voxels"}) ? word : "";
+  return plain && !is_one_of(word, {"pixel", "pixels", "px", "voxel", "voxels", "reference frame"}) ? word : "";
 }
 
 std::optional<double> millimetres_in(std::string_view unit) {
@@ -111,6 +137,15 @@ glm::dvec3 in_first_unit(glm::dvec3 spacing, const std::array<std::string_view, 
   const std::optional<double> first = millimetres_in(units[0]);
   for (int axis = 1; first && axis < 3; ++axis) spacing[axis] *= millimetres_in(units[axis]).value_or(*first) / *first;
   return spacing;
+}
+
+void check_units(Reading& reading, const std::array<std::string_view, 3>& units) {
+  for (int axis = 1; axis < 3; ++axis) {
+    const bool alike = units[axis].empty() || unit_name(units[axis]) == unit_name(units[0]);
+    if (alike || (millimetres_in(units[0]) && millimetres_in(units[axis])) || reading.options.spacing) continue;
+    return reading.warn("The unit {} along {} cannot be converted to the {} along x; --spacing sets the proportions.",
+                        quote(units[axis]), "xyz"[axis], quote(units[0]));
+  }
 }
 
 void place_in_ras(Reading& reading, const glm::dmat4& ras_from_voxel, std::string_view unit) {

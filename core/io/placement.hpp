@@ -24,6 +24,8 @@ std::string unit_in_full(std::string_view unit);
 
 /// The spacing with every axis in the unit of the first.
 glm::dvec3 in_first_unit(glm::dvec3 spacing, const std::array<std::string_view, 3>& units);
+/// Warns where in_first_unit cannot convert an axis.
+void check_units(Reading& reading, const std::array<std::string_view, 3>& units);
 
 /// Places the volume in RAS+ millimetres. An empty `unit` is taken to be millimetres.
 void place_in_ras(Reading& reading, const glm::dmat4& ras_from_voxel, std::string_view unit);

@@ -64,6 +64,15 @@ class FrameSource final : public VoxelSource {
   int frame_;
 };
 
+std::shared_ptr<const std::vector<LabelLook>> labels_of_channel(const Volume& volume, int channel) {
+  if (!volume.label_looks || volume.layout.channels == 1) return volume.label_looks;
+  std::vector<LabelLook> looks;
+  for (const LabelLook& look : *volume.label_looks) {
+    if (look.channel == channel) looks.push_back({look.label, 0, look.name, look.color});
+  }
+  return looks.empty() ? nullptr : std::make_shared<const std::vector<LabelLook>>(std::move(looks));
+}
+
 }  // namespace
 
 glm::dvec3 Geometry::spacing() const {
@@ -116,6 +125,8 @@ Volume extract_channel(const Volume& volume, int channel) {
   single.layout.channels = 1;
   single.channel_kind = ChannelKind::Components;
   if (channel < std::ssize(volume.channel_looks)) single.channel_looks = {volume.channel_looks[channel]};
+  single.holds_labels |= volume.channel_kind == ChannelKind::Labels;
+  single.label_looks = labels_of_channel(volume, channel);
   single.source = volume.source->channel(channel);
   if (!single.source) single.source = std::make_shared<ChannelSource>(volume.source, volume.layout, channel);
   return single;

@@ -86,17 +86,28 @@ struct ValueScale {
   bool operator==(const ValueScale&) const = default;
 };
 
+/// What a NIfTI header calls its two worlds, such as 4 for MNI space. Both codes are 0 for other formats.
+struct NiftiForms {
+  int sform_code = 0;
+  int qform_code = 0;
+  glm::dmat4 qform_from_world{1};
+};
+
 struct Geometry {
   glm::dmat4 world_from_voxel{1};  // voxel centres are at whole numbers; invertible
   bool oriented = false;           // the world is RAS+ millimetres
   std::string unit;                // "mm", "um", ...; empty where unknown
+  NiftiForms forms;
 
   /// The lengths of the steps from voxel to voxel.
   glm::dvec3 spacing() const;
   double smallest_spacing() const;
   /// Texel coordinates have voxel i's centre at i + 0.5.
   glm::dmat4 world_from_texel() const;
-  bool operator==(const Geometry&) const = default;
+  /// The same grid, whatever its files call the world.
+  bool operator==(const Geometry& other) const {
+    return world_from_voxel == other.world_from_voxel && oriented == other.oriented && unit == other.unit;
+  }
 };
 
 /// What a voxel's channels stand for, which decides how they are first shown.
@@ -110,6 +121,9 @@ enum class ChannelKind {
 
 /// What made a volume, where its file says so.
 enum class Modality { Unknown, Ct, Mr, Emission, Dose, Ultrasound, DensityMap, Statistic };
+constexpr auto names_of(Modality) {
+  return std::array{"", "ct", "mr", "emission", "dose", "ultrasound", "density-map", "statistic"};
+}
 
 /// What a file says about showing one channel.
 struct ChannelLook {

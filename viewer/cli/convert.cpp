@@ -55,6 +55,7 @@ class Convert {
     }
     if (channels && channels->mode == ChannelMode::Single) volume = extract_channel(volume, channels->index);
     volume.holds_labels = is_labels_ ? *is_labels_ : holds_labels(volume);
+    if (!volume.holds_labels && volume.channel_kind == ChannelKind::Labels) volume.channel_kind = ChannelKind::Components;
     save_ome_zarr(output_, volume, ProgressLine("Writing", progress_).progress());
   }
 
@@ -68,7 +69,7 @@ class Convert {
   }
 
   static bool holds_labels(const Volume& volume) {
-    if (volume.holds_labels) return true;
+    if (volume.holds_labels || volume.channel_kind == ChannelKind::Labels) return true;
     return volume.layout.channels == 1 && looks_like_labels(sample_of(volume), quick_statistics(volume));
   }
 

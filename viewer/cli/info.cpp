@@ -1,5 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include "core/io/bytes/text.hpp"
+#include "core/io/looks.hpp"
 #include "core/scene/presets.hpp"
 #include "core/support/letters.hpp"
 #include "core/volume/chunk_walk.hpp"
@@ -9,8 +11,20 @@
 namespace voxloupe {
 namespace {
 
+using InfoJson = nlohmann::ordered_json;
+
+std::string color_text(glm::vec3 color) { return "#" + io::lower(io::color_hex(color)); }
+
+InfoJson color_or_null(const std::optional<glm::vec3>& color) { return color ? InfoJson(color_text(*color)) : InfoJson(); }
+
+std::span<const LabelLook> labels_named_by(const Volume& volume) {
+  return volume.label_looks ? std::span(*volume.label_looks) : std::span<const LabelLook>();
+}
+
+bool has_time_step(const Volume& volume) { return volume.frames > 1 && volume.frame_seconds > 0; }
+
 void print_json(const LoadedVolume& loaded, const Statistics& statistics) {
-  using Json = nlohmann::ordered_json;
+  using Json = InfoJson;
   const Volume& volume = loaded.volume;
   const glm::ivec3 dims = volume.layout.dims;
   const glm::dvec3 spacing = volume.geometry.spacing();
@@ -26,7 +40,17 @@ void print_json(const LoadedVolume& loaded, const Statistics& statistics) {
     resolutions.push_back({{"dims", {size.x, size.y, size.z}}, {"spacing", {step.x, step.y, step.z}}});
   }
   Json channel_names = Json::array();
-  for (const ChannelLook& look : volume.channel_looks) channel_names.push_back(look.name);
+  Json channel_colors = Json::array();
+  Json channel_windows = Json::array();
+  for (const ChannelLook& look : volume.channel_looks) {
+    channel_names.push_back(look.name);
+    channel_colors.push_back(color_or_null(look.color));
+    channel_windows.push_back(look.window ? Json{look.window->x, look.window->y} : Json());
+  }
+  Json labels = Json::array();
+  for (const LabelLook& look : labels_named_by(volume)) {
+    labels.push_back({{"label", look.label}, {"channel", look.channel}, {"name", look.name}, {"color", color_or_null(look.color)}});
+  }
   const Json facts{{"format", loaded.format},
                    {"dims", {dims.x, dims.y, dims.z}},
                    {"channels", volume.layout.channels},
@@ -46,8 +70,48 @@ void print_json(const LoadedVolume& loaded, const Statistics& statistics) {
                    {"datasets", datasets},
                    {"resolutions", resolutions},
                    {"channel_names", channel_names},
+                   {"channel_colors", channel_colors},
+                   {"channel_windows", channel_windows},
+                   {"holds_labels", volume.holds_labels},
+                   {"labels", labels},
+                   {"modality", name_of(volume.modality)},
+                   {"value_unit", volume.value_unit},
+                   {"padding", volume.padding ? Json(*volume.padding) : Json()},
+                   {"frame_seconds", has_time_step(volume) ? Json(volume.frame_seconds) : Json()},
                    {"notes", notes}};
   fmt::print("{}\n", facts.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void print_channel_looks(const Volume& volume) {
+  for (int i = 0; i < int(volume.channel_looks.size()); ++i) {
+    const ChannelLook& look = volume.channel_looks[i];
+    std::vector<std::string> parts;
+    if (!look.name.empty()) parts.push_back(on_one_line(look.name));
+    if (look.color) parts.push_back(color_text(*look.color));
+    if (look.window) parts.push_back(fmt::format("window {:.7g} to {:.7g}", look.window->x, look.window->y));
+    if (!parts.empty()) fmt::print("  channel {:<2}{}{}\n", i, i > 9 ? " " : "", fmt::join(parts, ", "));
+  }
+}
+
+void print_label_looks(const Volume& volume) {
+  constexpr std::size_t kMostListed = 128;
+  const std::span<const LabelLook> looks = labels_named_by(volume);
+  for (const LabelLook& look : looks.first(std::min(looks.size(), kMostListed))) {
+    std::vector<std::string> parts;
+    if (!look.name.empty()) parts.push_back(on_one_line(look.name));
+    if (look.color) parts.push_back(color_text(*look.color));
+    if (volume.layout.channels > 1) parts.push_back(fmt::format("in channel {}", look.channel));
+    fmt::print("  label {:<3} {}\n", look.label, fmt::join(parts, ", "));
+  }
+  if (looks.size() > kMostListed) fmt::print("  labels    {} more, which --json lists\n", looks.size() - kMostListed);
+}
+
+void print_meaning(const Volume& volume) {
+  if (volume.modality != Modality::Unknown) fmt::print("  modality  {}\n", name_of(volume.modality));
+  if (volume.holds_labels) fmt::print("  holds     labels\n");
+  if (!volume.value_unit.empty()) fmt::print("  unit      {}\n", on_one_line(volume.value_unit));
+  if (volume.padding) fmt::print("  padding   {:.7g}\n", *volume.padding);
+  print_label_looks(volume);
 }
 
 void print_text(const LoadedVolume& loaded, const Statistics& statistics) {
@@ -58,11 +122,10 @@ void print_text(const LoadedVolume& loaded, const Statistics& statistics) {
   fmt::print("{}\n  format    {}\n  voxels    {} x {} x {} of {}\n", on_one_line(volume.name), loaded.format, dims.x,
              dims.y, dims.z, loaded.file_type);
   if (volume.layout.channels > 1) fmt::print("  channels  {}\n", volume.layout.channels);
-  for (int i = 0; i < int(volume.channel_looks.size()); ++i) {
-    const std::string& name = volume.channel_looks[i].name;
-    if (!name.empty()) fmt::print("  channel {:<2}{}\n", i, on_one_line(name));
+  print_channel_looks(volume);
+  if (volume.frames > 1) {
+    fmt::print("  frames    {}{}\n", volume.frames, has_time_step(volume) ? fmt::format(", {:g} s apart", volume.frame_seconds) : "");
   }
-  if (volume.frames > 1) fmt::print("  frames    {}\n", volume.frames);
   fmt::print("  spacing   {:g} x {:g} x {:g} {}\n", spacing.x, spacing.y, spacing.z,
              geometry.unit.empty() ? "(unit unknown)" : on_one_line(geometry.unit));
   if (statistics.finite == 0) {
@@ -71,6 +134,7 @@ void print_text(const LoadedVolume& loaded, const Statistics& statistics) {
     fmt::print("  values    {:.7g} to {:.7g}, mean {:.7g}{}\n", statistics.min, statistics.max, statistics.mean,
                statistics.estimated ? " (estimated; --exact counts all)" : "");
   }
+  print_meaning(volume);
   fmt::print("  world     {}, from the voxel's index:\n", geometry.oriented ? "RAS+" : "not oriented");
   const glm::dmat4 rows = glm::transpose(geometry.world_from_voxel) + glm::dmat4(0);
   for (int i = 0; i < 3; ++i)

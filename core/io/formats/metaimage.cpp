@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <map>
 
 #include "core/io/bytes/compression.hpp"
 #include "core/io/bytes/encodings.hpp"
@@ -12,6 +14,12 @@
 namespace voxloupe::io {
 namespace {
 
+constexpr std::string_view kMetaKeys =
+    "ObjectType NDims DimSize ElementType ElementNumberOfChannels ElementSpacing ElementSize Offset Position Origin "
+    "TransformMatrix Orientation Rotation DistanceUnits Modality BinaryData BinaryDataByteOrderMSB ElementByteOrderMSB "
+    "CompressedData CompressedDataSize HeaderSize ElementToIntensityFunctionSlope ElementToIntensityFunctionOffset "
+    "ElementDataFile";
+
 std::string_view usual_name(std::string_view name) {
   const std::string word = keyword(name);
   if (is_one_of(word, {"position", "origin"})) return "Offset";
@@ -20,13 +28,51 @@ std::string_view usual_name(std::string_view name) {
   return name;
 }
 
+/// ITK tells the format's keys from the user's own by their spelling, whereas people type them in any case.
+class MetaHeader {
+ public:
+  void add(std::string_view name, std::string_view value) {
+    const bool exact = std::ranges::count(split(kMetaKeys), name) > 0;
+    const std::string key = keyword(usual_name(name));
+    const int rank = (exact ? 2 : 0) + (usual_name(name) == name ? 1 : 0);
+    const bool in_words = is_one_of(key, {"offset", "transformmatrix"}) && !starts_with_number(value);
+    if ((!exact && in_words) || rank < keys_[key].rank) return;
+    keys_[key] = {rank, std::string(name)};
+    fields_.set(key, value);
+  }
+
+  const Fields& fields() const { return fields_; }
+
+  void warn_of_doubtful_keys(Reading& reading) {
+    for (const char* key : {"offset", "transformmatrix"}) {
+      if (keys_["ndims"].name != "NDims" || keys_[key].name.empty() || keys_[key].rank > 1) continue;
+      reading.warn("The key {} places the volume, but ITK would take it for one of the user's own.", quote(keys_[key].name));
+    }
+  }
+
+ private:
+  struct Key {
+    int rank = 0;
+    std::string name;
+  };
+
+  static bool starts_with_number(std::string_view value) {
+    const std::vector<std::string_view> words = split(value, " \t,;\\");
+    return !words.empty() && to_real(words[0]);
+  }
+
+  Fields fields_;
+  std::map<std::string, Key> keys_;
+};
+
 bool lists_names(const Fields& fields) {
   return is_one_of(fields.word("ElementDataFile"), {"list", "list1d", "list2d", "list3d", "list4d"});
 }
 
 // ElementDataFile ends the header where voxels or names follow it. Otherwise fields typed below it count too.
-Fields read_header(FileStream& file) {
-  Fields fields;
+Fields read_meta_fields(Reading& reading, FileStream& file) {
+  MetaHeader header;
+  const Fields& fields = header.fields();
   while (const auto line = file.line()) {
     const std::string_view text = trim(*line);
     if (text.empty() || text.starts_with('#') || text.starts_with("//")) continue;
@@ -35,10 +81,33 @@ Fields read_header(FileStream& file) {
       if (fields.find("ElementDataFile")) break;
       fail("the header line {} is not a MetaImage field", quote(text));
     }
-    fields.set(usual_name(text.substr(0, equals)), text.substr(equals + 1));
+    header.add(trim(text.substr(0, equals)), text.substr(equals + 1));
     if (fields.word("ElementDataFile") == "local" || lists_names(fields)) break;
   }
+  header.warn_of_doubtful_keys(reading);
   return fields;
+}
+
+// MetaIO reads as many numbers as NDims asks for. Of a matrix for more axes, it is the first corner that is meant.
+void drop_surplus(Reading& reading, Fields& fields, std::size_t rank) {
+  for (const std::string_view name : {"DimSize", "ElementSpacing", "ElementSize", "Offset", "TransformMatrix"}) {
+    const std::vector<std::string_view> words = split(fields.find(name).value_or(""));
+    const std::size_t rows = name == "TransformMatrix" ? rank : 1;
+    if (words.size() <= rows * rank) continue;
+    const auto side = std::size_t(std::sqrt(words.size()));
+    const std::size_t row_length = side * side == words.size() ? side : rank;
+    std::string kept;
+    for (std::size_t i = 0; i < rows * rank; ++i) kept += fmt::format("{} ", words[i / rank * row_length + i % rank]);
+    reading.warn("{} has {} numbers, and NDims asks for {}, so only {} is used.", name, words.size(), rows * rank, quote(trim(kept)));
+    fields.set(name, kept);
+  }
+}
+
+Modality meta_modality(const std::string& word) {
+  if (word == "metmodct") return Modality::Ct;
+  if (word == "metmodmr") return Modality::Mr;
+  if (word == "metmodnm") return Modality::Emission;
+  return word == "metmodus" ? Modality::Ultrasound : Modality::Unknown;
 }
 
 bool flag(const Fields& fields, std::string_view name, bool fallback) {
@@ -98,12 +167,13 @@ bool is_metaimage(std::string_view head) {
 
 void read_metaimage(Reading& reading) {
   const auto file = std::make_shared<FileStream>(reading.path);
-  const Fields fields = read_header(*file);
+  Fields fields = read_meta_fields(reading, *file);
   if (!is_one_of(fields.word("ObjectType"), {"", "image"})) {
     fail("it holds an object of type {}, not an image", quote(fields.at("ObjectType")));
   }
   const std::int64_t rank = integer(fields.at("NDims"), "NDims");
   if (rank < 1 || rank > 5) fail("the header claims {} axes, where 1 to 5 are allowed", rank);
+  drop_surplus(reading, fields, rank);
   StoredArray array{scalar_of(fields),
                     flag(fields, "BinaryData", true) && flag(fields, "BinaryDataByteOrderMSB", false),
                     {{'c', fields.integer_or("ElementNumberOfChannels", 1)}}};
@@ -115,6 +185,7 @@ void read_metaimage(Reading& reading) {
   take_shape(reading, array);
   place(reading, fields, rank);
   guess_color(reading);
+  reading.volume().modality = meta_modality(fields.word("Modality"));
   take_scale(reading, {fields.real_or("ElementToIntensityFunctionSlope", 1),
                        fields.real_or("ElementToIntensityFunctionOffset", 0)});
 

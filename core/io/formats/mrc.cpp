@@ -5,7 +5,9 @@
 
 #include "core/io/bytes/byte_order.hpp"
 #include "core/io/bytes/compression.hpp"
+#include "core/io/bytes/text.hpp"
 #include "core/io/formats/formats.hpp"
+#include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
 #include "core/io/stored_array.hpp"
 
@@ -24,7 +26,10 @@ struct Header {
   float min, max, mean;
   std::int32_t space_group;
   std::int32_t extension_bytes;
-  std::array<std::int32_t, 14> unused;
+  std::array<std::int32_t, 2> extra;
+  std::array<char, 4> extension_type;
+  std::int32_t version;
+  std::array<std::int32_t, 10> unused;
   std::int32_t imod_stamp;
   std::int32_t imod_flags;
   std::array<std::int32_t, 9> more_unused;
@@ -36,6 +41,8 @@ struct Header {
 static_assert(sizeof(Header) == 1024);
 
 constexpr std::int32_t kImodStamp = 1146047817;
+constexpr std::int32_t kImodSignedBytes = 1;
+constexpr std::int32_t kImodStandardOrigin = 4;
 constexpr std::int32_t kNibbleMode = 101;
 
 /// Two voxels to a byte, the first in the low bits; each row starts a new byte.
@@ -78,7 +85,7 @@ bool is_big_endian(const Header& header) {
 
 ScalarType byte_type(Reading& reading, const Header& header) {
   const bool imod = header.imod_stamp == kImodStamp;
-  const bool is_unsigned = imod ? (header.imod_flags & 1) == 0 : header.min >= 0 && header.max > 127;
+  const bool is_unsigned = imod ? (header.imod_flags & kImodSignedBytes) == 0 : header.min >= 0 && header.max > 127;
   reading.note("The bytes are read as {}, as {}.", is_unsigned ? "unsigned" : "signed",
                imod          ? "IMOD's flag says"
                : is_unsigned ? "the range in the header shows"
@@ -140,6 +147,14 @@ void place(Reading& reading, const Header& header) {
     start[header.stored_axis[i] - 1] = header.stored_start[i];
     origin[i] = std::isfinite(header.origin[i]) ? header.origin[i] : 0;
   }
+  if (origin != glm::dvec3(0) && header.imod_stamp == kImodStamp && (header.imod_flags & kImodStandardOrigin) == 0) {
+    if (header.version / 10 == 2014) {
+      reading.warn("ORIGIN is read as MRC2014 lays down, but IMOD's flags say that it has the opposite sign.");
+    } else {
+      reading.note("ORIGIN has IMOD's old sign, and is negated.");
+      origin = -origin;
+    }
+  }
   const glm::dmat3 steps = cell_directions(reading, header) * glm::dmat3(scaling(usable_spacing(reading, spacing)));
   if (start != glm::dvec3(0)) {
     reading.note("{}", origin == glm::dvec3(0) ? "ORIGIN is zero, so NSTART places the map."
@@ -147,6 +162,21 @@ void place(Reading& reading, const Header& header) {
   }
   place_unoriented(reading, affine(steps, origin == glm::dvec3(0) ? steps * start : origin),
                    spacing == glm::dvec3(0) ? "" : "angstrom");
+}
+
+// Space group 0 means images, but older programs give it to their maps too, which are cubes. Tomograms have the space
+// group of a map, and are known by what wrote them.
+bool is_density_map(const Reading& reading, const Header& header) {
+  const auto [columns, rows, sections] = header.stored_size;
+  const bool cube = columns == rows && rows == sections && header.cell_samples[2] == sections;
+  const std::string labels = lower({header.labels.data(), header.labels.size()});
+  const auto mentions = [&](std::string_view word) { return labels.find(word) != std::string::npos; };
+  const std::string_view extension(header.extension_type.data(), 4);
+  const bool tomography = header.imod_stamp == kImodStamp || mentions("tomo") || mentions("tilt") ||
+                          is_one_of(extension, {"SERI", "AGAR", "FEI1", "FEI2"}) ||
+                          has_ending(reading.path, ".rec .rec.gz .st .ali .mrcs .mrcs.gz");
+  const VoxelLayout& layout = reading.loaded.volume.layout;
+  return layout.channels == 1 && layout.dims.z > 1 && (header.space_group > 0 || cube) && (!tomography || mentions("emdatabank"));
 }
 
 }  // namespace
@@ -157,7 +187,10 @@ void read_mrc(Reading& reading) {
   StreamPtr stream = open_maybe_gzipped(reading.path);
   auto header = stream->read_value<Header>("the header");
   const bool big_endian = is_big_endian(header);
-  if (big_endian) swap_bytes(std::as_writable_bytes(std::span(&header, 1)).first(offsetof(Header, signature)), 4);
+  if (big_endian) {
+    swap_bytes(std::as_writable_bytes(std::span(&header, 1)).first(offsetof(Header, signature)), 4);
+    std::ranges::reverse(header.extension_type);  // text, which is not swapped
+  }
 
   constexpr std::array kUsualAxes{1, 2, 3};
   if (header.stored_axis == std::array{0, 0, 0}) header.stored_axis = kUsualAxes;
@@ -178,6 +211,7 @@ void read_mrc(Reading& reading) {
   reading.loaded.format = "MRC";
   take_shape(reading, array);
   place(reading, header);
+  if (is_density_map(reading, header)) reading.volume().modality = Modality::DensityMap;
   stream->skip(std::uint32_t(header.extension_bytes), "the extended header");
   if (header.mode == kNibbleMode) stream = std::make_shared<NibbleStream>(stream, header.stored_size[0]);
   read_array(reading, *stream, array);

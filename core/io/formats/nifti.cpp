@@ -6,9 +6,11 @@
 #include "core/io/bytes/compression.hpp"
 #include "core/io/formats/formats.hpp"
 #include "core/io/formats/nifti_types.hpp"
+#include "core/io/looks.hpp"
 #include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
 #include "core/io/stored_array.hpp"
+#include "core/io/time_step.hpp"
 #include "core/support/grid.hpp"
 
 namespace voxloupe::io {
@@ -105,21 +107,46 @@ void place(Reading& reading, const Header& header) {
       return place_unoriented(reading, sform, unit);
     }
     const glm::dmat4 qform = qform_of(header, {header.pixdim[1], header.pixdim[2], header.pixdim[3]});
-    if (header.qform_code > 0 && is_usable(qform)) {
+    const bool both = header.qform_code > 0 && is_usable(qform);
+    if (both) {
       compare_forms(reading, sform, qform);
     } else {
       reading.note("The sform places the volume; there is no qform.");
     }
-    return place_in_ras(reading, sform, unit);
+    place_in_ras(reading, sform, unit);
+    Geometry& geometry = reading.geometry();
+    geometry.forms = {header.sform_code, both ? header.qform_code : 0};
+    const glm::dmat4 in_millimetres = geometry.world_from_voxel * glm::inverse(sform);
+    if (both) geometry.forms.qform_from_world = in_millimetres * qform * glm::inverse(geometry.world_from_voxel);
+    return;
   }
   if (header.sform_code > 0) reading.warn("The sform cannot be inverted, and is ignored.");
   const glm::dvec3 spacing = spacing_of(reading, header);
   if (header.qform_code > 0) {
     reading.note("The qform places the volume.");
-    return place_in_ras(reading, qform_of(header, spacing), unit);
+    place_in_ras(reading, qform_of(header, spacing), unit);
+    reading.geometry().forms.qform_code = header.qform_code;
+    return;
   }
   reading.warn("There is no sform or qform, so left and right are not known.");
   place_unoriented(reading, scaling(spacing), unit);
+}
+
+template <class Header>
+void take_meaning(Volume& volume, const Header& header) {
+  const int intent = header.intent_code;
+  if (intent == NIFTI_INTENT_LABEL || intent == NIFTI_INTENT_NEURONAME) mark_as_labels(volume);
+  // SPM names its statistic in the description alone.
+  if ((intent >= NIFTI_FIRST_STATCODE && intent <= NIFTI_LAST_STATCODE) ||
+      std::string_view(header.descrip, sizeof header.descrip).starts_with("SPM{")) {
+    volume.modality = Modality::Statistic;
+  }
+  const auto window = window_between(header.cal_min, header.cal_max);
+  if (window && volume.channel_kind == ChannelKind::Components) {
+    volume.channel_looks.assign(volume.layout.channels, {.window = window});
+  }
+  const int unit = XYZT_TO_TIME(header.xyzt_units);
+  if (volume.frames > 1) volume.frame_seconds = step_in_seconds(header.pixdim[4], nifti_units_string(unit));
 }
 
 template <class Header>
@@ -156,6 +183,7 @@ void read_with(Reading& reading, const Path& header_path, StreamPtr stream, bool
     place_unoriented(reading, scaling(spacing_of(reading, header)), "mm");
   } else {
     place(reading, header);
+    take_meaning(reading.volume(), header);
   }
 }
 

@@ -6,8 +6,10 @@
 #include "core/io/bytes/text.hpp"
 #include "core/io/data_files.hpp"
 #include "core/io/formats/formats.hpp"
+#include "core/io/formats/slicer_segments.hpp"
 #include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
+#include "core/io/time_step.hpp"
 #include "core/io/type_names.hpp"
 
 namespace voxloupe::io {
@@ -28,7 +30,8 @@ bool names_a_list(const Fields& fields) {
   return !words.empty() && lower(words[0]) == "list" && (words.size() == 1 || to_integer(words[1]));
 }
 
-Fields read_nrrd_fields(FileStream& file) {
+/// Returns the format's own fields, and puts the "key:=value" lines into `pairs`.
+Fields read_nrrd_fields(FileStream& file, Fields& pairs) {
   if (!is_nrrd(file.line().value_or(""))) fail("it does not start with \"NRRD\"");
   Fields fields;
   while (const auto line = file.line()) {
@@ -38,7 +41,10 @@ Fields read_nrrd_fields(FileStream& file) {
     if (text.empty() || text.starts_with('#')) continue;
     const std::size_t colon = text.find(':');
     if (colon == std::string_view::npos) fail("the header line {} is not a field", quote(text));
-    if (text.substr(colon).starts_with(":=")) continue;
+    if (text.substr(colon).starts_with(":=")) {
+      pairs.set(text.substr(0, colon), text.substr(colon + 2));
+      continue;
+    }
     fields.set(text.substr(0, colon), text.substr(colon + 1));
     if (names_a_list(fields)) break;
   }
@@ -145,7 +151,7 @@ void place_by_spacings(Reading& reading, const Fields& fields, const std::vector
   const auto units = strings_of(fields, "units", axes.size());
   glm::dvec3 spacing(NAN);
   glm::dvec3 origin = vectors_of(fields, "space origin", 1)[0].value_or(glm::dvec3(0));
-  std::string unit;
+  std::array<std::string_view, 3> space_units;
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (axes[i].role < 'x') continue;
     const int axis = axes[i].role - 'x';
@@ -153,10 +159,13 @@ void place_by_spacings(Reading& reading, const Fields& fields, const std::vector
     spacing[axis] = std::isnan(spacings[i]) ? (maxs[i] - mins[i]) / double(axes[i].size - (node ? 1 : 0)) : spacings[i];
     if (std::isfinite(mins[i]))
       origin[axis] = mins[i] + (node || !std::isfinite(spacing[axis]) ? 0 : spacing[axis] / 2);
-    if (unit.empty()) unit = units[i];
+    space_units[axis] = units[i];
   }
   if (glm::all(glm::isnan(spacing)) && origin == glm::dvec3(0)) return place_on_unit_grid(reading);
-  place_unoriented(reading, affine(scaling(usable_spacing(reading, spacing)), origin), unit);
+  if (space_units[0].empty()) space_units[0] = space_units[space_units[1].empty() ? 2 : 1];
+  check_units(reading, space_units);
+  spacing = usable_spacing(reading, in_first_unit(spacing, space_units));
+  place_unoriented(reading, affine(scaling(spacing), in_first_unit(origin, space_units)), space_units[0]);
 }
 
 void place(Reading& reading, const Fields& fields, const std::vector<NrrdAxis>& axes) {
@@ -168,6 +177,7 @@ void place(Reading& reading, const Fields& fields, const std::vector<NrrdAxis>& 
 
   const glm::dvec3 origin = vectors_of(fields, "space origin", 1)[0].value_or(glm::dvec3(0));
   const std::vector<std::string> units = strings_of(fields, "space units", 3);
+  check_units(reading, {units[0], units[1], units[2]});
   const glm::dmat4 matrix = scaling(in_first_unit(glm::dvec3(1), {units[0], units[1], units[2]})) *
                             with_flat_axes_filled(affine(steps, origin), reading.volume().layout.dims);
 
@@ -187,6 +197,13 @@ void place(Reading& reading, const Fields& fields, const std::vector<NrrdAxis>& 
   } else {
     fail("the space {} is not known", quote(fields.at("space")));
   }
+}
+
+double frame_seconds_of(const Fields& fields, const std::vector<NrrdAxis>& axes) {
+  if (std::ranges::count(axes, 't', &NrrdAxis::role) != 1) return 0;
+  const std::size_t axis = std::ranges::find(axes, 't', &NrrdAxis::role) - axes.begin();
+  const std::string unit = strings_of(fields, "units", axes.size())[axis];
+  return unit.empty() ? 0 : step_in_seconds(fields.reals_or("spacings", axes.size(), 0)[axis], unit);
 }
 
 void read_voxels(Reading& reading, const Fields& fields, const std::shared_ptr<FileStream>& header, StoredArray array) {
@@ -227,8 +244,11 @@ bool is_nrrd(std::string_view head) { return lower(trim(without_bom(head)).subst
 
 void read_nrrd(Reading& reading) {
   const auto file = std::make_shared<FileStream>(reading.path);
-  const Fields fields = read_nrrd_fields(*file);
-  const std::vector<NrrdAxis> axes = axes_of(reading, fields);
+  Fields pairs;
+  const Fields fields = read_nrrd_fields(*file, pairs);
+  std::vector<NrrdAxis> axes = axes_of(reading, fields);
+  const bool segmentation = is_segmentation(pairs) || has_ending(reading.path, ".seg.nrrd .seg.nhdr");
+  if (segmentation && axes[0].kind == "list") axes[0].role = 'c';
   StoredArray array{voxel_type_named(fields.at("type"))};
   for (const NrrdAxis& axis : axes) array.axes.push_back({axis.role, axis.size});
 
@@ -236,6 +256,8 @@ void read_nrrd(Reading& reading) {
   take_shape(reading, array);
   place(reading, fields, axes);
   reading.volume().channel_kind = channel_kind_of(axes, reading.volume().layout.channels);
+  reading.volume().frame_seconds = frame_seconds_of(fields, axes);
+  if (segmentation) take_segments(reading, pairs);
   read_voxels(reading, fields, file, array);
 }
 

@@ -26,6 +26,25 @@ class ColorStream final : public Stream {
   StreamPtr floats_;
 };
 
+/// An array of the points or the cells, as its line declares it.
+struct LegacyArray {
+  std::string name;
+  std::string type;
+  std::int64_t components = 1;
+  std::int64_t tuples = 0;
+  bool scalars = false;
+  bool colors = false;
+  bool cells = false;
+  std::uint64_t position = 0;
+
+  /// The array of the highest rank is the volume.
+  int rank() const {
+    const bool bookkeeping = is_one_of(keyword(name), {"vtkghosttype", "vtkghostlevels", "vtkvalidpointmask",
+                                                       "vtkoriginalpointids", "vtkoriginalcellids"});
+    return bookkeeping ? 0 : 1 + (cells ? 0 : 2) + (scalars ? 1 : 0);
+  }
+};
+
 class LegacyReader {
  public:
   explicit LegacyReader(Reading& reading) : reading_(reading), file_(std::make_shared<FileStream>(reading.path)) {}
@@ -38,14 +57,24 @@ class LegacyReader {
     const std::string encoding = next_key();
     if (!is_one_of(encoding, {"ascii", "binary"})) fail("the third line should be ASCII or BINARY");
     binary_ = encoding == "binary";
-    for (std::string key = next_key(); !read_array_if_any(key); key = next_key()) read_property(key);
+    while (!has_point_scalars()) {
+      const std::string word = file_->word();
+      if (word.empty()) break;
+      if (!read_attribute(keyword(word))) read_property(keyword(word));
+    }
+    if (!best_) fail("the file ends before any voxel data");
+    read_voxels(*best_);
   }
 
  private:
-  std::string next_key() {
-    const std::string word = file_->word();
+  bool has_point_scalars() const { return best_ && best_->scalars && !best_->cells && best_->rank() > 0; }
+
+  std::string next_key() { return keyword(next_word()); }
+
+  std::string next_word() {
+    std::string word = file_->word();
     if (word.empty()) fail("the file ends before any voxel data");
-    return keyword(word);
+    return word;
   }
 
   std::string rest_of_line() { return file_->line().value_or(""); }
@@ -77,7 +106,7 @@ class LegacyReader {
       grid_.cells = key == "celldata";
       tuples_ = integer(text, "the count of points or cells");
     } else if (key == "field") {
-      skip_fields(text);
+      read_fields(text);
     } else if (key == "metadata") {
       skip_metadata();
     } else if (!key.starts_with('#')) {
@@ -90,24 +119,45 @@ class LegacyReader {
     }
   }
 
-  // Fields before the point or cell data describe the whole data set, such as its time.
-  void skip_fields(std::string_view text) {
+  void read_fields(std::string_view text) {
     const std::vector<std::string_view> parts = split(text);
     for (std::int64_t left = integer(parts.empty() ? "" : parts.back(), "the count of fields"); left > 0; --left) {
-      for (std::string name = next_key(); name == "metadata"; name = next_key()) {
+      std::string name = next_word();
+      for (; keyword(name) == "metadata"; name = next_word()) {
         rest_of_line();
         skip_metadata();
       }
-      const std::vector<std::string> field = words(3, "a field");
-      const double count = double(integer(field[0], "a field's size")) * double(integer(field[1], "a field's size"));
-      if (count < 0 || count > file_->most()) fail("the file is cut short: it ends inside a field");
-      const bool strings = keyword(field[2]) == "string";
-      for (std::int64_t i = 0; i < std::int64_t(count); ++i) {
-        if (binary_) {
-          file_->skip(strings ? string_length() : size_of(scalar_named(field[2])), "a field");
-        } else {
-          strings ? rest_of_line() : file_->word();
-        }
+      if (keyword(name) == "nullarray") continue;
+      const std::vector<std::string> line = words(3, "a field");
+      const LegacyArray array{name, line[2], integer(line[0], "a field's size"), integer(line[1], "a field's size")};
+      // Fields before the point or cell data describe the whole data set, such as its time.
+      if (tuples_) consider(array);
+      skip_values(array);
+    }
+  }
+
+  void consider(LegacyArray array) {
+    array.cells = grid_.cells;
+    array.position = file_->position();
+    const bool numbers = array.scalars || type_named(array.type) || keyword(array.type) == "vtkidtype";
+    if (numbers && (!best_ || array.rank() > best_->rank())) best_ = std::move(array);
+  }
+
+  void skip_values(const LegacyArray& array) {
+    const double count = double(array.components) * double(array.tuples);
+    const std::string type = keyword(array.type);
+    const bool strings = is_one_of(type, {"string", "utf8string"});
+    if (count < 0 || count > 8 * file_->most()) fail("the file is cut short: it ends inside the array {}", quote(array.name));
+    const auto values = std::uint64_t(count);
+    if (binary_ && !strings) {
+      return file_->skip(type == "bit" ? (values + 7) / 8 : values * size_of(scalar_named(type)), "an array");
+    }
+    for (std::uint64_t i = 0; i < values; ++i) {
+      if (file_->peek() == TextStream::kEnd) fail("the file is cut short: it ends inside the array {}", quote(array.name));
+      if (binary_) {
+        file_->skip(string_length(), "an array");
+      } else {
+        strings ? rest_of_line() : file_->word();
       }
     }
   }
@@ -134,41 +184,55 @@ class LegacyReader {
     rest_of_line();
   }
 
-  bool read_array_if_any(const std::string& key) {
+  bool read_attribute(const std::string& key) {
     if (!tuples_) return false;
+    LegacyArray array{.type = "unsigned_char", .tuples = *tuples_};
+    std::vector<std::string> line;
     if (key == "scalars") {
-      const std::vector<std::string> line = words(2, "SCALARS");
+      line = words(2, "SCALARS");
       skip_lookup_table_name();
-      read_voxels(line[0], scalar_named(line[1]), line.size() > 2 ? integer(line[2], "the count of components") : 1);
+      array = {"", line[1], line.size() > 2 ? integer(line[2], "the count of components") : 1, *tuples_, true};
     } else if (key == "colorscalars") {
-      const std::vector<std::string> line = words(2, "COLOR_SCALARS");
-      read_voxels(line[0], ScalarType::U8, integer(line[1], "the count of components"), true);
+      line = words(2, "COLOR_SCALARS");
+      array.components = integer(line[1], "the count of components");
+      array.scalars = array.colors = true;
     } else if (is_one_of(key, {"vectors", "normals", "tensors", "tensors6"})) {
-      const std::vector<std::string> line = words(2, key);
-      read_voxels(line[0], scalar_named(line[1]), key == "tensors" ? 9 : key == "tensors6" ? 6 : 3);
-    } else if (key == "field") {
-      rest_of_line();
-      const std::string name = file_->word();
-      const std::vector<std::string> line = words(3, "a field");
-      read_voxels(name, scalar_named(line[2]), integer(line[0], "the count of components"));
+      line = words(2, key);
+      array = {"", line[1], key == "tensors" ? 9 : key == "tensors6" ? 6 : 3, *tuples_};
+    } else if (key == "texturecoordinates") {
+      line = words(3, key);
+      array = {"", line[2], integer(line[1], "the count of components"), *tuples_};
+    } else if (is_one_of(key, {"globalids", "pedigreeids", "edgeflags"})) {
+      line = words(2, key);
+      array.type = line[1];
+    } else if (key == "lookuptable") {
+      line = words(2, "LOOKUP_TABLE");
+      array = {"", "unsigned_char", 4, integer(line[1], "the size of a lookup table")};
     } else {
       return false;
     }
+    array.name = line[0];
+    if (!is_one_of(key, {"texturecoordinates", "globalids", "pedigreeids", "edgeflags", "lookuptable"})) consider(array);
+    if (!has_point_scalars()) skip_values(array);
     return true;
   }
 
-  void read_voxels(std::string_view name, ScalarType type, std::int64_t components, bool colors = false) {
-    const StoredArray array = array_on(grid_.extent, grid_.cells, {type, binary_, {{'c', components}}});
+  void read_voxels(const LegacyArray& chosen) {
+    const ScalarType type = scalar_named(chosen.type);
+    grid_.cells = chosen.cells;
+    const StoredArray array = array_on(grid_.extent, grid_.cells, {type, binary_, {{'c', chosen.components}}});
     take_shape(reading_, array);
     const std::size_t voxels = voxel_count(reading_.volume().layout.dims);
-    if (std::cmp_not_equal(*tuples_, voxels)) fail("it has data for {} places, but its grid has {}", *tuples_, voxels);
-    StreamPtr stream = file_;
+    if (std::cmp_not_equal(chosen.tuples, voxels)) fail("it has data for {} places, but its grid has {}", chosen.tuples, voxels);
+    const auto values = std::make_shared<FileStream>(file_->place()->file);
+    values->skip(chosen.position, "the header");
+    StreamPtr stream = values;
     if (!binary_) {
-      stream = colors ? std::make_shared<ColorStream>(from_ascii(file_, ScalarType::F32)) : from_ascii(file_, type);
+      stream = chosen.colors ? std::make_shared<ColorStream>(from_ascii(values, ScalarType::F32)) : from_ascii(values, type);
     }
     read_array(reading_, *stream, array);
     reading_.loaded.format = "VTK legacy";
-    reading_.note("The first array, {}, is read.", quote(name));
+    reading_.note("The array {} is read.", quote(chosen.name));
     place_on(reading_, grid_);
   }
 
@@ -177,6 +241,7 @@ class LegacyReader {
   bool binary_ = false;
   VtkGrid grid_;
   std::optional<std::int64_t> tuples_;  // once POINT_DATA or CELL_DATA has begun
+  std::optional<LegacyArray> best_;
 };
 
 }  // namespace

@@ -26,6 +26,29 @@ NiftiType type_for(const Volume& volume) {
   return packed != kNiftiTypes.end() ? *packed : *std::ranges::find(kNiftiTypes, scalar, &NiftiType::scalar);
 }
 
+/// Returns false, and sets nothing, for a matrix with shear, which a qform cannot hold.
+template <class Header>
+bool set_qform(Header& header, const glm::dmat4& matrix) {
+  if (!is_usable(matrix)) return false;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::abs(glm::dot(glm::normalize(matrix[axis]), glm::normalize(matrix[(axis + 1) % 3]))) > 1e-4) return false;
+  }
+  nifti_dmat44 rows;
+  for (int i = 0; i < 16; ++i) rows.m[i % 4][i / 4] = matrix[i / 4][i % 4];
+  glm::dvec3 turn;
+  glm::dvec3 offset;
+  glm::dvec4 sizes;  // the handedness, and then the spacing
+  nifti_dmat44_to_quatern(rows, &turn.x, &turn.y, &turn.z, &offset.x, &offset.y, &offset.z, &sizes[1], &sizes[2], &sizes[3], &sizes[0]);
+  header.quatern_b = turn.x;
+  header.quatern_c = turn.y;
+  header.quatern_d = turn.z;
+  header.qoffset_x = offset.x;
+  header.qoffset_y = offset.y;
+  header.qoffset_z = offset.z;
+  for (int i = 0; i < 4; ++i) header.pixdim[i] = sizes[i];
+  return true;
+}
+
 template <class Header>
 void set_geometry(Header& header, const Geometry& geometry) {
   const glm::dmat4& matrix = geometry.world_from_voxel;
@@ -35,8 +58,15 @@ void set_geometry(Header& header, const Geometry& geometry) {
   for (int i = 0; i < 8; ++i) header.pixdim[i] = i >= 1 && i <= 3 ? spacing[i - 1] : 1;
   // A form claims an orientation, so an unoriented volume gets one only where pixdim cannot place it.
   if (!geometry.oriented && matrix == scaling(spacing)) return;
-  header.sform_code = geometry.oriented ? NIFTI_XFORM_SCANNER_ANAT : NIFTI_XFORM_ALIGNED_ANAT;
-  if (!geometry.oriented) std::ranges::copy(kNiftiUnoriented, header.descrip);
+  if (geometry.oriented) {
+    const NiftiForms& forms = geometry.forms;
+    if (forms.qform_code > 0 && set_qform(header, forms.qform_from_world * matrix)) header.qform_code = forms.qform_code;
+    header.sform_code = forms.sform_code;
+    if (header.sform_code == 0 && header.qform_code == 0) header.sform_code = std::max(forms.qform_code, NIFTI_XFORM_SCANNER_ANAT);
+  } else {
+    header.sform_code = NIFTI_XFORM_ALIGNED_ANAT;
+    std::ranges::copy(kNiftiUnoriented, header.descrip);
+  }
   for (int i = 0; i < 4; ++i) {
     header.srow_x[i] = matrix[i].x;
     header.srow_y[i] = matrix[i].y;
@@ -55,13 +85,22 @@ void write_header(const Sink& sink, const Volume& volume, const NiftiType& type,
   std::memcpy(header.magic, magic.data(), sizeof header.magic);
   for (std::size_t i = 0; i < sizes.size(); ++i) header.dim[i] = sizes[i];
   header.intent_code = components > 1 ? NIFTI_INTENT_VECTOR : NIFTI_INTENT_NONE;
+  if (volume.holds_labels) header.intent_code = NIFTI_INTENT_LABEL;
   header.datatype = type.code;
   header.bitpix = 8 * size_of(type.scalar) * type.channels;
   header.vox_offset = sizeof header + 4;
   const ValueScale scale = is_integer(type.scalar) ? volume.scale : ValueScale{};
   header.scl_slope = scale.slope;
   header.scl_inter = scale.intercept;
+  if (volume.channel_looks.size() == 1 && volume.channel_looks[0].window) {
+    header.cal_min = volume.channel_looks[0].window->x;
+    header.cal_max = volume.channel_looks[0].window->y;
+  }
   set_geometry(header, volume.geometry);
+  if (volume.frame_seconds > 0) {
+    header.pixdim[4] = volume.frame_seconds;
+    header.xyzt_units |= NIFTI_UNITS_SEC;
+  }
   sink(std::as_bytes(std::span(&header, 1)));
   sink(std::array<std::byte, 4>{});  // no extensions
 }

@@ -1,3 +1,4 @@
+#include "core/io/formats/slicer_segments.hpp"
 #include "core/io/write/writers.hpp"
 
 namespace voxloupe::io {
@@ -45,7 +46,8 @@ void write_nrrd(const Sink& sink, const Volume& volume, const Progress& progress
     kinds += fmt::format(" {}", kind);
     directions += fmt::format(" {}", direction);
   };
-  if (volume.layout.channels > 1) add_axis(volume.layout.channels, kind_of_channels(volume), "none");
+  const std::string segments = segment_lines(volume);
+  if (volume.layout.channels > 1) add_axis(volume.layout.channels, segments.empty() ? kind_of_channels(volume) : "list", "none");
   for (int axis = 0; axis < 3; ++axis) add_axis(volume.layout.dims[axis], "domain", column(axis));
   if (volume.frames > 1) add_axis(volume.frames, "list", "none");
 
@@ -57,7 +59,7 @@ void write_nrrd(const Sink& sink, const Volume& volume, const Progress& progress
     header +=
         fmt::format("space units: {0} {0} {0}\n", quoted_string(geometry.unit == "Å" ? "angstrom" : geometry.unit));
   }
-  sink(bytes_of(header + "endian: little\nencoding: raw\n\n"));
+  sink(bytes_of(header + "endian: little\nencoding: raw\n" + segments + "\n"));
   write_voxels(sink, volume, type, progress);
 }
 

@@ -71,6 +71,10 @@ std::optional<double> number_of(const Json& value) {
   return value.is_number() ? std::optional(value.get<double>()) : std::nullopt;
 }
 
+std::optional<std::int64_t> integer_of(const Json& value) {
+  return value.is_number_integer() ? std::optional(value.get<std::int64_t>()) : std::nullopt;
+}
+
 std::optional<std::vector<double>> numbers_of(const Json& list, std::size_t count) {
   std::vector<double> numbers;
   for (const Json& element : elements(list)) {

@@ -21,6 +21,7 @@ std::string text_of(const Json& value);
 /// An empty one for each element that is no string.
 std::vector<std::string> texts_of(const Json& list);
 std::optional<double> number_of(const Json& value);
+std::optional<std::int64_t> integer_of(const Json& value);
 /// Nothing unless it is a list of `count` numbers.
 std::optional<std::vector<double>> numbers_of(const Json& list, std::size_t count);
 /// Throws Error unless it is a list of whole numbers that could be an array's axes.

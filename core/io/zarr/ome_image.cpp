@@ -1,8 +1,10 @@
 #include <algorithm>
-#include <charconv>
+#include <map>
 
 #include "core/io/axes.hpp"
 #include "core/io/bytes/text.hpp"
+#include "core/io/looks.hpp"
+#include "core/io/time_step.hpp"
 #include "core/io/zarr/image.hpp"
 #include "core/io/zarr/own_attributes.hpp"
 
@@ -51,25 +53,45 @@ void read_axes(Reading& reading, const Json& axes, Image& image) {
   image.roles = axis_roles(reading, shape, names);
 }
 
-std::optional<glm::vec3> color_of(const std::string& text) {
-  const std::string_view digits = trim(text, "#");
-  unsigned hex = 0;
-  if (digits.size() != 6 || std::from_chars(digits.data(), digits.data() + 6, hex, 16).ptr != digits.data() + 6)
-    return {};
-  return glm::vec3(hex >> 16, hex >> 8 & 255, hex & 255) / 255.0F;
-}
-
 void read_looks(const Json& omero, Volume& volume) {
   const std::span<const Json> channels = elements(member(omero, "channels"));
   if (std::ssize(channels) != volume.layout.channels) return;
   for (const Json& channel : channels) {
-    ChannelLook look{text_of(member(channel, "label")), color_of(text_of(member(channel, "color")))};
+    ChannelLook look{text_of(member(channel, "label")), color_from_hex(text_of(member(channel, "color")))};
     const std::optional<double> start = number_of(member(member(channel, "window"), "start"));
     const std::optional<double> end = number_of(member(member(channel, "window"), "end"));
-    if (start && end && *start < *end && std::max(-*start, *end) < 1e37) look.window = {*start, *end};
+    if (start && end) look.window = window_between(*start, *end);
     look.visible = member(channel, "active") != false;
     volume.channel_looks.push_back(std::move(look));
   }
+}
+
+// The specification leaves the names of properties open.
+void read_label_looks(const Json& image_label, Volume& volume) {
+  std::map<std::int64_t, LabelLook> by_label;
+  const auto look_for = [&](const Json& entry) -> LabelLook& {
+    const std::int64_t label = integer_of(member(entry, "label-value")).value_or(0);
+    return by_label.try_emplace(label, LabelLook{label}).first->second;
+  };
+  for (const Json& entry : elements(member(image_label, "colors"))) {
+    const auto rgba = numbers_of(member(entry, "rgba"), 4);
+    if (rgba) look_for(entry).color = color_from({(*rgba)[0], (*rgba)[1], (*rgba)[2]}, 255);
+  }
+  for (const Json& entry : elements(member(image_label, "properties"))) {
+    for (const char* key : {"class", "label", "name"}) {
+      if (member(entry, key).is_string()) look_for(entry).name = text_of(member(entry, key));
+    }
+  }
+  std::vector<LabelLook> looks;
+  looks.reserve(by_label.size());
+  for (auto& [label, look] : by_label) looks.push_back(std::move(look));
+  take_label_looks(volume, std::move(looks));
+}
+
+double frame_seconds_in(const Image& image) {
+  const std::size_t axis = image.roles.find('t');
+  if (axis >= image.units.size()) return 0;
+  return step_in_seconds(image.levels[0].placement.scale[axis], image.units[axis]);
 }
 
 }  // namespace
@@ -118,12 +140,16 @@ void read_ome_image(Reading& reading, Hierarchy& hierarchy, const Node& group) {
 
   const std::string version = text_of(member(attributes.contains("version") ? attributes : multiscale, "version"));
   reading.loaded.format = to_real(version) ? "OME-Zarr " + version : "OME-Zarr";
-  take_image(reading, std::move(image), hierarchy.store());
   Volume& volume = reading.volume();
+  volume.frame_seconds = frame_seconds_in(image);
+  take_image(reading, std::move(image), hierarchy.store());
   if (volume.layout.channels > 1 && volume.channel_kind != ChannelKind::Complex)
     volume.channel_kind = ChannelKind::Fluorescence;
-  volume.holds_labels = is_integer(volume.layout.type) &&
-                        (attributes.contains("image-label") || Path(group.path).parent_path().filename() == "labels");
+  if (is_integer(volume.layout.type) &&
+      (attributes.contains("image-label") || Path(group.path).parent_path().filename() == "labels")) {
+    mark_as_labels(volume);
+    read_label_looks(member(attributes, "image-label"), volume);
+  }
   read_looks(member(attributes, "omero"), volume);
   if (reading.options.axes.empty()) apply_own_attributes(member(group.attributes, kOwnAttribute), volume);
 }

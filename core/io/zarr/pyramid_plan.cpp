@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/io/looks.hpp"
 #include "core/io/placement.hpp"
 #include "core/io/zarr/own_attributes.hpp"
 #include "core/support/grid.hpp"
@@ -52,6 +53,7 @@ Json axes_of(const Volume& volume) {
   for (const char name : written_axes(volume)) {
     Json axis{{"name", std::string{name}}, {"type", name == 't' ? "time" : name == 'c' ? "channel" : "space"}};
     if (name >= 'x' && !volume.geometry.unit.empty()) axis["unit"] = unit_in_full(volume.geometry.unit);
+    if (name == 't' && volume.frame_seconds > 0) axis["unit"] = "second";
     axes.push_back(std::move(axis));
   }
   return axes;
@@ -59,14 +61,25 @@ Json axes_of(const Volume& volume) {
 
 Json omero_channel(const ChannelLook& look) {
   Json channel{{"label", look.name}, {"active", look.visible}};
-  if (look.color) {
-    const glm::ivec3 bytes = glm::round(*look.color * 255.0F);
-    channel["color"] = fmt::format("{:02X}{:02X}{:02X}", bytes.r, bytes.g, bytes.b);
-  }
+  if (look.color) channel["color"] = color_hex(*look.color);
   if (const auto& ends = look.window) {
     channel["window"] = {{"min", ends->x}, {"max", ends->y}, {"start", ends->x}, {"end", ends->y}};
   }
   return channel;
+}
+
+/// It has no place for a label's channel.
+Json image_label_of(const Volume& volume) {
+  Json image_label{{"version", "0.4"}};
+  if (!volume.label_looks || volume.layout.channels > 1) return image_label;
+  for (const LabelLook& look : *volume.label_looks) {
+    if (look.color) {
+      const glm::ivec3 bytes = color_bytes(*look.color);
+      image_label["colors"].push_back({{"label-value", look.label}, {"rgba", {bytes.r, bytes.g, bytes.b, 255}}});
+    }
+    if (!look.name.empty()) image_label["properties"].push_back({{"label-value", look.label}, {"name", look.name}});
+  }
+  return image_label;
 }
 
 }  // namespace
@@ -102,10 +115,11 @@ Json array_metadata(const Volume& volume, ScalarType type, const PlannedLevel& l
 }
 
 Json image_attributes(const Volume& volume, const std::vector<PlannedLevel>& levels) {
+  const double time_step = volume.frame_seconds > 0 ? volume.frame_seconds : 1;
   Json datasets = Json::array();
   for (const PlannedLevel& level : levels) {
     const Json scale{{"type", "scale"},
-                     {"scale", along_axes(volume, 1.0, 1.0, Geometry{level.ome_from_voxel}.spacing())}};
+                     {"scale", along_axes(volume, time_step, 1.0, Geometry{level.ome_from_voxel}.spacing())}};
     const Json translation{{"type", "translation"},
                            {"translation", along_axes(volume, 0.0, 0.0, glm::dvec3(level.ome_from_voxel[3]))}};
     datasets.push_back(
@@ -117,7 +131,7 @@ Json image_attributes(const Volume& volume, const std::vector<PlannedLevel>& lev
                         {"axes", axes_of(volume)},
                         {"datasets", datasets}};
   Json attributes{{"multiscales", Json::array({multiscale})}, {kOwnAttribute, own_attributes(volume)}};
-  if (volume.holds_labels && is_integer(volume.layout.type)) attributes["image-label"] = {{"version", "0.4"}};
+  if (volume.holds_labels && is_integer(volume.layout.type)) attributes["image-label"] = image_label_of(volume);
   for (const ChannelLook& look : volume.channel_looks) attributes["omero"]["channels"].push_back(omero_channel(look));
   return attributes;
 }
