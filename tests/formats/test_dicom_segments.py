@@ -57,7 +57,7 @@ def test_overlapping_segments_stay_whole_in_the_fewest_channels(viewer):
     ],
 )
 def test_names_and_colours(viewer, character_set, encoding, name):
-    red = np.round([54.29 * 655.35, (80.81 + 128) * 257, (69.89 + 128) * 257])  # sRGB's, under D50
+    red = np.round([53.24 * 655.35, (80.09 + 128) * 257, (67.20 + 128) * 257])
     segments = [{"segment_number": 2, "label": "unused"}]
     segments += [{"segment_number": 1, "label": name.encode(encoding), "cielab": red}]
     segments += [{"segment_number": 3, "label": "grey", "cielab": [35117, 0x8080, 0x8080]}]
@@ -74,14 +74,15 @@ def test_fractions_count_from_one_half(viewer):
     assert viewer.open("a.dcm", content).expect([LEFT + 2 * RIGHT]).warnings == ""
 
 
-@pytest.mark.parametrize("background", [0, 65535])
-def test_label_map(viewer, background):
+@pytest.mark.parametrize(("background", "syntax"), [(0, d.EXPLICIT), (65535, d.RLE)])
+def test_label_map(viewer, background, syntax):
     labels = 1000 * LEFT.astype("<u2") + RIGHT
     stored = np.where(labels == 0, background, labels).astype("<u2")
     segments = [{"segment_number": n, "label": str(n)} for n in (background, 1, 1000)]
-    content = segmentation(
-        [(0, 4, stored), (0, 0, stored[::-1])], segmentation="LABELMAP", segments=segments, padding=background
-    )
+    stated = {"sop_class": d.LABEL_MAP, "segmentation": "LABELMAP", "segments": segments, "padding": background}
+    if syntax == d.RLE:
+        stated["pixels"] = [d.rle(stored), d.rle(stored[::-1])]
+    content = segmentation([(0, 4, stored), (0, 0, stored[::-1])], syntax=syntax, **stated)
     opened = viewer.open("a.dcm", content).expect([labels[::-1], EMPTY, labels])
     assert [look["name"] for look in opened.info["labels"]] == ["1", "1000"]
 

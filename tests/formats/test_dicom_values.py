@@ -88,7 +88,7 @@ def pet(tracer=None, z=0, **attributes):
 
 def test_pet_keeps_its_values_unless_suv_is_asked_for(viewer):
     viewer.write_all("study/pet{}", [pet(center=5000, width=10000), pet(z=1, slope=3000, clock="101000")])
-    values = np.concatenate([A * 1000, A * 3000])
+    values = np.concatenate([A * 1000.0, A * 3000.0])
     viewer.open("study").expect(values, note="available with --suv", value_unit="Bq/ml", modality="emission")
     viewer.write_all("study/ct{}", [dicom(A[0], z, series="1.9", modality="CT") for z in range(3)])
     expect_window(viewer.open("study", None, "--suv").expect(values * 2 * UNDECAYED, value_unit="SUV"), 0, 4)
@@ -140,11 +140,14 @@ def test_a_saved_view_asks_for_suv_as_the_flag_does(viewer):
     viewer.write("a.dcm", pet())
 
     def picture(*arguments):
-        done = viewer.run("slice", *arguments, "--window=0,4", "--size=16x8", "-o", "out.png")
+        done = viewer.run("slice", *arguments, "--window=0,4", "--size=4x2", "-o", "out.png")
         assert done.returncode == 0, done.stderr
         return (viewer.folder / "out.png").read_bytes()
 
     def view(**options):
-        return json.dumps({"voxloupe_view": 1, "layers": [{"file": {"path": "a.dcm"} | options}]})
+        plane = {"size": [4, 2], "center": [2, 1, 0.5], "x_delta": [1, 0, 0], "y_delta": [0, 1, 0]}
+        layer = {"file": {"path": "a.dcm"} | options, "window": [0, 4]}
+        return json.dumps({"format": "voxloupe-view", "version": 1, "layers": [layer], "slice": plane})
 
-    assert picture(view(suv=True)) == picture("a.dcm", "--suv") != picture(view())
+    flags = ["--suv", "--center=2,1,0.5", "--x-delta=1,0,0", "--y-delta=0,1,0"]
+    assert picture(view(suv=True)) == picture("a.dcm", *flags) != picture(view())

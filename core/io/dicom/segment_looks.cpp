@@ -6,15 +6,13 @@
 namespace voxloupe::io::dicom {
 namespace {
 
-// PS3.3 C.10.7.1.1 encodes CIELab as ICC profiles do, so its white is D50.
+// PS3.3 C.10.7.1.1. Its white is D50, but the programs that write segmentations convert from sRGB with D65.
 glm::vec3 srgb_from_cielab(glm::dvec3 encoded) {
   const glm::dvec3 lab = encoded / 65535.0 * glm::dvec3(100, 255, 255) - glm::dvec3(0, 128, 128);
   glm::dvec3 xyz = (lab.x + 16) / 116 + glm::dvec3(lab.y / 500, 0, -lab.z / 200);
   for (int i = 0; i < 3; ++i) xyz[i] = xyz[i] > 6.0 / 29 ? std::pow(xyz[i], 3) : (116 * xyz[i] - 16) * 27 / 24389;
-  const glm::dmat3 rows{{3.1338561, -1.6168667, -0.4906146},  // with Bradford's adaptation to D65
-                        {-0.9787684, 1.9161415, 0.0334540},
-                        {0.0719453, -0.2289914, 1.4052427}};
-  glm::dvec3 rgb = glm::clamp(xyz * glm::dvec3(0.96422, 1, 0.82521) * rows, 0.0, 1.0);
+  const glm::dmat3 rows{{3.2406, -1.5372, -0.4986}, {-0.9689, 1.8758, 0.0415}, {0.0557, -0.2040, 1.0570}};
+  glm::dvec3 rgb = glm::clamp(xyz * glm::dvec3(0.9505, 1, 1.089) * rows, 0.0, 1.0);
   for (int i = 0; i < 3; ++i) rgb[i] = rgb[i] > 0.0031308 ? 1.055 * std::pow(rgb[i], 1 / 2.4) - 0.055 : 12.92 * rgb[i];
   return rgb;
 }

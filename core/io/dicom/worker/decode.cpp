@@ -105,7 +105,7 @@ class CodedFrames {
  public:
   CodedFrames(DicomFile& file, const PixelFormat& format) : format_(format) {
     reader_.SetStream(file.rewound());
-    if (!reader_.Read()) fail("{}", kUndecodable);
+    if (format.is_label_map || !reader_.Read()) set_up_pixmap(file);
     format_.high_bit = format_.bits_stored - 1;  // GDCM has shifted the bits down
   }
 
@@ -124,6 +124,21 @@ class CodedFrames {
   }
 
  private:
+  // GDCM's reader refuses the classes that are newer than it, though its codecs can decode them.
+  void set_up_pixmap(const DicomFile& file) {
+    if (format_.samples != 1 || format_.has_palette()) fail("{}", kUndecodable);
+    gdcm::Pixmap& pixmap = reader_.GetPixmap();
+    pixmap.SetNumberOfDimensions(3);
+    pixmap.SetDimension(0, format_.columns);
+    pixmap.SetDimension(1, format_.rows);
+    pixmap.SetDimension(2, format_.frames);
+    pixmap.SetPixelFormat(
+        gdcm::PixelFormat(1, format_.bits_allocated, format_.bits_stored, format_.high_bit, format_.is_signed ? 1 : 0));
+    pixmap.SetPhotometricInterpretation(gdcm::PhotometricInterpretation::MONOCHROME2);
+    pixmap.SetTransferSyntax(file.syntax());
+    pixmap.SetDataElement(file.data().GetDataElement({0x7fe0, 0x0010}));
+  }
+
   static gdcm::Pixmap with_only(gdcm::Pixmap pixmap, const gdcm::Fragment& fragment) {
     const gdcm::SmartPointer<gdcm::SequenceOfFragments> fragments = new gdcm::SequenceOfFragments;
     fragments->AddFragment(fragment);
