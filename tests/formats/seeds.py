@@ -113,7 +113,7 @@ SEEDS = {
     "dicom/values.descriptions": described(
         *(f"{PET} AcquisitionTime=100{t}00 FrameReferenceTime={t}30000" for t in (1, 2)),
         "SeriesInstanceUID=2 ModalityLUTSequence{ LUTDescriptor=3,1,8 LUTData=513,7 }",
-        "SeriesInstanceUID=3 RealWorldValueMappingSequence{ RealWorldValueLUTData=1,2 RealWorldValueFirstValueMapped=1 }",
+        "SeriesInstanceUID=3 RealWorldValueMappingSequence{ RealWorldValueLUTData=1,2 CodeValue=ms }",
     ),
     "dicom/tiles.descriptions": described(
         "Rows=4 ImageType=MOSAIC NumberOfImagesInMosaic=3 SliceNormalVector=0,0,-1 ImagePositionPatient=0,0,0 "

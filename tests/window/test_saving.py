@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from desktop import clipboard
 from driver import Launch, State, Window
+from formats.dicom_writer import dicom
 from steps import enter, export, finish, names, open_file, save_view
 from views.promised import draw, pixels, place_version_1
 
@@ -74,6 +75,17 @@ def test_copied_commands_draw_the_panes(launch: Launch, numbered: Path, tmp_path
     window.drag("slice", (30, 40), button=3)
     for pane in ["slice", "3d"]:
         assert "voxloupe-view" in copied_command_draws(window, pane, tmp_path)
+
+
+def test_suv_is_saved_and_copied(launch: Launch, tmp_path: Path) -> None:
+    pet = {"modality": "PT", "units": "BQML", "weight": 70, "decay": "ADMIN", "tracer": [{"dose": 3e8}]}
+    (tmp_path / "pet.dcm").write_bytes(dicom(np.arange(64, dtype="<i2").reshape(8, 8), **pet))
+    window = launch(tmp_path / "pet.dcm", "--suv")
+    window.move("slice")
+    window.key("ctrl+shift+c", "Return")
+    assert " --suv " in clipboard(window)
+    save_view(window, "view")
+    assert json.loads((tmp_path / "view.json").read_text())["layers"][0]["file"] == {"path": "pet.dcm", "suv": True}
 
 
 def test_each_layer_has_a_mode_that_is_undone_saved_and_copied(launch: Launch, numbered: Path, tmp_path: Path) -> None:

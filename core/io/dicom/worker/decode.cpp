@@ -136,7 +136,7 @@ class CodedFrames {
         gdcm::PixelFormat(1, format_.bits_allocated, format_.bits_stored, format_.high_bit, format_.is_signed ? 1 : 0));
     pixmap.SetPhotometricInterpretation(gdcm::PhotometricInterpretation::MONOCHROME2);
     pixmap.SetTransferSyntax(file.syntax());
-    pixmap.SetDataElement(file.data().GetDataElement({0x7fe0, 0x0010}));
+    pixmap.SetDataElement(file.data().GetDataElement(gdcm::Tag(0x7fe0, 0x0010)));
   }
 
   static gdcm::Pixmap with_only(gdcm::Pixmap pixmap, const gdcm::Fragment& fragment) {
