@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <set>
+#include <utility>
 
 #include "core/io/dicom/overlaps.hpp"
 #include "core/io/dicom/segment_looks.hpp"
