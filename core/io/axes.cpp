@@ -44,7 +44,8 @@ void fill_open_roles(std::string& roles, const std::vector<std::int64_t>& shape)
   std::erase_if(left, [&](char role) { return roles.find(role) != std::string::npos; });
   const auto spare = std::ranges::count(roles, kNoRole) - std::ssize(left);
   const auto lacks = [&](char role) { return roles.find(role) == std::string::npos; };
-  if (spare > 0 && roles.back() == kNoRole && lacks('c') && (shape.back() <= kMostUsualChannels || spare > 1)) roles.back() = 'c';
+  if (spare > 0 && roles.back() == kNoRole && lacks('c') && (shape.back() <= kMostUsualChannels || spare > 1))
+    roles.back() = 'c';
   if (!lacks('t') && lacks('c')) left += 'c';
   std::size_t next = 0;
   for (auto role = roles.rbegin(); role != roles.rend(); ++role) {
@@ -71,7 +72,8 @@ std::string axis_roles(Reading& reading, const std::vector<std::int64_t>& shape,
   fill_open_roles(roles, shape);
   const std::size_t guessed = names_channels ? std::string::npos : roles.find('c');
   if (guessed != std::string::npos && shape[guessed] > kMostUsualChannels) {
-    reading.warn("The array's axes are taken to be {}, slowest first, which gives {} channels; --axes says otherwise.", roles, shape[guessed]);
+    reading.warn("The array's axes are taken to be {}, slowest first, which gives {} channels; --axes says otherwise.",
+                 roles, shape[guessed]);
   } else {
     reading.note("The array's axes are taken to be {}, slowest first; --axes says otherwise.", roles);
   }

@@ -29,7 +29,8 @@ double step_in_seconds(double step, std::string_view unit) {
     return word == known || (known.size() > 2 && word == std::string(known) + 's');
   };
   for (const auto& [seconds, spellings] : kTimeUnits) {
-    if (step > 0 && std::isfinite(step * seconds) && std::ranges::any_of(split(spellings), is_word)) return step * seconds;
+    if (step > 0 && std::isfinite(step * seconds) && std::ranges::any_of(split(spellings), is_word))
+      return step * seconds;
   }
   return 0;
 }

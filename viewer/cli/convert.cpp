@@ -55,7 +55,8 @@ class Convert {
     }
     if (channels && channels->mode == ChannelMode::Single) volume = extract_channel(volume, channels->index);
     volume.holds_labels = is_labels_ ? *is_labels_ : holds_labels(volume);
-    if (!volume.holds_labels && volume.channel_kind == ChannelKind::Labels) volume.channel_kind = ChannelKind::Components;
+    if (!volume.holds_labels && volume.channel_kind == ChannelKind::Labels)
+      volume.channel_kind = ChannelKind::Components;
     save_ome_zarr(output_, volume, ProgressLine("Writing", progress_).progress());
   }
 

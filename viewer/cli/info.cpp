@@ -15,7 +15,9 @@ using InfoJson = nlohmann::ordered_json;
 
 std::string color_text(glm::vec3 color) { return "#" + io::lower(io::color_hex(color)); }
 
-InfoJson color_or_null(const std::optional<glm::vec3>& color) { return color ? InfoJson(color_text(*color)) : InfoJson(); }
+InfoJson color_or_null(const std::optional<glm::vec3>& color) {
+  return color ? InfoJson(color_text(*color)) : InfoJson();
+}
 
 std::span<const LabelLook> labels_named_by(const Volume& volume) {
   return volume.label_looks ? std::span(*volume.label_looks) : std::span<const LabelLook>();
@@ -49,7 +51,8 @@ void print_json(const LoadedVolume& loaded, const Statistics& statistics) {
   }
   Json labels = Json::array();
   for (const LabelLook& look : labels_named_by(volume)) {
-    labels.push_back({{"label", look.label}, {"channel", look.channel}, {"name", look.name}, {"color", color_or_null(look.color)}});
+    labels.push_back(
+        {{"label", look.label}, {"channel", look.channel}, {"name", look.name}, {"color", color_or_null(look.color)}});
   }
   const Json facts{{"format", loaded.format},
                    {"dims", {dims.x, dims.y, dims.z}},
@@ -124,7 +127,8 @@ void print_text(const LoadedVolume& loaded, const Statistics& statistics) {
   if (volume.layout.channels > 1) fmt::print("  channels  {}\n", volume.layout.channels);
   print_channel_looks(volume);
   if (volume.frames > 1) {
-    fmt::print("  frames    {}{}\n", volume.frames, has_time_step(volume) ? fmt::format(", {:g} s apart", volume.frame_seconds) : "");
+    fmt::print("  frames    {}{}\n", volume.frames,
+               has_time_step(volume) ? fmt::format(", {:g} s apart", volume.frame_seconds) : "");
   }
   fmt::print("  spacing   {:g} x {:g} x {:g} {}\n", spacing.x, spacing.y, spacing.z,
              geometry.unit.empty() ? "(unit unknown)" : on_one_line(geometry.unit));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "core/support/error.hpp"
 
@@ -138,6 +139,8 @@ double Fields::real_or(std::string_view name, double fallback) const {
   const auto value = find(name);
   return value ? real(*value, name) : fallback;
 }
+
+double Fields::hint(std::string_view name) const { return to_real(find(name).value_or("")).value_or(NAN); }
 
 std::vector<double> Fields::reals_or(std::string_view name, std::size_t count, double fallback) const {
   const auto value = find(name);

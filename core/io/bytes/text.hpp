@@ -49,6 +49,8 @@ class Fields {
   std::string word(std::string_view name) const { return keyword(find(name).value_or("")); }
   std::int64_t integer_or(std::string_view name, std::int64_t fallback) const;
   double real_or(std::string_view name, double fallback) const;
+  /// A number that the file can be read without: NaN where it is missing or is none.
+  double hint(std::string_view name) const;
   /// `count` numbers, which are all `fallback` where the field is missing.
   std::vector<double> reals_or(std::string_view name, std::size_t count, double fallback) const;
 

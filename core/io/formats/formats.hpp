@@ -74,7 +74,7 @@ inline constexpr std::array kFormats{
     Format{".h5 .hdf5 .hdf .he5 .ims .nxs .nx .nx5 .nc .nc4 .vtkhdf .mnc .mat", is_hdf5, read_hdf5},
     Format{".xml", is_bdv_xml, read_bdv_xml},
     Format{".mha .mhd", is_metaimage, read_metaimage},
-    Format{".tif .tiff .btf .tf2 .tf8", is_tiff, read_tiff},
+    Format{".tif .tiff .btf .tf2 .tf8 .stk", is_tiff, read_tiff},
     Format{".png", is_png, read_png},
     Format{".vtk", is_vtk, read_vtk},
     Format{".vti", is_vti, read_vti},

@@ -46,7 +46,8 @@ class MetaHeader {
   void warn_of_doubtful_keys(Reading& reading) {
     for (const char* key : {"offset", "transformmatrix"}) {
       if (keys_["ndims"].name != "NDims" || keys_[key].name.empty() || keys_[key].rank > 1) continue;
-      reading.warn("The key {} places the volume, but ITK would take it for one of the user's own.", quote(keys_[key].name));
+      reading.warn("The key {} places the volume, but ITK would take it for one of the user's own.",
+                   quote(keys_[key].name));
     }
   }
 
@@ -98,7 +99,8 @@ void drop_surplus(Reading& reading, Fields& fields, std::size_t rank) {
     const std::size_t row_length = side * side == words.size() ? side : rank;
     std::string kept;
     for (std::size_t i = 0; i < rows * rank; ++i) kept += fmt::format("{} ", words[i / rank * row_length + i % rank]);
-    reading.warn("{} has {} numbers, and NDims asks for {}, so only {} is used.", name, words.size(), rows * rank, quote(trim(kept)));
+    reading.warn("{} has {} numbers, and NDims asks for {}, so only {} is used.", name, words.size(), rows * rank,
+                 quote(trim(kept)));
     fields.set(name, kept);
   }
 }

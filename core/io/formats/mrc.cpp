@@ -176,7 +176,8 @@ bool is_density_map(const Reading& reading, const Header& header) {
                           is_one_of(extension, {"SERI", "AGAR", "FEI1", "FEI2"}) ||
                           has_ending(reading.path, ".rec .rec.gz .st .ali .mrcs .mrcs.gz");
   const VoxelLayout& layout = reading.loaded.volume.layout;
-  return layout.channels == 1 && layout.dims.z > 1 && (header.space_group > 0 || cube) && (!tomography || mentions("emdatabank"));
+  return layout.channels == 1 && layout.dims.z > 1 && (header.space_group > 0 || cube) &&
+         (!tomography || mentions("emdatabank"));
 }
 
 }  // namespace

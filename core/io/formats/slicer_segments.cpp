@@ -5,7 +5,9 @@
 namespace voxloupe::io {
 namespace {
 
-std::string segment_key(std::size_t segment, std::string_view part) { return fmt::format("Segment{}_{}", segment, part); }
+std::string segment_key(std::size_t segment, std::string_view part) {
+  return fmt::format("Segment{}_{}", segment, part);
+}
 
 bool has_segment(const Fields& pairs, std::size_t segment) {
   return pairs.find(segment_key(segment, "ID")) || pairs.find(segment_key(segment, "Name"));
@@ -61,7 +63,8 @@ void take_segments(Reading& reading, const Fields& pairs) {
   }
   mark_as_labels(volume);
   take_label_looks(volume, std::move(looks));
-  if (volume.layout.channels > 1) reading.note("The segments lie in {} layers, which are channels.", volume.layout.channels);
+  if (volume.layout.channels > 1)
+    reading.note("The segments lie in {} layers, which are channels.", volume.layout.channels);
 }
 
 std::string segment_lines(const Volume& volume) {

@@ -147,13 +147,15 @@ class LegacyReader {
     const double count = double(array.components) * double(array.tuples);
     const std::string type = keyword(array.type);
     const bool strings = is_one_of(type, {"string", "utf8string"});
-    if (count < 0 || count > 8 * file_->most()) fail("the file is cut short: it ends inside the array {}", quote(array.name));
+    if (count < 0 || count > 8 * file_->most())
+      fail("the file is cut short: it ends inside the array {}", quote(array.name));
     const auto values = std::uint64_t(count);
     if (binary_ && !strings) {
       return file_->skip(type == "bit" ? (values + 7) / 8 : values * size_of(scalar_named(type)), "an array");
     }
     for (std::uint64_t i = 0; i < values; ++i) {
-      if (file_->peek() == TextStream::kEnd) fail("the file is cut short: it ends inside the array {}", quote(array.name));
+      if (file_->peek() == TextStream::kEnd)
+        fail("the file is cut short: it ends inside the array {}", quote(array.name));
       if (binary_) {
         file_->skip(string_length(), "an array");
       } else {
@@ -212,7 +214,8 @@ class LegacyReader {
       return false;
     }
     array.name = line[0];
-    if (!is_one_of(key, {"texturecoordinates", "globalids", "pedigreeids", "edgeflags", "lookuptable"})) consider(array);
+    if (!is_one_of(key, {"texturecoordinates", "globalids", "pedigreeids", "edgeflags", "lookuptable"}))
+      consider(array);
     if (!has_point_scalars()) skip_values(array);
     return true;
   }
@@ -223,12 +226,14 @@ class LegacyReader {
     const StoredArray array = array_on(grid_.extent, grid_.cells, {type, binary_, {{'c', chosen.components}}});
     take_shape(reading_, array);
     const std::size_t voxels = voxel_count(reading_.volume().layout.dims);
-    if (std::cmp_not_equal(chosen.tuples, voxels)) fail("it has data for {} places, but its grid has {}", chosen.tuples, voxels);
+    if (std::cmp_not_equal(chosen.tuples, voxels))
+      fail("it has data for {} places, but its grid has {}", chosen.tuples, voxels);
     const auto values = std::make_shared<FileStream>(file_->place()->file);
     values->skip(chosen.position, "the header");
     StreamPtr stream = values;
     if (!binary_) {
-      stream = chosen.colors ? std::make_shared<ColorStream>(from_ascii(values, ScalarType::F32)) : from_ascii(values, type);
+      stream =
+          chosen.colors ? std::make_shared<ColorStream>(from_ascii(values, ScalarType::F32)) : from_ascii(values, type);
     }
     read_array(reading_, *stream, array);
     reading_.loaded.format = "VTK legacy";

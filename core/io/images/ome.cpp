@@ -2,9 +2,9 @@
 #include <map>
 
 #include "core/io/bytes/xml.hpp"
+#include "core/io/images/ome_looks.hpp"
 #include "core/io/images/tiff_stack.hpp"
 #include "core/io/paths.hpp"
-#include "core/io/placement.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -15,14 +15,19 @@ class DataSet {
   DataSet(Reading& reading, const TiffFile& opened, std::string uuid)
       : reading_(reading), opened_(opened), uuid_(std::move(uuid)) {}
 
-  /// A file that has been renamed is still known by its UUID, or by being the only one.
+  /// A file that has been renamed is still known by its UUID, or by being the only one. One that is missing has no
+  /// pages.
   const TiffFile& file_of(pugi::xml_node tiff_data, bool only_file) {
     const pugi::xml_node uuid = child_named(tiff_data, "UUID");
     const std::string name(attributes_of(uuid).find("FileName").value_or(""));
     if (name.empty() || (uuid_.empty() ? only_file : trim(uuid.child_value()) == uuid_)) return opened_;
     if (!others_.contains(name)) {
       const std::optional<Path> path = find_beside(opened_.pages[0].file, name);
-      if (!path) fail("the file {} of its OME data set is missing", quote(name));
+      if (!path) {
+        if (!std::exchange(lacks_files_, true))
+          reading_.warn("The file {} of its OME data set is missing.", quote(name));
+        return others_[name];
+      }
       reading_.uses(*path);
       others_[name] = naming(path->filename(), [&] { return scan_tiff(*path, reading_.progress); });
     }
@@ -34,6 +39,7 @@ class DataSet {
   const TiffFile& opened_;
   std::string uuid_;
   std::map<std::string, TiffFile> others_;
+  bool lacks_files_ = false;
 };
 
 std::vector<Axis> axes_of(const Fields& pixels, std::int64_t samples) {
@@ -59,7 +65,8 @@ std::int64_t first_plane(const Fields& tiff_data, const std::vector<Axis>& axes)
   return plane;
 }
 
-std::vector<TiffPage> pages_of(pugi::xml_node pixels, const std::vector<Axis>& axes, DataSet& data_set) {
+std::vector<TiffPage> pages_of(Reading& reading, pugi::xml_node pixels, const std::vector<Axis>& axes,
+                               DataSet& data_set) {
   const auto planes = std::int64_t(StoredArray{.axes = axes}.bytes());
   std::vector<pugi::xml_node> entries = children_named(pixels, "TiffData");
   if (entries.empty()) entries.emplace_back();
@@ -80,12 +87,18 @@ std::vector<TiffPage> pages_of(pugi::xml_node pixels, const std::vector<Axis>& a
       placed[plane + i] = &pages[page + i];
     }
   }
-  if (std::ssize(placed) != planes) {
+  // An acquisition that stopped early still describes all that was planned.
+  constexpr std::int64_t kMostMissing = 1 << 20;
+  constexpr std::int64_t kMostMissingForOne = 4096;
+  const std::int64_t missing = planes - std::ssize(placed);
+  if (missing > std::min(kMostMissing, kMostMissingForOne * std::ssize(placed))) {
     fail("the file is cut short: its OME description names {} planes, and {} are there", planes, placed.size());
   }
-  std::vector<TiffPage> pages;
-  pages.reserve(placed.size());
-  for (const auto& [plane, page] : placed) pages.push_back(*page);
+  if (missing > 0) {
+    reading.warn("The OME description names {} planes, and {} are there; the others are zero.", planes, placed.size());
+  }
+  std::vector<TiffPage> pages(planes);
+  for (const auto& [plane, page] : placed) pages[plane] = *page;
   return pages;
 }
 
@@ -135,16 +148,16 @@ TiffStack ome_stack(Reading& reading, const TiffFile& file) {
   const std::int64_t samples =
       attributes_of(child_named(pixels, "Channel")).integer_or("SamplesPerPixel", file.pages[0].shape.channels);
   TiffStack stack{.axes = axes_of(fields, std::max<std::int64_t>(samples, 1))};
-  stack.pages = pages_of(pixels, stack.axes, data_set);
+  stack.pages = pages_of(reading, pixels, stack.axes, data_set);
+  stack.shape = std::ranges::find_if_not(stack.pages, &TiffPage::is_missing)->shape;
 
   glm::dvec3 spacing;
-  std::array<std::string_view, 3> units;
   for (int axis = 0; axis < 3; ++axis) {
     spacing[axis] = std::abs(fields.real_or(fmt::format("PhysicalSize{}", "XYZ"[axis]), 0));
-    units[axis] = fields.find(fmt::format("PhysicalSize{}Unit", "XYZ"[axis])).value_or("um");
+    stack.units[axis] = fields.find(fmt::format("PhysicalSize{}Unit", "XYZ"[axis])).value_or("um");
   }
-  if (spacing != glm::dvec3(0)) stack.spacing = in_first_unit(spacing, units);
-  stack.unit = units[0];
+  if (spacing != glm::dvec3(0)) stack.spacing = spacing;
+  take_ome_looks(pixels, reading.volume());
   reading.loaded.format = "OME-TIFF";
   return stack;
 }

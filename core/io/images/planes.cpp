@@ -1,28 +1,38 @@
 #include "core/io/images/planes.hpp"
 
-#include <cstring>
-
 #include "core/io/parallel.hpp"
 #include "core/io/scratch_array.hpp"
+#include "core/io/strided_copy.hpp"
 #include "core/volume/memory_source.hpp"
 
 namespace voxloupe::io {
 
 StoredArray PlaneShape::stacked(const std::vector<Axis>& outer) const {
-  StoredArray array{.type = type, .axes = {{'c', channels}, {'x', width}, {'y', height}}};
+  StoredArray array{.type = type, .axes = {{roles[0], channels}, {roles[1], width}, {roles[2], height}}};
+  if (depth > 1) array.axes.push_back({roles[3], depth});
   array.axes.insert(array.axes.end(), outer.begin(), outer.end());
   return array;
 }
 
 std::string PlaneShape::describe() const {
-  return fmt::format("{} x {} {}{}", width, height, name_of(type), channels > 1 ? fmt::format(" x {}", channels) : "");
+  return fmt::format("{} x {}{} {}{}", width, height, depth > 1 ? fmt::format(" x {}", depth) : "", name_of(type),
+                     channels > 1 ? fmt::format(" x {}", channels) : "");
+}
+
+bool PlaneShape::is_as_large_as(const PlaneShape& other) const {
+  return width == other.width && height == other.height && depth == other.depth && channels == other.channels &&
+         type == other.type;
 }
 
 StoredArray take_planes_shape(Reading& reading, const PlaneShape& shape, const std::vector<Axis>& outer) {
   StoredArray array = shape.stacked(outer);
   take_shape(reading, array);
   Volume& volume = reading.volume();
-  volume.channel_kind = volume.layout.channels == shape.channels ? shape.kind : ChannelKind::Fluorescence;
+  if (shape.roles[0] == 'c' && volume.layout.channels == shape.channels) {
+    volume.channel_kind = shape.kind;
+  } else if (volume.layout.channels > 1) {
+    volume.channel_kind = ChannelKind::Fluorescence;
+  }
   return array;
 }
 
@@ -40,20 +50,24 @@ void read_planes(Reading& reading, const PlaneShape& shape, const std::vector<Ax
   Volume& volume = reading.volume();
   const auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);
   const std::vector<std::size_t> strides = array.volume_strides();
-  const std::size_t pixel_bytes = shape.channels * size_of(shape.type);
-  const std::size_t voxel_bytes = volume.layout.voxel_bytes();
+  const std::size_t scalar = size_of(shape.type);
+  const std::size_t inner = array.axes.size() - outer.size();
+  std::vector<Loop> loops;
+  for (std::size_t i = 0, stride = scalar; i < inner; stride *= array.axes[i++].size) {
+    loops.push_back({std::size_t(array.axes[i].size), stride, strides[i] * scalar});
+  }
+  loops = arranged(loops);
+  const bool in_order = std::ranges::all_of(loops, [](Loop loop) { return loop.from_stride == loop.to_stride; });
 
   in_parallel(array.bytes() / plane_bytes, reading.progress, [&](std::size_t plane) {
     std::byte* out = memory->data();
     for (std::size_t i = 0, rest = plane; i < outer.size(); rest /= outer[i++].size) {
-      out += rest % outer[i].size * strides[3 + i] * size_of(shape.type);
+      out += rest % outer[i].size * strides[inner + i] * scalar;
     }
-    if (pixel_bytes == voxel_bytes) return decode(plane, out);
+    if (in_order) return decode(plane, out);
     const auto pixels = std::make_unique_for_overwrite<std::byte[]>(plane_bytes);
     decode(plane, pixels.get());
-    for (std::size_t at = 0; at < plane_bytes; at += pixel_bytes, out += voxel_bytes) {
-      std::memcpy(out, &pixels[at], pixel_bytes);
-    }
+    copy_strided(loops, scalar, pixels.get(), out);
   });
   volume.source = memory;
 }

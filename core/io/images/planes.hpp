@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 
 #include "core/io/stored_array.hpp"
@@ -13,10 +14,14 @@ struct PlaneShape {
   std::int64_t channels = 1;
   ScalarType type = ScalarType::U8;
   ChannelKind kind = ChannelKind::Components;
+  bool grey_alpha = false;
+  std::int64_t depth = 1;                         // a TIFF page may be a volume
+  std::array<char, 4> roles{'c', 'x', 'y', 'z'};  // of its channels, columns, rows and depth
 
   /// The array of such planes along `outer`, fastest first.
   StoredArray stacked(const std::vector<Axis>& outer) const;
   std::string describe() const;
+  bool is_as_large_as(const PlaneShape& other) const;
   bool operator==(const PlaneShape&) const = default;
 };
 

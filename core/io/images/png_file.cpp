@@ -2,7 +2,6 @@
 
 #include <png.h>
 
-#include <algorithm>
 #include <csetjmp>
 
 #include "core/io/bytes/text.hpp"
@@ -19,34 +18,33 @@ class Png {
   Png(const Png&) = delete;
   ~Png() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  PlaneShape read_header() {
+  PngHeader read_header() {
     if (info_ == nullptr) throw std::bad_alloc();
     guarded([&] {
       png_set_read_fn(png_, this, on_read);
       png_read_info(png_, info_);
-      png_colorp colors = nullptr;
-      int count = 0;
-      if (png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE) png_get_PLTE(png_, info_, &colors, &count);
-      palette_ = {colors, std::size_t(count)};
-      if (!std::ranges::all_of(palette_, [](png_color c) { return c.red == c.green && c.red == c.blue; })) {
-        png_set_palette_to_rgb(png_);
-        png_set_strip_alpha(png_);
-        palette_ = {};
-      }
       png_set_packing(png_);
       png_set_swap(png_);
       passes_ = png_set_interlace_handling(png_);
       png_read_update_info(png_, info_);
     });
     const int channels = png_get_channels(png_, info_);
-    const PlaneShape shape{png_get_image_width(png_, info_), png_get_image_height(png_, info_), channels,
+    const PlaneShape shape{png_get_image_width(png_, info_),
+                           png_get_image_height(png_, info_),
+                           channels,
                            png_get_bit_depth(png_, info_) == 16 ? ScalarType::U16 : ScalarType::U8,
-                           channels >= 3 ? ChannelKind::Color : ChannelKind::Components};
+                           channels >= 3 ? ChannelKind::Color : ChannelKind::Components,
+                           channels == 2};
     // Deflate packs at most 1032 bytes into one, and a byte holds at most 8 pixels.
     if (double(shape.width) * double(shape.height) > 8 * 1032 * file_.most() + 8 * 1032) {
       fail("the file is cut short: it cannot hold a picture of {}", shape.describe());
     }
-    return shape;
+    png_colorp colors = nullptr;
+    int count = 0;
+    if (png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE) png_get_PLTE(png_, info_, &colors, &count);
+    Palette palette(count);
+    for (int i = 0; i < count; ++i) palette[i] = {colors[i].red, colors[i].green, colors[i].blue};
+    return {shape, std::move(palette)};
   }
 
   void read_pixels(std::size_t height, std::byte* out) {
@@ -57,8 +55,6 @@ class Png {
         png_read_row(png_, &pixels[row % height * row_bytes], nullptr);
       png_read_end(png_, nullptr);
     });
-    if (palette_.empty()) return;
-    for (png_byte& pixel : pixels) pixel = pixel < palette_.size() ? palette_[pixel].red : 0;
   }
 
  private:
@@ -89,18 +85,17 @@ class Png {
   FileStream file_;
   png_structp png_ = nullptr;
   png_infop info_ = nullptr;
-  std::span<const png_color> palette_;  // of greys, still to be applied
   std::size_t passes_ = 1;
   std::string error_;
 };
 
 }  // namespace
 
-PlaneShape png_shape(const Path& path) { return Png(path).read_header(); }
+PngHeader png_header(const Path& path) { return Png(path).read_header(); }
 
 void decode_png(const Path& path, const PlaneShape& shape, std::byte* out) {
   Png png(path);
-  if (png.read_header() != shape) fail("the file changed while it was being read");
+  if (png.read_header().shape != shape) fail("the file changed while it was being read");
   png.read_pixels(shape.height, out);
 }
 

@@ -1,12 +1,18 @@
 #pragma once
 
+#include "core/io/images/pixel_colors.hpp"
 #include "core/io/images/planes.hpp"
 
 namespace voxloupe::io {
 
-// Values are as stored, with no gamma. A palette is applied, and gives one channel if it holds only greys.
+// Values are as stored, with no gamma, and a palette's are its indices.
 
-PlaneShape png_shape(const Path& path);
+struct PngHeader {
+  PlaneShape shape;
+  Palette palette;
+};
+
+PngHeader png_header(const Path& path);
 void decode_png(const Path& path, const PlaneShape& shape, std::byte* out);
 
 }  // namespace voxloupe::io

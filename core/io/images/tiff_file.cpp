@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <cstring>
 
 #include "core/io/bytes/text.hpp"
+#include "core/io/images/tiff_blocks.hpp"
+#include "core/io/images/tiff_entries.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -63,27 +64,6 @@ class Tiff {
   std::unique_ptr<TIFF, decltype(&TIFFClose)> handle_{nullptr, TIFFClose};
 };
 
-/// How the present directory's pixels are cut into strips or tiles.
-struct Blocks {
-  PlaneShape shape;
-  std::size_t bits;     // of a sample
-  std::size_t samples;  // of a pixel in one block
-  std::size_t planes;   // more than 1 where each sample has blocks of its own
-  std::size_t width;
-  std::size_t height;
-  bool tiled;
-
-  std::size_t row_bytes() const { return (width * samples * bits + 7) / 8; }
-  std::size_t across() const { return (shape.width - 1) / width + 1; }
-  std::size_t down() const { return (shape.height - 1) / height + 1; }
-  std::size_t count() const { return across() * down() * planes; }
-  std::size_t top(std::size_t block) const { return block / across() % down() * height; }
-  std::size_t rows(std::size_t block) const { return std::min(height, shape.height - top(block)); }
-  std::size_t bytes(std::size_t block) const { return row_bytes() * (tiled ? height : rows(block)); }
-  bool packed() const { return bits != 8 * size_of(shape.type); }
-  bool are_whole_rows() const { return !tiled && planes == 1 && !packed(); }
-};
-
 ScalarType scalar_of(int format, std::size_t bits) {
   const bool real = format == SAMPLEFORMAT_IEEEFP || format == SAMPLEFORMAT_COMPLEXIEEEFP;
   const char kind = real ? 'f' : format == SAMPLEFORMAT_INT || format == SAMPLEFORMAT_COMPLEXINT ? 'i' : 'u';
@@ -98,7 +78,6 @@ Blocks blocks_of(const Tiff& tiff) {
   const int photometric = tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
   const int compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
   if (TIFFIsCODECConfigured(compression) == 0) fail("TIFF compression {} is not supported", compression);
-  if (tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1) fail("TIFF pages with a depth of their own are not supported");
   if (photometric == PHOTOMETRIC_YCBCR) {
     if (compression != COMPRESSION_JPEG) fail("YCbCr colour is supported only in JPEG-compressed TIFF");
     TIFFSetField(tiff.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
@@ -108,7 +87,12 @@ Blocks blocks_of(const Tiff& tiff) {
   const std::size_t samples = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
   PlaneShape shape{tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
                    std::int64_t(samples * parts), scalar_of(format, bits)};
+  shape.depth = std::max(tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH), 1U);
   shape.stacked({}).bytes();
+  std::uint16_t extras = 0;
+  const std::uint16_t* extra = nullptr;
+  TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &extras, &extra);
+  shape.grey_alpha = shape.channels == 2 && extras == 1 && *extra != EXTRASAMPLE_UNSPECIFIED;
   if (parts == 2 && samples == 1) shape.kind = ChannelKind::Complex;
   if ((photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_YCBCR) && (samples == 3 || samples == 4)) {
     shape.kind = ChannelKind::Color;
@@ -119,61 +103,104 @@ Blocks blocks_of(const Tiff& tiff) {
   const std::size_t width = tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH) : shape.width;
   const std::size_t height = tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH)
                                    : std::min<std::size_t>(tiff.field(TIFFTAG_ROWSPERSTRIP, UINT32_MAX), shape.height);
-  PlaneShape{std::int64_t(width), std::int64_t(height), shape.channels, shape.type}.stacked({}).bytes();
-  return {shape, bits, shape.channels / planes, planes, width, height, tiled};
+  const std::size_t depth = tiled && shape.depth > 1 ? tiff.field<std::uint32_t>(TIFFTAG_TILEDEPTH, 1) : 1;
+  PlaneShape{std::int64_t(width), std::int64_t(height), shape.channels, shape.type}
+      .stacked({{'z', std::int64_t(depth)}})
+      .bytes();
+  return {shape, bits, shape.channels / planes, planes, width, height, depth, tiled};
+}
+
+/// Where the present directory's blocks lie. Of a page with depth, libtiff knows only the first slice.
+class BlockPlaces {
+ public:
+  BlockPlaces(const Tiff& tiff, const Path& path, const Blocks& blocks) : tiff_(tiff) {
+    if (blocks.shape.depth == 1) return;
+    const TiffEntries entries(path, TIFFCurrentDirOffset(tiff.get()));
+    offsets_ = entries.whole_numbers(blocks.tiled ? TIFFTAG_TILEOFFSETS : TIFFTAG_STRIPOFFSETS);
+    lengths_ = entries.whole_numbers(blocks.tiled ? TIFFTAG_TILEBYTECOUNTS : TIFFTAG_STRIPBYTECOUNTS);
+    if (const std::size_t listed = std::min(offsets_.size(), lengths_.size()); listed < blocks.count()) {
+      fail("a page with a depth of {} needs {} strips or tiles, and has {}", blocks.shape.depth, blocks.count(),
+           listed);
+    }
+  }
+
+  std::uint64_t offset(std::size_t block) const {
+    return offsets_.empty() ? TIFFGetStrileOffset(tiff_.get(), block) : offsets_[block];
+  }
+  std::uint64_t length(std::size_t block) const {
+    return lengths_.empty() ? TIFFGetStrileByteCount(tiff_.get(), block) : lengths_[block];
+  }
+
+ private:
+  const Tiff& tiff_;
+  std::vector<std::uint64_t> offsets_;
+  std::vector<std::uint64_t> lengths_;
+};
+
+PlaneShape upright_shape(PlaneShape stored, int orientation) {
+  if (is_transposed(orientation)) std::swap(stored.width, stored.height);
+  return stored;
 }
 
 TiffPage scan_page(const Tiff& tiff, const Path& path) {
   TiffPage page{path, TIFFCurrentDirOffset(tiff.get())};
   page.thumbnail = (tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
   const Blocks blocks = blocks_of(tiff);
-  page.shape = blocks.shape;
+  const BlockPlaces places(tiff, path, blocks);
+  page.orientation = tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+  page.shape = upright_shape(blocks.shape, page.orientation);
   page.big_endian = TIFFIsBigEndian(tiff.get()) != 0;
   const bool plain = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
   bool in_one_piece =
       plain && blocks.are_whole_rows() && tiff.field<std::uint16_t>(TIFFTAG_FILLORDER) != FILLORDER_LSB2MSB;
-  const std::uint64_t first = TIFFGetStrileOffset(tiff.get(), 0);
+  const std::uint64_t first = places.offset(0);
   for (std::size_t block = 0; block < blocks.count(); ++block) {
-    const std::uint64_t offset = TIFFGetStrileOffset(tiff.get(), block);
-    const std::uint64_t stored = plain ? blocks.bytes(block) : TIFFGetStrileByteCount(tiff.get(), block);
+    const std::uint64_t offset = places.offset(block);
+    const std::uint64_t stored = plain ? blocks.bytes(block) : places.length(block);
     if (offset == 0 || offset > tiff.size() || stored > tiff.size() - offset ||
         double(blocks.bytes(block)) > kBestRatio * double(stored)) {
       fail("the file is cut short: it does not hold all the pixels of a page of {}", blocks.shape.describe());
     }
-    in_one_piece = in_one_piece && offset == first + block * blocks.bytes(0);
+    in_one_piece = in_one_piece && offset == first + blocks.first_row(block) * blocks.row_bytes();
   }
   if (in_one_piece) page.stored_at = first;
   return page;
 }
 
-// Samples of 1 to 15 bits follow one another, highest bit first.
-std::uint16_t packed_sample(const std::byte* row, std::size_t index, std::size_t bits) {
-  std::uint16_t value = 0;
-  for (std::size_t bit = index * bits; bit < (index + 1) * bits; ++bit) {
-    value = value << 1 | (std::to_integer<int>(row[bit / 8]) >> (7 - bit % 8) & 1);
-  }
-  return value;
+// Some writers keep bytes in the 16 bits of each colour.
+Palette palette_of(const Tiff& tiff) {
+  const std::size_t bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
+  const std::uint16_t* red = nullptr;
+  const std::uint16_t* green = nullptr;
+  const std::uint16_t* blue = nullptr;
+  if (bits > 16 || TIFFGetField(tiff.get(), TIFFTAG_COLORMAP, &red, &green, &blue) == 0) return {};
+  Palette palette(std::size_t{1} << bits);
+  int shift = 0;
+  for (std::size_t i = 0; i < palette.size(); ++i) shift = (red[i] | green[i] | blue[i]) > 255 ? 8 : shift;
+  for (std::size_t i = 0; i < palette.size(); ++i) palette[i] = {red[i] >> shift, green[i] >> shift, blue[i] >> shift};
+  return palette;
 }
 
-void place_block(const Blocks& blocks, std::size_t block, const std::byte* from, std::byte* page) {
-  const std::size_t scalar = size_of(blocks.shape.type);
-  const std::size_t pixel = scalar * blocks.shape.channels;
-  const std::size_t left = block % blocks.across() * blocks.width;
-  const std::size_t columns = std::min(blocks.width, blocks.shape.width - left);
-  const std::size_t part = blocks.samples * scalar;
-  for (std::size_t y = 0; y < blocks.rows(block); ++y, from += blocks.row_bytes()) {
-    std::byte* to = page + ((blocks.top(block) + y) * blocks.shape.width + left) * pixel +
-                    block / (blocks.across() * blocks.down()) * part;
-    if (blocks.packed()) {
-      for (std::size_t i = 0; i < columns * blocks.samples; ++i) {
-        const std::uint16_t value = packed_sample(from, i, blocks.bits);
-        std::memcpy(to + i / blocks.samples * pixel + i % blocks.samples * scalar, &value, scalar);
-      }
-    } else if (blocks.planes == 1) {
-      std::memcpy(to, from, columns * pixel);
+void decode_blocks(const TiffPage& page, std::byte* out) {
+  const Tiff tiff(page.file, "rmch");  // h: without reading the first directory
+  tiff.check(TIFFSetSubDirectory(tiff.get(), page.directory) != 0);
+  const Blocks blocks = blocks_of(tiff);
+  if (upright_shape(blocks.shape, page.orientation) != page.shape) fail("the file changed while it was being read");
+  const BlockPlaces places(tiff, page.file, blocks);
+  const auto buffer = std::make_unique_for_overwrite<std::byte[]>(blocks.are_whole_rows() ? 0 : blocks.bytes(0));
+  for (std::size_t block = 0; block < blocks.count(); ++block) {
+    std::byte* into = blocks.are_whole_rows() ? out + blocks.first_row(block) * blocks.row_bytes() : buffer.get();
+    const auto bytes = tmsize_t(blocks.bytes(block));
+    if (blocks.shape.depth == 1) {
+      tiff.check((blocks.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff.get(), block, into, bytes) == bytes);
     } else {
-      for (std::size_t x = 0; x < columns; ++x) std::memcpy(to + x * pixel, from + x * part, part);
+      std::vector<std::byte> stored(std::min(places.length(block), tiff.size()));
+      File(page.file).read(places.offset(block), stored);
+      const std::size_t in_first_slice = block % (blocks.across() * blocks.down());
+      tiff.check(!stored.empty() && TIFFReadFromUserBuffer(tiff.get(), in_first_slice, stored.data(),
+                                                           std::ssize(stored), into, bytes) != 0);
     }
+    if (!blocks.are_whole_rows()) place_block(blocks, block, into, out);
   }
 }
 
@@ -189,7 +216,9 @@ TiffFile scan_tiff(const Path& path, const Progress& progress) {
                                    : unit == RESUNIT_INCH     ? "in"
                                                               : "",
                 .white_is_zero = photometric == PHOTOMETRIC_MINISWHITE,
-                .has_palette = photometric == PHOTOMETRIC_PALETTE};
+                .planar = tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE,
+                .from_metamorph = TIFFFindField(tiff.get(), kMetaMorphPlanesTag, TIFF_ANY) != nullptr,
+                .palette = photometric == PHOTOMETRIC_PALETTE ? palette_of(tiff) : Palette()};
   for (;;) {
     file.pages.push_back(scan_page(tiff, path));
     progress.report(0);
@@ -199,17 +228,14 @@ TiffFile scan_tiff(const Path& path, const Progress& progress) {
 }
 
 void decode_tiff_page(const TiffPage& page, std::byte* out) {
-  const Tiff tiff(page.file, "rmch");  // h: without reading the first directory
-  tiff.check(TIFFSetSubDirectory(tiff.get(), page.directory) != 0);
-  const Blocks blocks = blocks_of(tiff);
-  if (blocks.shape != page.shape) fail("the file changed while it was being read");
-  const auto buffer = std::make_unique_for_overwrite<std::byte[]>(blocks.are_whole_rows() ? 0 : blocks.bytes(0));
-  for (std::size_t block = 0; block < blocks.count(); ++block) {
-    std::byte* into = blocks.are_whole_rows() ? out + block * blocks.bytes(0) : buffer.get();
-    const auto bytes = tmsize_t(blocks.bytes(block));
-    tiff.check((blocks.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff.get(), block, into, bytes) == bytes);
-    if (!blocks.are_whole_rows()) place_block(blocks, block, into, out);
+  if (page.directory != 0) {
+    decode_blocks(page, out);
+  } else {
+    const std::span<std::byte> pixels(out, page.shape.stacked({}).bytes());
+    File(page.file).read(*page.stored_at, pixels);
+    if (page.big_endian) swap_bytes(pixels, size_of(page.shape.type));
   }
+  turn_upright(page.orientation, page.shape, out);
 }
 
 }  // namespace voxloupe::io

@@ -8,17 +8,27 @@ namespace voxloupe::io {
 struct TiffStack {
   std::vector<TiffPage> pages;
   std::vector<Axis> axes;             // what the pages run along, fastest first
-  std::optional<glm::dvec3> spacing;  // 0 along an axis that has none
-  std::string unit;
+  PlaneShape shape;                   // of each page, with the roles that the description gives its axes
+  std::optional<glm::dvec3> spacing;  // along the axes as they are stored; 0 along one that has none
+  std::array<std::string, 3> units;
+  glm::dvec3 origin{0};  // the index of the voxel that lies at 0
 };
 
-/// Follows the ImageJ or OME description where there is one, and sets the reading's format, scale and series.
+/// Follows the file's description where there is one, and sets the reading's format, scale, series and looks.
 TiffStack stack_of(Reading& reading, const TiffFile& file);
+
+/// Gives the volume its geometry and colours, once it has its voxels.
+void finish_stack(Reading& reading, const TiffStack& stack, const TiffFile& file);
+
+// The conventions that stack_of knows. All but OME's are given the file's full pages as slices, and change that.
 
 bool is_ome(std::string_view description);
 TiffStack ome_stack(Reading& reading, const TiffFile& file);
+void follow_imagej(Reading& reading, const TiffFile& file, TiffStack& stack);
+void follow_tifffile(Reading& reading, const TiffFile& file, TiffStack& stack);
+void follow_metamorph(Reading& reading, TiffStack& stack);
 
-/// Gives the volume its geometry, once it has its shape.
-void place_stack(Reading& reading, const TiffStack& stack, const TiffFile& file);
+/// For a file with a directory for its first image only, which the others follow straight after.
+void add_pages_without_directories(std::vector<TiffPage>& pages, double count);
 
 }  // namespace voxloupe::io

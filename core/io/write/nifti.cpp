@@ -38,7 +38,8 @@ bool set_qform(Header& header, const glm::dmat4& matrix) {
   glm::dvec3 turn;
   glm::dvec3 offset;
   glm::dvec4 sizes;  // the handedness, and then the spacing
-  nifti_dmat44_to_quatern(rows, &turn.x, &turn.y, &turn.z, &offset.x, &offset.y, &offset.z, &sizes[1], &sizes[2], &sizes[3], &sizes[0]);
+  nifti_dmat44_to_quatern(rows, &turn.x, &turn.y, &turn.z, &offset.x, &offset.y, &offset.z, &sizes[1], &sizes[2],
+                          &sizes[3], &sizes[0]);
   header.quatern_b = turn.x;
   header.quatern_c = turn.y;
   header.quatern_d = turn.z;
@@ -60,9 +61,11 @@ void set_geometry(Header& header, const Geometry& geometry) {
   if (!geometry.oriented && matrix == scaling(spacing)) return;
   if (geometry.oriented) {
     const NiftiForms& forms = geometry.forms;
-    if (forms.qform_code > 0 && set_qform(header, forms.qform_from_world * matrix)) header.qform_code = forms.qform_code;
+    if (forms.qform_code > 0 && set_qform(header, forms.qform_from_world * matrix))
+      header.qform_code = forms.qform_code;
     header.sform_code = forms.sform_code;
-    if (header.sform_code == 0 && header.qform_code == 0) header.sform_code = std::max(forms.qform_code, NIFTI_XFORM_SCANNER_ANAT);
+    if (header.sform_code == 0 && header.qform_code == 0)
+      header.sform_code = std::max(forms.qform_code, NIFTI_XFORM_SCANNER_ANAT);
   } else {
     header.sform_code = NIFTI_XFORM_ALIGNED_ANAT;
     std::ranges::copy(kNiftiUnoriented, header.descrip);

@@ -47,7 +47,8 @@ void write_nrrd(const Sink& sink, const Volume& volume, const Progress& progress
     directions += fmt::format(" {}", direction);
   };
   const std::string segments = segment_lines(volume);
-  if (volume.layout.channels > 1) add_axis(volume.layout.channels, segments.empty() ? kind_of_channels(volume) : "list", "none");
+  if (volume.layout.channels > 1)
+    add_axis(volume.layout.channels, segments.empty() ? kind_of_channels(volume) : "list", "none");
   for (int axis = 0; axis < 3; ++axis) add_axis(volume.layout.dims[axis], "domain", column(axis));
   if (volume.frames > 1) add_axis(volume.frames, "list", "none");
 

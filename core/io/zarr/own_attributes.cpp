@@ -28,7 +28,9 @@ std::optional<glm::dmat4> matrix_in(const Json& list) {
   return matrix;
 }
 
-int small_number_in(const Json& value) { return int(std::clamp<std::int64_t>(integer_of(value).value_or(0), 0, UINT16_MAX)); }
+int small_number_in(const Json& value) {
+  return int(std::clamp<std::int64_t>(integer_of(value).value_or(0), 0, UINT16_MAX));
+}
 
 void apply_own_geometry(const Json& attributes, Geometry& geometry) {
   const std::optional<glm::dmat4> world_from_ome = matrix_in(member(attributes, "to_world"));
@@ -37,7 +39,8 @@ void apply_own_geometry(const Json& attributes, Geometry& geometry) {
   geometry.oriented = member(attributes, "oriented") == true && geometry.unit == "mm";
   const Json& forms = member(attributes, "nifti");
   if (const std::optional<glm::dmat4> to_qform = matrix_in(member(forms, "to_qform"))) {
-    geometry.forms = {small_number_in(member(forms, "sform_code")), small_number_in(member(forms, "qform_code")), *to_qform};
+    geometry.forms = {small_number_in(member(forms, "sform_code")), small_number_in(member(forms, "qform_code")),
+                      *to_qform};
   }
 }
 
@@ -63,16 +66,22 @@ Json own_attributes(const Volume& volume) {
                   {"channels", kChannelKinds[int(volume.channel_kind)]},
                   {"inverted", volume.shown_inverted},
                   {"labels", volume.holds_labels}};
-  if (without_directions(volume.geometry) != volume.geometry.world_from_voxel) attributes["to_world"] = rows_of(world_from_ome);
+  if (without_directions(volume.geometry) != volume.geometry.world_from_voxel)
+    attributes["to_world"] = rows_of(world_from_ome);
   if (const NiftiForms& forms = volume.geometry.forms; forms.sform_code > 0 || forms.qform_code > 0) {
-    attributes["nifti"] = {{"sform_code", forms.sform_code}, {"qform_code", forms.qform_code}, {"to_qform", rows_of(forms.qform_from_world)}};
+    attributes["nifti"] = {{"sform_code", forms.sform_code},
+                           {"qform_code", forms.qform_code},
+                           {"to_qform", rows_of(forms.qform_from_world)}};
   }
   if (volume.modality != Modality::Unknown) attributes["modality"] = name_of(volume.modality);
   if (!volume.value_unit.empty()) attributes["value_unit"] = volume.value_unit;
   if (volume.padding) attributes["padding"] = *volume.padding;
   for (std::size_t i = 0; volume.label_looks && i < volume.label_looks->size(); ++i) {
     const LabelLook& look = (*volume.label_looks)[i];
-    attributes["label_looks"].push_back({{"label", look.label}, {"channel", look.channel}, {"name", look.name}, {"color", look.color ? color_hex(*look.color) : ""}});
+    attributes["label_looks"].push_back({{"label", look.label},
+                                         {"channel", look.channel},
+                                         {"name", look.name},
+                                         {"color", look.color ? color_hex(*look.color) : ""}});
   }
   return attributes;
 }

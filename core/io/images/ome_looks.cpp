@@ -1,0 +1,56 @@
+#include "core/io/images/ome_looks.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/io/looks.hpp"
+#include "core/io/time_step.hpp"
+
+namespace voxloupe::io {
+namespace {
+
+std::vector<ChannelLook> ome_channel_looks(pugi::xml_node pixels) {
+  std::vector<ChannelLook> looks;
+  for (const pugi::xml_node channel : children_named(pixels, "Channel")) {
+    const Fields fields = attributes_of(channel);
+    ChannelLook& look = looks.emplace_back();
+    look.name = fields.find("Name").value_or("");
+    if (look.name.empty()) look.name = fields.find("Fluor").value_or("");
+    if (const auto rgba = to_integer(fields.find("Color").value_or(""))) {
+      look.color = color_from({*rgba >> 24 & 255, *rgba >> 16 & 255, *rgba >> 8 & 255}, 255);
+    }
+  }
+  // White is the schema's default, which some writers spell out.
+  if (std::ranges::count(looks, std::optional(glm::vec3(1)), &ChannelLook::color) == std::ssize(looks)) {
+    for (ChannelLook& look : looks) look.color.reset();
+  }
+  return looks;
+}
+
+double ome_frame_seconds(pugi::xml_node pixels) {
+  const Fields fields = attributes_of(pixels);
+  const double stated = step_in_seconds(fields.hint("TimeIncrement"), fields.find("TimeIncrementUnit").value_or("s"));
+  if (stated > 0) return stated;
+  std::map<double, double> times;  // of each frame's first plane
+  for (const pugi::xml_node node : children_named(pixels, "Plane")) {
+    const Fields plane = attributes_of(node);
+    if (plane.hint("TheZ") != 0 || plane.hint("TheC") != 0 || !std::isfinite(plane.hint("TheT") + plane.hint("DeltaT")))
+      continue;
+    times[plane.hint("TheT")] = plane.hint("DeltaT") * step_in_seconds(1, plane.find("DeltaTUnit").value_or("s"));
+  }
+  if (times.size() < 2) return 0;
+  const auto [first, start] = *times.begin();
+  const auto [last, end] = *times.rbegin();
+  return step_in_seconds((end - start) / (last - first), "s");
+}
+
+}  // namespace
+
+void take_ome_looks(pugi::xml_node pixels, Volume& volume) {
+  std::vector<ChannelLook> looks = ome_channel_looks(pixels);
+  if (std::ranges::count(looks, ChannelLook{}) < std::ssize(looks)) volume.channel_looks = std::move(looks);
+  volume.frame_seconds = ome_frame_seconds(pixels);
+}
+
+}  // namespace voxloupe::io
