@@ -44,6 +44,9 @@ SEEDS = {
         BYTES, BYTES.tobytes().hex().encode(), encoding="hex", kinds="RGB-color space space list"
     ),
     "headers/bzip2.nrrd": w.nrrd(A, bz2.compress(A.tobytes()), encoding="bzip2"),
+    "headers/a.seg.nrrd": w.nrrd(
+        BYTES, None, w.segments({"Name": "a", "Layer": 1, "Color": "1 0 0"}), kinds="list space space space"
+    ),
     "headers/list.nhdr": w.nrrd(A, b"list.nhdr\nlist.nhdr\n", data_file="LIST"),
     "headers/0.mhd": w.metaimage(A, b"", file="%d.mhd 0 0 1"),
     "headers/plain.mha": w.metaimage(A, ElementSpacing="1 2 3", TransformMatrix="0 1 0 1 0 0 0 0 1", HeaderSize=-1),
@@ -62,6 +65,9 @@ SEEDS = {
     "images/imagej.tif": w.tiff(A, IMAGEJ, resolution=(2.0, 4.0)),
     "images/stack.ome.tif": w.tiff(A, w.ome(OME_PIXELS, '<TiffData IFD="0" FirstZ="0" PlaneCount="2"/>'), big=True),
     "images/tiles.tif": w.tiff(BYTES, '{"shape": [2, 3, 4, 3], "axes": "TYXS"}', tile=16, planar=True, deflate=True),
+    "images/looks.tif": w.tiff(A, IMAGEJ, tags={0: w.imagej_tags("<", "ab", [1, 2, 3, 4], [(0, 255, 0)])}),
+    "images/depth.tif": w.tiff([A], '{"shape": [2, 3, 4], "axes": "XCZ"}', depth=1, deflate=True, tags={0: {274: 3}}),
+    "images/stack.stk": w.metamorph(A, pixel_size=(2, 3)),
     "images/bits.tif": w.picture(Image.new("1", (9, 3), 1), "TIFF", compression="tiff_lzw"),
     "images/grey.png": w.picture(A[0].astype("u2")),
     "images/palette.png": w.picture(Image.fromarray(BYTES[0]).quantize(4)),

@@ -34,6 +34,19 @@ def test_mrc_hexagonal_cell_with_an_origin(viewer):
     viewer.open("a.mrc", content).expect(matrix=[[1, -0.5, 0, 5], [0, 0.75**0.5, 0, 6], [0, 0, 1, 7]], note="skewed")
 
 
+@pytest.mark.parametrize(
+    ("fields", "sign", "warning"),
+    [
+        ({"imod": [IMOD_STAMP, 1]}, -1, ""),
+        ({"imod": [IMOD_STAMP, 5]}, 1, ""),
+        ({"imod": [IMOD_STAMP, 1], "version": 20140}, 1, "opposite sign"),
+    ],
+)
+def test_mrc_origin_from_imod(viewer, fields, sign, warning):
+    matrix = np.column_stack([np.eye(3), sign * np.array([5, -6, 7])])
+    viewer.open("a.mrc", mrc(A.astype(">i2"), origin=[5, -6, 7], **fields)).expect(A, matrix, warning=warning)
+
+
 def test_mrc_stack_of_volumes(viewer):
     array = ramp(6, 3, 4)
     viewer.open("a.mrc", mrc(array, space_group=401, samples=[4, 3, 2])).expect(array[4:], frame=2, frames=3)
@@ -57,6 +70,17 @@ def test_npy_complex_in_fortran_order(viewer):
 def test_npy_long_last_axis_makes_the_first_time(viewer):
     array = ramp(2, 2, 3, 5)
     viewer.open("a.npy", npy(array)).expect(array[1], frame=1, frames=2, note="tzyx")
+
+
+def test_npy_batches_have_their_channels_second(viewer):
+    array = ramp(2, 2, 3, 4, 5)
+    assert not viewer.open("a.npy", npy(array[:1, :1])).expect(array[0, 0], note="tczyx").warnings
+    viewer.open("a.npy", npy(array)).expect(np.moveaxis(array[1], 0, -1), frame=1)
+
+
+@pytest.mark.parametrize(("shape", "channels"), [((1, 2, 16, 16, 5), 5), ((1, 6, 8, 8, 8), 6), ((1, 9, 3, 3, 7), 7)])
+def test_npy_many_channels_are_a_warning(viewer, shape, channels):
+    viewer.open("a.npy", npy(ramp(*shape))).expect(channels=channels, warning="--axes")
 
 
 def test_npy_axes_as_the_user_says(viewer):

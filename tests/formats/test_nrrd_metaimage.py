@@ -50,6 +50,14 @@ def test_nrrd_cells_lie_between_axis_mins_and_maxs(viewer):
     viewer.open("a.nrrd", content).expect(matrix=[[2, 0, 0, 1], [0, 3, 0, 0], [0, 0, 5, 12.5]])
 
 
+def test_nrrd_axes_are_in_the_unit_of_x(viewer):
+    content = nrrd(A, spacings="2 3000 0.004", axis_mins="0 1000 1", centers="node node node", units='"um" "nm" "mm"')
+    viewer.open("a.nrrd", content).expect(matrix=[[2, 0, 0, 0], [0, 3, 0, 1], [0, 0, 4, 1000]], unit="um")
+    content = nrrd(ramp(2, 2, 3, 4), spacings="1 1 2 40", units='"cm" "cm" "m" "ms"', kinds="space space space time")
+    viewer.open("a.nrrd", content).expect(spacing=[1, 1, 200], frame_seconds=0.04)
+    viewer.open("a.nrrd", nrrd(A, spacings="1 1 2", units='"mm" "mm" "deg"')).expect(warning="cannot be converted")
+
+
 def test_nrrd_skips_lines_before_inflating_and_bytes_after(viewer):
     viewer.write("Data File.gz", b"one\ntwo\n" + gzip.compress(b"abc" + A.tobytes()))
     viewer.open("a.nhdr", nrrd(A, b"", encoding="gzip", line_skip=2, byte_skip=3, data_file="data file.gz")).expect(A)
@@ -73,6 +81,29 @@ def test_a_file_for_each_slice(viewer, name, header):
 def test_metaimage_matrix_lists_each_axis_in_turn(viewer):
     content = metaimage(A, Orientation="0 1 0 0 0 1 1 0 0", ElementSpacing="2 3 4", Position="1 2 3")
     viewer.open("a.mha", content).expect(A, [[0, 0, -4, -1], [-2, 0, 0, -2], [0, 3, 0, 3]], oriented=True)
+
+
+@pytest.mark.parametrize(
+    "own",
+    [{"origin": "9 9 9"}, {"offset": "9 9 9"}, {"orientation": "axial"}, {"rotation": 90}, {"elementspacing": "thin"}],
+    ids=str,
+)
+@pytest.mark.parametrize("first", [False, True])
+def test_metaimage_keys_of_the_user_lose(viewer, own, first):
+    keys = {"Offset": "1 2 3", "TransformMatrix": "0 1 0 1 0 0 0 0 1", "ElementSpacing": "2 3 4"}
+    opened = viewer.open("a.mha", metaimage(A, **(own | keys if first else keys | own)))
+    assert not opened.expect(A, [[0, -3, 0, -1], [-2, 0, 0, -2], [0, 0, 4, 3]]).warnings
+
+
+def test_metaimage_key_in_lower_case_alone(viewer):
+    content = metaimage(A, origin="1 2 3", orientation="axial")
+    viewer.open("a.mha", content).expect(A, [[-1, 0, 0, -1], [0, -1, 0, -2], [0, 0, 1, 3]], warning='"origin"')
+
+
+def test_metaimage_surplus_numbers(viewer):
+    keys = {"DimSize": "4 3 1", "ElementSpacing": "2 3 9", "Offset": "5 6 7", "TransformMatrix": "0 1 0 1 0 0 0 0 1"}
+    matrix = [[0, -3, 0, -5], [-2, 0, 0, -6], [0, 0, 1, 0]]
+    viewer.open("a.mha", metaimage(A[0], **keys)).expect(A[:1], matrix, warning="ElementSpacing has 3 numbers")
 
 
 def test_metaimage_long_has_32_bits(viewer):

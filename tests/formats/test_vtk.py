@@ -25,6 +25,23 @@ def test_legacy_cell_values_lie_at_the_centres(viewer):
     viewer.open("a.vtk", content).expect(A, [[2, 0, 0, 1], [0, 2, 0, 1], [0, 0, 2, 1]])
 
 
+@pytest.mark.parametrize("encoding", ["ASCII", "BINARY"])
+def test_legacy_point_scalars_win_over_all_before_them(viewer, encoding):
+    def array(line, count, dtype):
+        values = np.full(count, 10, dtype)
+        return line.encode() + b"\n" + (as_text(values) if encoding == "ASCII" else values.tobytes() + b"\n")
+
+    ghosts = b"CELL_DATA 6\nFIELD FieldData 1\n" + array("vtkGhostType 1 6 unsigned_char", 6, "u1")
+    cells = array("SCALARS c float 2\nLOOKUP_TABLE own", 12, ">f4") + array("LOOKUP_TABLE own 2", 8, "u1")
+    others = b"METADATA\nINFORMATION 0\n\nPOINT_DATA 24\n" + array("GLOBAL_IDS ids vtkIdType", 24, ">i4")
+    vectors = array("VECTORS v double", 72, ">f8")
+    start = vtk(A, "", b"", encoding).split(b"POINT_DATA")[0]
+    scalars = SCALARS.encode() + b"\n" + (as_text(A) if encoding == "ASCII" else BIG.tobytes())
+    viewer.open("a.vtk", start + ghosts + cells + others + vectors + scalars).expect(A, np.eye(4)[:3], note='"density"')
+    viewer.open("a.vtk", start + ghosts + cells + others + vectors).expect(dims=[4, 3, 2], channels=3, mean=10)
+    viewer.open("a.vtk", start + ghosts + cells + others).expect(dims=[3, 2, 1], channels=2, mean=10)
+
+
 def test_legacy_colours_in_text_run_from_0_to_1(viewer):
     colors = ramp(2, 3, 4, 3)
     viewer.open("a.vtk", vtk(colors, "COLOR_SCALARS rgb 3", as_text(colors / 255), "ASCII")).expect(colors)

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import itertools
 import lzma
 import struct
 import zlib
@@ -28,11 +29,14 @@ NIFTI_TYPES = {"u1": 2, "i2": 4, "i4": 8, "f4": 16, "c8": 32, "f8": 64, "i1": 25
 # name: (offset, struct code) in NIfTI-1, then in NIfTI-2
 NIFTI_FIELDS = {
     "dim": (40, "8h", 16, "8q"),
+    "intent": (68, "h", 504, "i"),
     "datatype": (70, "h", 12, "h"),
     "pixdim": (76, "8f", 104, "8d"),
     "vox_offset": (108, "f", 168, "q"),
     "scale": (112, "2f", 176, "2d"),
     "units": (123, "B", 500, "i"),
+    "cal_max_min": (124, "2f", 192, "2d"),
+    "descrip": (148, "80s", 240, "80s"),
     "qform_code": (252, "h", 344, "i"),
     "sform_code": (254, "h", 348, "i"),
     "quaternion": (256, "6f", 352, "6d"),
@@ -62,7 +66,14 @@ def nifti(array, version=1, sform=None, **fields):
     return bytes(header) + array.tobytes()
 
 
-def nrrd(array, data=None, **fields):
+def nifti_field(content, name):
+    """Of a little-endian NIfTI-1 file."""
+    offset, code = NIFTI_FIELDS[name][:2]
+    values = struct.unpack_from("<" + code, content, offset)
+    return list(values) if len(values) > 1 else values[0]
+
+
+def nrrd(array, data=None, pairs=None, **fields):
     defaults = {
         "type": {"float32": "float", "float64": "double"}.get(array.dtype.name, array.dtype.name),
         "dimension": array.ndim,
@@ -71,7 +82,13 @@ def nrrd(array, data=None, **fields):
         "encoding": "raw",
     }
     lines = [f"{name.replace('_', ' ')}: {value}\n" for name, value in (defaults | fields).items()]
+    lines += [f"{key}:={value}\n" for key, value in (pairs or {}).items()]
     return f"NRRD0005\n{''.join(lines)}\n".encode() + (array.tobytes() if data is None else data)
+
+
+def segments(*parts):
+    """Slicer's pairs for `nrrd`."""
+    return {f"Segment{i}_{key}": value for i, part in enumerate(parts) for key, value in part.items()}
 
 
 def metaimage(array, data=None, file="LOCAL", **fields):
@@ -97,8 +114,11 @@ MRC_FIELDS = {
     "range": (76, "2f"),
     "space_group": (88, "i"),
     "extension": (92, "i"),
+    "extension_type": (104, "4s"),
+    "version": (108, "i"),
     "imod": (152, "2i"),
     "origin": (196, "3f"),
+    "label": (224, "80s"),
 }
 IMOD_STAMP = 1146047817
 
@@ -169,18 +189,21 @@ def vti(array, form="binary", compressor=None, wide=False, image="", cuts=()):
     return text + b"</VTKFile>\n"
 
 
-def tiff_blocks(page, tile, planar):
-    for plane in np.moveaxis(page, 2, 0)[..., None] if planar else [page]:
-        if not tile:
-            yield from (plane[top : top + 2] for top in range(0, len(plane), 2))
-            continue
-        padded = np.pad(plane, [(0, -plane.shape[0] % tile), (0, -plane.shape[1] % tile), (0, 0)])
-        for top in range(0, padded.shape[0], tile):
-            yield from (padded[top : top + tile, left : left + tile] for left in range(0, padded.shape[1], tile))
+def tiff_blocks(page, tile, planar, depth):
+    """Of a page of (z, y, x, samples)."""
+    block = (depth, tile, tile) if tile else (1, 2, page.shape[2])
+    for plane in np.moveaxis(page, 3, 0)[..., None] if planar else [page]:
+        if tile:
+            plane = np.pad(plane, [*((0, -size % step) for size, step in zip(plane.shape, block, strict=False)), (0, 0)])
+        for z, y, x in itertools.product(*map(range, (0, 0, 0), plane.shape, block)):
+            yield plane[z : z + block[0], y : y + block[1], x : x + block[2]]
 
 
-def tiff(pages, description="", resolution=None, tile=0, planar=False, deflate=False, big=False, tags=None):
-    """Pages of (y, x) or (y, x, samples). `tags` maps a page's number to further tags."""
+def tiff(pages, description="", resolution=None, tile=0, planar=False, deflate=False, big=False, tags=None, depth=0):
+    """Pages of (y, x) or (y, x, samples); with `depth`, which is that of a tile, they have z in front.
+
+    `tags` maps a page's number to further tags. A tuple is a tag's type, count and bytes.
+    """
     order = ">" if is_big(pages[0]) else "<"
     word = order + ("Q" if big else "I")
     out = bytearray(b"MM" if order == ">" else b"II")
@@ -195,6 +218,8 @@ def tiff(pages, description="", resolution=None, tile=0, planar=False, deflate=F
     def entry(tag, value):
         if isinstance(value, str):
             kind, count, data = 2, len(value.encode()) + 1, value.encode() + b"\0"
+        elif isinstance(value, tuple):
+            kind, count, data = value
         elif isinstance(value, float):
             kind, count, data = 5, 1, struct.pack(order + "II", round(value * 1000), 1000)
         else:
@@ -204,13 +229,17 @@ def tiff(pages, description="", resolution=None, tile=0, planar=False, deflate=F
         return struct.pack(order + "HH", tag, kind) + struct.pack(word, count) + inline
 
     for number, page in enumerate(pages):
-        page = page.reshape(*page.shape[:2], -1)
-        height, width, samples = page.shape
-        blocks = [zlib.compress(b.tobytes()) if deflate else b.tobytes() for b in tiff_blocks(page, tile, planar)]
+        page = page if depth else page[None]
+        page = page.reshape(*page.shape[:3], -1)
+        slices, height, width, samples = page.shape
+        blocks = [b.tobytes() for b in tiff_blocks(page, tile, planar, depth or 1)]
+        blocks = [zlib.compress(block) for block in blocks] if deflate else blocks
         offsets, counts = [append(block) for block in blocks], [len(block) for block in blocks]
         fields = {256: width, 257: height, 258: 8 * page.itemsize, 259: 8 if deflate else 1, 277: samples}
         fields |= {262: 2 if samples == 3 else 1, 284: 2 if planar else 1, 339: "?uif".index(page.dtype.kind)}
         fields |= {322: tile, 323: tile, 324: offsets, 325: counts} if tile else {273: offsets, 278: 2, 279: counts}
+        fields |= {32997: slices} if depth else {}
+        fields |= {32998: depth} if depth and tile else {}
         fields |= {270: description} if description and number == 0 else {}
         fields |= {282: resolution[0], 283: resolution[1]} if resolution else {}
         entries = [entry(*field) for field in sorted((fields | (tags or {}).get(number, {})).items())]
@@ -218,6 +247,34 @@ def tiff(pages, description="", resolution=None, tile=0, planar=False, deflate=F
         struct.pack_into(word, out, link, start)
         link = append(struct.pack(word, 0))
     return bytes(out)
+
+
+def imagej_tags(order="<", labels=(), ranges=(), colors=()):
+    """ImageJ's private tags, with a ramp up to each of the colours."""
+    groups = {
+        b"info": ["words".encode("utf-16-le")],
+        b"labl": [label.encode("utf-16-le" if order == "<" else "utf-16-be") for label in labels],
+        b"rang": [np.array(ranges, order + "f8").tobytes()] if ranges else [],
+        b"luts": [np.linspace(0, color, 256).T.round().astype("u1").tobytes() for color in colors],
+    }
+    words = [b"IJIJ", *(word for kind, items in groups.items() for word in (kind, len(items).to_bytes(4, "big")))]
+    items = [b"".join(word[:: -1 if order == "<" else 1] for word in words), *itertools.chain(*groups.values())]
+    return {50838: [len(item) for item in items], 50839: (1, sum(map(len, items)), b"".join(items))}
+
+
+def metamorph(array, z_step=1.0, milliseconds=0, pixel_size=None):
+    """One directory, after which come the calibration's values. `pixel_size` is in microns."""
+    count, height, width = array.shape
+    planes = np.array([[z_step * 100, 100, 2460000, i * milliseconds, 0, 0] for i in range(count)], "<u4")
+    values = np.array([[size * 1000, 1000] for size in pixel_size or (1, 1)], "<u4").tobytes() + b"\3\0\0\0um\0"
+
+    def before_values(end):
+        settings = np.array([0, 1, 3, pixel_size is not None, 4, end, 5, end + 8, 6, end + 16], "<u4")
+        tags = {257: height, 273: 8, 278: height, 279: array[0].nbytes}
+        tags |= {33628: (4, 5, settings.tobytes()), 33629: (5, count, planes.tobytes())}
+        return tiff([array.reshape(-1, width)], tags={0: tags})
+
+    return before_values(len(before_values(0))) + values
 
 
 def ome(pixels, inside="", images=1, root=""):

@@ -57,6 +57,28 @@ TEST_F(Files, SavedVolumesKeepWhatTheirChannelsMean) {
   }
 }
 
+TEST_F(Files, NiftiKeepsItsTimeStepWindowAndLabelIntent) {
+  Volume volume = volume_of<std::uint8_t>(ScalarType::U8, {1, 2}, 1, 2);
+  volume.frame_seconds = 0.75;
+  volume.channel_looks = {{.window = glm::dvec2(-1, 8)}};
+  volume.holds_labels = true;
+  const Volume loaded = saved_and_loaded(volume, "a.nii");
+  EXPECT_EQ(loaded.frame_seconds, 0.75);
+  EXPECT_EQ(loaded.channel_looks, volume.channel_looks);
+  EXPECT_TRUE(loaded.holds_labels);
+}
+
+TEST_F(Files, NrrdKeepsLayersOfNamedLabels) {
+  const std::vector<LabelLook> looks{{3, 0, "a\\n\nb", glm::vec3(0.1F, 0.5F, 1)}, {3, 1, ""}};
+  Volume volume = volume_of<std::uint8_t>(ScalarType::U8, {3, 3}, 2);
+  volume.holds_labels = true;
+  volume.label_looks = std::make_shared<const std::vector<LabelLook>>(looks);
+  const Volume loaded = saved_and_loaded(volume, "a.nrrd");
+  EXPECT_EQ(loaded.channel_kind, ChannelKind::Labels);
+  ASSERT_TRUE(loaded.label_looks);
+  EXPECT_EQ(*loaded.label_looks, looks);
+}
+
 TEST_F(Files, NiftiHoldsHalfFloatsAndLongAxes) {
   const Volume loaded = saved_and_loaded(volume_of(ScalarType::F16, std::vector(40'000, Half(2.5F))), "a.nii");
   EXPECT_EQ(read_voxel(loaded, {39'999, 0, 0}, 0)[0], 2.5);
