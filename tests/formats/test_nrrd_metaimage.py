@@ -95,6 +95,11 @@ def test_metaimage_keys_of_the_user_lose(viewer, own, first):
     assert not opened.expect(A, [[0, -3, 0, -1], [-2, 0, 0, -2], [0, 0, 4, 3]]).warnings
 
 
+def test_metaimage_origin_wins_as_in_itk(viewer):
+    content = metaimage(A, Origin="1 2 3", Offset="4 5 6", Position="7 8 9")
+    viewer.open("a.mha", content).expect(matrix=[[-1, 0, 0, -1], [0, -1, 0, -2], [0, 0, 1, 3]])
+
+
 def test_metaimage_key_in_lower_case_alone(viewer):
     content = metaimage(A, origin="1 2 3", orientation="axial")
     viewer.open("a.mha", content).expect(A, [[-1, 0, 0, -1], [0, -1, 0, -2], [0, 0, 1, 3]], warning='"origin"')

@@ -194,7 +194,9 @@ def tiff_blocks(page, tile, planar, depth):
     block = (depth, tile, tile) if tile else (1, 2, page.shape[2])
     for plane in np.moveaxis(page, 3, 0)[..., None] if planar else [page]:
         if tile:
-            plane = np.pad(plane, [*((0, -size % step) for size, step in zip(plane.shape, block, strict=False)), (0, 0)])
+            plane = np.pad(
+                plane, [*((0, -size % step) for size, step in zip(plane.shape, block, strict=False)), (0, 0)]
+            )
         for z, y, x in itertools.product(*map(range, (0, 0, 0), plane.shape, block)):
             yield plane[z : z + block[0], y : y + block[1], x : x + block[2]]
 

@@ -34,7 +34,8 @@ class MetaHeader {
   void add(std::string_view name, std::string_view value) {
     const bool exact = std::ranges::count(split(kMetaKeys), name) > 0;
     const std::string key = keyword(usual_name(name));
-    const int rank = (exact ? 2 : 0) + (usual_name(name) == name ? 1 : 0);
+    // Of its own spellings, ITK prefers Origin, and then the usual name.
+    const int rank = name == "Origin" ? 4 : (exact ? 2 : 0) + (usual_name(name) == name ? 1 : 0);
     const bool in_words = is_one_of(key, {"offset", "transformmatrix"}) && !starts_with_number(value);
     if ((!exact && in_words) || rank < keys_[key].rank) return;
     keys_[key] = {rank, std::string(name)};

@@ -1,5 +1,7 @@
 #include "core/io/images/slice_names.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
