@@ -34,7 +34,8 @@ class MetaHeader {
   void add(std::string_view name, std::string_view value) {
     const bool exact = std::ranges::count(split(kMetaKeys), name) > 0;
     const std::string key = keyword(usual_name(name));
-    const int rank = (exact ? 2 : 0) + (usual_name(name) == name ? 1 : 0);
+    // Of its own spellings, ITK prefers Origin, and then the usual name.
+    const int rank = name == "Origin" ? 4 : (exact ? 2 : 0) + (usual_name(name) == name ? 1 : 0);
     const bool in_words = is_one_of(key, {"offset", "transformmatrix"}) && !starts_with_number(value);
     if ((!exact && in_words) || rank < keys_[key].rank) return;
     keys_[key] = {rank, std::string(name)};
@@ -46,7 +47,8 @@ class MetaHeader {
   void warn_of_doubtful_keys(Reading& reading) {
     for (const char* key : {"offset", "transformmatrix"}) {
       if (keys_["ndims"].name != "NDims" || keys_[key].name.empty() || keys_[key].rank > 1) continue;
-      reading.warn("The key {} places the volume, but ITK would take it for one of the user's own.", quote(keys_[key].name));
+      reading.warn("The key {} places the volume, but ITK would take it for one of the user's own.",
+                   quote(keys_[key].name));
     }
   }
 
@@ -98,7 +100,8 @@ void drop_surplus(Reading& reading, Fields& fields, std::size_t rank) {
     const std::size_t row_length = side * side == words.size() ? side : rank;
     std::string kept;
     for (std::size_t i = 0; i < rows * rank; ++i) kept += fmt::format("{} ", words[i / rank * row_length + i % rank]);
-    reading.warn("{} has {} numbers, and NDims asks for {}, so only {} is used.", name, words.size(), rows * rank, quote(trim(kept)));
+    reading.warn("{} has {} numbers, and NDims asks for {}, so only {} is used.", name, words.size(), rows * rank,
+                 quote(trim(kept)));
     fields.set(name, kept);
   }
 }
