@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "core/io/dicom/worker/elements.hpp"
 #include "core/io/dicom/worker/pixel_format.hpp"
 #include "core/support/error.hpp"
 
@@ -74,10 +75,7 @@ void tidy(Bytes& frame, const PixelFormat& format) {
 
 std::span<const char> native_pixels(const gdcm::DataSet& data) {
   for (const std::uint16_t element : {0x0010, 0x0008, 0x0009}) {
-    if (!data.FindDataElement(gdcm::Tag(0x7fe0, element))) continue;
-    if (const gdcm::ByteValue* value = data.GetDataElement(gdcm::Tag(0x7fe0, element)).GetByteValue()) {
-      return {value->GetPointer(), value->GetLength()};
-    }
+    if (const std::string_view bytes = bytes_of(data, {0x7fe0, element}); !bytes.empty()) return bytes;
   }
   fail("the pixel data are missing");
 }
@@ -107,7 +105,7 @@ class CodedFrames {
  public:
   CodedFrames(DicomFile& file, const PixelFormat& format) : format_(format) {
     reader_.SetStream(file.rewound());
-    if (!reader_.Read()) fail("{}", kUndecodable);
+    if (format.is_label_map || !reader_.Read()) set_up_pixmap(file);
     format_.high_bit = format_.bits_stored - 1;  // GDCM has shifted the bits down
   }
 
@@ -126,6 +124,21 @@ class CodedFrames {
   }
 
  private:
+  // GDCM's reader refuses the classes that are newer than it, though its codecs can decode them.
+  void set_up_pixmap(const DicomFile& file) {
+    if (format_.samples != 1 || format_.has_palette()) fail("{}", kUndecodable);
+    gdcm::Pixmap& pixmap = reader_.GetPixmap();
+    pixmap.SetNumberOfDimensions(3);
+    pixmap.SetDimension(0, format_.columns);
+    pixmap.SetDimension(1, format_.rows);
+    pixmap.SetDimension(2, format_.frames);
+    pixmap.SetPixelFormat(
+        gdcm::PixelFormat(1, format_.bits_allocated, format_.bits_stored, format_.high_bit, format_.is_signed ? 1 : 0));
+    pixmap.SetPhotometricInterpretation(gdcm::PhotometricInterpretation::MONOCHROME2);
+    pixmap.SetTransferSyntax(file.syntax());
+    pixmap.SetDataElement(file.data().GetDataElement(gdcm::Tag(0x7fe0, 0x0010)));
+  }
+
   static gdcm::Pixmap with_only(gdcm::Pixmap pixmap, const gdcm::Fragment& fragment) {
     const gdcm::SmartPointer<gdcm::SequenceOfFragments> fragments = new gdcm::SequenceOfFragments;
     fragments->AddFragment(fragment);
