@@ -14,6 +14,7 @@ namespace voxloupe {
 /// All that the contents of an atlas depend on.
 struct AtlasKey {
   TextureKey texture;
+  glm::dvec3 spacing;    // which decides how levels are worked out
   bool picks;            // its coarse levels are of labels
   AddressModes address;  // that fill the aprons at the volume's faces; None is Clamp
   float border;          // a stored value that the texture can hold

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/engine/convolve.hpp"
+#include "core/engine/palette.hpp"
 #include "core/engine/texel_reader.hpp"
 
 namespace voxloupe {
@@ -123,23 +124,19 @@ BoundField FrameResources::field(const Layer& layer, const Sampler& sampler, int
 }
 
 Paint FrameResources::paint(const Layer& layer) {
-  const Buffer palette = hold(caches().palettes.get(layer.colormap, [&] {
-    std::vector<std::uint32_t> colors(kPaletteSize);
-    for (int i = 0; i < kPaletteSize; ++i) {
-      colors[i] = pack_color({colormap_color(layer.colormap, float(i) / (kPaletteSize - 1)), 1});
-    }
-    return upload(colors);
-  }));
+  const std::vector<std::byte> bytes = palette_bytes(layer);
+  const Buffer palette = hold(caches().palettes.get(bytes, [&] { return upload(bytes); }));
   const double width = layer.window.high - layer.window.low;
   constexpr double kLargest = std::numeric_limits<float>::max();
-  return {.palette = contents<std::uint32_t>(palette),
+  return {.palette = contents<Palette>(palette),
           .low = float(layer.window.low),
           .inverse_width = float(width > 0 ? std::min(1 / width, kLargest) : kLargest),
           .opacity = saturate_unit(layer.opacity),
           .style = layer.style,
           .blend = layer.blend,
           .inverted = layer.inverted,
-          .mark_nonfinite = layer.mark_nonfinite};
+          .mark_nonfinite = layer.mark_nonfinite,
+          .is_shaped = is_shaped(layer, bytes)};
 }
 
 glm::dmat4 field_from_space(const Volume& volume, const Volume& base, const Sampler& sampler) {

@@ -4,6 +4,7 @@
 
 #include "core/engine/skipping_maps.hpp"
 #include "core/engine/transfer_tables.hpp"
+#include "core/scene/layer_look.hpp"
 #include "core/scene/shown_values.hpp"
 
 namespace voxloupe {
@@ -66,8 +67,9 @@ double fetches_per_sample(const MarchLayer& layer) {
   return layer.channels_read() * (filter == Filter::Cubic ? 12 : (filter == Filter::Exact ? 6 : 1));
 }
 
-PreparedLayer prepare_layer(FrameResources& resources, const Layer& layer, const RenderRequest& request,
+PreparedLayer prepare_layer(FrameResources& resources, const Layer& given, const RenderRequest& request,
                             const SceneSpace& space) {
+  const Layer layer = thresholded_in_3d(given);
   const RenderStyle& style = request.style;
   const Sampler sampler = marching_sampler(layer, request.scene.sampler);
   const BoundAtlas* atlas = resources.atlas_of(layer);

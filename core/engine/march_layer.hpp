@@ -27,7 +27,7 @@ struct PreparedLayer {
 Sampler marching_sampler(const Layer& layer, Sampler sampler);
 
 /// Binds a layer for marching, and prepares its table and macrocells where they are not yet there.
-PreparedLayer prepare_layer(FrameResources& resources, const Layer& layer, const RenderRequest& request,
+PreparedLayer prepare_layer(FrameResources& resources, const Layer& given, const RenderRequest& request,
                             const SceneSpace& space);
 
 /// CUDA's object that reads a texture clamped and in texel coordinates: the nearest texel for Filter::Point, and

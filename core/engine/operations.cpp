@@ -5,6 +5,7 @@
 #include "core/engine/convolve.hpp"
 #include "core/engine/own_voxels.hpp"
 #include "core/engine/slice.hpp"
+#include "core/scene/presets.hpp"
 #include "core/volume/memory_source.hpp"
 #include "core/volume/reduced.hpp"
 
@@ -140,6 +141,25 @@ class Operator {
   std::stop_token stop_;
 };
 
+/// A crop or a smoothed volume still holds its source's quantity. Only a crop still has its labels and padding.
+void keep_meaning(Volume& result, const Layer& source, const Operation& operation) {
+  const ChannelMode mode = source.channels.mode;
+  const bool crops = std::holds_alternative<Crop>(operation);
+  const bool combines = mode != ChannelMode::Single && !shows_stored_values(source);
+  result.frame_seconds = source.volume.frame_seconds;
+  if (!crops && result.channel_kind == ChannelKind::Labels) result.channel_kind = ChannelKind::Components;
+  if (combines || !(crops || about(operation).smooths)) return;
+  const Volume own =
+      mode == ChannelMode::Single ? extract_channel(source.volume, source.channels.index) : source.volume;
+  result.channel_looks = own.channel_looks;
+  result.modality = own.modality;
+  result.value_unit = own.value_unit;
+  if (!crops) return;
+  result.holds_labels = own.holds_labels;
+  result.label_looks = own.label_looks;
+  result.padding = own.padding;
+}
+
 }  // namespace
 
 Volume apply_operation(Engine& engine, const Layer& source, const Sampler& sampler, const Operation& operation,
@@ -149,6 +169,7 @@ Volume apply_operation(Engine& engine, const Layer& source, const Sampler& sampl
   const bool here = std::holds_alternative<Crop>(operation) || MemoryPlan(engine, {&source}, Filter::Point).holds_all();
   Volume result = std::visit(Operator(here ? engine : engine.host(), source, sampler, stop), operation);
   if (about(operation).measures) result.channel_kind = ChannelKind::Components;
+  keep_meaning(result, source, operation);
   engine.backend().finish();
   result.name = fmt::format("{} {}", source.volume.name, describe(operation));
   return result;

@@ -106,7 +106,7 @@ struct PreparedTexture {
 /// What does not depend on a volume. core/engine/residency.hpp keeps the rest.
 struct Caches {
   Cache<TableKey, PreparedTable> tables{2 * kMaxLayers};
-  Cache<Colormap, std::byte> palettes{2 * kMaxLayers};
+  Cache<std::vector<std::byte>, std::byte> palettes{2 * kMaxLayers};  // by their contents
 };
 
 }  // namespace voxloupe

@@ -13,6 +13,7 @@ AtlasKey atlas_key(const Backend& backend, const Layer& layer, const RenderReque
   constexpr double kWidestApron = 11;
   const Field field = describe_field(backend, layer, marching_sampler(layer, request.scene.sampler));
   AtlasKey key{.texture = texture_key(backend, layer),
+               .spacing = layer.volume.geometry.spacing(),
                .picks = layer.style != LayerStyle::Image,
                .address = field.texture.address,
                .border = field.texture.border,

@@ -43,7 +43,7 @@ bool is_scalar_slice(const SliceJob& job) {
   return job.layer_count == 1 && field.is_scalar() &&
          (field.filter == Filter::Point || field.filter == Filter::Linear) && plane.slab_reach == 0 &&
          contour_spacing == 0 && paint.style == LayerStyle::Image && paint.opacity == 1 &&
-         paint.blend != Blend::Threshold;
+         paint.blend != Blend::Threshold && !paint.is_shaped;
 }
 
 /// Runs a job for each four channels of a layer, and gathers the values.

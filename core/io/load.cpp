@@ -76,6 +76,7 @@ std::string volume_name(const Reading& reading) {
 
 // What holds for every format.
 void complete(Reading& reading) {
+  if (reading.options.geometry) reading.geometry() = *reading.options.geometry;
   if (reading.options.spacing) override_spacing(reading, *reading.options.spacing);
   glm::dmat4& matrix = reading.geometry().world_from_voxel;
   if (!is_usable(matrix)) fail("its voxels have no usable size or directions: the transform cannot be inverted");

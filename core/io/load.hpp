@@ -25,6 +25,7 @@ struct RawLayout {
 /// What the user says about a file.
 struct LoadOptions {
   std::optional<RawLayout> raw;       // read it as headerless, whatever its name
+  std::optional<Geometry> geometry;   // overrides the file's
   std::optional<glm::dvec3> spacing;  // overrides the file's
   std::string axes;                   // an array's axes, slowest first, from "tzyxc"; empty for the format's rule
   std::optional<int> series;          // which of a folder's series, from 0

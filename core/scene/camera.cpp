@@ -52,6 +52,24 @@ CameraFrame place_camera(const Camera& camera, const Volume& volume) {
           .orthographic = camera.orthographic};
 }
 
+Camera suited_camera(const Volume& volume) {
+  const glm::dmat3 steps(volume.geometry.world_from_voxel);
+  const glm::dvec3 sides =
+      glm::dmat3(glm::abs(steps[0]), glm::abs(steps[1]), glm::abs(steps[2])) * glm::dvec3(volume.layout.dims);
+  const auto is_thin = [&](int axis) {
+    return sides[axis] < 0.4 * std::min(sides[(axis + 1) % 3], sides[(axis + 2) % 3]);
+  };
+  Camera camera;
+  if (is_thin(0) || sides.y > 2.5 * std::max(sides.x, sides.z)) camera.azimuth = 65;
+  if (is_thin(2)) camera.elevation = 58;
+  if (volume.geometry.oriented) return camera;
+  // A slice has x to the right and y downwards, and is thus seen from the side that their cross product leaves.
+  const glm::dvec3 away = glm::cross(steps[0], steps[1]);
+  if (away.z > 0) camera.elevation = -camera.elevation;
+  if (steps[0].x > 0) camera.azimuth = 180 - camera.azimuth;
+  return camera;
+}
+
 double fitted_distance(const Camera& camera, const Volume& volume, glm::dvec2 size) {
   const CameraFrame frame = place_camera(camera, volume);
   const glm::dvec3 half = glm::dvec3(volume.layout.dims) / 2.0;

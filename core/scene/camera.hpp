@@ -37,6 +37,10 @@ glm::dvec3 box_center(const Volume& volume);
 double box_diagonal(const Volume& volume);
 CameraFrame place_camera(const Camera& camera, const Volume& volume);
 
+/// A direction that suits a box: not along a thin stack's slices nor along a long box, and for an unoriented volume
+/// from the side of its first slice, so that it is not that slice's mirror image.
+Camera suited_camera(const Volume& volume);
+
 /// The least distance at which the whole box shows from this camera's direction, in a picture of `size`.
 double fitted_distance(const Camera& camera, const Volume& volume, glm::dvec2 size);
 

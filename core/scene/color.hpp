@@ -22,7 +22,7 @@ VL_KERNEL float label_key(std::int64_t label) {
 
 /// Successive labels step round the hues by the golden angle, so that neighbours in a list differ clearly.
 VL_KERNEL glm::vec3 label_color(float key) {
-  const auto label = std::uint32_t(int(fminf(fmaxf(key, -2e9F), 2e9F)));  // floats shown as labels can hold more
+  const auto label = std::uint32_t(int(rintf(fminf(fmaxf(key, -2e9F), 2e9F))));  // floats shown as labels can hold more
   const float hue = float((label * 2654435769U) >> 8) * 0x1p-24F;
   const glm::vec3 pure =
       glm::clamp(glm::abs(glm::fract(hue + glm::vec3(3, 2, 1) / 3.0F) * 6.0F - 3.0F) - 1.0F, 0.0F, 1.0F);

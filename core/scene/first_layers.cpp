@@ -66,7 +66,8 @@ const ChannelLook* look_of(const Layer& layer) {
   return channel < std::ssize(volume.channel_looks) ? &volume.channel_looks[channel] : nullptr;
 }
 
-/// Of the colour maps that run from black to one colour, takes the one whose hue is nearest to the file's.
+/// Of the colour maps that run from black to one colour, takes the one whose hue is nearest to the file's, and tints
+/// the layer where that is not near.
 void take_files_color(Layer& layer) {
   constexpr std::array kHues{Colormap::Gray, Colormap::Red,     Colormap::Green, Colormap::Blue,
                              Colormap::Cyan, Colormap::Magenta, Colormap::Yellow};
@@ -74,11 +75,18 @@ void take_files_color(Layer& layer) {
   if (look == nullptr || look->color.value_or(glm::vec3(0)) == glm::vec3(0)) return;
   layer.colormap = std::ranges::max(
       kHues, {}, [&](Colormap map) { return glm::dot(glm::normalize(colormap_color(map, 1)), *look->color); });
+  const glm::vec3 color = *look->color / std::max({look->color->r, look->color->g, look->color->b});
+  if (glm::distance(color, glm::round(color)) > 0.05F) layer.tint = color;
 }
 
 void take_files_window(Layer& layer) {
   const ChannelLook* look = look_of(layer);
-  if (look != nullptr && look->window) layer.window = {look->window->x, look->window->y};
+  if (look == nullptr || !look->window) return;
+  if (layer.colormap != Colormap::ColdHot) {
+    layer.window = {look->window->x, look->window->y};
+  } else if (look->window->x > 0) {
+    layer.threshold = look->window->x;
+  }
 }
 
 /// Those that the file shows, or all where it shows none; but only as many as leave room for overlays.
@@ -102,6 +110,22 @@ Layer fluorescence_layer(Layer layer, int channel) {
   layer.blend = Blend::Add;
   take_files_color(layer);
   return layer;
+}
+
+/// The frame to take contrast from, with its statistics. After a blank frame, values that grow are followed
+/// for a while, but not to where they blow up.
+std::pair<int, Statistics> telling_frame(const Volume& volume, int opened, const Statistics& statistics,
+                                         const Progress& progress) {
+  const auto width = [](const Statistics& of) { return of.max > of.min ? of.max - of.min : 0; };
+  std::pair best(opened, statistics);
+  for (int frame = opened, step = 1; width(statistics) == 0 && frame < volume.frames - 1; step *= 2) {
+    frame = std::min(opened + step, volume.frames - 1);
+    Statistics later = quick_statistics(volume, frame, {progress.stop});
+    const double known = width(best.second);
+    if (known > 0 && (width(later) <= known || width(later) > 10 * known)) break;
+    if (width(later) > 0) best = {frame, std::move(later)};
+  }
+  return best;
 }
 
 }  // namespace
@@ -135,7 +159,10 @@ Statistics show_channels(Layer& layer, Channels channels, const Statistics& whol
   Statistics shown = shown_statistics(layer, whole, progress);
   apply_preset(layer, Preset::Auto, shown);
   take_files_window(layer);
+  if (layer.volume.channel_kind == ChannelKind::Labels && channels.mode == ChannelMode::Single)
+    layer.style = LayerStyle::Labels;
   if (channels.mode == ChannelMode::Phase) {
+    layer.tint.reset();
     layer.window = {-std::numbers::pi, std::numbers::pi};
     layer.colormap = Colormap::Phase;
   } else if (layer.colormap == Colormap::Phase) {
@@ -150,11 +177,12 @@ Statistics show_channels(Layer& layer, Channels channels, const Statistics& whol
 // Where a scan changes value, it changes by a little, and again in the next voxel. Labels hold over whole regions.
 bool looks_like_labels(const Volume& volume, const Statistics& statistics) {
   if (volume.holds_labels && volume.layout.channels == 1) return true;
-  const bool candidate = volume.layout.channels == 1 && statistics.nonfinite == 0 && statistics.min == 0 &&
-                         statistics.max > 0 && volume.scale == ValueScale{};
+  const bool candidate =
+      volume.layout.channels == 1 && statistics.nonfinite == 0 && statistics.min == 0 && statistics.max > 0;
   if (!candidate) return false;
   const Volume thinned = with_small_slices(volume);
   const glm::ivec3 dims = thinned.layout.dims;
+  const double inexact = volume.scale == ValueScale{} ? 0 : 1;
   std::size_t labelled = 0;
   std::size_t changes = 0;  // from one label to another
   std::size_t runs = 0;
@@ -163,7 +191,9 @@ bool looks_like_labels(const Volume& volume, const Statistics& statistics) {
     const int z = int((i + 0.5) * dims.z / slices);
     const std::vector<double> values = read_real(thinned, {{0, 0, z}, {dims.x, dims.y, z + 1}}, 0);
     for (std::size_t at = 1; at < values.size(); ++at) {
-      if (values[at] != std::floor(values[at])) return false;
+      // A writer that scales labels to the range of their type leaves them a little off.
+      if (std::abs(values[at] - std::round(values[at])) > std::min(std::abs(volume.scale.slope), 0.02) * inexact)
+        return false;
       if (values[at] == 0) continue;
       ++labelled;
       runs += values[at] != values[at - 1] ? 1 : 0;
@@ -175,6 +205,14 @@ bool looks_like_labels(const Volume& volume, const Statistics& statistics) {
 
 std::vector<std::pair<Layer, Statistics>> first_layers(const Volume& volume, int frame, const Statistics& statistics,
                                                        bool overlay, const Progress& progress) {
+  if (const auto [later, counted] = telling_frame(volume, frame, statistics, progress); later != frame) {
+    auto layers = first_layers(volume, later, counted, overlay, progress);
+    for (auto& [layer, shown] : layers) {
+      layer.frame = frame;
+      shown = shown_statistics(layer, statistics, progress);
+    }
+    return layers;
+  }
   const int channels = volume.layout.channels;
   Layer layer{.volume = volume, .frame = frame, .inverted = volume.shown_inverted};
   // Where they are common, NaNs are a mask rather than a fault.
@@ -196,11 +234,26 @@ std::vector<std::pair<Layer, Statistics>> first_layers(const Volume& volume, int
     return layers;
   }
 
+  if (channels > 1 && volume.channel_kind == ChannelKind::Labels) {
+    layer.style = LayerStyle::Labels;
+    layer.opacity = 0.5F;
+    for (int channel = 0; channel < channels; ++channel) {
+      layer.channels = {ChannelMode::Single, channel};
+      layer.visible = channel < kMaxLayers - 1;
+      add(layer, Preset::Auto);
+    }
+    return layers;
+  }
+
   const bool color = channels >= 3 && channels <= 4 && volume.channel_kind == ChannelKind::Color;
   if (channels > 1 && !color) layer.channels.mode = channels > 4 ? ChannelMode::Single : ChannelMode::Magnitude;
   if (looks_like_labels(sample_of(volume), statistics)) {
     layer.style = LayerStyle::Labels;
     layer.opacity = overlay ? 0.5F : 1.0F;
+  } else if (overlay && channels == 1 && looks_signed(volume, statistics)) {
+    layer.opacity = 0.9F;
+    add(layer, Preset::Signed);
+    return layers;
   } else if (overlay) {
     layer.colormap = Colormap::Hot;
     layer.blend = Blend::Threshold;
@@ -208,8 +261,10 @@ std::vector<std::pair<Layer, Statistics>> first_layers(const Volume& volume, int
   } else {
     take_files_color(layer);
   }
-  add(layer, layer.style == LayerStyle::Image && overlay ? Preset::Microscopy : Preset::Auto);
-  if (channels == 1 && layer.style == LayerStyle::Image) show_what_the_corners_lack(layers.back().first, statistics);
+  const bool glows = layer.style == LayerStyle::Image && (layer.colormap != Colormap::Gray || layer.tint);
+  add(layer, glows ? Preset::Microscopy : Preset::Auto);
+  if (channels == 1 && layer.style == LayerStyle::Image && volume.modality != Modality::DensityMap)
+    show_what_the_corners_lack(layers.back().first, statistics);
   if (color && volume.layout.type == ScalarType::U8) layers.back().first.window = {0, 255};
   return layers;
 }

@@ -29,7 +29,7 @@ struct Channels {
   bool operator==(const Channels&) const = default;
 };
 
-/// Labels are never interpolated. Each has its label_color, and 0 is empty.
+/// Labels are never interpolated. Each has its file's colour or else its label_color, and 0 is empty.
 enum class LayerStyle : std::uint8_t { Image, Labels, LabelOutlines };
 constexpr auto names_of(LayerStyle) { return std::array{"image", "labels", "label-outlines"}; }
 
@@ -63,10 +63,16 @@ struct Layer {
   bool visible = true;
   float opacity = 1;
   Blend blend = Blend::Over;
+  bool blend_hides_in_3d =
+      true;              // what Blend::Threshold leaves out; views of the first release have it in slices alone
+  double threshold = 0;  // an image is clear, in slices and in 3D, where its value is nearer to zero
 
   ValueRange window;  // for slices and MIP
   Colormap colormap = Colormap::Gray;
+  std::optional<glm::vec3> tint;  // a map from black to this takes the colour map's place
   bool inverted = false;
+  double gamma = 1;
+  bool log_scale = false;
   double contour_spacing = 0;   // slices draw a line at each multiple, and a bold one at zero; 0 for none
   bool mark_nonfinite = false;  // slices show NaN and infinity in colours of their own; otherwise they are empty
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/scene/color.hpp"
+#include "core/scene/layer_look.hpp"
 
 namespace voxloupe {
 namespace {
@@ -19,6 +20,39 @@ double share_up_to(const Statistics& statistics, double value) {
 double quantile_above(const Statistics& statistics, double threshold, double fraction) {
   const double below = share_up_to(statistics, threshold);
   return statistics.quantile(below + (1 - below) * fraction);
+}
+
+/// Without a scanner's padding, and without the values of a field that has blown up: far beyond a bulk that itself
+/// spans few decades, unlike the tail of a bell.
+Statistics telling_values(Statistics statistics, std::optional<double> padding) {
+  const auto drop = [&](auto unwanted) {
+    Statistics rest = statistics;
+    std::erase_if(rest.bins, unwanted);
+    if (rest.bins.size() < 2 || rest.bins.size() == statistics.bins.size()) return;
+    rest.finite = 0;
+    for (const Statistics::Bin& bin : rest.bins) rest.finite += bin.count;
+    rest.min = rest.bins.front().low;
+    rest.max = rest.bins.back().high;
+    statistics = std::move(rest);
+  };
+  if (statistics.finite == 0) return statistics;
+  if (padding) drop([&](const Statistics::Bin& bin) { return bin.low == *padding && bin.high == *padding; });
+  const auto size_within = [&](double share) {
+    return std::max(std::abs(statistics.quantile(share)), std::abs(statistics.quantile(1 - share)));
+  };
+  if (const double usual = size_within(0.25); usual > 0 && usual < 30 * size_within(0.4)) {
+    const auto size = [](const Statistics::Bin& bin) { return std::max(-bin.low, bin.high); };
+    if (std::max(-statistics.min, statistics.max) > 1e6 * usual)
+      drop([&](const Statistics::Bin& bin) { return size(bin) > 100 * usual; });
+  }
+  return statistics;
+}
+
+double standard_deviation(const Statistics& statistics) {
+  double squares = 0;
+  for (const Statistics::Bin& bin : statistics.bins)
+    squares += double(bin.count) * std::pow((bin.low + bin.high) / 2 - statistics.mean, 2);
+  return std::sqrt(squares / double(statistics.finite));
 }
 
 /// Air near -1000 and water near 0, with little in between.
@@ -39,6 +73,13 @@ ValueRange bulk(const Statistics& statistics) {
   if (statistics.min < statistics.max) return {statistics.min, statistics.max};
   const double margin = low == 0 ? 1 : std::abs(low) / 2;
   return {low - margin, low + margin};
+}
+
+/// How far from zero all but the rarest values lie. Zeros are left out, since they may be nearly all.
+double signed_reach(const Statistics& statistics) {
+  const double below = share_up_to(statistics, -1e-30);
+  const double reach = std::max(-statistics.quantile(below * 1e-4), quantile_above(statistics, 0, 1 - 1e-4));
+  return reach > 0 ? reach : 1;
 }
 
 /// Otsu's threshold between background and material.
@@ -93,6 +134,7 @@ void set_distance_field(Layer& layer, const Statistics& statistics) {
   const double width = nearer > 0 ? std::clamp(2 * nearer, reach / 4, reach) : reach;
   layer.window = {-width, width};
   layer.colormap = Colormap::Coolwarm;
+  layer.tint.reset();
   layer.inverted = false;
   layer.contour_spacing = round_step(width / 8);
   layer.mark_nonfinite = true;
@@ -101,22 +143,43 @@ void set_distance_field(Layer& layer, const Statistics& statistics) {
   set_curve(layer, 0, width, {{-0.03, rgb(0x8db0fe), 0.9F}, {0, rgb(0xdde6f7), 0}});
 }
 
+/// Noise about zero is left clear, as far as that leaves the upper half of the values.
+void set_signed(Layer& layer, const Statistics& statistics) {
+  const double reach = signed_reach(statistics);
+  const double below = share_up_to(statistics, -1e-30);
+  const double usual = std::min(-statistics.quantile(below / 2), quantile_above(statistics, 0, 0.5));
+  layer.window = {-reach, reach};
+  layer.colormap = Colormap::ColdHot;
+  layer.tint.reset();
+  layer.inverted = false;
+  layer.threshold = std::clamp(3 * usual, 0.2 * reach, 0.5 * reach);
+  layer.level = layer.threshold;
+  layer.surface_color = colormap_color(layer.colormap, 0.75F);
+  layer.transfer = {};
+  for (const float place : {-1.0F, -0.6F, -0.2F, 0.0F, 0.2F, 0.6F, 1.0F}) {
+    const float opacity = place == 0 ? 0 : 0.2F + 0.6F * std::abs(place);
+    layer.transfer.points.push_back({place * reach, colormap_color(layer.colormap, (place + 1) / 2), opacity});
+  }
+}
+
 void set_from_histogram(Layer& layer, Preset preset, const Statistics& statistics) {
   layer.window = automatic_window(statistics);
-  const double limit = background_limit(statistics);
+  double limit = background_limit(statistics);
+  if (layer.volume.modality == Modality::DensityMap)
+    limit = std::min(statistics.mean + 3 * standard_deviation(statistics), statistics.quantile(0.995));
   const double top = std::max(quantile_above(statistics, limit, 0.99), glm::mix(limit, layer.window.high, 0.5));
   // Opacity starts below the limit, since edges and thin parts have values between background and material.
   const double start = glm::mix(std::min(layer.window.low, limit), limit, 0.8);
   layer.level = limit;
   if (preset == Preset::Microscopy) {
-    const glm::vec3 glow = colormap_color(layer.colormap, layer.colormap < Colormap::Red ? 0.85F : 1.0F);
+    const glm::vec3 glow = map_color(layer, layer.colormap < Colormap::Red && !layer.tint ? 0.85F : 1.0F);
     set_curve(layer, start, top,
               {{0, 0.6F * glow, 0}, {0.4, glow, 0.08F}, {1, glm::mix(glow, glm::vec3(1), 0.3F), 0.5F}});
     layer.surface_color = glow;
   } else if (preset == Preset::Mri) {
     set_curve(layer, start, top, {{0, rgb(0x8a5444), 0}, {0.3, rgb(0xe0ab92), 0.35F}, {1, rgb(0xfff4e6), 0.8F}});
   } else {
-    set_curve(layer, start, top, {{0, rgb(0xb8683f), 0}, {0.3, rgb(0xf2d2a9), 0.35F}, {1, rgb(0xfffbf0), 0.9F}});
+    set_curve(layer, start, top, {{0, rgb(0x727c8a), 0}, {0.3, rgb(0xc9cfd6), 0.35F}, {1, rgb(0xffffff), 0.9F}});
   }
 }
 
@@ -135,7 +198,33 @@ ValueRange automatic_window(const Statistics& statistics) {
   return window;
 }
 
-void apply_preset(Layer& layer, Preset preset, const Statistics& statistics) {
+ValueRange automatic_window(const Layer& layer, const Statistics& all) {
+  const Statistics statistics = telling_values(all, layer.volume.padding);
+  if (statistics.finite == 0) return {};
+  if (layer.log_scale && statistics.max > 0) {
+    const double high = quantile_above(statistics, 0, 0.9999);
+    const double low = std::max(quantile_above(statistics, 0, 0.01), 1e-12 * high);
+    if (0 < low && low < high) return {low, high};
+  }
+  if (layer.colormap == Colormap::ColdHot) return {-signed_reach(statistics), signed_reach(statistics)};
+  return automatic_window(statistics);
+}
+
+bool looks_signed(const Volume& volume, const Statistics& all) {
+  const Statistics statistics = telling_values(all, volume.padding);
+  if (statistics.finite == 0 || statistics.min >= 0) return false;
+  if (volume.modality != Modality::Unknown) return volume.modality == Modality::Statistic;
+  const double reach = signed_reach(statistics);
+  return !looks_like_ct(statistics) && std::abs(statistics.quantile(0.5)) < 0.1 * reach &&
+         -statistics.min > 0.2 * reach;
+}
+
+bool shows_bone(const Layer& layer, const Statistics& statistics) {
+  const Statistics telling = telling_values(statistics, layer.volume.padding);
+  return (layer.volume.modality == Modality::Ct ? telling.min < -500 : looks_like_ct(telling)) && telling.max > 300;
+}
+
+void apply_preset(Layer& layer, Preset preset, const Statistics& all) {
   const glm::vec3 ivory = rgb(0xfff8ea);
   switch (preset) {
     case Preset::CtBone:
@@ -158,9 +247,11 @@ void apply_preset(Layer& layer, Preset preset, const Statistics& statistics) {
     default:
       break;
   }
-  if (statistics.finite == 0) return;
+  if (all.finite == 0) return;
+  const Statistics statistics = telling_values(all, layer.volume.padding);
+  if (preset == Preset::Signed) return set_signed(layer, statistics);
   if (preset == Preset::DistanceField) return set_distance_field(layer, statistics);
-  if (preset == Preset::Auto && looks_like_ct(statistics) && statistics.max > 300) {
+  if (preset == Preset::Auto && shows_bone(layer, statistics)) {
     return set_ct(
         layer, automatic_window(statistics), 250,
         {{105, rgb(0xb8553a), 0}, {170, rgb(0xe8b98f), 0.3F}, {300, rgb(0xf7e6c8), 0.65F}, {800, ivory, 0.95F}});

@@ -34,7 +34,7 @@ bool spans_a_plane(const SlicePlane& plane) {
   return sine > 1e-9 && std::isfinite(glm::length(plane.center));
 }
 
-SlicePlane fitted_plane(const Volume& volume, Space space, int axis, glm::dvec2 size) {
+SlicePlane fitted_plane(const Volume& volume, Space space, int axis, glm::dvec2 size, bool neurological) {
   const glm::dmat3 steps(volume.geometry.world_from_voxel);
   const bool oriented = volume.geometry.oriented;
   const std::array<int, 3> voxel_axis = oriented ? nearest_voxel_axes(steps) : std::array{0, 1, 2};
@@ -42,7 +42,7 @@ SlicePlane fitted_plane(const Volume& volume, Space space, int axis, glm::dvec2 
   const int down = axis == 2 ? 1 : 2;
   const auto direction = [&](int world) {
     const glm::dvec3 step = glm::normalize(steps[voxel_axis[world]]);
-    return oriented && step[world] > 0 ? -step : step;
+    return oriented && (step[world] > 0) != (neurological && world == 0) ? -step : step;
   };
   const glm::dvec3 right = direction(across);
   const glm::dvec3 below = glm::normalize(direction(down) - right * glm::dot(direction(down), right));

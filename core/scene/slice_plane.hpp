@@ -24,8 +24,8 @@ bool spans_a_plane(const SlicePlane& plane);
 
 /// The middle slice across `axis`, through voxel centres, fitted to a picture with square pixels. Oriented volumes are
 /// cut across the voxel axis nearest to the world's (0 sagittal, 1 coronal, 2 axial) and shown as radiologists do, with
-/// the patient's right on the left. Others are shown as arrays are, with row 0 on top.
-SlicePlane fitted_plane(const Volume& volume, Space space, int axis, glm::dvec2 size);
+/// the patient's right on the left, unless `neurological`. Others are shown as arrays are, with row 0 on top.
+SlicePlane fitted_plane(const Volume& volume, Space space, int axis, glm::dvec2 size, bool neurological = false);
 
 enum class SlabMode { Max, Min, Mean };
 constexpr auto names_of(SlabMode) { return std::array{"max", "min", "mean"}; }

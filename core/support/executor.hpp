@@ -46,10 +46,10 @@ class Executor {
 
   /// `work` takes a Progress and returns a value. A task that no thread can be had for fails.
   template <class Work>
-  auto submit(Schedule schedule, Work work) {
+  auto submit(const Schedule& schedule, Work work) {
     using Result = decltype(work(Progress{}));
     auto state = std::make_shared<typename Task<Result>::State>();
-    enqueue(std::move(schedule), state, [&result = state->result, work = std::move(work)](const Progress& progress) {
+    enqueue(schedule, state, [&result = state->result, work = std::move(work)](const Progress& progress) {
       result.emplace(work(progress));
     });
     return Task<Result>(std::move(state));

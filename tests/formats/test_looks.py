@@ -64,6 +64,23 @@ def test_convert_keeps_labels_and_a_channel_takes_its_own(viewer):
     assert image_label["properties"] == [{"label-value": 1, "name": LABELS[2][2]}]
 
 
+def test_a_crop_keeps_labels_and_a_filter_only_the_quantity(viewer):
+    viewer.write("a.nrrd", SEGMENTATION)
+    written(viewer, "apply", "a.nrrd", "crop:0,0,0,2,2,2", "-o", "b.nrrd")
+    assert labels(viewer.open("b.nrrd").expect(LAYERS[:, :2, :2])) == LABELS
+    written(viewer, "apply", "a.nrrd", "crop:0,0,0,2,2,2", "--channels=1", "-o", "b.nrrd")
+    assert labels(viewer.open("b.nrrd")) == [(0, *LABELS[2][1:])]
+    viewer.write("a.nii", w.nifti(LAYERS, intent=1002, cal_max_min=[9, 1], pixdim=[2.5] * 8, units=2 | 8))
+    for operation, intent, window in (
+        ("crop:0,0,0,1,1,1", 1002, [9, 1]),
+        ("gauss:1", 0, [9, 1]),
+        ("material:1", 0, [0, 0]),
+    ):
+        saved = written(viewer, "apply", "a.nii", operation, "--frame=1", "-o", "b.nii").read_bytes()
+        assert [w.nifti_field(saved, name) for name in ("intent", "cal_max_min", "units")] == [intent, window, 2 | 8]
+        assert w.nifti_field(saved, "pixdim")[4] == 2.5
+
+
 def test_ome_zarr_labels(viewer):
     colors = [{"label-value": 7, "rgba": [255, 0, 16, 128]}, {"label-value": 2, "rgba": "red"}, {"rgba": [1] * 4}]
     properties = [{"label-value": 7, "name": "nucleus", "area": 9}, {"label-value": 2**40, "class": "cell"}]

@@ -5,7 +5,8 @@
 #include <cstring>
 
 #include "core/volume/memory_source.hpp"
-#include "viewer/state/layers.hpp"
+#include "viewer/state/first_view.hpp"
+#include "viewer/state/placement.hpp"
 
 namespace voxloupe {
 
@@ -31,7 +32,7 @@ inline Layer numbered_layer(double shear = 0) {
 }
 
 inline View numbered_view(double shear = 0) {
-  return first_view({numbered_layer(shear)}, {.slice_size = {400, 300}, .volume_size = {500, 400}});
+  return first_view({numbered_layer(shear)}, {.slice_size = {400, 300}, .volume_size = {500, 400}}, {.camera = false});
 }
 
 }  // namespace voxloupe

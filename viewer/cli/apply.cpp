@@ -6,6 +6,7 @@
 #include "viewer/cli/values.hpp"
 #include "viewer/cli/view_flags.hpp"
 #include "viewer/files/reading.hpp"
+#include "viewer/state/placement.hpp"
 
 namespace voxloupe {
 namespace {

@@ -60,6 +60,8 @@ Input::Input(Flags& flags, Flags::Count count) {
   flags.value("--channels", "sum|magnitude|phase|color|N", "Reduces a voxel's channels to one value, after filtering",
               [this](Text text) { selection.channels = parse_channels(text); });
   if (count == Flags::Count::Any || count == Flags::Count::AtLeastOne) {
+    flags.toggle("--take-geometry", "Further files of the first's shape that have no geometry take the first's",
+                 [this] { takes_geometry_ = true; });
     flags.toggle("--allow-remote", "Lets a saved view fetch from the http(s) addresses that it names",
                  [this] { allows_remote_ = true; });
   }
@@ -105,7 +107,10 @@ LoadedVolume load_and_warn(const std::filesystem::path& path, const LoadOptions&
 }
 
 OpenRequest Input::request() const {
-  OpenRequest request{.selection = selection, .allows_remote = allows_remote_};
+  OpenRequest request{.selection = selection,
+                      .automatic = automatic,
+                      .takes_geometry = takes_geometry_,
+                      .allows_remote = allows_remote_};
   const LoadOptions first = load_options();
   for (const auto& file : files)
     request.files.push_back({file, request.files.empty() ? first : further_options(file, first)});
@@ -145,7 +150,7 @@ const Layer& Input::one_frame(const Controller& controller) const {
 
 void Input::insist_on_gpu(Engine& engine, const Scene& scene) const {
   if (backend.choice != BackendChoice::Cuda || prepare_scene(engine, scene, true)) return;
-  warn(fmt::format("{}: it is too large for a texture, so its voxels go through the simulated texture unit",
+  warn(fmt::format("{}: it is too large for a texture, so arithmetic does the texture unit's filtering",
                    scene.layers.front().volume.name));
 }
 

@@ -16,6 +16,7 @@ class Input {
   std::vector<std::filesystem::path> files;
   BackendOptions backend;
   Selection selection;
+  Automatic automatic;
 
   LoadOptions load_options() const;
   OpenRequest request() const;
@@ -39,6 +40,7 @@ class Input {
   std::optional<std::uint64_t> offset_;
   bool big_endian_ = false;
   bool allows_remote_ = false;
+  bool takes_geometry_ = false;
 };
 
 void print_warnings(const std::filesystem::path& path, const std::vector<Note>& notes);

@@ -61,6 +61,7 @@ class Render {
     for (int frame = 0; !output_.empty() && frame < frames_.value_or(1); ++frame) {
       outputs.emplace_back(frames_ ? numbered(output_, frame).value_or(output_) : output_);
     }
+    input_.automatic = view_flags_.automatic();
     const auto controller = input_.open(Purpose::Picture, outputs, size_);
     View& view = controller->workspace().view;
     view_flags_.apply(view);

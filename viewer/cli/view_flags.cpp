@@ -88,7 +88,10 @@ void change_modes(View& view, std::span<const RenderMode> modes) {
 
 template <class Parse, class Set>
 void ViewFlags::add(const std::string& name, const std::string& form, const std::string& help, Parse parse, Set set) {
-  flags_.value(name, form, help, [this, parse, set](const std::string& text) {
+  flags_.value(name, form, help, [this, name, parse, set](const std::string& text) {
+    const auto is_among = [&](std::initializer_list<Text> names) { return std::ranges::count(names, name) > 0; };
+    automatic_.camera &= !is_among({"--azimuth", "--elevation", "--distance", "--pan"});
+    automatic_.look &= !is_among({"--mode", "--preset", "--window", "--colormap", "--level"});
     edits_.push_back([set, value = parse(text)](View& view) { set(view, value); });
   });
 }
@@ -123,6 +126,9 @@ void ViewFlags::declare_plane() {
       [](View& view, glm::dvec3 step) { view.plane.x_delta = step; });
   add("--y-delta", "X,Y,Z", "One pixel down", parse_vector,
       [](View& view, glm::dvec3 step) { view.plane.y_delta = step; });
+  flags_.toggle("--neurological", "Shows the patient's right on the right", [this] {
+    edits_.insert(edits_.begin(), [](View& view) { set_neurological(view, true); });  // a delta that is given stays
+  });
   add("--slab", "THICKNESS", "Thickens the slice, in world units", number_within(0, 1e30),
       [](View& view, double thickness) { view.slab.thickness = thickness; });
   add("--slab-mode", choices<SlabMode>(), "max by default", parse_choice<SlabMode>,
@@ -135,8 +141,26 @@ void ViewFlags::declare_colors() {
       [](View& view, Preset preset) { image_layer(view) = with_preset(image_layer(view), preset); });
   add("--window", "LO,HI", "The values at the ends of the colour map; from percentiles by default", parse_window,
       [](View& view, ValueRange window) { image_layer(view).window = window; });
-  add("--colormap", "NAME", choices<Colormap>(" "), parse_choice<Colormap>,
-      [](View& view, Colormap map) { image_layer(view).colormap = map; });
+  add("--colormap", "NAME", choices<Colormap>(" "), parse_choice<Colormap>, [](View& view, Colormap map) {
+    image_layer(view).colormap = map;
+    image_layer(view).tint.reset();
+  });
+  add("--gamma", "G", "The power that a value's place in the window is raised to; 1 by default",
+      number_within(0.01, 100), [](View& view, double gamma) { image_layer(view).gamma = gamma; });
+  add_toggle("--log", "A logarithmic colour scale", [](View& view) {
+    Layer& layer = image_layer(view);
+    const bool is_automatic =
+        !layer.data->shown.empty() && layer.window == layer.data->shown_as(layer.channels).look.window;
+    layer.log_scale = true;
+    if (is_automatic) layer.window = automatic_window(layer, statistics_of(layer));
+  });
+  add("--threshold", "T", "The last file is clear where abs(value) < T, in slices and in 3D", number_within(0, 1e38),
+      [](View& view, double threshold) {
+        const DataId last = view.scene.layers.back().data->id;
+        for (Layer& layer : view.scene.layers) {
+          if (layer.data->id == last) layer.threshold = threshold;
+        }
+      });
   add("--contours", "SPACING", "Draws contour lines, with the zero line bold; 0 for none", number_within(0, 1e30),
       [](View& view, double spacing) { image_layer(view).contour_spacing = spacing; });
   add("--style", choices<LayerStyle>(), "How the last file is shown; label maps are recognised by default",
@@ -155,6 +179,7 @@ void ViewFlags::declare_3d() {
   flags_.value(
       "--transfer", "NAME|V:#rrggbb:A,...", "A preset, or points of value, colour and opacity",
       [this](const std::string& text) {
+        automatic_.look = false;
         if (text.find(':') == std::string::npos) {
           edits_.emplace_back([preset = parse_choice<Preset>(text)](View& view) {
             image_layer(view).transfer = with_preset(image_layer(view), preset).transfer;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "viewer/cli/command.hpp"
-#include "viewer/state/view.hpp"
+#include "viewer/state/first_view.hpp"
 
 namespace voxloupe {
 
@@ -15,6 +15,8 @@ class ViewFlags {
   void declare_colors();
   void declare_3d();
 
+  /// What no flag has spelled out.
+  Automatic automatic() const { return automatic_; }
   /// Also warns where an address mode is not the one in effect.
   void apply(View& view) const;
   /// The sampler that the flags make of `sampler`, without that warning.
@@ -30,6 +32,7 @@ class ViewFlags {
 
   Flags& flags_;
   std::vector<Edit> edits_;
+  Automatic automatic_;
   bool interpolates_ = false;  // --filter asks for it
 };
 

@@ -19,6 +19,7 @@ class Window {
 
   void run() const {
     OpenRequest first = input_.request();
+    first.automatic = view_flags_.automatic();
     first.adjust = [this](View& view) { view_flags_.apply(view); };
     run_window({first, input_.backend, listen_});
   }

@@ -89,12 +89,14 @@ class Controller {
 
   /// Adds the result as a layer. `operand` is the layer that a Subtract takes away.
   void apply(LayerId source, Operation operation, LayerId operand = {});
-  /// Reports the area of a level set, and the volume below it, as a message.
+  /// Reports the area of a level set, and the volume below it, as a result.
   void measure(LayerId layer, double level);
   /// Shows a layer's channels in another way, with contrast to suit.
   void choose_channels(LayerId layer, Channels channels);
   /// Goes to a landmark of a layer, or says that it has none.
   void go_to(LayerId layer, Landmark landmark);
+  /// Goes to what is seen at a position in a 3D picture of the view.
+  void go_to_seen(const RenderRequest& request, glm::dvec2 position);
 
   // Saving: saving.cpp. Each throws Error at once where the file cannot be written. Only a layer's voxels may take the
   // place of a file that the view reads.

@@ -1,4 +1,5 @@
 #include "core/engine/operations.hpp"
+#include "core/engine/pick.hpp"
 #include "core/scene/presets.hpp"
 #include "viewer/control/controller.hpp"
 #include "viewer/files/results.hpp"
@@ -44,7 +45,7 @@ void Controller::apply(LayerId source, Operation operation, LayerId operand) {
 void Controller::measure(LayerId id, double level) {
   const auto work = [this, input = layer(id), level, engine = engine_](const Progress& progress) {
     const LevelSetSize size = measure_level_set(*engine->get(), input, level, progress.stop);
-    return [this, text = level_set_text(input.volume, level, size)] { workspace_.report({text, false}); };
+    return [this, text = level_set_text(input.volume, level, size)] { workspace_.add_result(text); };
   };
   tasks_.start(TaskList::Kind::Edit, "Measuring " + layer(id).volume.name, work);
 }
@@ -62,6 +63,7 @@ void Controller::choose_channels(LayerId id, Channels channels) {
           Layer& changed = workspace_.view.scene.layers[*index];
           take_contrast(changed, shown.look);
           changed.colormap = shown.look.colormap;
+          changed.tint = shown.look.tint;
         };
   };
   tasks_.start(TaskList::Kind::Edit, "Reading the channels of " + layer(id).volume.name, work,
@@ -82,6 +84,18 @@ void Controller::go_to(LayerId id, Landmark landmark) {
     };
   };
   tasks_.start(TaskList::Kind::Edit, "Searching " + layer(id).volume.name, work, "search");
+}
+
+void Controller::go_to_seen(const RenderRequest& request, glm::dvec2 position) {
+  const auto work = [this, request, position, engine = engine_](const Progress& progress) {
+    return [this, point = seen_point(*engine->get(), request, position, progress.stop)] {
+      const auto voxel = point && !view().empty() ? voxel_at(view().base(), *point) : std::nullopt;
+      if (!voxel) return void(workspace_.confirmation = "Nothing is seen there.");
+      workspace_.arrangement.show_crosshair = true;
+      go_to_voxel(workspace_.view, view().base(), {*voxel});
+    };
+  };
+  tasks_.start(TaskList::Kind::Edit, "", work, "search");
 }
 
 }  // namespace voxloupe

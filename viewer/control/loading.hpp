@@ -2,6 +2,7 @@
 
 #include "core/engine/shared_engine.hpp"
 #include "viewer/files/view_file.hpp"
+#include "viewer/state/first_view.hpp"
 
 namespace voxloupe {
 
@@ -22,6 +23,8 @@ struct OpenRequest {
   std::vector<FileRequest> files;
   bool as_overlays = false;  // otherwise the first file replaces the view, and the others lie over it
   Selection selection;
+  Automatic automatic;
+  bool takes_geometry = false;        // overlays that could_take_geometry do
   std::function<void(View&)> adjust;  // is applied to the view afterwards; may be empty, and may throw Error
   bool recovered = false;             // the first file is a view that the user has not saved
   std::shared_ptr<const LoadedVolume> first_read;  // where the first file has been read already

@@ -1,6 +1,7 @@
 #include "core/io/paths.hpp"
 #include "viewer/control/controller.hpp"
 #include "viewer/files/settings.hpp"
+#include "viewer/state/placement.hpp"
 
 namespace voxloupe {
 namespace {
@@ -9,8 +10,8 @@ namespace {
 bool are_slices(const std::vector<FileRequest>& files) {
   return files.size() > kMaxLayers && std::ranges::all_of(files, [&](const FileRequest& file) {
            std::error_code no;
-           const bool image =
-               io::has_ending(file.path, ".dcm .dcm.gz .dicom .ima .png .tif .tiff") || !has_volume_ending(file.path);
+           const bool image = io::has_ending(file.path, ".dcm .dcm.gz .dicom .ima .png .stk .tif .tiff") ||
+                              !has_volume_ending(file.path);
            return image && file.path.parent_path() == files.front().path.parent_path() &&
                   is_regular_file(file.path, no);
          });
@@ -21,6 +22,19 @@ std::string opening_title(const OpenRequest& request) {
   const std::filesystem::path& path = request.files.front().path;
   if (is_inline_view(path) || request.recovered) return "Opening the view";
   return "Opening " + (path.has_filename() ? path : path.parent_path()).filename().string();
+}
+
+/// The layers as they will lie after those of `view`, with a warning for each that does not line up with the first.
+std::vector<Layer> placed_overlays(View view, const std::vector<Layer>& added, bool takes_geometry,
+                                   Workspace& workspace) {
+  std::vector<Layer>& layers = view.scene.layers;
+  const std::size_t first = layers.size();
+  layers.insert(layers.end(), added.begin(), added.end());
+  for (std::size_t i = first; i < layers.size(); ++i) {
+    if (takes_geometry && could_take_geometry(view, i)) take_geometry(view, i);
+    if (const auto warning = misplacement(view.base(), layers[i].volume)) workspace.report({*warning, false});
+  }
+  return {layers.begin() + std::ptrdiff_t(first), layers.end()};
 }
 
 }  // namespace
@@ -57,23 +71,24 @@ std::optional<OpenQuestion> Controller::take_question() {
 
 void Controller::show(const OpenRequest& request, const LoadResult& result) {
   const bool adds = request.as_overlays && !view().empty();
-  const Volume& base = adds ? view().base() : result.saved ? result.saved->view.base() : result.layers.front().volume;
-  for (const Layer& added : result.layers) {
-    if (const auto warning = misplacement(base, added.volume)) workspace_.report({*warning, false});
-  }
+  const std::vector<Layer> added = placed_overlays(adds           ? view()
+                                                   : result.saved ? result.saved->view
+                                                                  : View{},
+                                                   result.layers, request.takes_geometry, workspace_);
   if (adds) {
     workspace_.selected = view().scene.layers.size();
-    return add_layers(workspace_.view, result.layers);
+    add_layers(workspace_.view, added);
+    return let_overlays_show(workspace_.view.scene.layers);
   }
   if (!result.saved)
-    return replace_view((for_window() ? first_view : plain_view)(result.layers, view()), request.adjust);
+    return replace_view((for_window() ? first_view : plain_view)(added, view(), request.automatic), request.adjust);
 
   View opened = result.saved->view;
   if (for_window()) {
-    add_layers(opened, result.layers);
+    add_layers(opened, added);
   } else {
     // A command would rather fail than hide a layer.
-    opened.scene.layers.insert(opened.scene.layers.end(), result.layers.begin(), result.layers.end());
+    opened.scene.layers.insert(opened.scene.layers.end(), added.begin(), added.end());
   }
   replace_view(std::move(opened), request.adjust);
   workspace_.arrangement = result.saved->arrangement.value_or(workspace_.arrangement);

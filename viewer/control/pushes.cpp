@@ -62,7 +62,7 @@ void Controller::take_pushes() {
 void Controller::add_pushed(Layer layer) {
   if (view().empty()) {
     const OpenRequest first = std::exchange(pushes_->first, {});
-    return replace_view(first_view({std::move(layer)}, view()), [&](View& view) {
+    return replace_view(first_view({std::move(layer)}, view(), first.automatic), [&](View& view) {
       select(view.scene.layers, first.selection);
       if (first.adjust) first.adjust(view);
     });

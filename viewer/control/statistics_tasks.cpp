@@ -2,6 +2,7 @@
 
 #include <tbb/task_arena.h>
 
+#include "core/scene/presets.hpp"
 #include "core/volume/chunk_walk.hpp"
 #include "viewer/files/first_picture.hpp"
 #include "viewer/state/layers.hpp"
@@ -21,7 +22,7 @@ bool is_worth_counting(const Volume& volume) {
 
 bool needs_count(const Layer& layer) {
   const ShownValues* shown = layer.data->find_shown(layer.channels);
-  if (shown == nullptr || shown->revision != layer.volume.revision) return true;
+  if (shown == nullptr || shown->revision != layer.volume.revision || shown->look.frame != layer.frame) return true;
   return shown->statistics->estimated && is_worth_counting(layer.volume);
 }
 
@@ -29,16 +30,22 @@ bool needs_count(const Layer& layer) {
 DataSet count_values(const std::vector<Layer>& layers, const Progress& progress) {
   const DataSet& data = *layers.front().data;
   LoadedVolume loaded{data.volume, {}, {}, data.is_pushed() ? std::vector<Note>{} : data.notes};
-  const auto count = is_worth_counting(data.volume) ? compute_statistics : quick_statistics;
+  // Another frame of the same voxels brings a histogram, and leaves the notes and the automatic look.
+  const ShownValues& known = data.shown_as(layers.front().channels);
+  const bool is_other_frame = known.revision == data.volume.revision && known.look.frame != layers.front().frame;
+  const auto count = is_worth_counting(data.volume) && !is_other_frame ? compute_statistics : quick_statistics;
   loaded.statistics = count(data.volume, layers.front().frame, progress);
   const Statistics& whole = complete_statistics(loaded, progress);
-  DataSet counted{.notes = loaded.notes};
+  DataSet counted{.notes = is_other_frame ? data.notes : loaded.notes};
   for (const Layer& layer : layers) {
     Layer look = data.shown_as(layer.channels).look;
     look.volume = layer.volume;
     look.frame = layers.front().frame;
     look.channels = layer.channels;
-    counted.set_shown(count_shown(look, whole, data.overlay, progress));
+    ShownValues values = is_other_frame ? ShownValues(look, shown_statistics(look, whole, progress))
+                                        : count_shown(look, whole, data.overlay, progress);
+    values.flat &= !is_other_frame;
+    counted.set_shown(std::move(values));
   }
   return counted;
 }
@@ -61,13 +68,18 @@ void StatisticsTasks::update(const View& view) {
   }
   std::map<DataId, std::vector<Layer>> behind;
   for (const Layer& layer : view.scene.layers) {
-    if (needs_count(layer)) behind[layer.data->id].push_back(layer);
+    const auto is_alike = [&](const Layer& other) {
+      return other.data == layer.data && other.channels == layer.channels;
+    };
+    // A saved view may show one file at two frames, and only the first is followed.
+    if (&*std::ranges::find_if(view.scene.layers, is_alike) == &layer && needs_count(layer))
+      behind[layer.data->id].push_back(layer);
   }
   next_due_ = Clock::time_point::max();
   for (const auto& [id, layers] : behind) {
     Count& count = counts_[id];
-    Coverage coverage{layers.front().volume.revision, {}};
-    for (const Layer& layer : layers) coverage.second.push_back(layer.channels);
+    Coverage coverage{layers.front().volume.revision, layers.front().frame, statistics_of(layers.front()).estimated};
+    for (const Layer& layer : layers) coverage.channels.push_back(layer.channels);
     if (tasks_.has(count.task) || coverage == count.begun) continue;
     if (Clock::now() < count.next_start) {
       next_due_ = std::min(next_due_, count.next_start);
@@ -80,7 +92,8 @@ void StatisticsTasks::update(const View& view) {
 
 void StatisticsTasks::start(Count& count, const std::vector<Layer>& layers) {
   const Volume& volume = layers.front().volume;
-  const bool renewed = volume.revision > 0;
+  const bool renewed =
+      volume.revision > 0 || layers.front().data->shown_as(layers.front().channels).look.frame != layers.front().frame;
   const auto work = [this, layers, renewed](const Progress& progress) -> TaskList::Outcome {
     const Clock::time_point begun = Clock::now();
     DataSet counted;

@@ -5,8 +5,8 @@
 
 namespace voxloupe {
 
-/// Counts the values of the data sets whose statistics are estimated, or are of earlier voxels. Those of a huge or
-/// remote volume stay estimates.
+/// Counts the values of the data sets whose statistics are estimated, or are of earlier voxels or another frame. Those
+/// of a huge or remote volume stay estimates.
 class StatisticsTasks {
  public:
   StatisticsTasks(TaskList& tasks, DataStore& store) : tasks_(tasks), store_(store) {}
@@ -19,7 +19,14 @@ class StatisticsTasks {
 
  private:
   /// What a count covers. One that has failed, or that the user has cancelled, is not taken again.
-  using Coverage = std::pair<std::uint64_t, std::vector<Channels>>;
+  struct Coverage {
+    std::uint64_t revision = 0;
+    int frame = 0;
+    bool replaces_estimate = false;
+    std::vector<Channels> channels;
+
+    bool operator==(const Coverage&) const = default;
+  };
 
   struct Count {
     TaskList::Id task = 0;

@@ -23,6 +23,19 @@ void file_members(Record& record, FileRequest& file) {
     });
     options.raw = layout;
   }
+  if (record.takes("geometry", options.geometry.has_value())) {
+    Geometry geometry = options.geometry.value_or(Geometry{});
+    record.object("geometry", [&](Record& inner) {
+      for (int column = 0; column < 4; ++column) {
+        glm::dvec3 vector = geometry.world_from_voxel[column];
+        inner.vector(std::array{"x_step", "y_step", "z_step", "origin"}[column], vector);
+        geometry.world_from_voxel[column] = {vector, column == 3 ? 1 : 0};
+      }
+      inner.flag("oriented", geometry.oriented);
+      inner.text("unit", geometry.unit);
+    });
+    options.geometry = geometry;
+  }
   if (record.takes("spacing", options.spacing.has_value())) {
     glm::dvec3 spacing = options.spacing.value_or(glm::dvec3(1));
     record.vector("spacing", spacing, {0});

@@ -90,6 +90,10 @@ void look_members(Record& record, Layer& layer) {
   record.flag("visible", layer.visible);
   record.number("opacity", layer.opacity, {0, 1});
   record.choice("blend", layer.blend);
+  const bool hides = layer.blend == Blend::Threshold && layer.blend_hides_in_3d;
+  if (record.reading()) layer.blend_hides_in_3d = layer.blend != Blend::Threshold;
+  if (record.takes("blend_hides_in_3d", hides)) record.flag("blend_hides_in_3d", layer.blend_hides_in_3d);
+  if (record.takes("threshold", layer.threshold > 0)) record.number("threshold", layer.threshold, {0});
 
   glm::dvec2 window(layer.window.low, layer.window.high);
   record.require("window");
@@ -97,7 +101,14 @@ void look_members(Record& record, Layer& layer) {
   record.check("window", window.x <= window.y, "the low end, and then the high one");
   layer.window = {window.x, window.y};
   record.choice("colormap", layer.colormap);
+  if (record.takes("tint", layer.tint.has_value())) {
+    glm::vec3 tint = layer.tint.value_or(glm::vec3(1));
+    color_member(record, "tint", tint);
+    layer.tint = tint;
+  }
   record.flag("inverted", layer.inverted);
+  if (record.takes("gamma", layer.gamma != 1)) record.number("gamma", layer.gamma, {0.01, 100});
+  if (record.takes("log_scale", layer.log_scale)) record.flag("log_scale", layer.log_scale);
   record.number("contour_spacing", layer.contour_spacing, {0});
   record.flag("mark_nonfinite", layer.mark_nonfinite);
 

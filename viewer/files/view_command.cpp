@@ -11,6 +11,7 @@
 #include "core/volume/reduced.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/files/view_file.hpp"
+#include "viewer/state/first_view.hpp"
 
 namespace voxloupe {
 namespace {
@@ -79,8 +80,11 @@ void add_look(Words& words, Layer& layer, const Layer& wanted, const Statistics&
   if (wanted.style != LayerStyle::Image || wanted.window.low >= wanted.window.high) return;
   layer.style = LayerStyle::Image;
   layer.window = wanted.window;
+  if (std::exchange(layer.log_scale, wanted.log_scale) != wanted.log_scale) words.add("--log");
   words.add("--window", wanted.window.low, wanted.window.high);
+  if (std::exchange(layer.gamma, wanted.gamma) != wanted.gamma) words.add("--gamma", wanted.gamma);
   if (std::exchange(layer.colormap, wanted.colormap) != wanted.colormap) {
+    layer.tint.reset();
     words.add("--colormap", name_of(wanted.colormap));
   }
   if (std::exchange(layer.contour_spacing, wanted.contour_spacing) != wanted.contour_spacing) {
@@ -105,7 +109,8 @@ bool add_layer_words(Words& words, const View& view, bool in_3d) {
     // command would take.
     const bool plain = wanted.volume.layout.channels == 1 && wanted.volume.frames == 1 &&
                        sample_of(wanted.volume) == wanted.volume && wanted.channels == Channels{} && !data.recipe;
-    if (!plain || data.overlay != (i > 0) || (i > 0 && data.file.options != further_options(data.file.path, first)))
+    if (!plain || data.file.options.geometry || data.overlay != (i > 0) ||
+        (i > 0 && data.file.options != further_options(data.file.path, first)))
       return false;
     words.text += " " + shell_word(data.file.path.string());
     Layer& layer = given.emplace_back(data.shown_as(wanted.channels).look);
@@ -116,7 +121,10 @@ bool add_layer_words(Words& words, const View& view, bool in_3d) {
     if (!in_3d || view.style.mode_of(wanted) != RenderMode::Dvr) layer.transfer = wanted.transfer;
     if (!in_3d || view.style.mode_of(wanted) != RenderMode::Iso) layer.level = wanted.level;
   }
+  if (in_3d && view.style.mode_of(given.front()) == RenderMode::Dvr) let_overlays_show(given);
   add_reading(words, first);
+  if (const double least = view.scene.layers.back().threshold; std::exchange(given.back().threshold, least) != least)
+    words.add("--threshold", least);
   add_look(words, given.front(), view.scene.layers.front(), statistics_of(view.scene.layers.front()));
   if (const LayerStyle style = view.scene.layers.back().style; std::exchange(given.back().style, style) != style) {
     words.add("--style", name_of(style));

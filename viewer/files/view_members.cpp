@@ -121,6 +121,12 @@ void window_members(Record& record, SavedView& saved) {
   record.vector("crosshair", view.crosshair);
   record.number("crosshair_angle", view.crosshair_angle);
   record.vector("side_pan", view.side_pan);
+  if (record.takes("turned_from", view.turned_from.has_value())) {
+    int axis = view.turned_from.value_or(0);
+    record.number("turned_from", axis, {0, 2});
+    view.turned_from = axis;
+  }
+  if (record.takes("neurological", view.neurological)) record.flag("neurological", view.neurological);
   record.list("measurements", view.measurements.edit(), measurement_members);
   if (record.takes("loupe_pin", view.loupe_pin.has_value())) {
     glm::dvec3 pin = view.loupe_pin.value_or(glm::dvec3(0));

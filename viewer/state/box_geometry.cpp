@@ -200,8 +200,31 @@ std::vector<PlaneHandle> plane_handles(const View& view, glm::dvec2 size) {
   return handles;
 }
 
-std::optional<PlaneHandle> handle_at(const View& view, glm::dvec2 size, glm::dvec2 position, double reach) {
-  const std::vector<PlaneHandle> handles = plane_handles(view, size);
+std::vector<PlaneHandle> crop_handles(const View& view, glm::dvec2 size) {
+  const glm::dmat4 box = crop_box(view);
+  const Projection projection(view, box, size);
+  std::vector<PlaneHandle> handles;
+  for (int face = 0; face < 6; ++face) {
+    const glm::dvec3 outwards = glm::dvec3(unit_step(face / 2)) * (face % 2 == 0 ? -1.0 : 1.0);
+    const glm::dvec3 world = transform_point(box, 0.5 + outwards / 2.0);
+    if (!projection.shows(world)) continue;
+    const glm::dvec2 motion = projection.motion(world, transform_vector(whole_box(view), outwards), {0, -1});
+    handles.push_back({PlaneHandle::Kind::Crop, projection.at(world), motion, outwards, projection.depth(world)});
+  }
+  return handles;
+}
+
+std::optional<PlaneHandle> handle_at(const View& view, glm::dvec2 size, glm::dvec2 position, double reach,
+                                     bool with_crop) {
+  // A face's middle may lie on the plane's outline, and then covers the handle there.
+  std::vector<PlaneHandle> handles = with_crop ? crop_handles(view, size) : std::vector<PlaneHandle>();
+  const std::size_t faces = handles.size();
+  for (const PlaneHandle& handle : plane_handles(view, size)) {
+    const auto covers = [&](const PlaneHandle& face) {
+      return glm::distance(face.position, handle.position) < reach / 2;
+    };
+    if (std::none_of(handles.begin(), handles.begin() + std::ptrdiff_t(faces), covers)) handles.push_back(handle);
+  }
   const auto distance = [&](const PlaneHandle& handle) { return glm::distance(handle.position, position); };
   const auto nearest = std::ranges::min_element(handles, {}, distance);
   if (nearest != handles.end() && distance(*nearest) <= reach) return *nearest;
@@ -221,8 +244,16 @@ void drag_handle(View& view, const PlaneHandle& handle, glm::dvec2 pixels) {
   const double amount = glm::dot(pixels, handle.motion) / glm::dot(handle.motion, handle.motion);
   if (handle.kind == PlaneHandle::Kind::Push) {
     push_plane(view, amount);
-  } else {
+  } else if (handle.kind == PlaneHandle::Kind::Tilt) {
     turn_plane(view, handle.axis, amount);
+  } else {
+    const int axis = dominant_axis(handle.axis);
+    const double size = view.base().layout.dims[axis];
+    double& low = view.style.crop_low[axis];
+    double& high = view.style.crop_high[axis];
+    if (handle.axis[axis] < 0) low = std::max(std::min(std::round((low - amount) * size), high * size - 1), 0.0) / size;
+    if (handle.axis[axis] > 0)
+      high = std::min(std::max(std::round((high + amount) * size), low * size + 1), size) / size;
   }
 }
 

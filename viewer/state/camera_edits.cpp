@@ -10,7 +10,16 @@ namespace voxloupe {
 namespace {
 
 /// Leaves room for the handles on the box's sides.
-double framed_distance(const Volume& volume, glm::dvec2 size) { return 1.12 * fitted_distance({}, volume, size); }
+double framed_distance(const Camera& camera, const Volume& volume, glm::dvec2 size) {
+  return 1.12 * fitted_distance(camera, volume, size);
+}
+
+/// A camera that has been turned keeps its distance, which does not follow its direction.
+double framed_distance(const View& view, glm::dvec2 size) {
+  const Camera suited = suited_camera(view.base());
+  const bool is_unturned = view.camera.azimuth == suited.azimuth && view.camera.elevation == suited.elevation;
+  return framed_distance(is_unturned ? suited : Camera{}, view.base(), size);
+}
 
 glm::dvec3 pan_to_crop_box(const View& view) {
   const glm::dvec3 from_middle = (view.style.crop_low + view.style.crop_high) / 2.0 - 0.5;
@@ -23,7 +32,7 @@ void frame_crop_box(View& view) {
   const RenderStyle& style = view.style;
   view.camera.pan = pan_to_crop_box(view);
   const glm::dvec3 sides = (style.crop_high - style.crop_low) * glm::dvec3(base.layout.dims) * base.geometry.spacing();
-  view.camera.distance = framed_distance(base, view.volume_size) * glm::length(sides) / box_diagonal(base);
+  view.camera.distance = framed_distance(view, view.volume_size) * glm::length(sides) / box_diagonal(base);
 }
 
 }  // namespace
@@ -51,13 +60,17 @@ void look_from(View& view, int axis, bool positive) {
   Camera camera{.azimuth = positive ? 0.0 : 180.0, .elevation = 0, .orthographic = view.camera.orthographic};
   if (axis == 0) camera.azimuth = 90 * sign;
   if (axis == 2) camera = {positive ? 180.0 : 0.0, 90 * sign, 1, {}, camera.orthographic};  // with +y at the top
-  camera.distance = 1.12 * fitted_distance(camera, view.base(), view.volume_size);
+  camera.distance = framed_distance(camera, view.base(), view.volume_size);
   view.camera = camera;
 }
 
-void reset_camera(View& view) {
-  view.camera = {.distance = framed_distance(view.base(), view.volume_size), .orthographic = view.camera.orthographic};
+void frame_camera(View& view, Camera direction) {
+  direction.distance = framed_distance(direction, view.base(), view.volume_size);
+  direction.orthographic = view.camera.orthographic;
+  view.camera = direction;
 }
+
+void reset_camera(View& view) { frame_camera(view, suited_camera(view.base())); }
 
 void crop_to_slice(View& view) {
   const Volume& base = view.base();
@@ -83,7 +96,7 @@ void uncrop(View& view) {
 void resize_volume(View& view, glm::ivec2 size) {
   const glm::ivec2 before = std::exchange(view.volume_size, size);
   if (before == size || view.empty()) return;
-  view.camera.distance *= framed_distance(view.base(), size) / framed_distance(view.base(), before);
+  view.camera.distance *= framed_distance(view, size) / framed_distance(view, before);
 }
 
 }  // namespace voxloupe

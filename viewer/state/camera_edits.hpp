@@ -15,11 +15,13 @@ void zoom_camera(View& view, double factor);
 /// Looks from the positive or the negative side of a world axis, with the whole box in the picture.
 void look_from(View& view, int axis, bool positive);
 
-/// The standard direction, with the whole box in the picture.
+/// Looks from a direction, with the whole box in the picture.
+void frame_camera(View& view, Camera direction);
+/// The same from the direction that suits the box.
 void reset_camera(View& view);
 
-/// Crops 3D to a cube about the middle of the slice, as wide as the slice shows, and brings the camera up to it. This
-/// is the quick way to a large volume's full resolution. The view needs a plane.
+/// Crops 3D to a cube about the middle of the slice, as wide as the slice shows, and brings the camera up to it. The
+/// view needs a plane.
 void crop_to_slice(View& view);
 /// Takes the crop box away. A camera that looks at it backs off to the whole box.
 void uncrop(View& view);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <optional>
 
+#include "core/scene/layer_look.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/render_modes.hpp"
 
@@ -16,6 +17,13 @@ std::string value_text(const LayerVoxel& at) {
   std::string text = layer.style == LayerStyle::Image ? "" : "label";
   std::vector<long double> values = read_voxel(layer.volume, voxel, layer.frame);
   if (layer.channels.mode == ChannelMode::Single) values = {values.at(layer.channels.index)};
+  if (layer.style != LayerStyle::Image) {
+    // A slope may have left it a little off.
+    if (layer.volume.scale != ValueScale{}) values.front() = std::round(values.front());
+    for (const LabelLook& look : label_looks_of(layer)) {
+      if (look.label == values.front() && !look.name.empty()) return fmt::format("{} ({})", look.name, look.label);
+    }
+  }
   for (const long double value : values) {
     if (!text.empty()) text += ' ';
     // Whole numbers keep every digit, since a label's last one matters.

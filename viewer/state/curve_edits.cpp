@@ -33,6 +33,7 @@ void shift_curve(TransferFunction& curve, double by) {
 
 void set_colormap(Layer& layer, Colormap map) {
   layer.colormap = map;
+  layer.tint.reset();
   layer.surface_color = colormap_color(map, 0.85F);
   // A map's dark end would be lost against the background.
   std::vector<TransferPoint>& points = layer.transfer.points;
@@ -40,6 +41,20 @@ void set_colormap(Layer& layer, Colormap map) {
     const float along = points.size() > 1 ? float(i) / float(points.size() - 1) : 1;
     points[i].color = colormap_color(map, glm::mix(0.45F, 1.0F, along));
   }
+}
+
+void choose_preset(Layer& layer, Preset preset, const Statistics& statistics) {
+  // These colours came with a preset.
+  if (std::exchange(layer.contour_spacing, 0) > 0 && layer.colormap == Colormap::Coolwarm)
+    layer.colormap = Colormap::Gray;
+  if (layer.colormap == Colormap::ColdHot && preset == Preset::Auto) preset = Preset::Signed;
+  if (layer.colormap == Colormap::ColdHot) std::tie(layer.colormap, layer.threshold) = std::pair(Colormap::Gray, 0);
+  apply_preset(layer, preset, statistics);
+}
+
+void switch_log_scale(Layer& layer, const Statistics& statistics) {
+  layer.log_scale = !layer.log_scale;
+  if (!layer.log_scale || layer.window.low <= 0) layer.window = automatic_window(layer, statistics);
 }
 
 ValueRange plotted_range(const Layer& layer, const Statistics& statistics) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/scene/layer.hpp"
-#include "core/volume/statistics.hpp"
+#include "core/scene/presets.hpp"
 
 namespace voxloupe {
 
@@ -29,5 +28,10 @@ ValueRange plotted_range(const Layer& layer, const Statistics& statistics);
 
 /// Logarithmic heights from 0 to 1, of at most `most` equal bars. Whole numbers that are few get a bar each.
 std::vector<double> histogram_heights(const Statistics& statistics, ValueRange range, int most);
+
+/// Also takes away what an earlier preset had brought.
+void choose_preset(Layer& layer, Preset preset, const Statistics& statistics);
+/// A window that does not suit the new scale becomes the automatic one.
+void switch_log_scale(Layer& layer, const Statistics& statistics);
 
 }  // namespace voxloupe

@@ -2,30 +2,9 @@
 
 #include <algorithm>
 
-#include "core/scene/color.hpp"
-#include "viewer/state/camera_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
 
 namespace voxloupe {
-
-View first_view(const std::vector<Layer>& layers, const View& previous) {
-  View view{.slice_size = previous.slice_size, .volume_size = previous.volume_size};
-  // Not quite black, so that the edge of a volume with a black background can be seen.
-  view.scene.background = glm::vec4(rgb(0x0d0e10), 1);
-  view.style.show_plane = true;
-  view.style.jitter = true;
-  add_layers(view, layers);
-  reset_plane(view);
-  reset_camera(view);
-  return view;
-}
-
-View plain_view(const std::vector<Layer>& layers, const View& previous) {
-  View view{.scene = {layers}, .slice_size = previous.slice_size, .volume_size = previous.volume_size};
-  view.plane = fitted_plane(view.base(), view.scene.sampler.space, 2, view.slice_size);
-  view.camera.distance = fitted_distance(view.camera, view.base(), view.volume_size);
-  return view;
-}
 
 void add_layers(View& view, const std::vector<Layer>& layers) {
   for (const Layer& layer : layers) {
@@ -33,32 +12,6 @@ void add_layers(View& view, const std::vector<Layer>& layers) {
     view.scene.layers.push_back(layer);
     view.scene.layers.back().visible &= room;
   }
-}
-
-std::optional<std::string> misplacement(const Volume& base, const Volume& other) {
-  const glm::dmat4 drift = glm::inverse(base.geometry.world_from_voxel) * other.geometry.world_from_voxel;
-  glm::dvec3 low(HUGE_VAL);
-  glm::dvec3 high(-HUGE_VAL);
-  for (const glm::dvec3& corner : box_corners(other)) {
-    const glm::dvec3 texel = transform_point(texel_from_space(base, Space::World), corner);
-    low = glm::min(low, texel);
-    high = glm::max(high, texel);
-  }
-  const glm::ivec3 dims = base.layout.dims;
-  const bool alike = other.layout.dims == dims || other.layout.dims == glm::ivec3(dims.z, dims.y, dims.x);
-  const bool in_place =
-      glm::length(glm::dvec3(drift[3])) < 0.5 && glm::distance(high, glm::dvec3(other.layout.dims)) < 0.5;
-  for (const Volume* bare : {&other, &base}) {
-    if (!alike || in_place || bare->geometry != Geometry{}) continue;
-    return fmt::format(
-        "{} has the shape of {}, but does not line up with it: {} has no spacing or origin. Save it as NIfTI or NRRD, "
-        "with the other's.",
-        other.name, base.name, bare->name);
-  }
-  if (glm::any(glm::lessThanEqual(high, glm::dvec3(0)) || glm::greaterThanEqual(low, glm::dvec3(dims)))) {
-    return fmt::format("{} lies outside {} in the world.", other.name, base.name);
-  }
-  return std::nullopt;
 }
 
 void remove_layer(View& view, std::size_t index) {
@@ -88,6 +41,7 @@ void take_contrast(Layer& layer, const Layer& from) {
   layer.window = from.window;
   layer.transfer = from.transfer;
   layer.level = from.level;
+  layer.threshold = from.threshold;
   layer.contour_spacing = 0;
 }
 

@@ -5,17 +5,8 @@
 
 namespace voxloupe {
 
-/// The first picture of some layers, framed for the panes of `previous`.
-View first_view(const std::vector<Layer>& layers, const View& previous);
-
-/// The same as a command draws it: on black, with nothing in 3D but the layers, and in one pass.
-View plain_view(const std::vector<Layer>& layers, const View& previous);
-
 /// Layers past the most that can be drawn at once start hidden.
 void add_layers(View& view, const std::vector<Layer>& layers);
-
-/// A warning where `other` was most likely meant to lie over `base`, and does not.
-std::optional<std::string> misplacement(const Volume& base, const Volume& other);
 
 /// The plane keeps its place in the world when the first layer goes. The last layer stays.
 void remove_layer(View& view, std::size_t index);

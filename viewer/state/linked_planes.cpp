@@ -9,9 +9,8 @@
 namespace voxloupe {
 namespace {
 
-/// The crosshair's lines in the view's plane. The front slice holds the first, and the side slice the second.
-std::array<glm::dvec3, 2> lines_in_plane(const View& view, double degrees) {
-  const SlicePlane plane = world_plane(view);
+/// The crosshair's lines in a world plane. The front slice holds the first, and the side slice the second.
+std::array<glm::dvec3, 2> lines_in_plane(const SlicePlane& plane, double degrees) {
   const glm::dvec3 right = glm::normalize(plane.x_delta);
   const glm::dvec3 down = glm::normalize(plane.y_delta - right * glm::dot(right, plane.y_delta));
   const double angle = glm::radians(degrees);
@@ -43,19 +42,25 @@ SlicePlane pane_plane(const View& view, PaneId id) {
   const SlicePlane own = world_plane(view);
   if (!is_side_slice(id)) return own;
   StandardPlanes standards;
-  for (int axis = 0; axis < 3; ++axis) standards[axis] = fitted_plane(view.base(), Space::World, axis, view.slice_size);
+  for (int axis = 0; axis < 3; ++axis)
+    standards[axis] = fitted_plane(view.base(), Space::World, axis, view.slice_size, view.neurological);
 
-  // The standard is that of the lines before they were turned, so that turning them never mirrors the picture.
+  // The standard is that of the plane and its lines before they were turned, so that turning never mirrors the picture.
   const int line = id == PaneId::Front ? 1 : 0;
-  const glm::dvec3 unturned = lines_in_plane(view, 0)[line];
-  const glm::dvec3 normal = lines_in_plane(view, view.crosshair_angle)[line];
+  const SlicePlane& home = view.turned_from ? standards[*view.turned_from] : own;
+  const glm::dvec3 unturned = lines_in_plane(home, 0)[line];
   const SlicePlane& standard = nearest_standard(standards, unturned);
-  const glm::dvec3 facing = glm::dot(glm::cross(standard.x_delta, standard.y_delta), unturned) > 0 ? normal : -normal;
-  // The slice swings about the plane's normal, and the side of the picture that runs along that stays.
-  const auto along = [&](glm::dvec3 side) { return std::abs(glm::dot(side, plane_normal(own))); };
-  const glm::dvec3 down = glm::normalize(along(standard.x_delta) > along(standard.y_delta)
-                                             ? glm::cross(facing, standard.x_delta)
-                                             : standard.y_delta - normal * glm::dot(normal, standard.y_delta));
+  const double side = glm::dot(glm::cross(standard.x_delta, standard.y_delta), unturned) > 0 ? 1 : -1;
+  const glm::dvec3 normal = lines_in_plane(own, view.crosshair_angle)[line];
+  const glm::dvec3 facing = side * normal;
+  // The slice swings about the plane's normal, and the side of the picture that runs along that stays. Once a tilt has
+  // passed a right angle, that side has come round too.
+  const auto along = [&](glm::dvec3 edge) { return std::abs(glm::dot(edge, plane_normal(home))); };
+  const double way = glm::dot(lines_in_plane(own, 0)[line], unturned) < 0 ? -1 : 1;
+  const glm::dvec3 leaning = normal + 1e-9 * way * unturned;  // so that just at a right angle there is a direction
+  const glm::dvec3 down = way * glm::normalize(along(standard.x_delta) > along(standard.y_delta)
+                                                   ? glm::cross(side * leaning, standard.x_delta)
+                                                   : glm::cross(leaning, glm::cross(standard.y_delta, leaning)));
   const glm::dvec3 right = glm::cross(down, facing);
 
   const glm::dvec3 middle = box_center(view.base()) + view.side_pan;
@@ -70,7 +75,7 @@ SliceRequest pane_request(const View& view, PaneId id, glm::ivec2 size, double s
 }
 
 std::array<glm::dvec3, 2> crossing_lines(const View& view, PaneId id) {
-  const std::array<glm::dvec3, 2> lines = lines_in_plane(view, view.crosshair_angle);
+  const std::array<glm::dvec3, 2> lines = lines_in_plane(world_plane(view), view.crosshair_angle);
   if (!is_side_slice(id)) return lines;
   return {lines[id == PaneId::Front ? 0 : 1], plane_normal(world_plane(view))};
 }

@@ -40,7 +40,7 @@ std::pair<double, double> travel(const View& view) {
 }
 
 SlicePlane framed_plane(const View& view, int axis) {
-  return fitted_plane(view.base(), Space::World, axis, glm::dvec2(view.slice_size) * kFill);
+  return fitted_plane(view.base(), Space::World, axis, glm::dvec2(view.slice_size) * kFill, view.neurological);
 }
 
 glm::dvec3 nearest_voxel_center(const Volume& volume, glm::dvec3 world) {
@@ -49,8 +49,21 @@ glm::dvec3 nearest_voxel_center(const Volume& volume, glm::dvec3 world) {
   return transform_point(world_from_voxel, glm::clamp(voxel, glm::dvec3(0), glm::dvec3(volume.layout.dims - 1)));
 }
 
+/// The standard plane that this one is within 45 degrees of, and has the same way up.
+std::optional<int> upright_axis(const View& view, const SlicePlane& plane) {
+  const auto is_near = [](glm::dvec3 a, glm::dvec3 b) {
+    return glm::dot(glm::normalize(a), glm::normalize(b)) > std::sqrt(0.5);
+  };
+  for (int axis = 0; axis < 3; ++axis) {
+    const SlicePlane standard = framed_plane(view, axis);
+    if (is_near(standard.x_delta, plane.x_delta) && is_near(standard.y_delta, plane.y_delta)) return axis;
+  }
+  return std::nullopt;
+}
+
 void straighten_side_slices(View& view) {
   view.crosshair_angle = 0;
+  view.turned_from.reset();
   view.side_pan = glm::dvec3(0);
 }
 
@@ -154,6 +167,7 @@ void turn_plane(View& view, glm::dvec3 axis, double radians) {
     return along + (vector - along) * std::cos(radians) + glm::cross(unit, vector) * std::sin(radians);
   };
   const SlicePlane plane = world_plane(view);
+  if (!view.turned_from) view.turned_from = upright_axis(view, plane);
   view.crosshair = crosshair_on_plane(view);
   set_world_plane(
       view, {view.crosshair + turned(plane.center - view.crosshair), turned(plane.x_delta), turned(plane.y_delta)});
@@ -166,6 +180,13 @@ void align_plane(View& view, int axis) {
   plane.center += normal * glm::dot(normal, view.crosshair - plane.center);
   set_world_plane(view, plane);
   straighten_side_slices(view);
+}
+
+void set_neurological(View& view, bool neurological) {
+  if (std::exchange(view.neurological, neurological) == neurological || !has_plane(view)) return;
+  if (!view.base().geometry.oriented || dominant_axis(world_plane(view).x_delta) != 0) return;
+  view.plane.x_delta = 0.0 - view.plane.x_delta;
+  view.crosshair_angle = 0 - view.crosshair_angle;
 }
 
 void reset_plane(View& view) {

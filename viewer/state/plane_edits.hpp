@@ -62,4 +62,7 @@ void reset_plane(View& view);
 /// Frames the plane for a picture of another size, in which the volume takes the same share. Any view will do.
 void resize_slice(View& view, glm::ivec2 size);
 
+/// Mirrors the slice too, where it runs from the patient's one side to the other.
+void set_neurological(View& view, bool neurological);
+
 }  // namespace voxloupe

@@ -15,9 +15,11 @@ struct View {
   Camera camera;
   RenderStyle style;
 
-  glm::dvec3 crosshair{0};     // in the world; see crosshair_on_plane
-  double crosshair_angle = 0;  // degrees from x_delta towards y_delta, of the lines along which the side slices cut
-  glm::dvec3 side_pan{0};      // from the box's centre to the world point that the side slices are centred on
+  glm::dvec3 crosshair{0};         // in the world; see crosshair_on_plane
+  double crosshair_angle = 0;      // degrees from x_delta towards y_delta, of the lines along which the side slices cut
+  glm::dvec3 side_pan{0};          // from the box's centre to the world point that the side slices are centred on
+  std::optional<int> turned_from;  // the standard plane that the plane has been tilted from, which side slices keep to
+  bool neurological = false;       // standard planes have the patient's right on the right
   SharedList<Measurement> measurements;
   Comparison comparison;
   std::optional<glm::dvec3> loupe_pin;  // in the world; without one the loupe follows the pointer

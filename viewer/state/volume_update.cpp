@@ -61,7 +61,9 @@ void follow_look(Layer& layer, const Layer& from, const Layer& to) {
   if (layer.window == from.window) layer.window = to.window;
   follow_curve(layer, from, to);
   // Zeros and ones at the start pass for labels.
-  const auto manner = [](auto& any) { return std::tie(any.style, any.opacity, any.blend, any.colormap); };
+  const auto manner = [](auto& any) {
+    return std::tie(any.style, any.opacity, any.blend, any.colormap, any.threshold);
+  };
   if (manner(layer) == manner(from)) manner(layer) = manner(to);
 }
 

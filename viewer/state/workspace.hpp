@@ -66,6 +66,8 @@ struct Workspace {
   Arrangement arrangement;
   std::size_t selected = 0;  // the layer that the panel edits; read it through selected_index
   std::vector<Message> messages;
+  std::vector<std::string> results;  // figures that stay in the dock to be read and copied
+  bool shows_results = false;        // and not the profile, where the dock has both
   Tool tool = Tool::Crosshair;
   std::vector<glm::dvec3> placed_points;  // of a measurement that is not finished
   Playback playback;
@@ -81,6 +83,10 @@ struct Workspace {
 
   void report(const Message& message) {
     if (std::ranges::find(messages, message) == messages.end()) messages.push_back(message);
+  }
+  void add_result(std::string text) {
+    results.push_back(std::move(text));
+    shows_results = true;
   }
   bool operator==(const Workspace&) const = default;
 };

@@ -27,6 +27,7 @@ void toggle_profile(Ui& ui) {
   bool& shown = ui.workspace.arrangement.show_profile;
   const bool has_ruler = latest_ruler(ui.view()) != nullptr;
   shown = !shown || !has_ruler;
+  ui.workspace.shows_results = false;
   if (!has_ruler) choose_tool(ui.workspace, Tool::Ruler);
 }
 
@@ -58,7 +59,7 @@ void switch_filter(Ui& ui) {
 void automatic_contrast(Ui& ui) {
   View& view = ui.view();
   const std::size_t index = windowed_layer(view.scene, ui.workspace.selected_index());
-  view.scene.layers[index].window = automatic_window(statistics_of(view.scene.layers[index]));
+  view.scene.layers[index].window = automatic_window(view.scene.layers[index], statistics_of(view.scene.layers[index]));
 }
 
 /// The pane under the pointer; elsewhere, all.
@@ -78,6 +79,17 @@ std::vector<Action> list_actions() {
       group(align("Slice across x", "X", 0)),
       align("Slice across y", "Y", 1),
       align("Slice across z", "Z", 2),
+      {"View",
+       "Neurological convention",
+       {},
+       [](Ui& ui) { set_neurological(ui.view(), !ui.view().neurological); },
+       with_volume,
+       [](const Ui& ui) { return ui.view().neurological; }},
+      {"View",
+       "Spacing and details…",
+       {},
+       [](Ui& ui) { ui.dialog = make_details_dialog(ui.workspace.selected_layer()); },
+       with_volume},
       {"View", "Crop 3D to the slice", {"Shift+C"}, [](Ui& ui) { crop_to_slice(ui.view()); }, with_plane},
       {"View", "Show all in 3D", {"Shift+A"}, [](Ui& ui) { uncrop(ui.view()); }, with_crop},
       {"View", "Reset", {"R"}, reset, with_volume},
@@ -120,6 +132,7 @@ std::vector<Action> list_actions() {
       step("Ten slices on", {"Page Up"}, 10),
       step("Ten slices back", {"Page Down"}, -10),
 
+      {"Help", "Find an action…", {"Ctrl+K"}, [](Ui& ui) { ui.dialog = make_action_dialog(); }},
       {"Help", "Mouse and keys", {"F1"}, [](Ui& ui) { ui.dialog = make_help_dialog(); }},
       {"Help", "About voxloupe", {}, [](Ui& ui) { ui.dialog = make_about_dialog(); }},
   };
@@ -127,6 +140,7 @@ std::vector<Action> list_actions() {
   all.insert(std::ranges::find(all, "Help", &Action::menu), field.begin(), field.end());
   const std::vector<Action> files = file_actions();
   all.insert(all.begin(), files.begin(), files.end());
+  std::ranges::move(panel_actions(), std::back_inserter(all));
   return all;
 }
 

@@ -6,7 +6,7 @@ namespace voxloupe {
 
 /// Something that the user can ask for. The menus, the shortcuts and the help are all made from the list of these.
 struct Action {
-  std::string menu;  // "View", or "File/Phantoms" for a submenu; empty for an action that has only keys
+  std::string menu;  // "View", or "File/Phantoms" for a submenu; empty for an action that is in none
   std::string label;
   std::vector<std::string> keys;  // as chord_of spells them; menus show the first
   std::function<void(Ui&)> run;
@@ -27,6 +27,9 @@ Action flag_switch(const char* menu, const char* label, const char* key, bool Ar
 
 /// The File and Edit menus.
 std::vector<Action> file_actions();
+
+/// The side panel's choices, which are in no menu and can be found by name.
+std::vector<Action> panel_actions();
 
 /// In the order of the menus.
 const std::vector<Action>& actions();

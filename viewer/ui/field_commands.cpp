@@ -64,7 +64,7 @@ std::vector<FieldCommand> list_field_commands() {
        {"Go to the largest step between two neighbours. In a distance field it marks a fault, such as a wrong sign."},
        go_to_landmark<Landmark::LargestStep>, with_volume},
 
-      {Result, "measure", "Measure…", "Measure a level set…", {"The area of a level set, and the volume below it"},
+      {Result, "measure", "Level set…", "Measure a level set…", {"The area of a level set, and the volume below it"},
        [](Ui& ui) { ui.dialog = make_measure_dialog(ui.workspace); }, with_volume},
       {Result, "compare", "Compare", "Compare with its source", {"Compare a result with the layer that it was made from"},
        [](Ui& ui) { compare_with_source(ui.workspace, ui.workspace.selected_index()); }, source_is_open},

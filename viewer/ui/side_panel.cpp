@@ -9,7 +9,9 @@ namespace {
 bool draw_heading(Ui& ui, const Section& section, bool first) {
   const glm::dvec2 origin = from_imgui(ImGui::GetCursorScreenPos());
   const glm::dvec2 size(ImGui::GetContentRegionAvail().x, px(24));
-  bool& open = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID(section.title), section.starts_open);
+  const bool minor = section.is_minor != nullptr && section.is_minor(ui);
+  bool& open =
+      *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID(section.title) + int(minor), section.starts_open && !minor);
   open ^= ImGui::InvisibleButton(section.title, to_imgui(size));
 
   ImDrawList& list = *ImGui::GetWindowDrawList();

@@ -1,3 +1,4 @@
+#include "core/scene/layer_look.hpp"
 #include "viewer/state/captions.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/chrome.hpp"
@@ -39,8 +40,7 @@ void draw_values(Ui& ui, const Readout& readout) {
     ImGui::SameLine(0, px((i > 0 ? 14 : 6) + (dotted ? 12 : 0)));
     if (dotted) {
       const glm::dvec2 center = from_imgui(ImGui::GetCursorScreenPos()) + glm::dvec2(-px(8), ImGui::GetFontSize() / 2);
-      ImGui::GetWindowDrawList()->AddCircleFilled(to_imgui(center), px(4),
-                                                  to_color(colormap_color(layer.colormap, 0.8F)));
+      ImGui::GetWindowDrawList()->AddCircleFilled(to_imgui(center), px(4), to_color(map_color(layer, 0.8F)));
     }
     text(values[i]);
     describe(ui, fmt::format("status.value.{}", i), {layer.volume.name});

@@ -130,6 +130,7 @@ void draw_ui(Ui& ui, const FrameInput& input) {
     ui.chord.clear();
   }
   ui.hovered_pane.reset();
+  ui.cropping = false;
   ui.pointed_at.reset();
   ui.wake_after.reset();
   ui.rects.clear();

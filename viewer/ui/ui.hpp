@@ -57,6 +57,7 @@ struct Ui {
   // Found afresh in each frame.
   std::string chord;  // see take_key
   std::optional<PaneId> hovered_pane;
+  bool cropping = false;                     // the Crop section is open
   std::optional<glm::dvec3> pointed_at;      // the world point under the pointer, in a slice
   std::optional<double> wake_after;          // seconds until a frame is wanted even without input
   std::map<std::string, Rect> rects;         // where things are, by name

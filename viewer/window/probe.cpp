@@ -36,6 +36,9 @@ Json json_of(const View& view) {
                       {"style", name_of(layer.style)},
                       {"blend", name_of(layer.blend)},
                       {"mode", name_of(view.style.mode_of(layer))},
+                      {"threshold", layer.threshold},
+                      {"gamma", layer.gamma},
+                      {"spacing", json_of(layer.volume.geometry.spacing())},
                       {"frame", layer.frame},
                       {"size", json_of(layer.volume.layout.dims)},
                       {"type", name_of(layer.volume.layout.type)},
@@ -53,6 +56,7 @@ Json json_of(const View& view) {
           {"x_delta", json_of(view.plane.x_delta)},
           {"y_delta", json_of(view.plane.y_delta)},
           {"crosshair", json_of(view.crosshair)},
+          {"crop", {json_of(view.style.crop_low), json_of(view.style.crop_high)}},
           {"azimuth", view.camera.azimuth},
           {"elevation", view.camera.elevation},
           {"distance", view.camera.distance},
@@ -70,6 +74,7 @@ void Probe::update(const GlfwWindow& window, const Ui& ui, const Activity& activ
   glm::ivec2 origin;
   glfwGetWindowPos(window.handle(), &origin.x, &origin.y);
   Json json = json_of(ui.workspace.view);
+  json["results"] = ui.workspace.results;
   json["layout"] = name_of(ui.workspace.arrangement.layout);
   json["path"] = ui.services.render_status().path;
   json["reason"] = ui.services.render_status().reason;

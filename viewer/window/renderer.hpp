@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/engine/shared_engine.hpp"
 #include "viewer/pictures/voxel_loader.hpp"
 #include "viewer/ui/services.hpp"
 #include "viewer/window/frame_path.hpp"

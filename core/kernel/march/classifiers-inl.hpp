@@ -166,7 +166,7 @@ VL_LANES void classify_isosurface(const MarchLayer& layer, const Batch& batch, c
 /// Paint::palette_entry, as pack_color30 has it.
 VL_LANES Int palette_color(const Paint& paint, Float level) {
   const Int index = palette_index(paint, level);
-  const Int entry = load_word(paint.palette, paint.inverted ? Int(kPaletteSize - 1) - index : index);
+  const Int entry = load_word(paint.palette->colors, paint.inverted ? Int(kPaletteSize - 1) - index : index);
   const Int spread = (entry & 0xff) | ((entry & 0xff00) << 2) | ((entry & 0xff0000) << 4);
   return (spread << 2) | ((spread >> 6) & 0x300c03);  // a part's top two bits fill its lowest two
 }
@@ -186,7 +186,8 @@ VL_LANES void classify_maximum(const MarchLayer& layer, const Batch& batch, cons
   for (int i = 0; layer.labelled() && i < kBatch; ++i) {
     const Mask rises = element(samples.colors, i) > kNoGlow;
     if (any(rises))
-      set_element(samples.colors, i, select(rises, label_colors(rises, element(found.levels, i)), Int(kNoGlow)));
+      set_element(samples.colors, i,
+                  select(rises, label_colors(layer.paint, rises, element(found.levels, i)), Int(kNoGlow)));
   }
 }
 

@@ -62,7 +62,13 @@ VL_LANES Mask exceeds(const MarchLayer& layer, Float level, Float maximum) {
          (layer.colored() ? palette_index(layer.paint, level) > palette_index(layer.paint, maximum) : level > maximum);
 }
 
-VL_LANES Int label_colors(Mask mask, Float label) {
-  return pack_color30(xyz(per_lane(
-      mask, [](float key) { return glm::vec4(label_color(key), 1); }, label)));
+/// What a PeakMap may skip once a MIP has seen a value.
+VL_LANES Int seen_index(const Paint& paint, Float value) {
+  const Int index = palette_index(paint, value);
+  return paint.is_shaped ? select(index > 0, index + -1, index) : index;
+}
+
+VL_LANES Int label_colors(const Paint& paint, Mask mask, Float label) {
+  const auto color_of = [&](float key) { return glm::vec4(paint.color_of_label(key), 1); };
+  return pack_color30(xyz(per_lane(mask, color_of, label)));
 }

@@ -95,7 +95,7 @@ class Marcher {
     const Mask moving = open && !has_arrived(i) && track.next < track.own.end;
     if (!any(moving)) return;
     if (is_mip(layer)) {
-      skip_by(i, PeakMap{layer.macrocells.peaks[0], palette_index(layer.paint, track.material)}, moving);
+      skip_by(i, PeakMap{layer.macrocells.peaks[0], seen_index(layer.paint, track.material)}, moving);
     } else {
       skip_by(i, DistanceMap{layer.macrocells.distances}, moving);
     }

@@ -137,7 +137,7 @@ struct PlainTrack {
     const bool surface = layer->mode == RenderMode::Iso;
     if (material != before) {
       const float met = material != 0 ? material : before;
-      color = label_colors(true, met);
+      color = label_colors(layer->paint, true, met);
       if (!on_face) face.cosine = label_cosine(ray, at(sample), met);
     }
     const bool shows = surface ? material != before && (sample > own.first || on_face) : material != 0;

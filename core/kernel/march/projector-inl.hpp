@@ -85,7 +85,7 @@ class Projector {
                                                   const LayerRay& own) {
     Float most = projection_floor(layer);
     for (Walk<kStreamed> walk{layer, own}; any(walk.goes_on());) {
-      const Mask ready = walk.skip_by(PeakMap{peaks, palette_index(layer.paint, most)});
+      const Mask ready = walk.skip_by(PeakMap{peaks, seen_index(layer.paint, most)});
       if (!any(ready)) continue;
       const auto found =
           levels_along<kProjectionBatch, kAnyReading>(layer, reading, ready, walk.texels, walk.next, walk.stride());
@@ -126,7 +126,7 @@ class Projector {
         walk.move_on(ready, 4);
       }
       VL_UNROLL
-      for (int c = 0; c < 4; ++c) peaks.maps[c].seen = palette_index(owner(c).paint, most[c]);
+      for (int c = 0; c < 4; ++c) peaks.maps[c].seen = seen_index(owner(c).paint, most[c]);
     }
     VL_UNROLL
     for (int c = 0; c < 4; ++c) channels_[c] = most[c];

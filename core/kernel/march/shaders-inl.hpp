@@ -125,7 +125,7 @@ VL_LANES Vec3 shade_labels(const Shading& shading, const Batch& batch, Track& tr
           label_gradient(layer, label, curved, track.own.texels.at(sample)) * shading.gradient_weights;
       track.face.cosine = select(curved, label_facing_cosine(layer, gradient, shading.direction), track.face.cosine);
     }
-    track.color = select(meets, label_colors(meets, label), track.color);
+    track.color = select(meets, label_colors(layer.paint, meets, label), track.color);
   }
 }
 

@@ -11,7 +11,7 @@ struct Crop {
   static constexpr About kAbout{.name = "crop",
                                 .form = "X0,Y0,Z0,X1,Y1,Z1",
                                 .button = "Crop",
-                                .title = "Crop",
+                                .title = "Crop as a new layer",
                                 .tip = "Keep a box of voxels",
                                 .words = "Keeps a box of voxels, with their type and their places in the world."};
 

@@ -28,6 +28,8 @@ void draw_dialog(Ui& ui);
 void dialog_row(const char* label, const std::string& words);
 
 std::unique_ptr<Dialog> make_about_dialog();
+/// Finds an action by its name.
+std::unique_ptr<Dialog> make_action_dialog();
 std::unique_ptr<Dialog> make_details_dialog(const Layer& layer);
 std::unique_ptr<Dialog> make_help_dialog();
 

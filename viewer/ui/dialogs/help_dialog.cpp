@@ -4,13 +4,14 @@ namespace voxloupe {
 namespace {
 
 constexpr const char* kMouse[][3] = {
-    {"Left drag", "Move the crosshair; on a line's end, turn the plane", "Orbit; on a handle, push or tilt the plane"},
+    {"Left drag", "Move the crosshair; on a line's end, turn the plane", "Orbit; on a handle, move the plane or crop"},
     {"Wheel", "Next slice", "Zoom"},
     {"Ctrl + wheel", "Zoom about the pointer", "Zoom"},
     {"Shift + wheel", "Next frame in time", "The same"},
     {"Middle drag, Shift + drag", "Pan", "Pan"},
     {"Right drag", "Window and level", ""},
     {"Double click", "Maximise or restore the pane", "The same"},
+    {"Ctrl + click", "", "Move the crosshair to what is seen there"},
     {"Esc while dragging", "Take the drag back", "The same"},
 };
 

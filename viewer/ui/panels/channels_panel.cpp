@@ -40,6 +40,12 @@ void draw_channel_index(Ui& ui, const Layer& layer) {
 
 bool has_channels(const Ui& ui) { return ui.workspace.selected_layer().volume.layout.channels > 1; }
 
+bool is_one_of_its_channels(const Ui& ui) {
+  const Layer& layer = ui.workspace.selected_layer();
+  const auto shares = [&](const Layer& other) { return other.data == layer.data; };
+  return std::ranges::count_if(ui.view().scene.layers, shares) > 1;
+}
+
 void draw_channels_panel(Ui& ui) {
   const Layer& layer = ui.workspace.selected_layer();
   const Choice modes[] = {{"Colour", {"The first three channels as red, green and blue"}},

@@ -10,7 +10,7 @@ namespace voxloupe {
 namespace {
 
 void draw_colormap(Colormap map, const Rect& area) {
-  draw_color_ramp({*ImGui::GetWindowDrawList(), area, ui_scale()}, {{0, 0}, area.size}, map);
+  draw_color_ramp({*ImGui::GetWindowDrawList(), area, ui_scale()}, {{0, 0}, area.size}, {.colormap = map});
 }
 
 void draw_presets(Ui& ui, Layer& layer, const Statistics& statistics) {
@@ -21,14 +21,13 @@ void draw_presets(Ui& ui, Layer& layer, const Statistics& statistics) {
                             {"CT vessels", {"-100 to 600 HU"}},
                             {"MRI", {"Skin tones, with the background hidden"}},
                             {"Microscopy", {"A translucent glow in the layer's colour"}},
-                            {"Distance field", {"A diverging map about zero, with contour lines"}}};
+                            {"Distance field", {"A diverging map about zero, with contour lines"}},
+                            {"Signed", {"Cool below zero and warm above, and clear near it"}}};
   static_assert(std::size(presets) == names_of(Preset{}).size());
   const auto picked =
       dropdown(ui, "preset", presets, -1, {"Set the window, the opacity curve and the level"}, {}, "Preset");
   if (!picked) return;
-  if (std::exchange(layer.contour_spacing, 0) > 0 && layer.colormap == Colormap::Coolwarm)
-    layer.colormap = Colormap::Gray;
-  apply_preset(layer, Preset(*picked), statistics);
+  choose_preset(layer, Preset(*picked), statistics);
   ui.workspace.curve_point.reset();
 }
 
@@ -80,18 +79,38 @@ void draw_colormap_choice(Ui& ui, Layer& layer) {
   const DropdownStyle style{
       .width = ImGui::GetContentRegionAvail().x - shared_width(3) - ImGui::GetStyle().ItemSpacing.x,
       .swatch = [](int map, const Rect& area) { draw_colormap(Colormap(map), area); }};
-  if (const auto picked = dropdown(ui, "colormap", choices_of<Colormap>(), int(layer.colormap),
-                                   {"The colour map. Choosing one also colours the curve and the surface."}, style)) {
+  if (const auto picked = dropdown(ui, "colormap", choices_of<Colormap>(), layer.tint ? -1 : int(layer.colormap),
+                                   {"The colour map. Choosing one also colours the curve and the surface."}, style,
+                                   layer.tint ? "The file's" : "")) {
     set_colormap(layer, Colormap(*picked));
   }
   ImGui::SameLine();
 }
 
+void draw_tone(Ui& ui, Layer& layer) {
+  row("Gamma");
+  if (number_field(ui, "gamma", layer.gamma, {0.005, 3, shared_width(3)},
+                   {"Below 1, faint values become brighter in slices and MIP"}))
+    layer.gamma = std::clamp(layer.gamma, 0.01, 100.0);
+  ImGui::SameLine(0, px(10));
+  if (bool on = layer.log_scale;
+      checkbox(ui, "log", "Log scale", on, {"Give each power of ten in the window as many colours"}))
+    switch_log_scale(layer, statistics_of(layer));
+}
+
+void draw_threshold(Ui& ui, Layer& layer) {
+  const double reach = std::max({-layer.window.low, layer.window.high, layer.threshold});
+  row("Threshold");
+  slider(ui, "threshold", layer.threshold, {0, reach > 0 ? reach : 1}, layer.window.low < 0 ? "± %.4g" : "%.4g",
+         {"Values nearer to zero than this are clear, in slices and in 3D"});
+}
+
 }  // namespace
+
+bool shows_image(const Ui& ui) { return ui.workspace.selected_layer().style == LayerStyle::Image; }
 
 void draw_contrast_panel(Ui& ui) {
   Layer& layer = ui.workspace.selected_layer();
-  if (layer.style != LayerStyle::Image) return wrapped_text("Each label has a colour of its own.");
   draw_histogram(ui);
   draw_curve_point(ui, layer);
   draw_window(ui, layer, statistics_of(layer));
@@ -99,6 +118,8 @@ void draw_contrast_panel(Ui& ui) {
   row("Colours");
   if (is_color_mapped(layer)) draw_colormap_choice(ui, layer);
   checkbox(ui, "invert", "Invert", layer.inverted, {"Show low values as high ones"});
+  if (is_color_mapped(layer) && layer.colormap != Colormap::ColdHot) draw_tone(ui, layer);
+  if (layer.data->overlay || layer.threshold > 0 || layer.colormap == Colormap::ColdHot) draw_threshold(ui, layer);
 }
 
 }  // namespace voxloupe

@@ -1,11 +1,13 @@
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
+#include "viewer/ui/dialogs/operation_dialogs.hpp"
 #include "viewer/ui/panels/panels.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
 
 void draw_crop_panel(Ui& ui) {
+  ui.cropping = true;
   RenderStyle& style = ui.view().style;
   const glm::dvec3 dims = ui.view().base().layout.dims;
   const NumberStyle number{std::max({dims.x, dims.y, dims.z}) / 300, 4};
@@ -24,9 +26,14 @@ void draw_crop_panel(Ui& ui) {
   const Tip tip{"Crop to a cube as wide as the slice shows. Zoom the slice in first.", "Shift+C"};
   if (button(ui, "crop.slice", "To the slice", tip, shared_width(2))) crop_to_slice(ui.view());
   ImGui::EndDisabled();
-  if (!style.cropped()) return;
   ImGui::SameLine();
+  ImGui::BeginDisabled(!style.cropped());
   if (button(ui, "crop.reset", "Show all", {"Take the crop box away", "Shift+A"})) uncrop(ui.view());
+  ImGui::EndDisabled();
+  row("");
+  if (button(ui, "field.crop", "As a new layer…",
+             {"Copy the voxels in the box, with their type and their places in the world"}))
+    ui.dialog = make_operation_dialog(ui.workspace, Crop{});
 }
 
 }  // namespace voxloupe

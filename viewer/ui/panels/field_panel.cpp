@@ -8,7 +8,7 @@ namespace {
 void draw_command_group(Ui& ui, FieldCommand::Group group, int columns) {
   int column = 0;
   for (const FieldCommand& command : field_commands()) {
-    if (command.group != group) continue;
+    if (command.group != group || command.id == std::string_view(Crop::kAbout.name)) continue;  // it has a section
     if (column > 0) ImGui::SameLine();
     ImGui::BeginDisabled(!command.enabled(ui));
     if (button(ui, std::string("field.") + command.id, command.button.c_str(), command.tip,

@@ -1,5 +1,6 @@
 #include "viewer/ui/panels/histogram.hpp"
 
+#include "core/scene/layer_look.hpp"
 #include "viewer/state/curve_edits.hpp"
 #include "viewer/ui/panes/overlays.hpp"
 #include "viewer/ui/widgets.hpp"
@@ -108,7 +109,7 @@ void draw_limits(Ui& ui, const Plot& plot, const Layer& layer) {
   const double top = px(kPlotHeight);
   const double width = layer.window.high - layer.window.low;
   draw_color_ramp(canvas, {{plot.inset(), top}, {plot.width(), px(kBandHeight - 5)}},
-                  is_color_mapped(layer) ? layer.colormap : Colormap::Gray, layer.inverted,
+                  is_color_mapped(layer) ? layer : Layer{.inverted = layer.inverted},
                   {(plot.range.low - layer.window.low) / width, (plot.range.high - layer.window.low) / width});
   for (const auto& [name, value] : {std::pair("low", layer.window.low), std::pair("high", layer.window.high)}) {
     const double x = std::round(std::clamp(plot.x(value), plot.inset(), plot.inset() + plot.width()));
@@ -119,13 +120,14 @@ void draw_limits(Ui& ui, const Plot& plot, const Layer& layer) {
   }
 }
 
-void draw_curve(Ui& ui, const Plot& plot, const TransferFunction& curve) {
+/// Only what is `shown` of it is filled.
+void draw_curve(Ui& ui, const Plot& plot, const TransferFunction& curve, const TransferFunction& shown) {
   const Canvas& canvas = plot.canvas;
   std::vector<ImVec2> line;
   for (int column = 0; column <= int(plot.width()); ++column) {
     const double x = plot.inset() + column;
     const glm::vec4 there = curve.at(plot.value(x));
-    canvas.box({x, plot.y(there.a)}, {x + 1, plot.foot()}, faded(to_color(there), 0.35));
+    canvas.box({x, plot.y(shown.at(plot.value(x)).a)}, {x + 1, plot.foot()}, faded(to_color(there), 0.35));
     line.push_back(to_imgui(canvas.area.origin + glm::dvec2(x, plot.y(there.a))));
   }
   canvas.list.AddPolyline(line.data(), int(line.size()), color::kText, 0, float(1.3 * canvas.scale));
@@ -181,7 +183,7 @@ void draw_histogram(Ui& ui) {
   canvas.list.PushClipRect(to_imgui(area.origin), to_imgui(area.end()), true);
   draw_bars(plot, statistics);
   draw_limits(ui, plot, layer);
-  if (mode == RenderMode::Dvr) draw_curve(ui, plot, layer.transfer);
+  if (mode == RenderMode::Dvr) draw_curve(ui, plot, layer.transfer, thresholded_in_3d(layer).transfer);
   if (mode == RenderMode::Iso) {
     canvas.line({plot.x(layer.level), 0}, {plot.x(layer.level), plot.foot()}, to_color(layer.surface_color), 2);
   }

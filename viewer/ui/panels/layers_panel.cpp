@@ -1,5 +1,7 @@
 #include "core/scene/color.hpp"
+#include "core/scene/layer_look.hpp"
 #include "viewer/state/captions.hpp"
+#include "viewer/state/placement.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/panels/panels.hpp"
 #include "viewer/ui/panes/overlays.hpp"
@@ -10,16 +12,23 @@ namespace {
 void draw_layer_swatch(const Layer& layer, const Rect& area) {
   const Canvas canvas{*ImGui::GetWindowDrawList(), area, ui_scale()};
   if (is_color_mapped(layer))
-    return draw_color_ramp(canvas, {{0, 0}, area.size}, layer.colormap, layer.inverted, {0.3, 1});
+    return draw_color_ramp(canvas, {{0, 0}, area.size},
+                           {.colormap = layer.colormap, .tint = layer.tint, .inverted = layer.inverted},
+                           {layer.colormap == Colormap::ColdHot ? 0 : 0.3, 1});
+  const std::vector<LabelLook> looks = label_looks_of(layer);
   for (int i = 0; i < 3; ++i) {
     canvas.box({area.size.x * i / 3, 0}, {area.size.x * (i + 1) / 3, area.size.y},
-               layer.style == LayerStyle::Image ? color::kAxes[i] : to_color(label_color(float(i + 1))));
+               layer.style == LayerStyle::Image
+                   ? color::kAxes[i]
+                   : to_color(looks.empty() ? label_color(float(i + 1)) : color_of(looks[i % looks.size()])));
   }
 }
 
 /// Layers of one file's channels differ by their number.
 std::string row_name(const Layer& layer) {
   const bool one_of_several = layer.channels.mode == ChannelMode::Single && layer.volume.layout.channels > 1;
+  if (const auto labels = label_looks_of(layer); labels.size() == 1 && !labels.front().name.empty())
+    return fmt::format("{} · {}", labels.front().name, layer.volume.name);
   if (!one_of_several) return layer.volume.name;
   const std::vector<ChannelLook>& looks = layer.volume.channel_looks;
   const int channel = layer.channels.index;
@@ -104,7 +113,8 @@ bool draw_layer_row(Ui& ui, std::size_t index) {
 
   if (labels) draw_outline_button(ui, id, layer);
   ImGui::SameLine(0, 0);
-  if (icon_button(ui, id + ".details", icon::kInfo, {"What the file holds, and what was assumed in reading it"})) {
+  if (icon_button(ui, id + ".details", icon::kInfo,
+                  {"What the file holds and what was assumed in reading it, and its spacing"})) {
     ui.dialog = make_details_dialog(layer);
   }
   if (!several) return false;
@@ -147,22 +157,37 @@ void draw_opacity(Ui& ui, Layer& layer) {
   ImGui::SameLine();
   if (const auto picked = dropdown(ui, "blend", modes, int(layer.blend), {"How it blends with the layers before it"})) {
     layer.blend = Blend(*picked);
+    layer.blend_hides_in_3d = true;
   }
 }
 
+/// At the end of a line, an arrow for each way.
 void draw_order(Ui& ui) {
   const std::size_t index = ui.workspace.selected_index();
-  row("Order");
   for (const bool up : {true, false}) {
-    if (!up) ImGui::SameLine();
+    ImGui::SameLine(ImGui::GetContentRegionMax().x - float(up ? 2 : 1) * ImGui::GetFrameHeight());
     ImGui::BeginDisabled(up ? index == 0 : index + 1 == ui.view().scene.layers.size());
-    const std::string label = up ? fmt::format("{}  Behind", icon::kUp) : fmt::format("{}  In front", icon::kDown);
     const Tip tip{up ? "Draw it earlier. The first layer gives the grid and the box." : "Draw it over the next layer"};
-    if (button(ui, up ? "order.up" : "order.down", label.c_str(), tip, shared_width(up ? 2 : 1))) {
+    if (icon_button(ui, up ? "order.up" : "order.down", up ? icon::kUp : icon::kDown, tip)) {
       swap_layers(ui.view(), up ? index - 1 : index);
       ui.workspace.selected = up ? index - 1 : index + 1;
     }
     ImGui::EndDisabled();
+  }
+}
+
+void draw_geometry_button(Ui& ui) {
+  for (std::size_t index = 0; index < ui.view().scene.layers.size(); ++index) {
+    if (!could_take_geometry(ui.view(), index)) continue;
+    const std::string label =
+        elided("Line up " + ui.view().scene.layers[index].volume.name, ImGui::GetContentRegionAvail().x - px(20));
+    if (button(ui, "geometry.take", label.c_str(),
+               {"It has the first layer's shape, and no geometry. Give it that layer's."})) {
+      std::erase(ui.workspace.messages,
+                 Message{misplacement(ui.view().base(), ui.view().scene.layers[index].volume).value_or(""), false});
+      take_geometry(ui.view(), index);
+    }
+    return;
   }
 }
 
@@ -176,16 +201,19 @@ void draw_layers_panel(Ui& ui) {
   }
   if (removed) remove_layer(view, *removed);
 
+  const bool several = view.scene.layers.size() > 1;
+  if (several) ImGui::AlignTextToFramePadding();
+  text(elided(summary(ui.workspace.selected_layer().volume), ImGui::GetContentRegionAvail().x - (several ? px(54) : 0)),
+       color::kDim);
+  if (several) draw_order(ui);
+  draw_geometry_button(ui);
   Layer& layer = ui.workspace.selected_layer();
-  wrapped_text(summary(layer.volume));
   if (const Feed* feed = feed_of(ui, ui.workspace.selected_index())) wrapped_text(ui.texts["live"] = feed_text(*feed));
   for (const Note& note : layer.data->notes) {
     if (note.warning) remark(icon::kWarning, color::kAccent, note.text);
   }
-  const bool several = view.scene.layers.size() > 1;
   if (layer.style != LayerStyle::Image || could_be_labels(layer, statistics_of(layer))) draw_style(ui, layer);
   if (several || layer.opacity < 1) draw_opacity(ui, layer);
-  if (several) draw_order(ui);
 }
 
 }  // namespace voxloupe

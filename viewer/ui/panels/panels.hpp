@@ -8,12 +8,17 @@ namespace voxloupe {
 
 void draw_layers_panel(Ui& ui);
 bool has_channels(const Ui& ui);
+/// Whether each channel of the selected layer's file is a layer already.
+bool is_one_of_its_channels(const Ui& ui);
 void draw_channels_panel(Ui& ui);
 void draw_field_panel(Ui& ui);
 void draw_compare_panel(Ui& ui);
 void draw_sampler_panel(Ui& ui);
 void draw_slice_panel(Ui& ui);
+bool shows_image(const Ui& ui);
 void draw_contrast_panel(Ui& ui);
+bool has_label_names(const Ui& ui);
+void draw_labels_panel(Ui& ui);
 void draw_volume_panel(Ui& ui);
 /// The choice of volume, MIP or surface for all layers at once. None is lit while the visible layers differ.
 void draw_shared_mode_choice(Ui& ui, const std::string& id);
@@ -25,21 +30,23 @@ struct Section {
   const char* title;
   void (*draw)(Ui&);
   bool starts_open = true;
-  bool (*applies)(const Ui&) = nullptr;  // null for always
+  bool (*applies)(const Ui&) = nullptr;   // null for always
+  bool (*is_minor)(const Ui&) = nullptr;  // so that it starts folded after all
 };
 
 inline constexpr Section kSections[] = {
-    {"Layers", draw_layers_panel},                          //
-    {"Channels", draw_channels_panel, true, has_channels},  //
-    {"Field", draw_field_panel, false},                     //
-    {"Compare", draw_compare_panel, true, comparing},       //
-    {"Sampler", draw_sampler_panel},                        //
-    {"Slice", draw_slice_panel},                            //
-    {"Contrast", draw_contrast_panel},                      //
-    {"3D", draw_volume_panel},                              //
-    {"Camera and light", draw_camera_panel, false},         //
-    {"Crop", draw_crop_panel, false},                       //
-    {"Measure", draw_measure_panel, false},
+    {"Layers", draw_layers_panel},                                                  //
+    {"Channels", draw_channels_panel, true, has_channels, is_one_of_its_channels},  //
+    {"Contrast", draw_contrast_panel, true, shows_image},                           //
+    {"Labels", draw_labels_panel, true, has_label_names},                           //
+    {"Compare", draw_compare_panel, true, comparing},                               //
+    {"Sampler", draw_sampler_panel},                                                //
+    {"Slice", draw_slice_panel},                                                    //
+    {"3D", draw_volume_panel},                                                      //
+    {"Camera and light", draw_camera_panel, false},                                 //
+    {"Crop", draw_crop_panel, false},                                               //
+    {"Measure", draw_measure_panel, false},                                         //
+    {"Field", draw_field_panel, false},
 };
 
 }  // namespace voxloupe

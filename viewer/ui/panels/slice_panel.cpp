@@ -46,6 +46,7 @@ void draw_slice_panel(Ui& ui) {
   draw_alignment(ui);
 
   SlicePlane& plane = ui.view().plane;
+  const SlicePlane before = plane;
   const double longest = std::max(glm::length(plane.x_delta), glm::length(plane.y_delta));
   const double pixel = longest > 0 ? longest : 0.01;
   row("center");
@@ -58,6 +59,7 @@ void draw_slice_panel(Ui& ui) {
   vector_field(ui, "y_delta", plane.y_delta, {pixel / 200, 4},
                {"The step from a pixel to the one below. Drag, or click and type."});
 
+  if (plane.x_delta != before.x_delta || plane.y_delta != before.y_delta) ui.view().turned_from.reset();
   if (!spans_a_plane(plane)) {
     const bool zero = plane.x_delta == glm::dvec3(0) || plane.y_delta == glm::dvec3(0);
     const char* problem =

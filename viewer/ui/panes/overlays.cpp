@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/scene/layer_look.hpp"
 #include "viewer/state/captions.hpp"
 #include "viewer/state/layers.hpp"
 #include "viewer/state/plane_edits.hpp"
@@ -56,11 +57,12 @@ void draw_slice_annotations(const Canvas& canvas, const Volume& volume, const Sl
   canvas.text(canvas.size() - kMargin * canvas.scale, {1, 1}, convention_name(volume, plane), color::kDim);
 }
 
-void draw_color_ramp(const Canvas& canvas, const Rect& area, Colormap map, bool inverted, ValueRange span) {
+void draw_color_ramp(const Canvas& canvas, const Rect& area, const Layer& layer, ValueRange span) {
   for (int x = 0; x < int(area.size.x); ++x) {
     const auto position = float(glm::mix(span.low, span.high, (x + 0.5) / area.size.x));
+    const bool is_clear = std::abs(glm::mix(layer.window.low, layer.window.high, position)) < layer.threshold;
     canvas.box(area.origin + glm::dvec2(x, 0), area.origin + glm::dvec2(x + 1, area.size.y),
-               to_color(colormap_color(map, inverted ? 1 - position : position)));
+               is_clear ? color::kCanvas : to_color(window_color(layer, position)));
   }
 }
 
@@ -72,9 +74,18 @@ void draw_color_bars(const Canvas& canvas, const Scene& scene) {
     if (!layer.visible || !is_color_mapped(layer)) continue;
     if (corner.y < canvas.size().y / 2 + 30 * canvas.scale) return;  // it would reach the letter
     canvas.box(corner - line, corner + size + line, color::kSelected);
-    draw_color_ramp(canvas, {corner, size}, layer.colormap, layer.inverted);
+    Layer bar = layer;
+    if (std::exchange(bar.log_scale, false)) bar.threshold = 0;  // it then runs evenly through the decades
+    draw_color_ramp(canvas, {corner, size}, bar);
     const glm::dvec2 above = corner - glm::dvec2(0, 2 * line);
-    canvas.text(above, {0, 1}, limit_text(layer.window.low, layer.window), color::kText);
+    canvas.text(above, {0, 1},
+                layer.log_scale ? fmt::format("{:.2g}", layer.window.low) : limit_text(layer.window.low, layer.window),
+                color::kText);
+    const std::string middle = layer.log_scale ? "log"
+                               : layer.threshold > 0 && layer.window.low < -layer.threshold
+                                   ? "±" + limit_text(layer.threshold, layer.window)
+                                   : "";
+    canvas.text(above + glm::dvec2(size.x / 2, 0), {0.5, 1}, middle, color::kDim);
     canvas.text(above + glm::dvec2(size.x, 0), {1, 1}, limit_text(layer.window.high, layer.window), color::kText);
     corner.y -= std::round(30 * canvas.scale);
   }

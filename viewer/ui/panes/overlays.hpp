@@ -18,8 +18,9 @@ void draw_slice_annotations(const Canvas& canvas, const Volume& volume, const Sl
 /// One bar for each visible layer that has a colour map, with its window's limits, in the bottom right corner.
 void draw_color_bars(const Canvas& canvas, const Scene& scene);
 
-/// Fills an area, in the canvas's pixels, with a colour map from left to right over `span`, which may pass its ends.
-void draw_color_ramp(const Canvas& canvas, const Rect& area, Colormap map, bool inverted = false, ValueRange span = {});
+/// Fills an area, in the canvas's pixels, with a layer's window from left to right over `span`, which may pass its
+/// ends.
+void draw_color_ramp(const Canvas& canvas, const Rect& area, const Layer& layer, ValueRange span = {});
 
 /// Four arms, which are open where they meet and stop short of the letters.
 struct CrosshairLines {

@@ -106,8 +106,8 @@ void draw_pane(Ui& ui, const PlacedPane& placed) {
   const bool hovered = area.contains(ui.pointer()) && ImGui::IsWindowHovered() && !ImGui::IsAnyItemHovered() &&
                        !ImGui::IsAnyItemActive() && !ui.drag;
   if (hovered) ui.hovered_pane = placed.id;
-  const bool doubled =
-      hovered && ui.workspace.tool == Tool::Crosshair && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+  const bool doubled = hovered && ui.workspace.tool == Tool::Crosshair && !ImGui::GetIO().KeyCtrl &&
+                       ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
   const Canvas canvas{list, area, ui_scale(), regular_font(), bold_font()};
   pane_spec(placed.id).draw({ui, placed.id, canvas, hovered && !doubled});
   draw_corner(ui, placed);
@@ -130,7 +130,7 @@ void draw_empty(Ui& ui, const Rect& area) {
 void draw_panes(Ui& ui, const Rect& whole) {
   Rect area = whole;
   draw_time_strip(ui, area);
-  draw_profile_strip(ui, area);
+  draw_dock(ui, area);
   if (area.size.x < 8 || area.size.y < 8) return;
   const std::vector<PlacedPane> panes = place_panes(ui, area);
   frame_view(ui.view(), panes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "viewer/ui/panes/canvas.hpp"
 #include "viewer/ui/ui.hpp"
 
 namespace voxloupe {
@@ -8,7 +9,10 @@ namespace voxloupe {
 
 /// Also plays, and steps time for Shift + wheel.
 void draw_time_strip(Ui& ui, Rect& area);
-void draw_profile_strip(Ui& ui, Rect& area);
+/// The one place for tables and plots.
+void draw_dock(Ui& ui, Rect& area);
+/// Its plot along the latest ruler, which the view must have. The title begins at `title_x`.
+void draw_profile(Ui& ui, const Canvas& canvas, double title_x);
 
 /// Cuts a strip from the foot of an area, with a gap above it.
 inline Rect take_strip(Rect& area, double height, double gap) {

@@ -1,5 +1,6 @@
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/captions.hpp"
+#include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/panes/compare_picture.hpp"
 #include "viewer/ui/panes/overlays.hpp"
 #include "viewer/ui/panes/pane.hpp"
@@ -18,7 +19,9 @@ constexpr ImU32 kHandleRimColor = faded(color::kCanvas, 0.8);
 
 void take_input(const Pane& pane, const std::optional<PlaneHandle>& handle) {
   if (pane.wheel() != 0) zoom_camera(pane.ui.view(), std::pow(kDollyPerNotch, pane.wheel()));
-  if (const auto button = pane.pan_button()) {
+  if (pane.pressed(ImGuiMouseButton_Left) && ImGui::GetIO().KeyCtrl) {
+    pane.ui.controller.go_to_seen(render_request(pane.ui.view(), pane.size()), pane.pointer());
+  } else if (const auto button = pane.pan_button()) {
     const auto pan = [](View& view, glm::dvec2 from, glm::dvec2 to) { pan_camera(view, to - from); };
     pane.begin_drag(*button, pan, ImGuiMouseCursor_ResizeAll);
   } else if (pane.pressed(ImGuiMouseButton_Left) && handle) {
@@ -66,6 +69,25 @@ void add_tilt_handles(Strokes& strokes, const Canvas& canvas, const std::vector<
   }
 }
 
+/// A square in the colour of its axis.
+void draw_crop_handles(const Pane& pane, const std::optional<PlaneHandle>& pointed) {
+  for (const PlaneHandle& handle : crop_handles(pane.ui.view(), pane.size())) {
+    const int axis = dominant_axis(handle.axis);
+    pane.name_handle(fmt::format("crop.{}.{}", handle.axis[axis] < 0 ? "low" : "high", "xyz"[axis]), handle.position);
+    const bool lit = pointed && pointed->position == handle.position;
+    const double half = px(lit ? 6.5 : 5);
+    pane.canvas.box(handle.position - half - double(px(kHandleRim)), handle.position + half + double(px(kHandleRim)),
+                    kHandleRimColor);
+    pane.canvas.box(handle.position - half, handle.position + half, lit ? color::kText : color::kAxes[axis]);
+  }
+}
+
+Tip handle_tip(PlaneHandle::Kind kind) {
+  if (kind == PlaneHandle::Kind::Push) return {"Drag to push the plane", "Up, Down"};
+  return {kind == PlaneHandle::Kind::Tilt ? "Drag to tilt the plane about the crosshair"
+                                          : "Drag to crop from this side"};
+}
+
 /// Nothing hides the handle to push by, or one that is pointed at.
 void draw_handles(const Pane& pane, const std::vector<PlaneHandle>& handles,
                   const std::optional<PlaneHandle>& pointed) {
@@ -78,9 +100,7 @@ void draw_handles(const Pane& pane, const std::vector<PlaneHandle>& handles,
   }
   if (!pointed) return;
   ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-  const bool push = pointed->kind == PlaneHandle::Kind::Push;
-  tooltip(pane.ui,
-          push ? Tip{"Drag to push the plane", "Up, Down"} : Tip{"Drag to tilt the plane about the crosshair"});
+  tooltip(pane.ui, handle_tip(pointed->kind));
 }
 
 }  // namespace
@@ -91,7 +111,9 @@ void draw_volume_pane(const Pane& pane) {
   const bool annotated = pane.ui.workspace.arrangement.show_annotations;
   // Without the annotations the picture is clean until the pointer comes to work on it.
   const bool with_plane = annotated || pane.hovered || pane.dragged();
-  const auto handle = pane.hovered ? handle_at(view, pane.size(), pane.pointer(), px(kPlaneHandleReach)) : std::nullopt;
+  const bool with_crop = pane.ui.cropping || (view.style.cropped() && (pane.hovered || pane.dragged()));
+  const auto handle =
+      pane.hovered ? handle_at(view, pane.size(), pane.pointer(), px(kPlaneHandleReach), with_crop) : std::nullopt;
   take_input(pane, handle);
 
   const std::vector<PlaneHandle> handles = with_plane ? plane_handles(view, pane.size()) : std::vector<PlaneHandle>();
@@ -105,6 +127,7 @@ void draw_volume_pane(const Pane& pane) {
   if (annotated) add_measurements(strokes, canvas, view);
   pane.draw_picture(render_request(view, pane.size()), strokes);
   draw_handles(pane, handles, handle);
+  if (with_crop) draw_crop_handles(pane, handle);
   if (!annotated) return;
   label_measurements_in_3d(canvas, view);
   draw_axes(canvas, view);

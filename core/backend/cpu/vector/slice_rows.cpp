@@ -39,7 +39,7 @@ void slice_tile(const ScalarSliceJob& job, const Box& tile) {
         const Int index =
             Whole(saturate_unit((value - paint.low) * paint.inverse_width) * float(kPaletteSize - 1) + 0.5F).integer;
         const Int entry = paint.inverted ? (kPaletteSize - 1) - index : index;
-        colors = select(inside, Addresses(paint.palette, entry).words(), colors);
+        colors = select(inside, Addresses(paint.palette->colors, entry).words(), colors);
       }
       hn::StoreU(colors.raw, kInts, reinterpret_cast<std::int32_t*>(row + x));
     }

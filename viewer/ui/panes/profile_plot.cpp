@@ -68,22 +68,14 @@ void ask_to_export(Ui& ui, const Profile& profile) {
 
 }  // namespace
 
-void draw_profile_strip(Ui& ui, Rect& area) {
+void draw_profile(Ui& ui, const Canvas& canvas, double title_x) {
   const View& view = ui.view();
   const Measurement* ruler = latest_ruler(view);
-  if (!ui.workspace.arrangement.show_profile || ruler == nullptr || area.size.y < px(260)) return;
-  const Rect strip = take_strip(area, px(180), px(1));
-  const Canvas canvas{*ImGui::GetWindowDrawList(), strip, ui_scale(), regular_font(), bold_font()};
-  canvas.box({0, 0}, strip.size, color::kPanel);
-  ImGui::SetCursorScreenPos(to_imgui({strip.end().x - px(33), strip.origin.y + px(4)}));
-  if (icon_button(ui, "profile.close", icon::kClose, {"Close the profile", "Shift+P"})) {
-    ui.workspace.arrangement.show_profile = false;
-  }
-
+  const Rect& strip = canvas.area;
   const Layer& layer = view.scene.layers[ui.workspace.selected_index()];
   const std::string title =
       fmt::format("{} of {}", layer.style == LayerStyle::Image ? "Value" : "Label", layer.volume.name);
-  canvas.text({px(12), px(8)}, {0, 0}, elided(title, float(strip.size.x) - px(170)), color::kText);
+  canvas.text({title_x, px(8)}, {0, 0}, elided(title, float(strip.size.x - title_x) - px(158)), color::kText);
   const auto& reading = ui.readings.profile(profile_query(view, layer, *ruler));
   const std::optional<Profile>& profile = reading.values;
   if (!profile) return void(canvas.text(strip.size / 2.0, {0.5, 0.5}, reading.problem, color::kDim));
