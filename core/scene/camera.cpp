@@ -54,15 +54,21 @@ CameraFrame place_camera(const Camera& camera, const Volume& volume) {
 
 Camera suited_camera(const Volume& volume) {
   const glm::dmat3 steps(volume.geometry.world_from_voxel);
-  const glm::dvec3 sides =
-      glm::dmat3(glm::abs(steps[0]), glm::abs(steps[1]), glm::abs(steps[2])) * glm::dvec3(volume.layout.dims);
+  glm::dvec3 sides(0);  // each of the box's own, under the axis of the world that it runs most nearly along
+  for (int axis = 0; axis < 3; ++axis) {
+    const glm::dvec3 side = glm::abs(steps[axis]) * double(volume.layout.dims[axis]);
+    sides[std::max_element(&side.x, &side.x + 3) - &side.x] = glm::length(side);
+  }
   const auto is_thin = [&](int axis) {
     return sides[axis] < 0.4 * std::min(sides[(axis + 1) % 3], sides[(axis + 2) % 3]);
   };
   Camera camera;
   if (is_thin(0) || sides.y > 2.5 * std::max(sides.x, sides.z)) camera.azimuth = 65;
-  if (is_thin(2)) camera.elevation = 58;
-  if (volume.geometry.oriented) return camera;
+  if (is_thin(2)) camera = {.azimuth = 12, .elevation = 55};
+  if (volume.geometry.oriented) {
+    if (is_thin(2)) camera.elevation = -camera.elevation;  // from the feet, as an axial slice is seen
+    return camera;
+  }
   // A slice has x to the right and y downwards, and is thus seen from the side that their cross product leaves.
   const glm::dvec3 away = glm::cross(steps[0], steps[1]);
   if (away.z > 0) camera.elevation = -camera.elevation;

@@ -48,11 +48,14 @@ Statistics telling_values(Statistics statistics, std::optional<double> padding) 
   return statistics;
 }
 
-double standard_deviation(const Statistics& statistics) {
+/// A molecule in a box of solvent stands out by many standard deviations. Where it fills the box, it does by few.
+double contour_level(const Statistics& statistics) {
   double squares = 0;
   for (const Statistics::Bin& bin : statistics.bins)
     squares += double(bin.count) * std::pow((bin.low + bin.high) / 2 - statistics.mean, 2);
-  return std::sqrt(squares / double(statistics.finite));
+  const double sigma = std::sqrt(squares / double(statistics.finite));
+  if (sigma == 0) return statistics.mean;
+  return statistics.mean + sigma * std::clamp((statistics.max - statistics.mean) / sigma / 2.5, 0.5, 3.0);
 }
 
 /// Air near -1000 and water near 0, with little in between.
@@ -164,9 +167,8 @@ void set_signed(Layer& layer, const Statistics& statistics) {
 
 void set_from_histogram(Layer& layer, Preset preset, const Statistics& statistics) {
   layer.window = automatic_window(statistics);
-  double limit = background_limit(statistics);
-  if (layer.volume.modality == Modality::DensityMap)
-    limit = std::min(statistics.mean + 3 * standard_deviation(statistics), statistics.quantile(0.995));
+  const bool is_map = layer.volume.modality == Modality::DensityMap;
+  const double limit = is_map ? contour_level(statistics) : background_limit(statistics);
   const double top = std::max(quantile_above(statistics, limit, 0.99), glm::mix(limit, layer.window.high, 0.5));
   // Opacity starts below the limit, since edges and thin parts have values between background and material.
   const double start = glm::mix(std::min(layer.window.low, limit), limit, 0.8);

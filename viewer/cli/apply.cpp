@@ -88,7 +88,7 @@ class Apply {
     for (Operation operation : operations_) {
       if (auto* subtract = std::get_if<Subtract>(&operation)) {
         subtract->other = operand(subtract->other.volume.name);
-        if (const auto warning = misplacement(layer.volume, subtract->other.volume)) warn(*warning);
+        if (const auto warning = misplacement(layer.volume, subtract->other.volume, false)) warn(*warning);
       }
       layer = {apply_operation(*engine, layer, sampler, operation)};
     }

@@ -78,10 +78,14 @@ void Controller::show(const OpenRequest& request, const LoadResult& result) {
   if (adds) {
     workspace_.selected = view().scene.layers.size();
     add_layers(workspace_.view, added);
-    return let_overlays_show(workspace_.view.scene.layers);
+    if (let_overlays_show(workspace_.view.scene.layers)) workspace_.view.style.show_plane = false;
+    return;
   }
-  if (!result.saved)
-    return replace_view((for_window() ? first_view : plain_view)(added, view(), request.automatic), request.adjust);
+  if (!result.saved) {
+    replace_view((for_window() ? first_view : plain_view)(added, view(), request.automatic), request.adjust);
+    if (added.back().threshold > 0) workspace_.selected = added.size() - 1;  // so that its slider is at hand
+    return;
+  }
 
   View opened = result.saved->view;
   if (for_window()) {

@@ -16,7 +16,7 @@ void suit_modality(View& view) {
   const bool alone = std::ranges::none_of(view.scene.layers, [](const Layer& layer) { return layer.data->overlay; });
   if (modality == Modality::Statistic && looks_signed(base.volume, statistics_of(base)))
     apply_preset(base, Preset::Signed, statistics_of(base));
-  if (modality == Modality::Emission || modality == Modality::Dose) set_colormap(base, Colormap::Inferno);
+  if (alone && (modality == Modality::Emission || modality == Modality::Dose)) set_colormap(base, Colormap::Inferno);
   if (modality == Modality::DensityMap) base.surface_color = rgb(0x86b6e8);
   if (!alone) return;
   if (modality == Modality::DensityMap) view.style.mode = RenderMode::Iso;
@@ -35,8 +35,8 @@ View first_view(const std::vector<Layer>& layers, const View& previous, Automati
   view.style.show_plane = true;
   view.style.jitter = true;
   add_layers(view, layers);
-  let_overlays_show(view.scene.layers);
   if (automatic.look) suit_modality(view);
+  if (let_overlays_show(view.scene.layers)) view.style.show_plane = false;  // it would hide half of each
   reset_plane(view);
   frame_camera(view, automatic.camera ? suited_camera(view.base()) : Camera{});
   return view;
@@ -51,16 +51,18 @@ View plain_view(const std::vector<Layer>& layers, const View& previous, Automati
   return view;
 }
 
-void let_overlays_show(std::vector<Layer>& layers) {
+bool let_overlays_show(std::vector<Layer>& layers) {
   Layer& base = layers.front();
   const auto lies_over = [](const Layer& layer) { return layer.visible && layer.data->overlay; };
-  if (std::ranges::none_of(layers, lies_over) || base.data->shown.empty() || base.data->is_pushed()) return;
-  if (base.style != LayerStyle::Image || base.transfer.points.empty() || shows_bone(base, statistics_of(base))) return;
-  if (base.transfer != base.data->shown_as(base.channels).look.transfer) return;
+  if (std::ranges::none_of(layers, lies_over) || base.data->shown.empty() || base.data->is_pushed()) return false;
+  if (base.style != LayerStyle::Image || base.transfer.points.empty() || shows_bone(base, statistics_of(base)))
+    return false;
+  if (base.transfer != base.data->shown_as(base.channels).look.transfer) return false;
   // A path through the whole then takes about half of the light.
   const auto faint = float(3.5 * base.volume.geometry.smallest_spacing() / box_diagonal(base.volume));
   const float densest = std::ranges::max(base.transfer.points, {}, &TransferPoint::opacity).opacity;
   for (TransferPoint& point : base.transfer.points) point.opacity *= std::min(faint / densest, 1.0F);
+  return true;
 }
 
 }  // namespace voxloupe

@@ -17,6 +17,7 @@ View first_view(const std::vector<Layer>& layers, const View& previous, Automati
 View plain_view(const std::vector<Layer>& layers, const View& previous, Automatic automatic = {});
 
 /// Where overlays lie inside a first layer whose automatic curve would hide them in 3D, makes that translucent.
-void let_overlays_show(std::vector<Layer>& layers);
+/// Returns whether it has.
+bool let_overlays_show(std::vector<Layer>& layers);
 
 }  // namespace voxloupe

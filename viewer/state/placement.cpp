@@ -52,7 +52,7 @@ void take_geometry(View& view, std::size_t index) {
   });
 }
 
-std::optional<std::string> misplacement(const Volume& base, const Volume& other) {
+std::optional<std::string> misplacement(const Volume& base, const Volume& other, bool is_overlay) {
   const glm::dmat4 drift = glm::inverse(base.geometry.world_from_voxel) * other.geometry.world_from_voxel;
   glm::dvec3 low(HUGE_VAL);
   glm::dvec3 high(-HUGE_VAL);
@@ -71,6 +71,7 @@ std::optional<std::string> misplacement(const Volume& base, const Volume& other)
                        : other.layout.dims == dims
                            ? "Its button in the side panel, or --take-geometry, gives it the other's."
                            : "Its axes are in the opposite order, so open it with --axes xyz and --take-geometry.";
+    if (!is_overlay) cure = "Save it as NIfTI or NRRD, with the other's.";
     return fmt::format("{} has the shape of {}, but does not line up with it: {} has no spacing or origin. {}",
                        other.name, base.name, bare->name, cure);
   }

@@ -18,7 +18,8 @@ bool could_take_geometry(const View& view, std::size_t index);
 /// Gives it the first layer's.
 void take_geometry(View& view, std::size_t index);
 
-/// A warning where `other` was most likely meant to lie over `base`, and does not.
-std::optional<std::string> misplacement(const Volume& base, const Volume& other);
+/// A warning where `other` was most likely meant to lie over `base`, and does not. That of an overlay says how to
+/// line it up.
+std::optional<std::string> misplacement(const Volume& base, const Volume& other, bool is_overlay = true);
 
 }  // namespace voxloupe

@@ -37,11 +37,11 @@ struct Section {
 inline constexpr Section kSections[] = {
     {"Layers", draw_layers_panel},                                                  //
     {"Channels", draw_channels_panel, true, has_channels, is_one_of_its_channels},  //
-    {"Contrast", draw_contrast_panel, true, shows_image},                           //
-    {"Labels", draw_labels_panel, true, has_label_names},                           //
     {"Compare", draw_compare_panel, true, comparing},                               //
     {"Sampler", draw_sampler_panel},                                                //
     {"Slice", draw_slice_panel},                                                    //
+    {"Contrast", draw_contrast_panel, true, shows_image},                           //
+    {"Labels", draw_labels_panel, true, has_label_names},                           //
     {"3D", draw_volume_panel},                                                      //
     {"Camera and light", draw_camera_panel, false},                                 //
     {"Crop", draw_crop_panel, false},                                               //

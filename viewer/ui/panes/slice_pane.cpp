@@ -114,6 +114,16 @@ void draw_slice_words(const Pane& pane, const SlicePlane& plane) {
   if (arrangement.show_color_bar && first && !comparing(pane.ui)) draw_color_bars(pane.canvas, view.scene);
 }
 
+void tell_of_a_blank_frame(const Pane& pane) {
+  const Layer& layer = pane.ui.workspace.selected_layer();
+  const ShownValues& shown = layer.data->shown_as(layer.channels);
+  const Statistics& values = *shown.statistics;
+  if (layer.volume.frames == 1 || shown.look.frame != layer.frame || values.estimated || values.min != values.max)
+    return;
+  if (pane.ui.view().scene.layers.size() == 1)
+    pane.draw_message(fmt::format("This frame holds only {:g}.", values.min));
+}
+
 }  // namespace
 
 void draw_slice_pane(const Pane& pane) {
@@ -132,6 +142,7 @@ void draw_slice_pane(const Pane& pane) {
   draw_measurements(pane.canvas, view, plane);
   draw_measuring(pane);
   draw_slice_words(pane, plane);
+  tell_of_a_blank_frame(pane);
 }
 
 }  // namespace voxloupe
