@@ -126,7 +126,7 @@ def test_ome_channels_are_drawn_as_the_file_says(viewer):
     channels = [{"color": color, "window": {"start": a, "end": b}, "active": on} for color, a, b, on in looks]
     opened(viewer, s.ome([(values, transforms([1] * 4))], "czyx", omero={"channels": channels}))
     assert viewer.run("slice", "a.zarr", "--size=9x9", "-o", "a.png").returncode == 0
-    np.testing.assert_allclose(Image.open(viewer.folder / "a.png").getpixel((4, 4)), [128, 64, 64], atol=2)
+    np.testing.assert_allclose(Image.open(viewer.folder / "a.png").getpixel((4, 4)), [132, 64, 60], atol=1)
 
 
 def test_the_images_of_bioformats2raw_are_series(viewer):

@@ -62,5 +62,26 @@ TEST(LinkedPlanes, StepsStayInsideAndZoomKeepsItsPoint) {
   EXPECT_EQ(plane_caption(view.base(), world_plane(view)), "Axial · z = 5");
 }
 
+TEST(LinkedPlanes, SideSlicesTurnSmoothlyThroughAWholeTurnOfThePlane) {
+  for (const int home : {0, 1, 2}) {
+    for (const PaneId dragged : {PaneId::Front, PaneId::Side}) {
+      View view = numbered_view();
+      align_plane(view, home);
+      const glm::dvec3 axis = plane_normal(pane_plane(view, dragged));
+      for (int step = 0; step < 72; ++step) {
+        const View before = view;
+        turn_plane(view, axis, glm::radians(5.0));
+        for (const PaneId id : {PaneId::Front, PaneId::Side}) {
+          const SlicePlane was = pane_plane(before, id);
+          const SlicePlane is = pane_plane(view, id);
+          const double most = id == dragged ? 1e-5 : 0.09;
+          ASSERT_TRUE(near(glm::normalize(is.x_delta), glm::normalize(was.x_delta), most)) << home << " " << step;
+          ASSERT_TRUE(near(glm::normalize(is.y_delta), glm::normalize(was.y_delta), most)) << home << " " << step;
+        }
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace voxloupe

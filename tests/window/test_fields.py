@@ -92,6 +92,7 @@ def test_operations_chain_and_their_results_are_compared_and_saved(launch: Launc
     window.key("c")
 
     operate(window, "subtract")
+    window.click("section.Crop")
     operate(window, "crop", from_x=2, to_z=5)
     save(window, "r.npy")
     assert np.load(numbered.with_name("r.npy")) == pytest.approx((mean - voxels)[:5, :, 2:], abs=1e-3)
@@ -120,12 +121,13 @@ def test_a_sphere_is_measured_smoothed_and_searched(launch: Launch, tmp_path: Pa
         assert finish(window)["texts"]["status.voxel"] == voxel
 
     found = re.search(
-        r"area (\S+) units², volume below (\S+) units³", operate(window, "measure", level=0)["messages"][0]
+        r"area (\S+) units², volume below (\S+) units³", operate(window, "measure", level=0)["results"][0]
     )
+    assert "results.copy" in window.key("Escape")["rects"]
     assert found and list(map(float, found.groups())) == pytest.approx(4 * np.pi * 19**2 * np.array([1, 19 / 3]), 0.005)
     assert window.key("shift+f")["layers"][0]["colormap"] == "coolwarm"
     window.key("n")
-    assert finish(window)["messages"][1] == "sphere.npy has no NaN or infinite voxel."
+    assert finish(window)["messages"][0] == "sphere.npy has no NaN or infinite voxel."
 
     window.click("field.gauss")
     assert "above 0" in window.type("operation.sigma", "0")["texts"]["dialog.problem"]

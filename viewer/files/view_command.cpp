@@ -119,7 +119,8 @@ bool add_layer_words(Words& words, const View& view, bool in_3d) {
     layer.data = wanted.data;
     layer.mode = wanted.mode;  // add_modes says it
     if (!in_3d || view.style.mode_of(wanted) != RenderMode::Dvr) layer.transfer = wanted.transfer;
-    if (!in_3d || view.style.mode_of(wanted) != RenderMode::Iso) layer.level = wanted.level;
+    if (!in_3d || view.style.mode_of(wanted) != RenderMode::Iso)
+      std::tie(layer.level, layer.surface_color) = std::tie(wanted.level, wanted.surface_color);
   }
   if (in_3d && view.style.mode_of(given.front()) == RenderMode::Dvr) let_overlays_show(given);
   add_reading(words, first);

@@ -38,7 +38,8 @@ void draw_streaming_overlay(const Pane& pane, const PictureRequest& request, con
   // Of two pictures in one pane, the first that has something to say does.
   const auto say = [&](const char* kind, const std::string& words, ImU32 ink) {
     std::string& said = pane.ui.texts[fmt::format("{}.{}", name_of(pane.id), kind)];
-    if (said.empty()) canvas.plate(place, {0, 0}, elided(said = words, float(pane.size().x) - px(40)), ink);
+    if (said.empty() && !words.empty())
+      canvas.plate(place, {0, 0}, elided(said = words, float(pane.size().x) - px(40)), ink);
     if (!said.empty()) place.y += 24 * canvas.scale;
   };
   say("level", note.level, color::kAccent);
