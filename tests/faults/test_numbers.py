@@ -193,7 +193,7 @@ def test_each_field_of_the_window_refuses_or_takes_an_extreme(launch, tmp_path):
     window = launch(tmp_path / "many.npy", tmp_path / "many.npy", *flags)
     window.resize(900, 420)
     window.click("layer.0")
-    for section in ["Field", "Camera and light", "Crop"]:
+    for section in ["Field", "Camera", "Crop"]:
         window.click(f"section.{section}")
     window.click("histogram.point.1")
     window.move("slice")

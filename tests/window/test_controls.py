@@ -28,7 +28,7 @@ def block(launch: Launch, tmp_path: Path) -> Window:
     window.resize(720, 500)
     window.move("3d")
     window.key("m", "l", "h")
-    for section in ["Layers", "Sampler", "Slice", "Contrast", "3D", "Camera and light", "Crop"]:
+    for section in ["Layers", "Sampler", "Slice", "Contrast", "3D", "Camera", "Crop"]:
         window.click(f"section.{section}")
     return window
 

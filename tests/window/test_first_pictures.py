@@ -118,3 +118,14 @@ def test_the_crop_box_has_handles(launch: Launch, numbered: Path) -> None:
     low, high = window.drag("3d.crop.high.z", (0, 45))["crop"]
     assert low == [0, 0, 0] and high[:2] == [1, 1] and high[2] * 8 in (5, 6, 7)
     assert window.drag("3d.crop.low.z", (0, -300))["crop"][0][2] == high[2] - 1 / 8
+
+
+def test_two_channels_need_no_scrolling_at_900_pixels(launch: Launch, tmp_path: Path) -> None:
+    pages = [plane for pair in zip(blob(8), blob(20), strict=True) for plane in pair]
+    (tmp_path / "a.tif").write_bytes(w.tiff(pages, "ImageJ=1.54\nchannels=2\nslices=24\n"))
+    window = launch(tmp_path / "a.tif")
+    state = window.resize(1280, 900)
+    assert (state["mode"], [layer["blend"] for layer in state["layers"]]) == ("mip", ["add"] * 2)
+    _, top, _, height = state["rects"]["panel"]
+    assert all(y + h <= top + height for name, (_, y, _, h) in state["rects"].items() if name.startswith("section."))
+    assert {"gamma", "section.Field", "y_delta.z", "filter.Point"} <= state["rects"].keys()

@@ -34,7 +34,7 @@ def check_layout(state: State) -> None:
 def test_nothing_is_cut_off_or_overlaps(launch: Launch, tmp_path: Path, scale: int) -> None:
     window = launch(*ct_with_labels(tmp_path), VOXLOUPE_SCALE=str(scale))
     if scale == 1:
-        for section in ["Measure", "Crop", "Camera and light", "Field"]:
+        for section in ["Measure", "Crop", "Camera", "Field"]:
             window.click(f"section.{section}")
     check_layout(window.resize(1280 * scale, 720 * scale))
     for key, layout in [("4", "four-up"), ("c", "compare"), ("m", "single")]:

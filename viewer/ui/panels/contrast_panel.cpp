@@ -9,10 +9,6 @@
 namespace voxloupe {
 namespace {
 
-void draw_colormap(Colormap map, const Rect& area) {
-  draw_color_ramp({*ImGui::GetWindowDrawList(), area, ui_scale()}, {{0, 0}, area.size}, {.colormap = map});
-}
-
 void draw_presets(Ui& ui, Layer& layer, const Statistics& statistics) {
   const Choice presets[] = {{"Automatic", {"Window and curve from the histogram. The key sets the window alone.", "A"}},
                             {"CT bone", {"-500 to 1300 HU"}},
@@ -78,7 +74,10 @@ void draw_window(Ui& ui, Layer& layer, const Statistics& statistics) {
 void draw_colormap_choice(Ui& ui, Layer& layer) {
   const DropdownStyle style{
       .width = ImGui::GetContentRegionAvail().x - shared_width(3) - ImGui::GetStyle().ItemSpacing.x,
-      .swatch = [](int map, const Rect& area) { draw_colormap(Colormap(map), area); }};
+      .swatch = [&](int map, const Rect& area) {
+        const Layer look = map < 0 ? Layer{.tint = layer.tint} : Layer{.colormap = Colormap(map)};
+        draw_color_ramp({*ImGui::GetWindowDrawList(), area, ui_scale()}, {{0, 0}, area.size}, look);
+      }};
   if (const auto picked = dropdown(ui, "colormap", choices_of<Colormap>(), layer.tint ? -1 : int(layer.colormap),
                                    {"The colour map. Choosing one also colours the curve and the surface."}, style,
                                    layer.tint ? "The file's" : "")) {

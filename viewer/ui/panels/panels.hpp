@@ -43,7 +43,7 @@ inline constexpr Section kSections[] = {
     {"Contrast", draw_contrast_panel, true, shows_image},                           //
     {"Labels", draw_labels_panel, true, has_label_names},                           //
     {"3D", draw_volume_panel},                                                      //
-    {"Camera and light", draw_camera_panel, false},                                 //
+    {"Camera", draw_camera_panel, false},                                           //
     {"Crop", draw_crop_panel, false},                                               //
     {"Measure", draw_measure_panel, false},                                         //
     {"Field", draw_field_panel, false},
