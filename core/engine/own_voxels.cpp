@@ -9,6 +9,7 @@ Outcome run_part(FrameResources& resources, const Box& part, const std::function
   std::vector<BorrowedPages>& all = resources.pages();
   // A store that overflows with only this part's pages in it is too small for the part.
   std::vector<bool> has_others;
+  has_others.reserve(all.size());
   for (const BorrowedPages& pages : all) has_others.push_back(!pages.store->is_empty());
   while (true) {
     launch(part);

@@ -1,4 +1,4 @@
-"""How files look with no flag, and the flags that shape their colours. Pictures are drawn on the GPU where there is one."""
+"""How files look with no flag, and the flags that shape their colours."""
 
 import json
 
@@ -59,7 +59,9 @@ def test_the_threshold_blend_hides_in_3d_unless_a_view_of_the_first_release_has_
     layer = {"file": {"path": "a.npy"}, "window": [2, 3], "blend": "threshold", "transfer": curve}
     plane = {"size": [8, 8], "center": [0, 0, 0], "x_delta": [1, 0, 0], "y_delta": [0, 1, 0]}
     layers = [layer | {"blend_hides_in_3d": True} if hides else layer]
-    (tmp_path / "a.json").write_text(json.dumps({"format": "voxloupe-view", "version": 1, "layers": layers, "slice": plane}))
+    (tmp_path / "a.json").write_text(
+        json.dumps({"format": "voxloupe-view", "version": 1, "layers": layers, "slice": plane})
+    )
     assert draw("render", "a.json", *FRONT).any() != hides
 
 
@@ -68,7 +70,10 @@ def test_gamma_and_the_log_scale_are_exact_in_slices_and_mip(draw, tmp_path):
     np.save(tmp_path / "a.npy", (10 ** decades[X] * np.where(Y == 12, 1, 0.01)).astype("f4"))
     logarithmic = ["a.npy", "--window=1e-8,1", "--log"]
     assert np.abs(draw("slice", *logarithmic, *ROW)[0, :, 0] - np.linspace(0, 255, 32)).max() < 0.51
-    assert np.abs(draw("slice", "a.npy", "--window=0,1", "--gamma=0.25", *ROW)[0, :, 0] - 255 * 10 ** (decades / 4)).max() < 0.51
+    assert (
+        np.abs(draw("slice", "a.npy", "--window=0,1", "--gamma=0.25", *ROW)[0, :, 0] - 255 * 10 ** (decades / 4)).max()
+        < 0.51
+    )
     assert 100 < draw("slice", "a.npy", "--log", *ROW)[0, 16, 0] < 180
     mip = ["render", *logarithmic, *FRONT, "--mode=mip", "--filter=point"]
     exact = draw(*mip, "--reference")
@@ -134,7 +139,9 @@ def test_an_unoriented_stack_is_not_mirrored_in_3d(draw, tmp_path, depth):
         red, green, blue = (np.argwhere(picture[..., channel] > 100).mean(axis=0) for channel in range(3))
         return np.sign(np.linalg.det([green - red, blue - red]))
 
-    assert sense(draw("render", "a.npy", "--channels=color", "--mode=mip")) == sense(draw("slice", "a.npy", "--channels=color"))
+    assert sense(draw("render", "a.npy", "--channels=color", "--mode=mip")) == sense(
+        draw("slice", "a.npy", "--channels=color")
+    )
 
 
 def test_a_flag_about_the_camera_builds_on_the_standard_one(draw, tmp_path):

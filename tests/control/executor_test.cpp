@@ -21,8 +21,8 @@ struct ExecutorTest : testing::Test {
   }
 
   /// A task that has started, and cannot end until the gate opens.
-  Task<int> blocked(Executor::Schedule schedule) {
-    Task<int> task = executor.submit(std::move(schedule), [this](const Progress& progress) {
+  Task<int> blocked(const Executor::Schedule& schedule) {
+    Task<int> task = executor.submit(schedule, [this](const Progress& progress) {
       progress.on_fraction(0.5);
       gate.wait();
       progress.report(1);

@@ -92,6 +92,7 @@ def test_pet_keeps_its_values_unless_suv_is_asked_for(viewer):
     viewer.open("study").expect(values, note="available with --suv", value_unit="Bq/ml", modality="emission")
     viewer.write_all("study/ct{}", [dicom(A[0], z, series="1.9", modality="CT") for z in range(3)])
     expect_window(viewer.open("study", None, "--suv").expect(values * 2 * UNDECAYED, value_unit="SUV"), 0, 4)
+    assert viewer.run("slice", "study/ct0", "study", "--suv", "-o", "a.png").returncode == 0
     viewer.refuses("study/ct0", None, 'Modality of this one is "CT"', "--suv")
     viewer.refuses("a.nii", w.nifti(A), "needs a DICOM PET series", "--suv")
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from formats import writers
 from numpy.typing import NDArray
 
 from views.promised import draw, place_version_1, run
@@ -123,3 +124,15 @@ def test_very_many_unknown_members_are_counted(view: Path) -> None:
 def test_a_view_is_no_volume(view: Path) -> None:
     assert "saved view" in run("info", view).stderr
     assert run("slice", view, "--spacing", "1,1,1", "-o", view.with_name("out.png")).returncode == 2
+
+
+def test_a_view_of_a_segmentation_s_second_frame_shows_its_second_layer(tmp_path: Path) -> None:
+    layers = np.zeros((1, 1, 2, 2), "u1")
+    layers[0, 0, 0, 0] = layers[0, 0, 1, 1] = 1
+    segments = writers.segments(*({"Name": "a", "Layer": layer, "LabelValue": 1} for layer in (0, 1)))
+    (tmp_path / "a.seg.nrrd").write_bytes(writers.nrrd(layers, None, segments, kinds="list domain domain domain"))
+    layer = {"file": {"path": "a.seg.nrrd"}, "window": [0, 1], "style": "labels", "frame": 1}
+    plane = {"size": [2, 1], "center": [1, 0.5, 0.5], "x_delta": [1, 0, 0], "y_delta": [0, 1, 0]}
+    view = {"format": "voxloupe-view", "version": 1, "layers": [layer], "slice": plane}
+    (tmp_path / "a.json").write_text(json.dumps(view))
+    assert draw(tmp_path / "a.png", "slice", tmp_path / "a.json")[0, :, :3].any(axis=1).tolist() == [False, True]

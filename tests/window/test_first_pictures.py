@@ -22,7 +22,9 @@ def run_action(window, name: str) -> dict:
     return enter(window, name)
 
 
-def test_a_blank_first_frame_has_the_contrast_of_later_ones_and_the_histogram_follows(launch: Launch, tmp_path: Path) -> None:
+def test_a_blank_first_frame_has_the_contrast_of_later_ones_and_the_histogram_follows(
+    launch: Launch, tmp_path: Path
+) -> None:
     frames = np.stack([blob(16) * gain for gain in (0, 100, 200, 1e20)])
     (tmp_path / "a.nii").write_bytes(w.nifti(frames))
     window = launch(tmp_path / "a.nii")

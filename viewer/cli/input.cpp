@@ -114,6 +114,8 @@ OpenRequest Input::request() const {
   const LoadOptions first = load_options();
   for (const auto& file : files)
     request.files.push_back({file, request.files.empty() ? first : further_options(file, first)});
+  // A PET is usually laid over its CT.
+  if (files.size() > 1) request.files.back().options.suv = std::exchange(request.files.front().options.suv, false);
   return request;
 }
 

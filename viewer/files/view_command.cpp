@@ -109,7 +109,7 @@ bool add_layer_words(Words& words, const View& view, bool in_3d) {
     // command would take.
     const bool plain = wanted.volume.layout.channels == 1 && wanted.volume.frames == 1 &&
                        sample_of(wanted.volume) == wanted.volume && wanted.channels == Channels{} && !data.recipe;
-    if (!plain || data.file.options.geometry || data.overlay != (i > 0) ||
+    if (!plain || data.file.options.geometry || (i > 0 && first.suv) || data.overlay != (i > 0) ||
         (i > 0 && data.file.options != further_options(data.file.path, first)))
       return false;
     words.text += " " + shell_word(data.file.path.string());

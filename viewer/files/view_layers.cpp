@@ -7,13 +7,25 @@
 namespace voxloupe {
 namespace {
 
+/// The first release read a segmentation's layers as frames, and found channels in some files that have one.
+void fit_to_reading(Layer& layer, const Volume& volume) {
+  layer.volume = volume;
+  const int channels = volume.layout.channels;
+  if (volume.channel_kind == ChannelKind::Labels && layer.channels.mode == ChannelMode::Color &&
+      layer.style != LayerStyle::Image)
+    layer.channels = {ChannelMode::Single, std::min(layer.frame, channels - 1)};
+  if (volume.holds_labels && volume.frames == 1) layer.frame = 0;
+  if (channels == 1) layer.channels.index = 0;
+  check_selection(layer);
+}
+
 /// `layers` are all that show the file, and the first is where the file first appears in the view.
 DataSet read_for(std::span<Layer* const> layers, bool overlay, bool for_window, const Progress& progress) {
   const FileRequest& file = layers.front()->data->file;
   LoadedVolume loaded = load_volume(file.path, file.options, stage(progress, 0, 0.5));
   if (!for_window) return data_set_of(loaded, file, overlay);
   keep_in_memory(loaded.volume, stage(progress, 0.5, 0.8));
-  check_frame(loaded.volume, layers.front()->frame);
+  for (Layer* layer : layers) fit_to_reading(*layer, loaded.volume);
   const Progress counting = stage(progress, 0.8, 1);
   if (const int frame = layers.front()->frame; frame > 0) {
     loaded.statistics = quick_statistics(loaded.volume, frame, counting);
@@ -21,8 +33,6 @@ DataSet read_for(std::span<Layer* const> layers, bool overlay, bool for_window, 
   const Statistics& whole = complete_statistics(loaded, counting);
   DataSet data = data_set_of(loaded, file, overlay);
   for (Layer* layer : layers) {
-    layer->volume = loaded.volume;
-    check_selection(*layer);
     if (data.find_shown(layer->channels) == nullptr)
       data.set_shown(count_shown(*layer, whole, overlay, {progress.stop}));
   }
@@ -42,9 +52,8 @@ void fill_layer(SavedView& saved, std::size_t index, SharedEngine& engine, bool 
                                                     : read_for(layers, index > 0, for_window, progress));
   for (Layer* layer : layers) {
     layer->id = new_layer_id();
-    layer->volume = data->volume;
     layer->data = data;
-    check_selection(*layer);
+    fit_to_reading(*layer, data->volume);
   }
   for (const Note& note : data->notes) {
     if (note.warning) saved.warnings.push_back(fmt::format("{}: {}", data->volume.name, note.text));

@@ -82,6 +82,7 @@ void Renderer::retire(Entry& entry) {
 
 void Renderer::load_voxels() {
   std::vector<VoxelLoader::Picture> waiting;
+  waiting.reserve(pictures_.size());
   for (auto& [name, entry] : pictures_)
     waiting.push_back({entry.picture->painter().request(), entry.picture->frame().plan, entry.picture->frame().detail});
   if (!loader_.update(engine_, waiting)) return;

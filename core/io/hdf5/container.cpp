@@ -57,7 +57,7 @@ void Container::with_worker(Request request, const std::function<void(WorkerProc
 }
 
 template <class Answer>
-Answer Container::ask(Request request, const std::stop_token& stop) {
+Answer Container::ask(const Request& request, const std::stop_token& stop) {
   const std::string path = request.path;
   Answer answer;
   try {

@@ -32,7 +32,7 @@ class Container {
 
  private:
   template <class Answer>
-  Answer ask(Request request, const std::stop_token& stop = {});
+  Answer ask(const Request& request, const std::stop_token& stop = {});
   void with_worker(Request request, const std::function<void(WorkerProcess&)>& take_answer);
   std::unique_ptr<WorkerProcess> take_worker();
   bool read_raw_chunk(const Array& array, const Shape& first, std::span<std::byte> out);

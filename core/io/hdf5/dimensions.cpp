@@ -17,7 +17,7 @@ std::string signal_in(Container& container, const std::string& path, const Node&
   if (text_of(group.attributes, "NX_class") != "NXdata") return "";
   // Before 2014 the dataset itself was marked.
   for (const std::string& member : group.members) {
-    const std::string candidate = fmt::format("{}/{}", path, member);
+    std::string candidate = fmt::format("{}/{}", path, member);
     if (numbers_of(container.node(candidate).attributes, "signal") == std::vector{1.0}) return candidate;
   }
   return "";

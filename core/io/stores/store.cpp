@@ -57,8 +57,6 @@ std::string key_in(std::string_view folder, std::string_view name) {
 
 bool is_metadata_name(std::string_view name) { return std::ranges::count(kMetadataNames, name) > 0; }
 
-StorePtr folder_store(Path folder) {
-  return std::make_shared<FolderStore>(std::filesystem::absolute(std::move(folder)));
-}
+StorePtr folder_store(const Path& folder) { return std::make_shared<FolderStore>(std::filesystem::absolute(folder)); }
 
 }  // namespace voxloupe::io

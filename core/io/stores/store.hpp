@@ -67,7 +67,7 @@ constexpr std::array<std::string_view, 6> kMetadataNames{"zarr.json", ".zarray",
                                                          ".zattrs",   ".zmetadata", "attributes.json"};
 bool is_metadata_name(std::string_view name);
 
-StorePtr folder_store(Path folder);
+StorePtr folder_store(const Path& folder);
 
 /// A file that is read in ranges. `read` fills its bytes from an offset, and may throw.
 struct RandomAccess {

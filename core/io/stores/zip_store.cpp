@@ -67,7 +67,8 @@ struct ZipSource {
 
 class ZipStore final : public Store {
  public:
-  ZipStore(RandomAccess file, const std::stop_token& stop) : source_{std::move(file), stop} {
+  ZipStore(RandomAccess file, const std::stop_token& stop)
+      : source_{.file = std::move(file), .stop = stop, .thrown = nullptr} {
     zip_error_t error{};
     zip_source_t* source = zip_.zip_source_function_create(ZipSource::callback, &source_, &error);
     if (source == nullptr) throw std::bad_alloc();

@@ -46,8 +46,9 @@ class ActionDialog final : public Dialog {
       const Action& action = *found[i];
       const char* tick = action.checked && action.checked(ui) ? icon::kDisc : "";
       const std::string id = fmt::format("action.{}", i);
-      if (list_row(ui, id, tick, ui.texts[id] = action.label, action.keys.empty() ? action.menu : action.keys.front(),
-                   i == chosen_) > 0)
+      ui.texts[id] = action.label;
+      if (list_row(ui, id, tick, action.label, action.keys.empty() ? action.menu : action.keys.front(), i == chosen_) >
+          0)
         picked = &action;
     }
     ImGui::EndChild();

@@ -7,11 +7,11 @@
 namespace voxloupe::io::hdf5 {
 namespace {
 
-ElementType scalar_like(const Id& stored, char kind, std::size_t bytes, Id type) {
+ElementType scalar_like(const Id& stored, char kind, std::size_t bytes, const Id& type) {
   const std::string name = fmt::format("{}{}", kind, 8 * bytes);
   const bool big_endian = bytes > 1 && H5Tget_order(stored) == H5T_ORDER_BE;
   if (big_endian) checked(H5Tset_order(type, H5T_ORDER_BE));
-  return {{*from_name<ScalarType>(name), big_endian, 1, false, name}, std::move(type)};
+  return {{*from_name<ScalarType>(name), big_endian, 1, false, name}, type};
 }
 
 ElementType integer_type(const Id& stored) {
