@@ -124,11 +124,10 @@ BoundField FrameResources::field(const Layer& layer, const Sampler& sampler, int
 }
 
 Paint FrameResources::paint(const Layer& layer) {
-  const std::vector<std::byte> bytes = palette_bytes(layer);
-  const Buffer palette = hold(caches().palettes.get(bytes, [&] { return upload(bytes); }));
+  const auto prepared = prepared_palette(*this, layer);
   const double width = layer.window.high - layer.window.low;
   constexpr double kLargest = std::numeric_limits<float>::max();
-  return {.palette = contents<Palette>(palette),
+  return {.palette = contents<Palette>(prepared->palette),
           .low = float(layer.window.low),
           .inverse_width = float(width > 0 ? std::min(1 / width, kLargest) : kLargest),
           .opacity = saturate_unit(layer.opacity),
@@ -136,7 +135,7 @@ Paint FrameResources::paint(const Layer& layer) {
           .blend = layer.blend,
           .inverted = layer.inverted,
           .mark_nonfinite = layer.mark_nonfinite,
-          .is_shaped = is_shaped(layer, bytes)};
+          .is_shaped = prepared->is_shaped};
 }
 
 glm::dmat4 field_from_space(const Volume& volume, const Volume& base, const Sampler& sampler) {

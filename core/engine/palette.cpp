@@ -8,7 +8,23 @@
 #include "core/scene/layer_look.hpp"
 
 namespace voxloupe {
+namespace {
 
+/// Only what its palette depends on.
+Layer palette_key(const Layer& layer) {
+  return {.volume = {.label_looks = layer.volume.label_looks},
+          .channels = layer.channels,
+          .style = layer.style,
+          .threshold = layer.threshold,
+          .window = layer.log_scale || layer.threshold > 0 ? layer.window : ValueRange{},
+          .colormap = layer.colormap,
+          .tint = layer.tint,
+          .inverted = layer.inverted,
+          .gamma = layer.gamma,
+          .log_scale = layer.log_scale};
+}
+
+/// With the labels that follow it.
 std::vector<std::byte> palette_bytes(const Layer& layer) {
   std::vector<Palette::Label> labels;
   for (const LabelLook& look : label_looks_of(layer)) {
@@ -32,9 +48,16 @@ std::vector<std::byte> palette_bytes(const Layer& layer) {
   return bytes;
 }
 
-bool is_shaped(const Layer& layer, const std::vector<std::byte>& palette) {
-  if (layer.style != LayerStyle::Image) return palette.size() > sizeof(Palette);
-  return layer.threshold > 0 || tone_curve(layer) != ToneCurve{};
+}  // namespace
+
+std::shared_ptr<PreparedPalette> prepared_palette(FrameResources& resources, const Layer& layer) {
+  const Layer key = palette_key(layer);
+  return resources.hold(resources.caches().palettes.get(key, [&] {
+    const std::vector<std::byte> bytes = palette_bytes(key);
+    const bool is_shaped = key.style == LayerStyle::Image ? key.threshold > 0 || tone_curve(key) != ToneCurve{}
+                                                          : bytes.size() > sizeof(Palette);
+    return std::make_shared<PreparedPalette>(PreparedPalette{resources.upload(bytes), is_shaped});
+  }));
 }
 
 }  // namespace voxloupe

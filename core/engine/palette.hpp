@@ -1,15 +1,10 @@
 #pragma once
 
-#include <vector>
-
-#include "core/scene/layer.hpp"
+#include "core/engine/frame_resources.hpp"
 
 namespace voxloupe {
 
-/// A layer's Palette, with the labels that follow it.
-std::vector<std::byte> palette_bytes(const Layer& layer);
-
-/// Paint::is_shaped
-bool is_shaped(const Layer& layer, const std::vector<std::byte>& palette);
+/// A layer's Palette in the back end's memory.
+std::shared_ptr<PreparedPalette> prepared_palette(FrameResources& resources, const Layer& layer);
 
 }  // namespace voxloupe

@@ -31,6 +31,11 @@ struct PreparedTable {
   float densest;  // the largest alpha
 };
 
+struct PreparedPalette {
+  Buffer palette;
+  bool is_shaped;  // as in Paint
+};
+
 struct OccupancyKey {
   OccupancyJob::Test test;
   float level = 0;
@@ -106,7 +111,7 @@ struct PreparedTexture {
 /// What does not depend on a volume. core/engine/residency.hpp keeps the rest.
 struct Caches {
   Cache<TableKey, PreparedTable> tables{2 * kMaxLayers};
-  Cache<std::vector<std::byte>, std::byte> palettes{2 * kMaxLayers};  // by their contents
+  Cache<Layer, PreparedPalette> palettes{2 * kMaxLayers};
 };
 
 }  // namespace voxloupe

@@ -158,7 +158,7 @@ void ViewFlags::declare_colors() {
       [](View& view, double threshold) {
         const DataId last = view.scene.layers.back().data->id;
         for (Layer& layer : view.scene.layers) {
-          if (layer.data->id == last) layer.threshold = threshold;
+          if (layer.data->id == last) set_threshold(layer, threshold);
         }
       });
   add("--contours", "SPACING", "Draws contour lines, with the zero line bold; 0 for none", number_within(0, 1e30),

@@ -124,8 +124,10 @@ bool add_layer_words(Words& words, const View& view, bool in_3d) {
   }
   if (in_3d && view.style.mode_of(given.front()) == RenderMode::Dvr) let_overlays_show(given);
   add_reading(words, first);
-  if (const double least = view.scene.layers.back().threshold; std::exchange(given.back().threshold, least) != least)
+  if (const double least = view.scene.layers.back().threshold; given.back().threshold != least) {
+    set_threshold(given.back(), least);
     words.add("--threshold", least);
+  }
   add_look(words, given.front(), view.scene.layers.front(), statistics_of(view.scene.layers.front()));
   if (const LayerStyle style = view.scene.layers.back().style; std::exchange(given.back().style, style) != style) {
     words.add("--style", name_of(style));

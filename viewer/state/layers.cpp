@@ -35,6 +35,11 @@ void set_style(Layer& layer, LayerStyle style) {
   layer.style = style;
 }
 
+void set_threshold(Layer& layer, double threshold) {
+  layer.threshold = threshold;
+  if (threshold > 0 && layer.blend == Blend::Threshold) layer.blend = Blend::Over;
+}
+
 void take_contrast(Layer& layer, const Layer& from) {
   layer.channels = from.channels;
   layer.style = from.style;

@@ -23,6 +23,9 @@ inline bool is_color_mapped(const Layer& layer) {
 /// Thin outlines are drawn solid, and labels that are filled again let the layers before them show.
 void set_style(Layer& layer, LayerStyle style);
 
+/// A threshold takes the place of the blend that hides what is below the window.
+void set_threshold(Layer& layer, double threshold);
+
 /// Takes the channels, and all that depends on the range of their values.
 void take_contrast(Layer& layer, const Layer& from);
 

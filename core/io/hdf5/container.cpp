@@ -61,7 +61,7 @@ Answer Container::ask(const Request& request, const std::stop_token& stop) {
   const std::string path = request.path;
   Answer answer;
   try {
-    with_worker(std::move(request), [&](WorkerProcess& worker) {
+    with_worker(request, [&](WorkerProcess& worker) {
       try {
         answer = unpacked<Answer>(worker.read_text(worker.await_answer(stop)));
       } catch (const nlohmann::json::exception&) {

@@ -100,8 +100,10 @@ void draw_tone(Ui& ui, Layer& layer) {
 void draw_threshold(Ui& ui, Layer& layer) {
   const double reach = std::max({-layer.window.low, layer.window.high, layer.threshold});
   row("Threshold");
-  slider(ui, "threshold", layer.threshold, {0, reach > 0 ? reach : 1}, layer.window.low < 0 ? "± %.4g" : "%.4g",
-         {"Values nearer to zero than this are clear, in slices and in 3D"});
+  double threshold = layer.threshold;
+  if (slider(ui, "threshold", threshold, {0, reach > 0 ? reach : 1}, layer.window.low < 0 ? "± %.4g" : "%.4g",
+             {"Values nearer to zero than this are clear, in slices and in 3D"}))
+    set_threshold(layer, threshold);
 }
 
 }  // namespace
