@@ -24,4 +24,7 @@ bool natural_less(std::string_view a, std::string_view b);
 /// would: in any letter case, and with backslashes.
 std::optional<Path> find_beside(const Path& header, std::string_view name);
 
+/// Of the files that a folder's volume is stacked from.
+constexpr std::string_view kSliceEndings = ".dcm .dcm.gz .dicom .ima .png .stk .tif .tiff";
+
 }  // namespace voxloupe::io

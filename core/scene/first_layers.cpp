@@ -182,7 +182,8 @@ bool looks_like_labels(const Volume& volume, const Statistics& statistics) {
   if (!candidate) return false;
   const Volume thinned = with_small_slices(volume);
   const glm::ivec3 dims = thinned.layout.dims;
-  const double inexact = volume.scale == ValueScale{} ? 0 : 1;
+  // A writer that scales labels to the range of their type leaves them a little off.
+  const double slack = volume.scale == ValueScale{} ? 0 : std::min(std::abs(volume.scale.slope), 0.02);
   std::size_t labelled = 0;
   std::size_t changes = 0;  // from one label to another
   std::size_t runs = 0;
@@ -191,9 +192,7 @@ bool looks_like_labels(const Volume& volume, const Statistics& statistics) {
     const int z = int((i + 0.5) * dims.z / slices);
     const std::vector<double> values = read_real(thinned, {{0, 0, z}, {dims.x, dims.y, z + 1}}, 0);
     for (std::size_t at = 1; at < values.size(); ++at) {
-      // A writer that scales labels to the range of their type leaves them a little off.
-      if (std::abs(values[at] - std::round(values[at])) > std::min(std::abs(volume.scale.slope), 0.02) * inexact)
-        return false;
+      if (std::abs(values[at] - std::round(values[at])) > slack) return false;
       if (values[at] == 0) continue;
       ++labelled;
       runs += values[at] != values[at - 1] ? 1 : 0;

@@ -208,8 +208,9 @@ ValueRange automatic_window(const Layer& layer, const Statistics& all) {
     const double low = std::max(quantile_above(statistics, 0, 0.01), 1e-12 * high);
     if (0 < low && low < high) return {low, high};
   }
-  if (layer.colormap == Colormap::ColdHot) return {-signed_reach(statistics), signed_reach(statistics)};
-  return automatic_window(statistics);
+  if (layer.colormap != Colormap::ColdHot) return automatic_window(statistics);
+  const double reach = signed_reach(statistics);
+  return {-reach, reach};
 }
 
 bool looks_signed(const Volume& volume, const Statistics& all) {

@@ -10,8 +10,7 @@ namespace {
 bool are_slices(const std::vector<FileRequest>& files) {
   return files.size() > kMaxLayers && std::ranges::all_of(files, [&](const FileRequest& file) {
            std::error_code no;
-           const bool image = io::has_ending(file.path, ".dcm .dcm.gz .dicom .ima .png .stk .tif .tiff") ||
-                              !has_volume_ending(file.path);
+           const bool image = io::has_ending(file.path, io::kSliceEndings) || !has_volume_ending(file.path);
            return image && file.path.parent_path() == files.front().path.parent_path() &&
                   is_regular_file(file.path, no);
          });

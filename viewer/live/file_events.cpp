@@ -20,8 +20,8 @@ constexpr int kMostLinks = 8;  // one inside another
 /// DICOM files often have no ending, or one of digits.
 bool may_be_slice(const io::Path& name) {
   const std::string ending = name.extension();
-  return !name.native().starts_with('.') && (io::has_ending(name, ".dcm .dcm.gz .dicom .ima .png .stk .tif .tiff") ||
-                                             ending.find_first_not_of(".0123456789") == std::string::npos);
+  return !name.native().starts_with('.') &&
+         (io::has_ending(name, io::kSliceEndings) || ending.find_first_not_of(".0123456789") == std::string::npos);
 }
 
 }  // namespace
