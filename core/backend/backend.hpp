@@ -49,6 +49,10 @@ class Texture {
   /// These two return when the copy is done. With CUDA the pointer may be the host's or the device's.
   virtual void write(const Box& box, Pitched<const std::byte> from) = 0;
   virtual void read(const Box& box, Pitched<std::byte> to) const = 0;
+  /// Writes a small box that no kernel is reading, from the host. It neither waits for other work nor holds it up.
+  virtual void write_aside(const Box& box, const std::byte* voxels) {
+    write(box, packed(voxels, box.size(), layout_.voxel_bytes()));
+  }
   /// Fills in the handles by which kernels reach the texture with `view`'s settings. They last as long as the result.
   virtual std::shared_ptr<const void> bind(TextureView& view) const = 0;
 

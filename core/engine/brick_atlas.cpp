@@ -2,90 +2,16 @@
 
 #include <bit>
 
-#include "core/kernel/march/one_lane.hpp"
+#include "core/engine/frame_resources.hpp"
+#include "core/kernel/job.hpp"
 
 namespace voxloupe {
 namespace {
 
 constexpr std::size_t kRequestBytes = BrickTable::kRequests * sizeof(BrickKey);
-constexpr std::size_t kBricksPerSlot = 16;  // at most, with the constant ones
+constexpr std::size_t kBricksPerSlot = 15;  // at most, with the constant ones, which keeps below kMostBricks
 
 }  // namespace
-
-void BrickQueue::want(const std::vector<BrickKey>& keys, bool replaces, glm::dvec3 eye) {
-  const std::scoped_lock lock(mutex_);
-  if (replaces) wanted_.clear();
-  wanted_.insert(wanted_.end(), keys.begin(), keys.end());
-  eye_ = eye;
-}
-
-bool BrickQueue::load_batch(const BrickSource& source, const std::stop_token& stop) {
-  constexpr std::size_t kMostLoadedBytes = 128 << 20;
-  constexpr std::size_t kPrefetchedBricks = 256;
-  std::unique_lock lock(mutex_);
-  const AtlasLayout& layout = source.layout();
-  if (loaded_.size() > std::min<std::size_t>(kMostLoadedBytes / layout.slot.frame_bytes(), layout.slot_count() / 16))
-    return false;
-  std::vector<BrickKey> soon = wanted_;
-  std::erase_if(soon, [&](BrickKey key) { return under_way_.contains(key) || given_up_.contains(key); });
-  if (soon.empty()) return false;
-  source.sort(soon, eye_);
-  const std::size_t count = source.batch_size(soon);
-  soon.resize(std::min(count + kPrefetchedBricks, soon.size()));
-  const std::span batch(soon.data(), count);
-  under_way_.insert(batch.begin(), batch.end());
-  lock.unlock();
-
-  std::vector<LoadedBrick> bricks;
-  try {
-    source.prefetch(soon);
-    bricks = source.read(batch, true, stop);
-  } catch (const std::exception&) {
-    lock.lock();
-    for (const BrickKey key : batch) under_way_.erase(key);
-    throw;
-  }
-  lock.lock();
-  for (LoadedBrick& brick : bricks) {
-    if (brick.failure.empty()) {
-      failures_.erase(brick.key);
-      loaded_.push_back(std::move(brick));
-    } else {
-      under_way_.erase(brick.key);
-      failures_[brick.key] = brick.failure;
-      given_up_.insert(brick.key);
-    }
-  }
-  return true;
-}
-
-std::optional<LoadedBrick> BrickQueue::take() {
-  const std::scoped_lock lock(mutex_);
-  if (loaded_.empty()) return std::nullopt;
-  LoadedBrick brick = std::move(loaded_.front());
-  loaded_.pop_front();
-  under_way_.erase(brick.key);
-  std::erase(wanted_, brick.key);
-  return brick;
-}
-
-void BrickQueue::clear() {
-  const std::scoped_lock lock(mutex_);
-  for (const LoadedBrick& brick : loaded_) under_way_.erase(brick.key);
-  loaded_.clear();
-  wanted_.clear();
-}
-
-std::string BrickQueue::failure_of(BrickKey key) const {
-  const std::scoped_lock lock(mutex_);
-  const auto found = failures_.find(key);
-  return found == failures_.end() ? "" : found->second;
-}
-
-void BrickQueue::retry_failures() {
-  const std::scoped_lock lock(mutex_);
-  given_up_.clear();
-}
 
 BrickAtlas::BrickAtlas(Backend& backend, const AtlasLayout& layout, bool with_spline, int pinned_level)
     : backend_(backend), layout_(layout), pinned_level_(pinned_level), texture_(std::make_shared<PreparedTexture>()) {
@@ -94,96 +20,143 @@ BrickAtlas::BrickAtlas(Backend& backend, const AtlasLayout& layout, bool with_sp
   whole.type = ScalarType::F32;
   if (with_spline) spline_ = backend.create_texture(whole);
   texture_->slots = AtlasSlots{layout.slot.dims, layout.macrocell_edge};
-  table_ = backend.allocate(sizeof(BrickTable) + layout.slot_count() + 1);
   requests_ = backend.allocate(kRequestBytes);
   backend.finish();
 }
 
-int BrickAtlas::free_slot(int frames) {
-  if (std::ssize(slots_) < layout_.slot_count()) {
+std::vector<int> BrickAtlas::vacate(std::size_t count, int frames) {
+  std::vector<int> taken;
+  while (taken.size() < count && !vacant_.empty()) taken.push_back(vacant_.extract(vacant_.begin()).value());
+  while (taken.size() < count && std::ssize(slots_) < layout_.slot_count()) {
+    taken.push_back(int(slots_.size()));
     slots_.emplace_back();
-    return int(slots_.size()) - 1;
   }
-  const auto age = [&](const Slot& slot) {
-    return slot.key == kNoBrick || brick_level(slot.key) == pinned_level_ ? 0 : frame_ - slot.frame;
-  };
-  const auto oldest = std::ranges::max_element(slots_, {}, age);
-  if (age(*oldest) < std::uint64_t(frames)) return -1;
-  slots_of_.erase(oldest->key);
-  return int(oldest - slots_.begin());
+  std::vector<std::pair<std::uint64_t, int>> old;
+  for (int i = 0; taken.size() < count && i < std::ssize(slots_); ++i) {
+    const auto [key, frame] = slots_[i];
+    if (key != kNoBrick && brick_level(key) != pinned_level_ && frame + frames <= frame_) old.emplace_back(frame, i);
+  }
+  std::ranges::sort(old);
+  old.resize(std::min(old.size(), count - taken.size()));
+  for (const auto& [frame, slot] : old) {
+    slots_of_.erase(std::exchange(slots_[slot].key, kNoBrick));
+    texture_->slots->filled[slot].version = 0;
+    published_.reset();
+    taken.push_back(slot);
+  }
+  return taken;
 }
 
 void BrickAtlas::write(int slot, const LoadedBrick& brick) {
-  const glm::ivec3 size = layout_.slot.dims;
-  const glm::ivec3 corner = layout_.place_of_slot(slot) * size;
-  texels_->write({corner, corner + size}, packed(brick.texels.data(), size, layout_.slot.voxel_bytes()));
-  if (spline_)
-    spline_->write({corner, corner + size}, packed(brick.coefficients.data(), size, spline_->layout().voxel_bytes()));
+  const glm::ivec3 corner = layout_.place_of_slot(slot) * layout_.slot.dims;
+  const std::shared_lock lock(texture_->writing);
+  texels_->write_aside({corner, corner + layout_.slot.dims}, brick.texels.data());
+  if (spline_) spline_->write_aside({corner, corner + layout_.slot.dims}, brick.coefficients.data());
+}
+
+// Bricks of one value, such as those of empty space, share a slot.
+void BrickAtlas::admit(const Arrival& arrival) {
+  published_.reset();
+  const auto shared = constant_slots_.find(arrival.texel);
+  if (shared != constant_slots_.end()) slots_of_.emplace(arrival.key, shared->second);
+  if (!slots_of_.emplace(arrival.key, arrival.slot).second) return;
+  const bool shares = !arrival.texel.empty() && std::ssize(constant_slots_) < layout_.slot_count() / 16;
+  if (shares) constant_slots_[arrival.texel] = arrival.slot;
+  vacant_.erase(arrival.slot);
+  slots_[arrival.slot] = {shares ? kNoBrick : arrival.key, frame_};
   std::vector<AtlasSlots::Filled>& filled = texture_->slots->filled;
-  filled.resize(slots_.size());
-  filled[slot] = {corner, ++texture_->version};
+  filled.resize(std::max<std::size_t>(filled.size(), arrival.slot + 1));
+  filled[arrival.slot] = {layout_.place_of_slot(arrival.slot) * layout_.slot.dims, ++texture_->version};
 }
 
-bool BrickAtlas::insert(const LoadedBrick& brick, int frames) {
-  if (has(brick.key)) return true;
-  entries_.reset();
-  if (slots_of_.size() > kBricksPerSlot * layout_.slot_count() + BrickTable::kRequests) {
-    std::erase_if(slots_of_, [&](const auto& entry) {
-      return slots_[entry.second].key == kNoBrick && brick_level(entry.first) != pinned_level_;
-    });
+BrickQueue::Outcomes BrickAtlas::load(const BrickSource& source, std::span<const BrickKey> keys, int frames,
+                                      bool keeps_failures, std::mutex& bricks_mutex, const std::stop_token& stop) {
+  std::unique_lock lock(bricks_mutex);
+  const std::vector<int> slots = vacate(keys.size(), frames);
+  const auto constants = constant_slots_;
+  lock.unlock();
+
+  std::atomic<std::size_t> written = 0;
+  std::mutex arriving;
+  std::vector<Arrival> arrivals;
+  BrickQueue::Outcomes outcomes;
+  const auto take = [&](const LoadedBrick& brick) {
+    Arrival arrival{brick.key, -1};
+    if (brick.is_constant) arrival.texel.assign(brick.texels.data(), brick.texels.data() + layout_.slot.voxel_bytes());
+    if (brick.failure.empty() && !constants.contains(arrival.texel)) write(arrival.slot = slots[written++], brick);
+    const std::scoped_lock own(arriving);
+    outcomes[brick.key] = brick.failure;
+    if (brick.failure.empty()) arrivals.push_back(std::move(arrival));
+  };
+  const auto end = [&] {
+    lock.lock();
+    vacant_.insert(slots.begin(), slots.end());
+    if (slots_of_.size() > kBricksPerSlot * layout_.slot_count() + BrickTable::kRequests) {
+      std::erase_if(slots_of_, [&](const auto& entry) {
+        return slots_[entry.second].key == kNoBrick && brick_level(entry.first) != pinned_level_;
+      });
+      published_.reset();
+    }
+    for (const Arrival& arrival : arrivals) admit(arrival);
+  };
+  try {
+    source.read(keys.first(slots.size()), keeps_failures, stop, take);
+  } catch (const std::exception&) {
+    end();
+    throw;
   }
-  // Bricks of one value, such as those of empty space, share a slot.
-  const std::vector texel(brick.texels.begin(), brick.texels.begin() + std::ptrdiff_t(layout_.slot.voxel_bytes()));
-  if (const auto shared = constant_slots_.find(texel); brick.is_constant && shared != constant_slots_.end()) {
-    slots_of_[brick.key] = shared->second;
-    return true;
-  }
-  const int slot = free_slot(frames);
-  if (slot < 0) return false;
-  const bool shares = brick.is_constant && std::ssize(constant_slots_) < layout_.slot_count() / 16;
-  write(slot, brick);
-  if (shares) constant_slots_[texel] = slot;
-  slots_[slot] = {shares ? kNoBrick : brick.key, frame_};
-  slots_of_[brick.key] = slot;
-  return true;
+  end();
+  return outcomes;
 }
 
-void BrickAtlas::upload_entries() {
+BrickAtlas::Published BrickAtlas::upload_entries() const {
   std::vector<BrickEntry> entries(std::bit_ceil(3 * slots_of_.size() + 1));
-  entry_mask_ = int(entries.size()) - 1;
+  const int mask = int(entries.size()) - 1;
+  Published made{.entry_count = int(entries.size())};
   for (const auto& [key, slot] : slots_of_) {
     const glm::ivec3 brick = brick_place(key);
     int place = one_lane::brick_hash(brick.x, brick.y, brick.z, brick_level(key));
-    while (entries[place & entry_mask_].key != kNoBrick) ++place;
+    while (entries[place & mask].key != kNoBrick) ++place;
     const glm::ivec3 at = layout_.place_of_slot(slot);
-    entries[place & entry_mask_] = {key, at.x | at.y << 8 | at.z << 16};
+    entries[place & mask] = {key, at.x | at.y << 8 | at.z << 16, int(made.slots.size())};
+    made.slots.push_back(slot);
   }
-  entries_ = backend_.allocate(entries.size() * sizeof(BrickEntry));
-  backend_.copy(entries_.get(), entries.data(), entries.size() * sizeof(BrickEntry));
+  made.entries = backend_.allocate(entries.size() * sizeof(BrickEntry));
+  backend_.copy(made.entries.get(), entries.data(), entries.size() * sizeof(BrickEntry));
+  made.table = backend_.allocate(sizeof(BrickTable) + (slots_of_.size() + 1) * sizeof(BrickLinks));
+  made.flags = backend_.allocate(slots_of_.size() + 1);
+  return made;
 }
 
 const BrickTable* BrickAtlas::publish(BrickTable table) {
-  if (!entries_) upload_entries();
+  const bool is_new = !published_;
+  if (is_new) published_ = upload_entries();
   if (!std::exchange(requests_are_clear_, false)) backend_.fill(requests_.get(), 0xff, kRequestBytes);
-  table.entry_mask = entry_mask_;
-  table.entries = reinterpret_cast<const BrickEntry*>(entries_.get());
-  table.used = reinterpret_cast<std::uint8_t*>(table_.get() + sizeof table);
-  table.requests = reinterpret_cast<BrickKey*>(requests_.get());
-  std::vector<std::byte> bytes(sizeof table + layout_.slot_count() + 1);
-  std::memcpy(bytes.data(), &table, sizeof table);
-  backend_.copy(table_.get(), bytes.data(), bytes.size());
-  return reinterpret_cast<const BrickTable*>(table_.get());
+  table.entry_mask = published_->entry_count - 1;
+  table.entries = contents<BrickEntry>(published_->entries);
+  table.used = contents<std::uint8_t>(published_->flags);
+  table.has_requests = table.used + published_->slots.size();
+  table.requests = contents<BrickKey>(requests_);
+  auto* reachable = contents<BrickTable>(published_->table);
+  backend_.copy(reachable, &table, sizeof table);
+  backend_.fill(table.used, 0, published_->slots.size() + 1);
+  if (is_new) {
+    backend_.run(
+        {BrickLinkJob{{published_->entry_count, 1, 1}, reachable, reinterpret_cast<BrickLinks*>(reachable + 1)}});
+  }
+  return reachable;
 }
 
 BrickAtlas::Feedback BrickAtlas::collect() {
-  std::vector<std::uint8_t> used(layout_.slot_count() + 1);
-  backend_.copy(used.data(), table_.get() + sizeof(BrickTable), used.size());
+  std::vector<std::uint8_t> used(published_->slots.size() + 1);
+  backend_.copy(used.data(), published_->flags.get(), used.size());
   Feedback feedback;
   unsigned levels = 0;
-  for (int i = 0; i < std::ssize(slots_); ++i) {
+  for (std::size_t i = 0; i < published_->slots.size(); ++i) {
     if (used[i] == 0) continue;
-    slots_[i].frame = frame_;
-    if (slots_[i].key != kNoBrick) levels |= 1U << brick_level(slots_[i].key);
+    Slot& slot = slots_[published_->slots[i]];
+    slot.frame = frame_;
+    if (slot.key != kNoBrick) levels |= 1U << brick_level(slot.key);
   }
   for (; levels != 0; levels &= levels - 1) feedback.levels.insert(std::countr_zero(levels));
   requests_are_clear_ = used.back() == 0;

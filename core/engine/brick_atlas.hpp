@@ -1,55 +1,27 @@
 #pragma once
 
-#include <deque>
-#include <map>
-#include <set>
 #include <unordered_map>
 
-#include "core/engine/brick_source.hpp"
+#include "core/engine/brick_queue.hpp"
 #include "core/engine/prepared.hpp"
 
 namespace voxloupe {
 
-/// The bricks that previews have asked for, on their way from the loader's thread to the next frame's.
-class BrickQueue {
- public:
-  /// Replaces what is wanted, or adds to it. `eye` orders it, as for BrickSource::sort.
-  void want(const std::vector<BrickKey>& keys, bool replaces, glm::dvec3 eye);
-  /// Reads a batch. Returns false where there is none to read, or no room to keep it.
-  bool load_batch(const BrickSource& source, const std::stop_token& stop);
-  std::optional<LoadedBrick> take();
-  /// Forgets what is wanted and what is loaded.
-  void clear();
-
-  /// Why a brick could not be read; empty if it has not failed.
-  std::string failure_of(BrickKey key) const;
-  /// They are wanted again, and count as failed until they have been read.
-  void retry_failures();
-
- private:
-  mutable std::mutex mutex_;
-  std::vector<BrickKey> wanted_;
-  glm::dvec3 eye_{0};
-  std::set<BrickKey> under_way_;  // being read, or in `loaded_`
-  std::deque<LoadedBrick> loaded_;
-  std::map<BrickKey, std::string> failures_;
-  std::set<BrickKey> given_up_;  // those of them that wait for retry_failures
-};
-
 /// The texture that holds a volume's bricks, and the page table that finds them. When it is full, the brick that rays
-/// have used longest ago gives way. All but `queue` is for the thread that holds Residency::bricks_mutex.
+/// have used longest ago gives way. All but `queue` and `load` is for the thread that holds Residency::bricks_mutex.
 class BrickAtlas {
  public:
   BrickAtlas(Backend& backend, const AtlasLayout& layout, bool with_spline, int pinned_level);
 
   const std::shared_ptr<PreparedTexture>& texture() const { return texture_; }
   const std::shared_ptr<Texture>& spline() const { return spline_; }
-  bool has(BrickKey key) const { return slots_of_.contains(key); }
 
   /// Begins a new frame. Bricks are stamped with the frame in which they came in, or were last used.
   void next_frame() { ++frame_; }
-  /// Returns false where all slots hold bricks of the latest `frames` frames.
-  bool insert(const LoadedBrick& brick, int frames);
+  /// Reads the first of `keys`: as many as there are slots that hold no brick of the latest `frames` frames. It locks
+  /// `bricks_mutex` only before and after that, so that frames go on. A failure is thrown unless it `keeps_failures`.
+  BrickQueue::Outcomes load(const BrickSource& source, std::span<const BrickKey> keys, int frames, bool keeps_failures,
+                            std::mutex& bricks_mutex, const std::stop_token& stop);
 
   /// Completes a table for the kernels of one launch or several, and returns where they find it.
   const BrickTable* publish(BrickTable table);
@@ -73,14 +45,30 @@ class BrickAtlas {
 
  private:
   struct Slot {
-    BrickKey key = kNoBrick;  // of a slot that constant bricks share, kNoBrick
+    BrickKey key = kNoBrick;  // kNoBrick where it is vacant, being written, or shared by constant bricks
     std::uint64_t frame = 0;
   };
 
-  /// Returns -1 where there is none.
-  int free_slot(int frames);
+  /// What kernels see of `slots_of_`.
+  struct Published {
+    std::vector<int> slots;  // by the bricks' numbers
+    int entry_count;
+    Buffer entries;
+    Buffer table;  // with the links
+    Buffer flags;  // of the used bricks, and then one for whether there are requests
+  };
+
+  /// A brick that has been read.
+  struct Arrival {
+    BrickKey key;
+    int slot;                      // to which it has been written; -1 if a shared one has its texels
+    std::vector<std::byte> texel;  // of a constant brick
+  };
+
+  std::vector<int> vacate(std::size_t count, int frames);
   void write(int slot, const LoadedBrick& brick);
-  void upload_entries();
+  void admit(const Arrival& arrival);
+  Published upload_entries() const;
 
   Backend& backend_;
   AtlasLayout layout_;
@@ -89,16 +77,16 @@ class BrickAtlas {
   std::shared_ptr<Texture> spline_;
   std::shared_ptr<PreparedTexture> texture_;
 
-  std::vector<Slot> slots_;  // that have been filled
+  std::vector<Slot> slots_;  // that have ever been taken
+  std::set<int> vacant_;     // among those
   std::unordered_map<BrickKey, int> slots_of_;
   std::map<std::vector<std::byte>, int> constant_slots_;  // by their one texel
   std::uint64_t frame_ = 1;
 
-  Buffer table_;  // and after it, the flags of used slots
   Buffer requests_;
   bool requests_are_clear_ = false;
-  Buffer entries_;  // null when out of date
-  int entry_mask_ = 0;
+
+  std::optional<Published> published_;  // none when out of date
 };
 
 }  // namespace voxloupe

@@ -9,6 +9,7 @@
 #include "core/engine/texel_reader.hpp"
 #include "core/support/failure.hpp"
 #include "core/support/grid.hpp"
+#include "core/volume/chunk_cache.hpp"
 
 namespace voxloupe {
 namespace {
@@ -135,7 +136,6 @@ BrickTable BrickSource::table(double unit) const {
                    .interior = interior_,
                    .inverse_interior = 1.0 / glm::dvec3(interior_),
                    .slot_size = layout_.slot.dims,
-                   .slot_counts = layout_.counts,
                    .apron = float(key_.apron),
                    .inset = std::ranges::count(key_.address, Address::Clamp) == 3 ? 0 : 0.004F,
                    .spacing = volume_.geometry.spacing() / unit,
@@ -208,14 +208,14 @@ std::vector<std::span<const BrickKey>> BrickSource::runs_of(std::span<const Bric
 
 std::size_t BrickSource::batch_size(std::span<const BrickKey> keys) const {
   constexpr double kVoxelsPerThread = 4 << 20;
-  constexpr double kMostBytes = 128 << 20;
+  constexpr int kMostInBatch = 512;
   const int threads = tbb::this_task_arena::max_concurrency();
   const auto each = double(voxel_count(layout_.slot.dims));
-  const double most = std::min(kMostBytes / double(layout_.slot.frame_bytes()), layout_.slot_count() / 8.0);
+  const std::size_t most = std::min(kMostInBatch, layout_.slot_count() / 8);
   std::size_t count = 0;
   double voxels = 0;
   int runs = 0;
-  for (const auto run : runs_of(keys.first(std::min(keys.size(), std::size_t(most))))) {
+  for (const auto run : runs_of(keys.first(std::min(keys.size(), most)))) {
     if (runs++ >= threads && voxels >= kVoxelsPerThread * threads) break;
     const glm::dvec3 reads = levels_[brick_level(run[0])].reads;
     voxels += double(run.size()) * each * reads.x * reads.y * reads.z * (key_.spline ? 16 : 1);
@@ -224,8 +224,9 @@ std::size_t BrickSource::batch_size(std::span<const BrickKey> keys) const {
   return count;
 }
 
-void BrickSource::prefetch(std::span<const BrickKey> keys) const {
-  for (const BrickKey key : keys) {
+void BrickSource::prefetch(std::span<const BrickKey> keys, std::size_t batch) const {
+  constexpr std::size_t kAhead = 256;
+  for (const BrickKey key : keys.first(std::min(batch + kAhead, keys.size()))) {
     const Volume& level = levels_[brick_level(key)].volume;
     const Box box = box_of(key);
     const Box inside{glm::max(box.begin, 0), glm::min(box.end, level.layout.dims)};
@@ -252,22 +253,56 @@ void BrickSource::read_run(std::span<const BrickKey> run, LoadedBrick* bricks, c
   }
 }
 
-std::vector<LoadedBrick> BrickSource::read(std::span<const BrickKey> keys, bool keeps_failures,
-                                           const std::stop_token& stop) const {
-  std::vector<LoadedBrick> bricks;
-  for (const BrickKey key : keys) bricks.push_back({key});
+// Neighbouring bricks share chunks, so threads that decoded them as they came would spend half their time waiting for
+// each other. Reading one voxel of a chunk puts it in the cache.
+void BrickSource::decode_chunks(std::span<const BrickKey> keys, const std::stop_token& stop) const {
+  std::vector<BrickKey> chunks;
+  double bytes = 0;
+  for (const BrickKey key : keys) {
+    const Level& level = levels_[brick_level(key)];
+    const VoxelLayout& layout = level.volume.layout;
+    if (level.chunk.x == 0 || level.spans != glm::ivec3(1) || level.volume.source->is_remote()) continue;
+    const Box box = box_of(key);
+    const glm::ivec3 first = glm::clamp(box.begin, glm::ivec3(0), layout.dims - 1) / level.chunk;
+    const glm::ivec3 counts = glm::clamp(box.end - 1, glm::ivec3(0), layout.dims - 1) / level.chunk - first + 1;
+    if (voxel_count(counts) > 8 || greatest(first + counts) > kMostBricksAlong) continue;
+    for (std::size_t i = 0; i < voxel_count(counts); ++i) {
+      const BrickKey chunk = brick_key(first + place_of(i, counts), brick_level(key));
+      if (std::ranges::count(chunks, chunk) > 0) continue;
+      bytes += double(voxel_count(level.chunk) * layout.voxel_bytes());
+      if (bytes < double(chunk_cache_limit()) / 2) chunks.push_back(chunk);
+    }
+  }
+  const auto decode = [&](std::size_t i) {
+    if (stop.stop_requested()) throw Cancelled();
+    const Level& level = levels_[brick_level(chunks[i])];
+    const glm::ivec3 corner = brick_place(chunks[i]) * level.chunk;
+    std::vector<std::byte> texel(layout_.slot.voxel_bytes());
+    try {
+      texel_source(level.volume, key_.texture.selection)->read({corner, corner + 1}, key_.texture.frame, texel.data());
+    } catch (const Error&) {
+      return;  // each brick that needs it will fail in its turn
+    }
+  };
+  tbb::parallel_for(std::size_t{0}, chunks.size(), decode, tbb::simple_partitioner());
+}
+
+void BrickSource::read(std::span<const BrickKey> keys, bool keeps_failures, const std::stop_token& stop,
+                       const std::function<void(const LoadedBrick&)>& take) const {
+  decode_chunks(keys, stop);
   const auto runs = runs_of(keys);
   tbb::parallel_for(std::size_t{0}, runs.size(), [&](std::size_t i) {
     if (stop.stop_requested()) throw Cancelled();
-    const std::span own(&bricks[runs[i].data() - keys.data()], runs[i].size());
+    std::vector<LoadedBrick> bricks;
+    for (const BrickKey key : runs[i]) bricks.push_back({key});
     try {
-      read_run(runs[i], own.data(), stop);
+      read_run(runs[i], bricks.data(), stop);
     } catch (const Error& error) {
       if (!keeps_failures) throw;
-      for (LoadedBrick& brick : own) brick.failure = sentence_of(error);
+      for (LoadedBrick& brick : bricks) brick.failure = sentence_of(error);
     }
+    std::ranges::for_each(bricks, take);
   });
-  return bricks;
 }
 
 }  // namespace voxloupe

@@ -68,9 +68,12 @@ class BrickSource {
   void sort(std::vector<BrickKey>& keys, glm::dvec3 eye) const;
   /// How many of the first sorted keys make a batch that keeps all threads busy for some tens of milliseconds.
   std::size_t batch_size(std::span<const BrickKey> keys) const;
-  void prefetch(std::span<const BrickKey> keys) const;
+  /// Begins to fetch a batch of sorted keys, and some of those that follow it.
+  void prefetch(std::span<const BrickKey> keys, std::size_t batch) const;
   /// A failure is thrown or, if `keeps_failures`, is noted in its brick.
-  std::vector<LoadedBrick> read(std::span<const BrickKey> keys, bool keeps_failures, const std::stop_token& stop) const;
+  /// `take` gets each brick on the thread that has read it.
+  void read(std::span<const BrickKey> keys, bool keeps_failures, const std::stop_token& stop,
+            const std::function<void(const LoadedBrick&)>& take) const;
 
  private:
   struct Level : PyramidLevel {
@@ -87,6 +90,7 @@ class BrickSource {
   Box box_of(BrickKey key) const;
   /// The keys, cut into rows of neighbours that one read serves.
   std::vector<std::span<const BrickKey>> runs_of(std::span<const BrickKey> keys) const;
+  void decode_chunks(std::span<const BrickKey> keys, const std::stop_token& stop) const;
   void read_run(std::span<const BrickKey> run, LoadedBrick* bricks, const std::stop_token& stop) const;
 
   Volume volume_;

@@ -4,7 +4,7 @@
 #include <bit>
 #include <span>
 
-#include "core/engine/convolve.hpp"
+#include "core/engine/map_updates.hpp"
 #include "core/kernel/job.hpp"
 
 namespace voxloupe {
@@ -27,20 +27,25 @@ constexpr std::array<RunChoice, 4> kRuns{{{0, 1}, {0.004F, 0.6}, {0.015F, 0.4}, 
 /// Normals are stored where those of all channels take at most twice the voxels' memory, and the GPU can spare it.
 std::shared_ptr<const Texture> stored_normals(FrameResources& resources, const PreparedLayer& layer) {
   const Field& field = layer.march.field;
-  return *resources.cached(layer.texture->normals, {field.mode, field.channel, field.slope, field.intercept}, [&] {
-    auto normals = std::make_shared<std::shared_ptr<const Texture>>();
-    const VoxelLayout& voxels = layer.texture->texture->layout();
-    const VoxelLayout layout{voxels.dims, ScalarType::I8, 4};
-    const int sharers = field.mode == ChannelMode::Single ? field.channels : 1;
-    if (resources.backend().kind() == BackendChoice::Cuda && !layer.texture->slots &&
-        layout.frame_bytes() <= 2 * voxels.frame_bytes() / sharers &&
-        resources.backend().can_spare(layout.frame_bytes())) {
-      NormalJob job{layout.dims, field};
-      *normals = create_result(resources, layout, job.out);
-      resources.backend().run({job});
-    }
-    return normals;
+  const VoxelLayout& voxels = layer.texture->texture->layout();
+  const auto normals =
+      resources.hold(layer.texture->normals.get({field.mode, field.channel, field.slope, field.intercept}, [&] {
+        auto made = std::make_shared<StoredNormals>();
+        Backend& backend = resources.backend();
+        const VoxelLayout layout{voxels.dims, ScalarType::I8, 4};
+        const int sharers = field.mode == ChannelMode::Single ? field.channels : 1;
+        if (backend.kind() == BackendChoice::Cuda && layout.frame_bytes() <= 2 * voxels.frame_bytes() / sharers &&
+            backend.can_spare(layout.frame_bytes())) {
+          made->texture = resources.residency().with_room([&] { return backend.create_texture(layout); });
+        }
+        return made;
+      }));
+  if (!normals->texture) return nullptr;
+  const std::scoped_lock lock(normals->mutex);
+  update_map(resources, *layer.texture, voxels.dims, 1, normals->version, [&](glm::ivec3 extent, const MapPart& part) {
+    resources.backend().run({NormalJob{extent, part, field, resources.field(normals->texture, {}).texture}});
   });
+  return normals->texture;
 }
 
 /// The qualities that are worth measuring, with costs in linear fetches for each sample. The first saves nothing.
@@ -88,7 +93,19 @@ double pixel_error(std::span<const ProbeErrors> columns) {
   return worst;
 }
 
-void measure(FrameResources& resources, const MarchScene& scene, const MarchLayer& layer,
+/// An atlas is probed as a texture of its own, as far as it is filled without gaps.
+void probe_slots(ProbeJob& job, const AtlasSlots& slots) {
+  MarchLayer& layer = job.scene.layers[0];
+  const glm::ivec3 counts = layer.field.texture.size / slots.size;
+  const int filled = int(slots.filled.size());
+  layer.box.size =
+      glm::clamp(glm::ivec3(filled, filled / counts.x, filled / counts.x / counts.y), glm::ivec3(1), counts) *
+      slots.size;
+  layer.bricks = nullptr;
+  job.slot_sides = slots.size.x | slots.size.y << 8 | slots.size.z << 16;
+}
+
+void measure(FrameResources& resources, const MarchScene& scene, const MarchLayer& layer, PreparedTexture& texture,
              std::vector<MeasuredQuality>& qualities) {
   constexpr int kColumns = 64 * ProbeJob::kHeadings;
   const int probes = resources.backend().kind() == BackendChoice::Cuda ? 16384 : 4096;
@@ -100,23 +117,13 @@ void measure(FrameResources& resources, const MarchScene& scene, const MarchLaye
                .colors = resources.scratch<glm::vec4>(std::size_t(probes) * count),
                .scene = {.step = scene.step, .light = scene.light, .layer_count = 1, .layers = {layer}}};
   std::ranges::transform(qualities, job.qualities, &MeasuredQuality::quality);
+  if (texture.slots) probe_slots(job, *texture.slots);
+  const std::scoped_lock lock(texture.writing);
   resources.backend().run({job});
   const ProbeErrorsJob sums{{kColumns, count, 1}, probes, job.colors, resources.scratch<ProbeErrors>(kColumns * count)};
   resources.backend().run({sums});
   const std::vector<ProbeErrors> errors = resources.download(sums.errors, kColumns * count);
   for (int i = 1; i < count; ++i) qualities[i].error = pixel_error(std::span(errors).subspan(i * kColumns, kColumns));
-}
-
-/// An atlas is probed as a texture of its own, as far as it is filled without gaps.
-MarchLayer probed_layer(MarchLayer layer, const PreparedTexture& texture) {
-  if (!texture.slots) return layer;
-  const glm::ivec3 counts = layer.field.texture.size / texture.slots->size;
-  const int filled = int(texture.slots->filled.size());
-  layer.box.size =
-      glm::clamp(glm::ivec3(filled, filled / counts.x, filled / counts.x / counts.y), glm::ivec3(1), counts) *
-      texture.slots->size;
-  layer.bricks = nullptr;
-  return layer;
 }
 
 bool is_medium(const PreparedLayer& layer) { return layer.march.mode == RenderMode::Dvr && !layer.march.labelled(); }
@@ -151,7 +158,7 @@ void choose_qualities(FrameResources& resources, MarchScene& scene, const std::v
     const auto measured = layer.ranges->qualities.get(key, [&] {
       auto made = std::make_shared<std::vector<MeasuredQuality>>(
           candidates(layer, shaded, normals != nullptr, resources.backend().kind() == BackendChoice::Cuda));
-      if (made->size() > 1) measure(resources, scene, probed_layer(march, *layer.texture), *made);
+      if (made->size() > 1) measure(resources, scene, march, *layer.texture, *made);
       return made;
     });
     scene.qualities[i] = std::ranges::min(*measured, {}, [&](const MeasuredQuality& each) {

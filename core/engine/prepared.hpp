@@ -3,6 +3,7 @@
 // What an Engine has prepared. Each thing is kept inside that which it was made from, and so is dropped with it.
 
 #include <optional>
+#include <shared_mutex>
 #include <tuple>
 #include <variant>
 
@@ -86,10 +87,16 @@ using RangeKey = std::tuple<bool, AddressModes, float, ChannelMode, int, float, 
 /// How a Field makes one number of a texel: its mode and channel, its slope and intercept.
 using LevelKey = std::tuple<ChannelMode, int, float, float>;
 
+struct StoredNormals {
+  std::mutex mutex;
+  std::shared_ptr<const Texture> texture;  // null where there was no room
+  std::uint64_t version = 0;               // of the voxels' texture, when it was last filled
+};
+
 struct AtlasSlots {
   struct Filled {
     glm::ivec3 corner;
-    std::uint64_t version;  // of the texture, from which it has held its brick
+    std::uint64_t version;  // of the texture, from which it has held its brick; 0 while it has none
   };
 
   glm::ivec3 size;
@@ -101,10 +108,11 @@ struct PreparedTexture {
   std::shared_ptr<const Texture> texture;
   std::optional<AtlasSlots> slots;  // where it is an atlas, the only kind that changes
   std::uint64_t version = 1;
+  std::shared_mutex writing;  // shared by those who write slots, for whoever reads slots that rays cannot reach
   Cache<AddressModes, const Texture> splines{2};
   Cache<std::monostate, int> macrocell_edge{1};  // one for all ranges, so that their maps share a grid
   Cache<RangeKey, PreparedRanges> ranges{kMaxLayers};
-  Cache<LevelKey, std::shared_ptr<const Texture>> normals{4};  // null where there was no room
+  Cache<LevelKey, StoredNormals> normals{4};
   Cache<LevelKey, std::vector<double>> corner_levels{4};
 };
 

@@ -204,7 +204,7 @@ void prepare_render(Engine& engine, const RenderRequest& request, const Progress
   with_bricks(engine, request, progress, [&](FrameResources& resources, const MemoryPlan&, SceneBricks& bricks) {
     const auto prepare = [&](FrameResources& bound) { prepare_scene(bound, request, place_viewpoint(request)); };
     if (bricks.empty()) return prepare(resources);
-    if (request.preview) bricks.admit_loaded(progress.stop);
+    if (request.preview) bricks.load_first(progress.stop);
     bricks.draw({false, false}, prepare);
   });
 }

@@ -51,7 +51,7 @@ bool render_pass(Engine& engine, const RenderRequest& request, Film& film, Targe
 Detail render(Engine& engine, const RenderRequest& request, Target target, const std::stop_token& stop = {});
 
 /// Does all the precomputation for a request, and waits for it. Drawing does the same by itself, but for one thing:
-/// only this lets the bricks that have been loaded for a preview into its picture.
+/// only this gives a preview's first frame its coarsest bricks.
 void prepare_render(Engine& engine, const RenderRequest& request, const Progress& progress = {});
 
 /// The whole textures that would take seconds to make, and for which a preview shows a draft.

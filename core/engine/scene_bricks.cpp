@@ -8,6 +8,9 @@ namespace {
 /// Each such step about halves the bricks that a view needs.
 const double kCoarseningStep = std::cbrt(2.0);
 
+/// The bricks of so many of a preview's frames are not evicted, since two panes may take turns.
+constexpr int kKeptFrames = 2;
+
 AtlasKey atlas_key(const Backend& backend, const Layer& layer, const RenderRequest& request, const MemoryPlan& plan,
                    double unit) {
   constexpr double kWidestApron = 11;
@@ -104,17 +107,15 @@ Detail SceneBricks::draw(const Band& band, const std::function<void(FrameResourc
 }
 
 bool SceneBricks::load_missing(const std::stop_token& stop) {
-  constexpr std::size_t kPrefetchedBricks = 256;
   for (Part& part : parts_) {
     part.source.sort(part.missing, part.eye);
     for (std::span<const BrickKey> left = part.missing; !left.empty();) {
-      const std::size_t count = part.source.batch_size(left);
-      part.source.prefetch(left.first(std::min(count + kPrefetchedBricks, left.size())));
-      const std::vector<LoadedBrick> bricks = part.source.read(left.first(count), false, stop);
-      left = left.subspan(count);
-      const std::scoped_lock lock(engine_.residency().bricks_mutex());
-      if (!std::ranges::all_of(bricks, [&](const LoadedBrick& brick) { return part.atlas->insert(brick, 1); }))
-        return false;
+      const std::span batch = left.first(part.source.batch_size(left));
+      part.source.prefetch(left, batch.size());
+      const std::size_t loaded =
+          part.atlas->load(part.source, batch, 1, false, engine_.residency().bricks_mutex(), stop).size();
+      if (loaded == 0) return false;
+      left = left.subspan(loaded);
     }
   }
   return true;
@@ -127,29 +128,11 @@ bool SceneBricks::has_moved() {
   return moved;
 }
 
-void SceneBricks::admit_loaded(const std::stop_token& stop) {
-  constexpr double kWhileMoving = 3;  // milliseconds
-  constexpr double kAtRest = 30;
-  const double allowed = (has_moved() ? kWhileMoving : kAtRest) / double(parts_.size());
+void SceneBricks::load_first(const std::stop_token& stop) {
   for (const Part& part : parts_) {
-    BrickAtlas& atlas = *part.atlas;
-    // The first frame would otherwise be empty.
-    std::vector<LoadedBrick> first;
-    if (!atlas.has_been_shown.exchange(true)) first = part.source.read(part.source.first_bricks(), true, stop);
-    const std::scoped_lock lock(engine_.residency().bricks_mutex());
-    for (const LoadedBrick& brick : first) {
-      if (brick.failure.empty()) atlas.insert(brick, 2);
-    }
-    for (const auto start = Clock::now(); milliseconds_since(start) < allowed;) {
-      const std::optional<LoadedBrick> brick = atlas.queue.take();
-      if (!brick) break;
-      // Two frames' bricks stay, since two panes may take turns.
-      if (atlas.insert(*brick, 2)) continue;
-      atlas.coarsening *= kCoarseningStep;
-      atlas.settled_slots = 0;
-      atlas.queue.clear();
-      atlas.next_frame();
-    }
+    if (part.atlas->has_been_shown.exchange(true)) continue;
+    part.atlas->load(part.source, part.source.first_bricks(), kKeptFrames, true, engine_.residency().bricks_mutex(),
+                     stop);
   }
 }
 
@@ -172,10 +155,21 @@ bool SceneBricks::refine_if_room() {
 void SceneBricks::load_wanted(bool retries, const std::stop_token& stop) {
   constexpr double kLongestSilence = 60;  // milliseconds
   for (const Part& part : parts_) {
-    BrickQueue& queue = part.atlas->queue;
-    if (retries) queue.retry_failures();
+    BrickAtlas& atlas = *part.atlas;
+    std::mutex& mutex = engine_.residency().bricks_mutex();
+    const auto load = [&](std::span<const BrickKey> batch) {
+      BrickQueue::Outcomes outcomes = atlas.load(part.source, batch, kKeptFrames, true, mutex, stop);
+      if (!outcomes.empty()) return outcomes;
+      const std::scoped_lock lock(mutex);
+      atlas.coarsening *= kCoarseningStep;
+      atlas.settled_slots = 0;
+      atlas.queue.want({}, true, part.eye);
+      atlas.next_frame();
+      return outcomes;
+    };
+    if (retries) atlas.queue.retry_failures();
     const auto start = Clock::now();
-    while (queue.load_batch(part.source, stop) && milliseconds_since(start) < kLongestSilence) continue;
+    while (atlas.queue.load_batch(part.source, load) && milliseconds_since(start) < kLongestSilence) continue;
   }
 }
 

@@ -35,12 +35,13 @@ class SceneBricks {
 
   // The rest is for previews.
 
-  /// Moves into the atlases what has been loaded, for as long as a frame can afford. Where there is no room for it,
-  /// the next frames are coarser.
-  void admit_loaded(const std::stop_token& stop);
+  /// Loads the coarsest level of an atlas that has not been shown, if that is quick, so that its first frame is not
+  /// empty.
+  void load_first(const std::stop_token& stop);
   /// Call it after a frame that missed nothing. Returns whether there is room to make the next one finer again.
   bool refine_if_room();
   /// Reads what previews have asked for, until there is some to show. `retries` includes bricks that have failed.
+  /// Where there is no room for them, the next frames are coarser.
   void load_wanted(bool retries, const std::stop_token& stop);
 
  private:

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/engine/map_updates.hpp"
 #include "core/kernel/job.hpp"
 
 namespace voxloupe {
@@ -18,27 +19,9 @@ int macrocell_edge(const Backend& backend, const PreparedTexture& texture) {
 template <class Cell, class Fill>
 const Cell* updated(FrameResources& resources, const PreparedTexture& texture, const MacrocellGrid& grid,
                     MacrocellMap& map, Fill fill) {
-  constexpr std::size_t kSlotsAtOnce = 1024;
   const std::scoped_lock lock(map.mutex);
   if (!map.cells) map.cells = resources.allocate(voxel_count(grid.count) * sizeof(Cell));
-  if (map.version == texture.version) return contents<Cell>(map.cells);
-  if (texture.slots) {
-    const int edge = texture.slots->macrocell_edge;
-    const glm::ivec3 size = texture.slots->size / edge;
-    std::vector<glm::ivec3> changed;
-    for (const AtlasSlots::Filled& slot : texture.slots->filled) {
-      if (slot.version > map.version) changed.push_back(slot.corner / edge);
-    }
-    const auto* slots = contents<glm::ivec3>(resources.upload(changed));
-    for (std::size_t first = 0; first < changed.size(); first += kSlotsAtOnce) {
-      const int count = int(std::min(kSlotsAtOnce, changed.size() - first));
-      fill(glm::ivec3(size.x, size.y, size.z * count), MapPart{grid.count, slots + first, size});
-    }
-  } else {
-    fill(grid.count, MapPart{grid.count});
-  }
-  resources.backend().finish();  // other streams may use it from now on
-  map.version = texture.version;
+  update_map(resources, texture, grid.count, int(grid.edge), map.version, fill);
   return contents<Cell>(map.cells);
 }
 
@@ -53,7 +36,8 @@ const Cell* spread_map(FrameResources& resources, const PreparedTexture& texture
     Buffer to = part.slots == nullptr ? map.cells : resources.allocate(bytes);
     backend.run({start(extent, part, contents<Cell>(from))});
     for (int axis = 0; axis < 3; ++axis) {
-      backend.run({Spread{{extent, axis, contents<Cell>(from), contents<Cell>(to)}}});
+      const int length = (part.slots == nullptr ? extent : part.slot_size)[axis];
+      backend.run({Spread{{extent, axis, length, contents<Cell>(from), contents<Cell>(to)}}});
       std::swap(from, to);
     }
     if (part.slots != nullptr) backend.run({ScatterJob{extent, part, sizeof(Cell), from.get(), map.cells.get()}});

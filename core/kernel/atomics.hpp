@@ -17,13 +17,14 @@ VL_KERNEL Word load_shared(const Word* word) {
 #endif
 }
 
-/// It leaves a word that has the value alone, so that processors need not pass its cache line round.
+/// It leaves a word that has the value alone, since stores to one cache line take turns, on a GPU as on a CPU.
 template <class Word>
 VL_KERNEL void store_shared(Word* word, Word value) {
+  if (load_shared(word) == value) return;
 #ifdef __CUDA_ARCH__
   *word = value;
 #else
-  if (load_shared(word) != value) std::atomic_ref(*word).store(value, std::memory_order_relaxed);
+  std::atomic_ref(*word).store(value, std::memory_order_relaxed);
 #endif
 }
 

@@ -11,6 +11,7 @@ namespace voxloupe {
 
 constexpr int kMostLevels = 15;
 constexpr int kMostBricksAlong = 1 << 20;
+constexpr int kMostBricks = 1 << 22;  // in a page table; rays hold their numbers in floats
 
 /// A brick's x, y and z in 20 bits each, from the lowest on, and then its level.
 using BrickKey = unsigned long long;
@@ -27,7 +28,20 @@ VL_KERNEL glm::ivec3 brick_place(BrickKey key) {
 /// An entry of the page table, which is a hash table with linear probing, and at most half full.
 struct alignas(16) BrickEntry {
   BrickKey key = kNoBrick;
-  int slot = 0;  // its place in the atlas: x, y and z in a byte each
+  int slot = 0;    // its place in the atlas: x, y and z in a byte each
+  int number = 0;  // among the bricks of the table
+};
+
+/// The way from a brick through one of its faces, to the brick of the same level there.
+struct alignas(16) BrickLink {
+  glm::vec3 shift;  // of a ray's coordinates in the atlas
+  float number;     // of that brick; -1 where it is not in the atlas
+};
+
+struct BrickLinks {
+  BrickLink faces[6];  // -x, +x, -y and so on
+  /// They turn a gradient along the atlas's axes into a multiple of that along the volume's.
+  alignas(16) glm::vec3 gradient_weights;
 };
 
 /// Bricks begin at 0 in a level's own texel coordinates, which cover the volume's box.
@@ -41,7 +55,8 @@ struct BrickLevel {
   bool comes_first;    // it is cheap, and so is asked for before the finer level that is wanted
 };
 
-struct BrickTable {
+/// In memory, the BrickLinks of its bricks follow it, so that a ray reaches them without loading a pointer.
+struct alignas(BrickLinks) BrickTable {
   static constexpr int kRequests = 1 << 14;
 
   TextureView atlas;
@@ -49,7 +64,6 @@ struct BrickTable {
   glm::vec3 interior;  // of a brick, in texels
   glm::vec3 inverse_interior;
   glm::vec3 slot_size;
-  glm::ivec3 slot_counts;
   float apron;
   float inset;  // keeps a sample on a face of the volume out of an apron that holds other values than the face
 
@@ -65,16 +79,19 @@ struct BrickTable {
   const BrickEntry* entries;
 
   // What rays report. Of requests that fall on one place only one stays, and the others come again in the next frame.
-  std::uint8_t* used;  // a flag for each slot, and then one for whether there are requests
+  std::uint8_t* used;  // a flag for each brick
+  std::uint8_t* has_requests;
   BrickKey* requests;
 
-  VL_KERNEL void mark_used(glm::ivec3 slot) const {
-    store_shared(used + linear_index(slot, slot_counts), std::uint8_t{1});
+  VL_KERNEL const BrickLinks& links(float number) const {
+    return reinterpret_cast<const BrickLinks*>(this + 1)[WholeNumber(number).integer];
   }
+
+  VL_KERNEL void mark_used(float number) const { store_shared(used + WholeNumber(number).integer, std::uint8_t{1}); }
 
   VL_KERNEL void request(BrickKey key) const {
     store_shared(requests + ((key ^ key >> 31) * 0x9e3779b97f4a7c15U >> 40) % kRequests, key);
-    mark_used({0, 0, slot_counts.z});
+    store_shared(has_requests, std::uint8_t{1});
   }
 };
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/kernel/field.hpp"
+#include "core/kernel/map_part.hpp"
 
 namespace voxloupe {
 
@@ -125,12 +126,13 @@ struct InpaintJob {
 /// strong edge still outweighs the noise beside it.
 struct NormalJob {
   glm::ivec3 extent;
+  MapPart part;
   Field field;
   TextureView out;
 
   template <class Unit>
   VL_KERNEL void run(glm::ivec3 at) const {
-    field.is_scalar() ? store<Unit, true>(at) : store<Unit, false>(at);
+    field.is_scalar() ? store<Unit, true>(part.cell(at)) : store<Unit, false>(part.cell(at));
   }
 
   template <class Unit, bool kScalar>
@@ -148,7 +150,7 @@ struct NormalJob {
     VL_UNROLL_BY(kUnrolled)
     for (int i = 0; i < 27; ++i) {
       const glm::ivec3 offset(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
-      const float value = level<Unit, kScalar>(glm::clamp(at + offset, glm::ivec3(0), extent - 1));
+      const float value = level<Unit, kScalar>(glm::clamp(at + offset, glm::ivec3(0), part.count - 1));
       low = lesser(low, value);
       high = greater(high, value);
       VL_UNROLL

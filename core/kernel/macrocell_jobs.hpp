@@ -3,6 +3,7 @@
 // The maps for empty-space skipping: the range of values in each macrocell, and from that how far a ray can leap.
 
 #include "core/kernel/macrocells.hpp"
+#include "core/kernel/map_part.hpp"
 #include "core/kernel/paint.hpp"
 #include "core/kernel/transfer_table.hpp"
 
@@ -12,18 +13,6 @@ namespace voxloupe {
 struct alignas(8) MacrocellRange {
   float low;
   float high;
-};
-
-/// The macrocells that a job's extent stands for: all of a map, or some slots of an atlas's map, stacked along z.
-struct MapPart {
-  glm::ivec3 count;         // of the whole map
-  const glm::ivec3* slots;  // the first macrocell of each; null for all of the map
-  glm::ivec3 slot_size;
-
-  VL_KERNEL glm::ivec3 macrocell(glm::ivec3 at) const {
-    return slots == nullptr ? at : slots[at.z / slot_size.z] + glm::ivec3(at.x, at.y, at.z % slot_size.z);
-  }
-  VL_KERNEL std::size_t index(glm::ivec3 at) const { return linear_index(macrocell(at), count); }
 };
 
 struct MacrocellRangeJob {
@@ -40,7 +29,7 @@ struct MacrocellRangeJob {
   /// address modes, and no sample reads past its slot.
   VL_KERNEL Box voxels_of(const Box& macrocells) const {
     const int apron = field.filter == Filter::Cubic ? 2 : 1;
-    const glm::ivec3 first = part.macrocell(macrocells.begin);
+    const glm::ivec3 first = part.cell(macrocells.begin);
     const glm::ivec3 end = first + (macrocells.end - macrocells.begin);
     const Box voxels{first * edge - apron, glm::min(end * edge - 1, view().size) + apron};
     if (part.slots == nullptr) return voxels;
@@ -178,13 +167,14 @@ struct MacrocellLines {
 
   glm::ivec3 extent;
   int axis;
+  int length;  // of a line: that of the extent, or of one of the slots that it stacks
   const Cell* from;
   Cell* to;
 
   VL_KERNEL Line through(glm::ivec3 macrocell) const {
-    const int place = axis == 0 ? macrocell.x : (axis == 1 ? macrocell.y : macrocell.z);
+    const int place = axis == 0 ? macrocell.x : (axis == 1 ? macrocell.y : macrocell.z % length);
     return {from + linear_index(macrocell, extent), std::ptrdiff_t(linear_index(unit_step(axis), extent)), place,
-            extent[axis] - 1 - place};
+            length - 1 - place};
   }
 };
 

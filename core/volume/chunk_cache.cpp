@@ -1,5 +1,7 @@
 #include "core/volume/chunk_cache.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <future>
 #include <list>
@@ -56,6 +58,15 @@ ChunkTable& chunk_table() {
   return table;
 }
 
+/// Faulting a large chunk in by small pages takes about as long as decoding it.
+std::shared_ptr<std::byte[]> chunk_memory(std::size_t bytes) {
+  constexpr std::size_t kHugePage = 2 << 20;
+  if (bytes < kHugePage) return std::make_unique_for_overwrite<std::byte[]>(bytes);
+  auto* memory = static_cast<std::byte*>(operator new(bytes, std::align_val_t{kHugePage}));
+  madvise(memory, bytes, MADV_HUGEPAGE);
+  return {memory, [](std::byte* freed) { operator delete(freed, std::align_val_t{kHugePage}); }};
+}
+
 ChunkTable::Key chunk_key(const ChunkCache* owner, std::uint64_t number) {
   return {reinterpret_cast<std::uintptr_t>(owner), number};
 }
@@ -99,7 +110,7 @@ DecodedChunk ChunkCache::get(std::uint64_t number, const Decode& decode) const {
   lock.unlock();
   std::shared_ptr<std::byte[]> chunk;
   try {
-    chunk = std::make_unique_for_overwrite<std::byte[]>(chunk_bytes_);
+    chunk = chunk_memory(chunk_bytes_);
     if (!decode({chunk.get(), chunk_bytes_})) chunk.reset();
   } catch (...) {
     lock.lock();

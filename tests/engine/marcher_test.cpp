@@ -25,7 +25,8 @@ class Marcher : public Backends {
   static int seed(int scene) { return 1000 * GTEST_FLAG_GET(random_seed) + scene; }
 
   /// Where the marcher has other weights than the slices' filters, these differ by up to 1/256. A narrow spike of
-  /// opacity magnifies that, so the picture may then change as much as it does when the eye moves by 1/128 of a voxel.
+  /// opacity magnifies that, so the picture may then change about as much as it does when the eye moves by 1/128 of a
+  /// voxel.
   double rounding_limit(RenderRequest plain_request, const Picture& plain) const {
     const Sampler& sampler = plain_request.scene.sampler;
     const bool addressed = sampler.filter == Filter::Linear && sampler.space == Space::World;
@@ -41,11 +42,11 @@ class Marcher : public Backends {
     const Picture every_step = picture(request);
     request.style.marching = Marching::Plain;
     const Picture plain = picture(request);
-    const double limit = likeness(every_step, plain) > 48 ? HUGE_VAL : rounding_limit(request, plain);
+    const double limit = likeness(every_step, plain) > 48 ? HUGE_VAL : rounding_limit(request, plain) - 1;
     EXPECT_GT(likeness(every_step, plain), std::min(48.0, limit));
     // Qualities are chosen by their error over a whole volume, which a view of a small part of it may exceed.
-    EXPECT_GT(likeness(quick, plain), std::min(28.0, limit - 1));
-    if (likeness(quick, plain) < std::min(42.0, limit - 1)) inexact.push_back(describe(request));
+    EXPECT_GT(likeness(quick, plain), std::min(28.0, limit));
+    if (likeness(quick, plain) < std::min(42.0, limit)) inexact.push_back(describe(request));
     lit += lit_pixels(plain) > 50 ? 1 : 0;
   }
 

@@ -28,9 +28,7 @@ cudaTextureAddressMode cuda_address(Address mode) {
 
 cudaExtent cuda_extent(glm::ivec3 size) { return {std::size_t(size.x), std::size_t(size.y), std::size_t(size.z)}; }
 
-using HostBytes = std::unique_ptr<std::byte, void (*)(std::byte*)>;
-
-HostBytes staging_memory(std::size_t bytes, bool pinned) {
+Buffer staging_memory(std::size_t bytes, bool pinned) {
   if (!pinned) return {new std::byte[bytes], [](std::byte* memory) { delete[] memory; }};
   void* memory = nullptr;
   if (cudaMallocHost(&memory, bytes) != cudaSuccess) {
@@ -111,6 +109,16 @@ void ArrayTexture::read(const Box& box, Pitched<std::byte> to) const {
   copy(box, to, false, array_->context->stream());
 }
 
+void ArrayTexture::write_aside(const Box& box, const std::byte* voxels) {
+  const std::size_t voxel = layout().voxel_bytes();
+  const std::size_t bytes = voxel_count(box.size()) * voxel;
+  std::pair<Buffer, std::size_t> staging;
+  if (!idle_staging_.try_pop(staging) || staging.second < bytes) staging = {staging_memory(bytes, true), bytes};
+  std::memcpy(staging.first.get(), voxels, bytes);
+  copy(box, packed(staging.first.get(), box.size(), voxel), true, cudaStreamPerThread);
+  idle_staging_.push(std::move(staging));
+}
+
 // Several threads each read a piece into pinned memory and send it on a stream of their own, so that frames go on.
 void ArrayTexture::fill(const VoxelSource& source, int frame) {
   const glm::ivec3 dims = layout().dims;
@@ -124,7 +132,7 @@ void ArrayTexture::fill(const VoxelSource& source, int frame) {
   std::atomic<std::size_t> next = 0;
   tbb::parallel_for(0, kUploadThreads, [&](int /*thread*/) {
     if (next >= pieces.count()) return;
-    const HostBytes staged = staging_memory(pieces.bytes(pieces.box(0)), large);
+    const Buffer staged = staging_memory(pieces.bytes(pieces.box(0)), large);
     for (std::size_t piece = next++; piece < pieces.count(); piece = next++) {
       const Box box = pieces.box(piece);
       source.read(box, frame, staged.get());

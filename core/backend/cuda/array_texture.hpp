@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tbb/concurrent_queue.h>
+
 #include <tuple>
 
 #include "core/backend/backend.hpp"
@@ -15,6 +17,7 @@ class ArrayTexture final : public Texture {
 
   void write(const Box& box, Pitched<const std::byte> from) override;
   void read(const Box& box, Pitched<std::byte> to) const override;
+  void write_aside(const Box& box, const std::byte* voxels) override;
   std::shared_ptr<const void> bind(TextureView& view) const override;
 
   /// Fills the whole array from a frame of `source`.
@@ -29,6 +32,7 @@ class ArrayTexture final : public Texture {
 
   std::shared_ptr<Array> array_;
   mutable Cache<Settings, Objects> objects_{8};
+  tbb::concurrent_queue<std::pair<Buffer, std::size_t>> idle_staging_;  // with their sizes
 };
 
 }  // namespace voxloupe

@@ -31,7 +31,10 @@ using warp::Projector;
 template <class Tracer>
 constexpr bool kSharesMemory = requires { requires Tracer::kUsesPerLayer; };
 template <class Tracer>
-constexpr int kThreads = kSharesMemory<Tracer> ? warp::PerLayer<warp::LayerState>::kThreads : kBlockThreads;
+constexpr int kThreads = kBlockThreads;
+template <class Tracer>
+  requires kSharesMemory<Tracer>
+constexpr int kThreads<Tracer> = warp::PerLayer<typename Tracer::State>::kThreads;
 
 /// Marching waits on memory, so it gains from more warps until their registers run short. kWarps is the number for each
 /// multiprocessor that measured best.

@@ -4,7 +4,6 @@
 using Entry = TransferEntry;
 constexpr bool kReadsStoredNormals = true;
 constexpr int kLeapsPerTurn = 3;
-constexpr int kBricksPerTurn = 1;
 constexpr int kProjectionLeaps = 2;
 constexpr int kProjectionBatch = 8;
 
@@ -13,7 +12,7 @@ constexpr int kProjectionBatch = 8;
 template <class T>
 struct PerLayer {
   static_assert(sizeof(T) % 8 == 4, "an odd number of words puts each thread of a warp in another bank");
-  static constexpr int kThreads = 64;  // of a block, so that eight layers fit into any GPU's 48 KiB
+  static constexpr int kThreads = sizeof(T) > 96 ? 32 : 64;  // of a block, so that eight layers fit into 48 KiB
   static constexpr std::size_t kBytesPerLayer = kThreads * sizeof(T);
 
   VL_LANES T& operator[](int layer) const {

@@ -77,7 +77,8 @@ struct ProbeJob {
 
   glm::ivec3 extent;
   glm::mat3 scene_from_texel;
-  float lead_in;  // the most samples that a probe takes before its point
+  float lead_in;   // the most samples that a probe takes before its point
+  int slot_sides;  // of an atlas: x, y and z in a byte each; 0 for a whole texture
   int quality_count;
   MarchQuality qualities[kMostQualities];
   glm::vec4* colors;  // a row of probes for each quality: the colour and the opacity that the last samples add
@@ -87,14 +88,22 @@ struct ProbeJob {
     return unit_fraction(scramble(scramble(std::uint32_t(probe) + 1) + std::uint32_t(draw) * 0x9e3779b9U));
   }
 
+  /// The faces between an atlas's slots are edges that no ray of a picture meets.
+  VL_KERNEL glm::vec3 away_from_seams(glm::vec3 texel) const {
+    if (slot_sides == 0) return texel;
+    const glm::vec3 slot = glm::ivec3(slot_sides, slot_sides >> 8, slot_sides >> 16) & 255;
+    const glm::vec3 margin = glm::min(slot * 0.45F, 2 + kSamples * scene.layers[0].step);
+    return glm::floor(texel / slot) * slot + glm::mix(margin, slot - margin, glm::fract(texel / slot));
+  }
+
   /// A random point in a macrocell that can show, and a w of 1; 0 where none was found.
   VL_KERNEL glm::vec4 point(float probe) const {
     constexpr int kTries = 48;
     const MarchLayer& layer = scene.layers[0];
     const MacrocellGrid& grid = layer.macrocells.grid;
     for (int draw = 3; draw <= 3 * kTries; draw += 3) {
-      const glm::vec3 texel =
-          glm::vec3(noise(probe, draw), noise(probe, draw + 1), noise(probe, draw + 2)) * layer.box.size;
+      const glm::vec3 texel = away_from_seams(
+          glm::vec3(noise(probe, draw), noise(probe, draw + 1), noise(probe, draw + 2)) * layer.box.size);
       const glm::ivec3 macrocell = glm::min(texel * grid.inverse_size, 1.0F) * grid.size + grid.shift;
       if (layer.macrocells.distances[linear_index(macrocell, grid.count)] == 0) {
         return {scene_from_texel * (texel - layer.box.offset), 1};

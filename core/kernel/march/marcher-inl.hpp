@@ -9,6 +9,7 @@ struct LayerState {
 
 struct StreamedLayerState : LayerState {
   BrickSpan span;
+  float padding;  // as PerLayer needs it on a GPU
 };
 
 /// The template's arguments only leave code out, and with it the registers that it would take from a GPU's threads.
@@ -64,7 +65,7 @@ class Marcher {
   };
 
   VL_LANES int layer_count() const { return kManyLayers ? scene_.layer_count : 1; }
-  VL_LANES bool streams() const { return kStreamed && scene_.streamed; }
+  VL_LANES bool streams() const { return kStreamed && (!kManyLayers || scene_.streamed); }
   static VL_LANES bool is_mip(const MarchLayer& layer) { return kAnyMode && layer.mode == RenderMode::Mip; }
   static VL_LANES bool has_labels(const MarchLayer& layer) { return (kAnyMode || kManyLayers) && layer.labelled(); }
 
@@ -74,18 +75,22 @@ class Marcher {
   }
 
   template <class Map>
-  VL_LANES void skip_by(int i, const Map& map, Mask moving) {
+  VL_LANES void skip_by(int i, const Map& map, Mask open, Mask moving) {
     const MacrocellGrid& grid = scene_.layers[i].macrocells.grid;
     Track& track = states_[i].track;
-    Float next = track.next;
+    const Float before = track.next;
     Mask found(false);
     if (!streams()) {
+      Float next = before;
       found = skip<kLeapsPerTurn>(grid, map, track.own, moving, next);
+      track.face.end = select(next > before, Float(0.0F), track.face.end);
+      track.next = next;
     } else if constexpr (kStreamed) {
-      found = skip_in_brick<kLeapsPerTurn>(grid, map, track.own, states_[i].span, ray_.phase, moving, next);
+      found = skip_bricks<kLeapsPerTurn>(grid, map, track.own, states_[i].span, moving, track.next,
+                                         [&] { change_bricks(i, open); });
+      // Entering its first brick may move the ray's first sample on, and that is no leap.
+      track.face.end = select(track.next > greater(before, track.own.first), Float(0.0F), track.face.end);
     }
-    track.face.end = select(next > track.next, Float(0.0F), track.face.end);
-    track.next = next;
     set_arrived(i, moving, found);
   }
 
@@ -93,26 +98,33 @@ class Marcher {
     const MarchLayer& layer = scene_.layers[i];
     const Track& track = states_[i].track;
     const Mask moving = open && !has_arrived(i) && track.next < track.own.end;
-    if (!any(moving)) return;
+    if (!any(streams() ? moving || (open && is_between_bricks(i)) : moving)) return;
     if (is_mip(layer)) {
-      skip_by(i, PeakMap{layer.macrocells.peaks[0], seen_index(layer.paint, track.material)}, moving);
+      skip_by(i, PeakMap{layer.macrocells.peaks[0], seen_index(layer.paint, track.material)}, open, moving);
     } else {
-      skip_by(i, DistanceMap{layer.macrocells.distances}, moving);
+      skip_by(i, DistanceMap{layer.macrocells.distances}, open, moving);
     }
   }
 
   /// The lanes that have samples left in a layer, but none in its brick. A layer's batch may begin before its next
   /// sample, so it must stay in its brick until the other layers have come as far.
   VL_LANES Mask is_between_bricks(int i) const {
-    const State& state = states_[i];
-    const Float next = state.track.next;
-    return next >= state.span.end && next < state.track.own.end && (Mask(layer_count() == 1) || next <= reached_);
+    if constexpr (kStreamed) {
+      const State& state = states_[i];
+      const Float next = state.track.next;
+      return next >= state.span.end && next < state.track.own.end && (Mask(layer_count() == 1) || next <= reached_);
+    }
+    return Mask(false);
   }
 
-  VL_LANES void next_brick(int i, Mask lanes) {
+  VL_LANES void change_bricks(int i, Mask open) {
+    Mask lanes = open && is_between_bricks(i);
+    if (!any(lanes)) return;
     const MarchLayer& layer = scene_.layers[i];
     Track& track = states_[i].track;
     BrickSpan& span = states_[i].span;
+    lanes = follow_link(layer, lanes, track.own.texels, span);
+    if (!any(lanes)) return;
     const Mask enters = lanes && span.stride == INFINITY;
     enter_brick(layer, lanes, texel_ray(scene_, layer, ray_), ray_.phase, track.next, track.own.texels, span);
     // The layer's face is as many steps deep as it was, from the first sample that is taken.
@@ -121,19 +133,10 @@ class Marcher {
     track.own.first = select(enters, track.next, track.own.first);
   }
 
-  /// Skips, and limits `batch` to the layer's brick and to its stride.
-  VL_LANES void skip_bricks(int i, Mask open, Batch& batch) {
+  /// Limits a batch to a layer's brick and to its stride.
+  VL_LANES void keep_in_brick(int i, Batch& batch) const {
     const Track& track = states_[i].track;
     const BrickSpan& span = states_[i].span;
-    Mask between = open && is_between_bricks(i);
-    VL_NO_UNROLL
-    for (int turn = 1;; ++turn) {
-      if (any(between)) next_brick(i, between);
-      skip_layer(i, open && track.next < span.end);
-      if (turn == kBricksPerTurn) break;
-      between = open && is_between_bricks(i);
-      if (!any(between)) break;
-    }
     const Mask goes_on = track.next < track.own.end;
     batch.end = select(goes_on, lesser(batch.end, span.end), batch.end);
     batch.step = select(goes_on, lesser(batch.step, span.stride), batch.step);
@@ -146,10 +149,9 @@ class Marcher {
     Float single_steps_from = INFINITY;
     VL_NO_UNROLL
     for (int i = 0; i < layer_count(); ++i) {
-      if (!streams()) {
-        skip_layer(i, open);
-      } else if constexpr (kStreamed) {
-        skip_bricks(i, open, batch);
+      skip_layer(i, open);
+      if constexpr (kStreamed) {
+        if (streams()) keep_in_brick(i, batch);
       }
       const Track& track = states_[i].track;
       const Float next = select(track.next < track.own.end, track.next, Float(INFINITY));
@@ -246,8 +248,9 @@ class Marcher {
   VL_LANES Vec3 shade(const Layers& layers, int i, const Float (&transmittances)[kBatch]) {
     const MarchLayer& layer = scene_.layers[i];
     Shading shading{layer, scene_.light, qualities_[i], ray_.direction, splat(1.0F)};
-    if (streams() && layer.bricks != nullptr) {
-      shading.gradient_weights = gradient_weights(texel_ray(scene_, layer, ray_), states_[i].track.own.texels);
+    if constexpr (kStreamed) {
+      if (layer.bricks != nullptr)
+        shading.gradient_weights = gradient_weights(*layer.bricks, layers.batch.active, states_[i].span);
     }
     VL_UNROLL
     for (int k = 0; k < kBatch; ++k) shading.visibilities[k] = transmittances[k];

@@ -42,7 +42,7 @@ struct PlainTrack {
   }
 
   VL_LANES Vec3 in_volume(const Vec3& gradient) const {
-    return layer->bricks != nullptr ? gradient * gradient_weights(volume_ray, own.texels) : gradient;
+    return layer->bricks != nullptr ? gradient * gradient_weights(*layer->bricks, true, span) : gradient;
   }
 
   VL_LANES glm::vec3 at(float sample) const {

@@ -5,8 +5,8 @@
 template <bool kStreamed>
 struct Walk {
   const MarchLayer& layer;
-  const LayerRay& own;
-  BoxRay texels = own.texels;
+  LayerRay own;
+  const BoxRay& volume_ray;  // `own` follows the bricks of a streamed layer
   Float next = own.first;
   BrickSpan span{own.first, 1.0F};
 
@@ -23,18 +23,12 @@ struct Walk {
   VL_LANES Mask skip_by(const Map& map) {
     const MacrocellGrid& grid = layer.macrocells.grid;
     if (!streams()) return skip<kProjectionLeaps>(grid, map, own, goes_on(), next);
-    Mask ready(false);
-    Mask between = goes_on() && next >= span.end;
-    VL_NO_UNROLL
-    for (int turn = 1;; ++turn) {
-      if (any(between)) enter_brick(layer, between, own.texels, 0.0F, next, texels, span);
-      const Mask found = skip_in_brick<kProjectionLeaps>(grid, map, {texels, own.first, own.end}, span, 0.0F,
-                                                         goes_on() && next < span.end && !ready, next);
-      ready = ready || found;
-      if (turn == kBricksPerTurn) return ready;
-      between = goes_on() && next >= span.end;
-      if (!any(between)) return ready;
-    }
+    return skip_bricks<kProjectionLeaps>(grid, map, own, span, Mask(true), next, [&] {
+      const Mask between = goes_on() && next >= span.end;
+      if (!any(between)) return;
+      const Mask lost = follow_link(layer, between, own.texels, span);
+      if (any(lost)) enter_brick(layer, lost, volume_ray, 0.0F, next, own.texels, span);
+    });
   }
 
   VL_LANES void move_on(Mask lanes, int samples) {
@@ -84,11 +78,11 @@ class Projector {
   static VL_LANES_CALL_ON_CPU Float largest_level(const MarchLayer& layer, Reading reading, const std::uint32_t* peaks,
                                                   const LayerRay& own) {
     Float most = projection_floor(layer);
-    for (Walk<kStreamed> walk{layer, own}; any(walk.goes_on());) {
+    for (Walk<kStreamed> walk{layer, own, own.texels}; any(walk.goes_on());) {
       const Mask ready = walk.skip_by(PeakMap{peaks, seen_index(layer.paint, most)});
       if (!any(ready)) continue;
       const auto found =
-          levels_along<kProjectionBatch, kAnyReading>(layer, reading, ready, walk.texels, walk.next, walk.stride());
+          levels_along<kProjectionBatch, kAnyReading>(layer, reading, ready, walk.own.texels, walk.next, walk.stride());
       most = raised(most, ready, walk.samples_left(), found.levels);
       walk.move_on(ready, kProjectionBatch);
     }
@@ -106,7 +100,7 @@ class Projector {
       most[c] = search.owners[c] < 0 ? 0.0F : projection_floor(owner(c));
       peaks.maps[c] = {search.owners[c] < 0 ? nullptr : owner(c).macrocells.peaks[leader.colored() ? c % 3 : 0], 0};
     }
-    for (Walk<kStreamed> walk{leader, own}; any(walk.goes_on());) {
+    for (Walk<kStreamed> walk{leader, own, own.texels}; any(walk.goes_on());) {
       const Mask ready = walk.skip_by(peaks);
       if (!any(ready)) continue;
       // Four samples of all channels fill the registers.
@@ -114,7 +108,7 @@ class Projector {
       for (int taken = 0; taken < kProjectionBatch; taken += 4) {
         Vec3 points[4];
         VL_UNROLL
-        for (int i = 0; i < 4; ++i) points[i] = walk.texels.at(walk.next + float(i) * walk.stride());
+        for (int i = 0; i < 4; ++i) points[i] = walk.own.texels.at(walk.next + float(i) * walk.stride());
         Float values[4][4];
         read_channels(leader, leader.field.filter, ready, points, values);
         const Float left = walk.samples_left();

@@ -58,29 +58,42 @@ struct ChannelPeakMaps {
   }
 };
 
+/// The macrocell that a ray's sample lies in.
+struct Macrocell {
+  Whole x, y, z;
+
+  VL_LANES Int index(const MacrocellGrid& grid) const {
+    return (z.integer * grid.count.y + y.integer) * grid.count.x + x.integer;
+  }
+
+  /// Where the ray leaves the cube around it, whose faces are distance - 1/2 macrocells from its centre.
+  VL_LANES Float exit(const MacrocellGrid& grid, const BoxRay& ray, Int distance) const {
+    const Vec3 inverse = ray.inverse_step();
+    const Vec3 center = (Vec3{x.value, y.value, z.value} + splat(0.5F - grid.shift)) * grid.edge - ray.origin;
+    return least_of(center * inverse + absolute(inverse) * ((to_float(distance) - 0.5F) * grid.edge));
+  }
+};
+
+VL_LANES Macrocell macrocell_at(const MacrocellGrid& grid, const Vec3& p) {
+  const Vec3 place = saturated(p * broadcast(grid.inverse_size)) * broadcast(grid.size) + splat(grid.shift);
+  return {Whole(place.x), Whole(place.y), Whole(place.z)};
+}
+
 /// Moves `sample` over what cannot show, and returns the lanes in which it has come to a macrocell that can. Lanes
 /// outside `moving` stay, and the others stop past the ray's end. After kLeaps leaps it returns anyway, so that rays
 /// with samples to take do not wait long for a neighbour that is crossing a gap.
 template <int kLeaps, class Map>
 VL_LANES Mask skip(const MacrocellGrid& grid, const Map& map, const LayerRay& own, Mask moving, Float& sample) {
   const BoxRay ray = own.texels;
-  const Vec3 inverse = ray.inverse_step();
   Mask arrived(false);
   VL_NO_UNROLL
   for (int leap = 0; leap < kLeaps; ++leap) {
-    const Vec3 place =
-        saturated(ray.at(sample) * broadcast(grid.inverse_size)) * broadcast(grid.size) + splat(grid.shift);
-    const Whole x(place.x);
-    const Whole y(place.y);
-    const Whole z(place.z);
-    const Int distance = map.distance((z.integer * grid.count.y + y.integer) * grid.count.x + x.integer);
+    const Macrocell cell = macrocell_at(grid, ray.at(sample));
+    const Int distance = map.distance(cell.index(grid));
     arrived = arrived || (moving && !(distance > 0));
     moving = moving && distance > 0;
     if (!any(moving)) break;
-    // The cube's faces are distance - 1/2 macrocells from the macrocell's centre.
-    const Vec3 center = (Vec3{x.value, y.value, z.value} + splat(0.5F - grid.shift)) * grid.edge - ray.origin;
-    const Float reach = (to_float(distance) - 0.5F) * grid.edge;
-    const Float exit = least_of(center * inverse + Vec3{abs(inverse.x), abs(inverse.y), abs(inverse.z)} * reach);
+    const Float exit = cell.exit(grid, ray, distance);
     sample = select(moving, Whole(lesser(own.end, greater(sample, exit))).value + 1.0F, sample);
     moving = moving && sample < own.end;
     if (!any(moving)) break;
@@ -88,13 +101,25 @@ VL_LANES Mask skip(const MacrocellGrid& grid, const Map& map, const LayerRay& ow
   return arrived;
 }
 
-/// The same within one brick, whose samples are a stride apart.
-template <int kLeaps, class Map>
-VL_LANES Mask skip_in_brick(const MacrocellGrid& grid, const Map& map, LayerRay own, const BrickSpan& span, Float phase,
-                            Mask moving, Float& sample) {
-  own.end = lesser(own.end, span.end);
-  const Float before = sample;
-  const Mask arrived = skip<kLeaps>(grid, map, own, moving, sample);
-  sample = select(sample > before, lesser(span.end, on_stride(sample, span.stride, phase)), sample);
-  return arrived && sample < own.end;
+/// The same among bricks, whose samples are a stride apart. A leap ends with its brick. Before each, `change_bricks`
+/// may take lanes on to their next, and so change `own`, `span` and `sample`.
+template <int kLeaps, class Map, class ChangeBricks>
+VL_LANES Mask skip_bricks(const MacrocellGrid& grid, const Map& map, const LayerRay& own, const BrickSpan& span,
+                          Mask moving, Float& sample, ChangeBricks change_bricks) {
+  Mask arrived(false);
+  VL_NO_UNROLL
+  for (int leap = 0; leap < kLeaps; ++leap) {
+    change_bricks();
+    const Mask inside = moving && !arrived && sample < lesser(own.end, span.end);
+    if (!any(inside)) break;
+    const Macrocell cell = macrocell_at(grid, own.texels.at(sample));
+    const Int distance = map.distance(cell.index(grid));
+    const Mask leaps = inside && distance > 0;
+    arrived = arrived || (inside && !leaps);
+    if (!any(leaps)) break;
+    const Float past = Whole(lesser(own.end, greater(sample, cell.exit(grid, own.texels, distance)))).value + 1.0F;
+    const Float strides_left = Whole(greater(0.0F, quotient(span.end - past, span.stride))).value;
+    sample = select(leaps, span.end - strides_left * span.stride, sample);
+  }
+  return arrived;
 }

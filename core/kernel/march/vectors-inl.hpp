@@ -34,6 +34,7 @@ VL_LANES Float quotient(Float a, Float b) { return a * inverse(b); }
 VL_LANES Float mix(Float a, Float b, Float share) { return a + (b - a) * share; }
 VL_LANES Float least_of(const Vec3& v) { return lesser(lesser(v.x, v.y), v.z); }
 VL_LANES Float greatest_of(const Vec3& v) { return greater(greater(v.x, v.y), v.z); }
+VL_LANES Vec3 absolute(const Vec3& v) { return {abs(v.x), abs(v.y), abs(v.z)}; }
 VL_LANES Vec3 floor_of(const Vec3& v) { return {floor(v.x), floor(v.y), floor(v.z)}; }
 
 VL_LANES Vec3 saturated(const Vec3& v) { return {saturate_unit(v.x), saturate_unit(v.y), saturate_unit(v.z)}; }

@@ -3,7 +3,6 @@
 
 constexpr bool kReadsStoredNormals = false;
 constexpr int kLeapsPerTurn = INT_MAX;  // a batch costs far more than a leap, so a packet waits for all its rays
-constexpr int kBricksPerTurn = INT_MAX;
 constexpr int kProjectionLeaps = INT_MAX;
 constexpr int kProjectionBatch = 4;
 
