@@ -168,7 +168,8 @@ void set_signed(Layer& layer, const Statistics& statistics) {
 void set_from_histogram(Layer& layer, Preset preset, const Statistics& statistics) {
   layer.window = automatic_window(statistics);
   const bool is_map = layer.volume.modality == Modality::DensityMap;
-  const double limit = is_map ? contour_level(statistics) : background_limit(statistics);
+  const bool is_empty = statistics.min == 0 && statistics.max == 0;  // so that all of it is background
+  const double limit = is_empty ? 0.5 : (is_map ? contour_level(statistics) : background_limit(statistics));
   const double top = std::max(quantile_above(statistics, limit, 0.99), glm::mix(limit, layer.window.high, 0.5));
   // Opacity starts below the limit, since edges and thin parts have values between background and material.
   const double start = glm::mix(std::min(layer.window.low, limit), limit, 0.8);

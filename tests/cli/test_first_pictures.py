@@ -110,6 +110,12 @@ def test_labels_that_a_slope_has_left_a_little_off_are_labels(draw, tmp_path):
     assert np.array_equal(draw("slice", "scaled.nii", *ROW), draw("slice", "whole.npy", *ROW))
 
 
+@pytest.mark.parametrize("mode", ["dvr", "iso"])
+def test_a_volume_of_zeros_is_clear_in_3d(draw, tmp_path, mode):
+    np.save(tmp_path / "a.npy", np.zeros((8, 8, 8), "i2"))
+    assert draw("render", "a.npy", "--size=32x32", f"--mode={mode}").max() == 0
+
+
 def test_contrast_survives_values_that_have_blown_up(draw, tmp_path):
     field = (1 + X / 31).astype("f4")
     np.save(tmp_path / "sound.npy", field)

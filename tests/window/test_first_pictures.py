@@ -73,6 +73,13 @@ def test_a_mask_is_lined_up_and_the_spacing_is_set_and_both_are_saved(launch: La
     window.wait(lambda state: state["texts"]["status.value"].endswith("label 1"))
 
 
+def test_a_mask_that_the_middle_slice_misses_opens_where_it_is(launch: Launch, tmp_path: Path) -> None:
+    np.save(tmp_path / "scan.npy", blob(16))
+    np.save(tmp_path / "mask.npy", (blob(8, 6, 3) > 0.6).astype("u1"))
+    state = launch(tmp_path / "scan.npy", tmp_path / "mask.npy").rest()
+    assert state["crosshair"] == [8, 6, 3] and state["center"][2] == 3.5
+
+
 def test_labels_are_named(launch: Launch, tmp_path: Path) -> None:
     segments = w.segments({"Name": "liver", "LabelValue": 1}, {"Name": "tumour", "LabelValue": 2})
     labels = (blob(16) > 0.1).astype("u1") + (blob(16) > 0.6)

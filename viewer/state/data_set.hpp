@@ -68,6 +68,7 @@ struct DataSet {
   Origin origin;
   bool overlay = false;            // it came to lie over other layers, and its automatic looks are an overlay's
   std::vector<ShownValues> shown;  // may be empty in a command, which counts only what it must
+  std::optional<glm::ivec3> labelled_voxel;  // of a label map whose middle slice is empty
 
   // Of the result of field operations.
   std::optional<Recipe> recipe;

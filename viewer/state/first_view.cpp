@@ -5,6 +5,7 @@
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/curve_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
+#include "viewer/state/voxel_search.hpp"
 
 namespace voxloupe {
 namespace {
@@ -38,6 +39,8 @@ View first_view(const std::vector<Layer>& layers, const View& previous, Automati
   if (automatic.look) suit_modality(view);
   if (let_overlays_show(view.scene.layers)) view.style.show_plane = false;  // it would hide half of each
   reset_plane(view);
+  if (const Layer& top = view.scene.layers.back(); top.data->labelled_voxel)
+    go_to_voxel(view, top.volume, {*top.data->labelled_voxel});
   frame_camera(view, automatic.camera ? suited_camera(view.base()) : Camera{});
   return view;
 }
