@@ -138,8 +138,7 @@ const BrickTable* BrickAtlas::publish(BrickTable table) {
   table.has_requests = table.used + published_->slots.size();
   table.requests = contents<BrickKey>(requests_);
   auto* reachable = contents<BrickTable>(published_->table);
-  backend_.copy(reachable, &table, sizeof table);
-  backend_.fill(table.used, 0, published_->slots.size() + 1);
+  backend_.run({BrickTableJob{{published_->slots.size() + 1, 1, 1}, reachable, table}});
   if (is_new) {
     backend_.run(
         {BrickLinkJob{{published_->entry_count, 1, 1}, reachable, reinterpret_cast<BrickLinks*>(reachable + 1)}});

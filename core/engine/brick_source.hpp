@@ -20,8 +20,9 @@ struct AtlasKey {
   float border;          // a stored value that the texture can hold
   bool spline;           // a second texture holds the cubic filter's coefficients
   int apron;
-  bool draft;         // only the coarsest level is wanted
-  std::size_t bytes;  // the most that it may take, with its maps
+  bool draft;               // only the coarsest level is wanted
+  bool tries_large_bricks;  // rays cross them sooner, but more voxels are read
+  std::size_t bytes;        // the most that it may take, with its maps
 
   bool operator==(const AtlasKey&) const = default;
 };

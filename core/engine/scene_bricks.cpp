@@ -20,7 +20,8 @@ AtlasKey atlas_key(const Backend& backend, const Layer& layer, const RenderReque
                .picks = layer.style != LayerStyle::Image,
                .address = field.texture.address,
                .border = field.texture.border,
-               .draft = plan.is_whole(layer)};
+               .draft = plan.is_whole(layer),
+               .tries_large_bricks = backend.kind() == BackendChoice::Cuda && !layer.volume.source->is_remote()};
   std::ranges::replace(key.address, Address::None, Address::Clamp);
   key.spline = field.filter == Filter::Cubic && !key.draft;
   // An isosurface is sought up to a step before a brick, and a gradient's taps reach a voxel and a half from there.

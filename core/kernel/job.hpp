@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "core/kernel/brick_link_job.hpp"
+#include "core/kernel/brick_jobs.hpp"
 #include "core/kernel/bricked_slice_job.hpp"
 #include "core/kernel/difference_jobs.hpp"
 #include "core/kernel/field_jobs.hpp"
@@ -34,7 +34,7 @@ struct Job {
       ValuesJob, SliceJob, ScalarSliceJob, DifferenceSumJob, DifferencePaintJob,
       ConvolveJob, InpaintJob, ReduceJob, CropJob, MaterialJob, SubtractJob, MeasureJob,
       MacrocellRangeJob, OccupancyJob, DistanceJob, PeakJob, SpreadPeaksJob, ScatterJob, NormalJob,
-      PagedJob<ValuesJob>, PagedJob<SliceJob>, PagedJob<MeasureJob>, BrickLinkJob, BrickedSliceJob,
+      PagedJob<ValuesJob>, PagedJob<SliceJob>, PagedJob<MeasureJob>, BrickTableJob, BrickLinkJob, BrickedSliceJob,
       CompositeJob, ProjectJob, ShadowJob, ResolveJob, ProbeJob, ProbeErrorsJob>::Type
       kernel;
   // clang-format on

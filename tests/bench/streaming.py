@@ -157,12 +157,19 @@ def measure_bricks(store: Path, flags: list[str]) -> None:
         plain, pyramid = Path(name, "whole.npy"), Path(name, "bricks.ome.zarr")
         np.save(plain, np.tile(voxels, (1, 1, 2)))  # a pyramid of this size is always streamed
         run("convert", plain, "-o", pyramid)
-        view = ["--size=1920x1080", "--distance=1", "--window=0,65535", "--turntable=8", "--stats", *flags]
+        view = ["--size=1920x1080", "--distance=1", "--window=0,65535", *flags]
         curve = "--transfer=12000:#ff8050:0,40000:#ffffff:0.1"
         for style in (["--mode=dvr", curve], ["--mode=mip"], ["--mode=iso", "--level=20000"]):
-            outputs = (run("render", path, *style, *view)[1] for path in (plain, pyramid))
-            whole, bricks = (json.loads(output)["median_ms"] for output in outputs)
-            print(f"{style[0]}: whole {whole:.2f} ms, in bricks {bricks:.2f} ms, {bricks / whole:.2f} times")
+            times, pictures = [], []
+            for path in (plain, pyramid):
+                times.append(json.loads(run("render", path, *style, *view, "--turntable=8", "--stats")[1])["median_ms"])
+                run("render", path, *style, *view, "-o", Path(name, "picture.png"))
+                pictures.append(np.array(Image.open(Path(name, "picture.png")).convert("RGB"), float))
+            error = np.mean((pictures[0] - pictures[1]) ** 2)
+            print(
+                f"{style[0]}: whole {times[0]:.2f} ms, in bricks {times[1]:.2f} ms, {times[1] / times[0]:.2f} times;"
+                f" {10 * np.log10(255**2 / max(error, 1e-9)):.0f} dB apart"
+            )
 
 
 class SlowHandler(SimpleHTTPRequestHandler):

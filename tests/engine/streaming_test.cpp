@@ -1,4 +1,5 @@
 // 3D pictures of volumes that are drawn from bricks.
+#include "core/engine/brick_source.hpp"
 #include "tests/engine/large_fixture.hpp"
 #include "tests/engine/random_scene.hpp"
 
@@ -148,6 +149,31 @@ TEST_P(Streaming, LevelsLieWhereTheVolumeDoesAndAreAsOpaque) {
       EXPECT_GT(psnr(level, whole), mode == RenderMode::Iso ? 22 : 33) << name_of(mode);
     }
   }
+}
+
+TEST_P(Streaming, ARayThatFollowsLinksChangesLevelsWhereThePlainMarchDoes) {
+  const Volume rod = float_volume({40, 2000, 40}, [](glm::ivec3 v) { return v.y / 2000.0; });
+  RenderRequest request = ball_picture(as_pyramid(rod, {glm::ivec3(2), glm::ivec3(4)}), RenderMode::Dvr, 16);
+  request.pixel_size = 12;
+  request.scene.layers[0].transfer = {{{0, {1, 0, 0}, 0.001F}, {1, {0, 1, 0}, 0.001F}}};
+  request.camera = {0, 0, 0.52};
+  limit_memory(8 << 20);
+  const Detail linked = detail_of(request);
+  const auto marched = picture(request);
+  request.style.marching = Marching::Plain;
+  EXPECT_TRUE(linked.finest.index == 0 && linked.coarsest.index >= 2) << linked.levels_text();
+  EXPECT_EQ(linked.levels_text(), detail_of(request).levels_text());
+  EXPECT_GT(psnr(marched, picture(request)), kSeamless);
+}
+
+TEST(AtlasLayout, HasLargeBricksOnlyWhereAllOfThemFit) {
+  const Volume volume{.layout = {{1024, 512, 512}, ScalarType::U16}};
+  const auto side = [&](bool tries, std::size_t bytes) {
+    return atlas_layout(volume, {.apron = 2, .tries_large_bricks = tries, .bytes = bytes}).slot.dims.x;
+  };
+  EXPECT_EQ(side(true, std::size_t{4} << 30), 128);
+  EXPECT_EQ(side(true, 512 << 20), 64);
+  EXPECT_EQ(side(false, std::size_t{4} << 30), 64);
 }
 
 TEST_P(Streaming, ADistantPyramidIsDrawnWithoutReadingItsFinestLevel) {

@@ -89,8 +89,8 @@ cudaError_t launch_marching(const CompositeJob& job, cudaStream_t stream) {
   if (job.scene.streamed) {
     if (any_reading) return launch_with<Marcher<true, true, true, true>, 16>(job, stream);
     if (many_layers) return launch_with<Marcher<true, false, true, true>, 20>(job, stream);
-    return any_mode ? launch_with<Marcher<false, false, true, true>, 20>(job, stream)
-                    : launch_with<Marcher<false, false, false, true>, 24>(job, stream);
+    return any_mode ? launch_with<Marcher<false, false, true, true>, 28>(job, stream)
+                    : launch_with<Marcher<false, false, false, true>, 32>(job, stream);
   }
   if (any_reading) {
     return many_layers || any_mode ? launch_with<Marcher<true, true, true>, 20>(job, stream)
@@ -111,7 +111,7 @@ cudaError_t launch_marching(const ProjectJob& job, cudaStream_t stream) {
     return layer.is_fetched() && (layer.colored() || layer.field.mode == ChannelMode::Single);
   });
   if (job.scene.streamed) {
-    return fetched ? launch_with<Projector<false, true>, 24>(job, stream)
+    return fetched ? launch_with<Projector<false, true>, 32>(job, stream)
                    : launch_with<Projector<true, true>, 20>(job, stream);
   }
   if (!fetched) return launch_with<Projector<true>, 24>(job, stream);

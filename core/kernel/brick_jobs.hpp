@@ -1,8 +1,28 @@
 #pragma once
 
+#include <cstring>
+
 #include "core/kernel/march/one_lane.hpp"
 
 namespace voxloupe {
+
+/// Puts a table where kernels reach it, and clears its flags. Unlike a copy, it need not be waited for.
+struct BrickTableJob {
+  glm::ivec3 extent;
+  BrickTable* place;
+  BrickTable table;
+
+  template <class Unit>
+  VL_KERNEL void run(glm::ivec3 at) const {
+    constexpr int kWords = sizeof table / sizeof(std::uint32_t);
+    for (int word = at.x; word < kWords; word += extent.x) {
+      const std::size_t offset = word * sizeof(std::uint32_t);
+      memcpy(reinterpret_cast<char*>(place) + offset, reinterpret_cast<const char*>(&table) + offset,
+             sizeof(std::uint32_t));
+    }
+    table.used[at.x] = 0;
+  }
+};
 
 /// Fills in the BrickLinks of each entry of a page table.
 struct BrickLinkJob {
