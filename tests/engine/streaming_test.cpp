@@ -154,7 +154,7 @@ TEST_P(Streaming, LevelsLieWhereTheVolumeDoesAndAreAsOpaque) {
 TEST_P(Streaming, ARayThatFollowsLinksChangesLevelsWhereThePlainMarchDoes) {
   const Volume rod = float_volume({40, 2000, 40}, [](glm::ivec3 v) { return v.y / 2000.0; });
   RenderRequest request = ball_picture(as_pyramid(rod, {glm::ivec3(2), glm::ivec3(4)}), RenderMode::Dvr, 16);
-  request.pixel_size = 12;
+  request.pixel_size = 8;
   request.scene.layers[0].transfer = {{{0, {1, 0, 0}, 0.001F}, {1, {0, 1, 0}, 0.001F}}};
   request.camera = {0, 0, 0.52};
   limit_memory(8 << 20);
