@@ -7,8 +7,8 @@
 namespace voxloupe {
 namespace {
 
-Difference sum_and_paint(FrameResources& resources, const ComparedPair& pair, glm::vec4 background, Target target,
-                         const std::stop_token& stop) {
+Difference sum_and_paint(FrameResources& resources, const ComparedPair& pair, glm::vec4 background, double gain,
+                         Target target, const std::stop_token& stop) {
   const glm::ivec3 bands(pair.size.x, (pair.size.y + DifferenceSumJob::kBand - 1) / DifferenceSumJob::kBand, 1);
   auto* sums = resources.scratch<DifferenceSums>(voxel_count(bands));
   resources.backend().run({DifferenceSumJob{bands, pair, sums}}, stop);
@@ -21,7 +21,7 @@ Difference sum_and_paint(FrameResources& resources, const ComparedPair& pair, gl
   }
   total.rms = total.pixels > 0 ? std::sqrt(squares / double(total.pixels)) : 0;
 
-  const double reach = total.largest > 0 ? total.largest : 1;
+  const double reach = total.largest > 0 ? total.largest / gain : 1;
   const Paint paint = resources.paint({.window = {-reach, reach}, .colormap = kDifferenceColormap});
   resources.draw_into(target, pair.size, [&](std::uint32_t* pixels) {
     resources.backend().run({DifferencePaintJob{{pair.size, 1}, pair, paint, background, pixels}}, stop);
@@ -32,7 +32,7 @@ Difference sum_and_paint(FrameResources& resources, const ComparedPair& pair, gl
 }  // namespace
 
 Difference draw_difference(Engine& engine, const SliceRequest& a, const SliceRequest& b, Target target,
-                           const std::stop_token& stop) {
+                           const std::stop_token& stop, double gain) {
   const std::array sides{visible_layers(a.scene), visible_layers(b.scene)};
   if (sides[0].empty() || sides[1].empty()) fail("a difference needs a visible layer on each side");
   const Filter costliest = std::max(a.scene.sampler.filter, b.scene.sampler.filter);
@@ -52,7 +52,7 @@ Difference draw_difference(Engine& engine, const SliceRequest& a, const SliceReq
                        pair.values[side] = job.values;
                        pair.counts[side] = job.count;
                      }
-                     Difference difference = sum_and_paint(resources, pair, a.scene.background, target, stop);
+                     Difference difference = sum_and_paint(resources, pair, a.scene.background, gain, target, stop);
                      difference.detail = detail;
                      difference.detail.merge(resources.failures);
                      return difference;
@@ -60,7 +60,7 @@ Difference draw_difference(Engine& engine, const SliceRequest& a, const SliceReq
 }
 
 Difference draw_difference(Engine& engine, const RenderRequest& a, const RenderRequest& b, Target target,
-                           const std::stop_token& stop) {
+                           const std::stop_token& stop, double gain) {
   FrameResources resources(engine);
   ComparedPair pair{.size = a.size};
   Detail detail;
@@ -75,7 +75,7 @@ Difference draw_difference(Engine& engine, const RenderRequest& a, const RenderR
     detail.merge(render(engine, request, {pixels, true}, stop));
     pair.pictures[side] = pixels;
   }
-  Difference difference = sum_and_paint(resources, pair, a.scene.background, target, stop);
+  Difference difference = sum_and_paint(resources, pair, a.scene.background, gain, target, stop);
   difference.detail = detail;
   return difference;
 }

@@ -14,16 +14,16 @@ struct Difference {
   Detail detail;
 };
 
-/// Differences are painted with this map, from -largest to largest.
+/// Differences are painted with this map, from -largest / gain to largest / gain.
 constexpr Colormap kDifferenceColormap = Colormap::Coolwarm;
 
 /// Draws the first visible layer of `a` less that of `b`, in real values. The two have one size.
 Difference draw_difference(Engine& engine, const SliceRequest& a, const SliceRequest& b, Target target,
-                           const std::stop_token& stop = {});
+                           const std::stop_token& stop = {}, double gain = 1);
 
 /// Draws picture `a` less picture `b`, in levels from 0 to 255. Both take every step with the filter's own weights, and
 /// no jitter or shadows, so that what differs is what the requests differ in.
 Difference draw_difference(Engine& engine, const RenderRequest& a, const RenderRequest& b, Target target,
-                           const std::stop_token& stop = {});
+                           const std::stop_token& stop = {}, double gain = 1);
 
 }  // namespace voxloupe

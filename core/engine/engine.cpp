@@ -15,6 +15,7 @@ Engine::Engine(std::shared_ptr<Backend> backend)
 Engine::~Engine() = default;
 
 void Engine::drop_unused() {
+  caches_->nonfinite_masks.drop_if([](const auto& key) { return key.first.source.expired(); });
   residency_->drop_unused();
   if (host_) host_->drop_unused();
 }

@@ -5,6 +5,7 @@
 #include "core/engine/convolve.hpp"
 #include "core/engine/own_voxels.hpp"
 #include "core/engine/slice.hpp"
+#include "core/engine/subtraction.hpp"
 #include "core/scene/presets.hpp"
 #include "core/volume/memory_source.hpp"
 #include "core/volume/reduced.hpp"
@@ -43,7 +44,9 @@ class Operator {
   template <VoxelRule Rule>
   Volume operator()(const Rule& rule) {
     const glm::dmat3 steps(source_.volume.geometry.world_from_voxel);
-    return run(RuleJob<Rule>{{.field = input()}, rule, glm::inverse(steps)}, ScalarType::F32);
+    constexpr int kChannels = Rule::kAbout.vector_result;
+    return run(RuleJob<Rule>{{.field = kChannels > 0 ? vectors() : input()}, rule, glm::inverse(steps)},
+               ScalarType::F32, kChannels);
   }
 
   Volume operator()(const Materials& materials) {
@@ -60,18 +63,12 @@ class Operator {
       fail("{} has {} channels, and cannot be taken from the {} of {}", other.volume.name, value_count(other),
            value_count(source_), own.name);
     }
+    if (subtracts_exactly(source_, other)) return like_source(exact_difference(source_, other, {stop_}));
     const glm::dmat4 world_from_texel = own.geometry.world_from_texel();
-    // Files round their geometry, so grids within a thousandth of a voxel are the same.
-    const glm::dmat4 drift = texel_from_space(other.volume, Space::World) * world_from_texel - glm::dmat4(1);
-    double largest_drift = 0;
-    for (int corner = 0; corner < 8; ++corner) {
-      largest_drift =
-          std::max(largest_drift, glm::length(transform_point(drift, cell_corner(corner) * own.layout.dims)));
-    }
     return run(SubtractJob{{.field = input()},
                            resources_.field(other, sampler_).field,
                            value_count(other) == 1 && own.channel_kind != ChannelKind::Complex,
-                           other.volume.layout.dims == own.layout.dims && largest_drift < 1e-3,
+                           share_grid(own, other.volume),
                            field_from_space(other.volume, own, sampler_) * world_from_texel},
                ScalarType::F32);
   }
@@ -120,18 +117,34 @@ class Operator {
     return resources_.field(std::move(combined), edges);
   }
 
+  /// The source's first channels, however its layer shows them.
+  Field vectors() {
+    if (source_.volume.layout.channels < 2) {
+      fail(
+          "{} has one value for each voxel, and vectors need two or three channels; --axes or --components says where "
+          "a file has them",
+          source_.volume.name);
+    }
+    source_.channels = {};
+    Sampler edges = sampler_;
+    edges.filter = Filter::Point;
+    return resources_.field(source_, edges).field;
+  }
+
   Volume like_source(Volume result) const {
     result.geometry = source_.volume.geometry;
     if (!reduces()) result.channel_kind = source_.volume.channel_kind;
     return result;
   }
 
+  /// With no `channels`, the result has those of the input.
   template <class Kernel>
-  Volume run(Kernel job, ScalarType type) {
+  Volume run(Kernel job, ScalarType type, int channels = 0) {
+    if (channels == 0) channels = value_count(source_);
     if (job.extent == glm::ivec3(0)) job.extent = job.field.texture.size;
-    auto texture = create_result(resources_, {job.extent, type, job.field.texture.channels}, job.out);
+    auto texture = create_result(resources_, {job.extent, type, channels == 3 ? 4 : channels}, job.out);
     resources_.backend().run({job}, stop_);
-    return like_source(resident_volume(resources_.backend(), std::move(texture), value_count(source_)));
+    return like_source(resident_volume(resources_.backend(), std::move(texture), channels));
   }
 
   Engine& engine_;

@@ -108,10 +108,12 @@ struct PreparedTexture {
   Cache<LevelKey, std::vector<double>> corner_levels{4};
 };
 
-/// What does not depend on a volume. core/engine/residency.hpp keeps the rest.
+/// What is not made from one texture. core/engine/residency.hpp keeps the rest.
 struct Caches {
   Cache<TableKey, PreparedTable> tables{2 * kMaxLayers};
   Cache<Layer, PreparedPalette> palettes{2 * kMaxLayers};
+  // Where a layer's values are not finite; null where all are. These go with their volumes, which they do not keep.
+  Cache<std::pair<TextureKey, Channels>, const Volume> nonfinite_masks{kMaxLayers};
 };
 
 }  // namespace voxloupe

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/engine/march_launch.hpp"
+#include "core/engine/nonfinite_layers.hpp"
 #include "core/engine/own_voxels.hpp"
 #include "core/engine/scene_bricks.hpp"
 
@@ -173,8 +174,9 @@ int pass_count(const RenderRequest& request) {
   return request.style.jitter || has_shadows(request) ? kRefinementPasses : 1;
 }
 
-bool render_pass(Engine& engine, const RenderRequest& request, Film& film, Target target, const std::stop_token& stop,
+bool render_pass(Engine& engine, const RenderRequest& asked, Film& film, Target target, const std::stop_token& stop,
                  int most_rows) {
+  const RenderRequest request = with_nonfinite_layers(engine, asked, stop);
   bool complete = false;
   bool retrying = false;
   with_bricks(engine, request, {stop}, [&](FrameResources& resources, const MemoryPlan& plan, SceneBricks& bricks) {
@@ -199,7 +201,8 @@ Detail render(Engine& engine, const RenderRequest& request, Target target, const
   return film.detail;
 }
 
-void prepare_render(Engine& engine, const RenderRequest& request, const Progress& progress) {
+void prepare_render(Engine& engine, const RenderRequest& asked, const Progress& progress) {
+  const RenderRequest request = with_nonfinite_layers(engine, asked, progress.stop);
   if (visible_layers(request.scene).empty()) return;
   with_bricks(engine, request, progress, [&](FrameResources& resources, const MemoryPlan&, SceneBricks& bricks) {
     const auto prepare = [&](FrameResources& bound) { prepare_scene(bound, request, place_viewpoint(request)); };
@@ -209,7 +212,8 @@ void prepare_render(Engine& engine, const RenderRequest& request, const Progress
   });
 }
 
-std::vector<TextureKey> slow_textures(Engine& engine, const RenderRequest& request) {
+std::vector<TextureKey> slow_textures(Engine& engine, const RenderRequest& asked) {
+  const RenderRequest request = with_nonfinite_layers(engine, asked);
   const MemoryPlan plan(engine, resident_layers(request.scene), request.scene.sampler.filter, request.size);
   std::vector<TextureKey> slow;
   for (const Layer* layer : visible_layers(request.scene)) {
@@ -218,7 +222,8 @@ std::vector<TextureKey> slow_textures(Engine& engine, const RenderRequest& reque
   return slow;
 }
 
-void load_slow_textures(Engine& engine, const RenderRequest& request, const Progress& progress) {
+void load_slow_textures(Engine& engine, const RenderRequest& asked, const Progress& progress) {
+  const RenderRequest request = with_nonfinite_layers(engine, asked, progress.stop);
   const Sampler& sampler = request.scene.sampler;
   with_plan(engine, resident_layers(request.scene), sampler.filter, request.size, progress,
             [&](FrameResources& resources, const MemoryPlan& plan) {
@@ -228,7 +233,8 @@ void load_slow_textures(Engine& engine, const RenderRequest& request, const Prog
             });
 }
 
-void load_bricks(Engine& engine, const RenderRequest& request, bool retries, const std::stop_token& stop) {
+void load_bricks(Engine& engine, const RenderRequest& asked, bool retries, const std::stop_token& stop) {
+  const RenderRequest request = with_nonfinite_layers(engine, asked, stop);
   const MemoryPlan plan(engine, resident_layers(request.scene), request.scene.sampler.filter, request.size);
   SceneBricks(engine, request, plan, SceneBricks::Atlases::Found).load_wanted(retries, stop);
 }

@@ -44,7 +44,7 @@ int pass_count(const RenderRequest& request);
 
 /// Draws up to `most_rows` more rows of a pass. If that completes the pass, it leaves the mean of the passes so far in
 /// `target` and returns true. After Cancelled, restart the film.
-bool render_pass(Engine& engine, const RenderRequest& request, Film& film, Target target,
+bool render_pass(Engine& engine, const RenderRequest& asked, Film& film, Target target,
                  const std::stop_token& stop = {}, int most_rows = INT_MAX);
 
 /// Draws all passes.
@@ -52,13 +52,13 @@ Detail render(Engine& engine, const RenderRequest& request, Target target, const
 
 /// Does all the precomputation for a request, and waits for it. Drawing does the same by itself, but for one thing:
 /// only this lets the bricks that have been loaded for a preview into its picture.
-void prepare_render(Engine& engine, const RenderRequest& request, const Progress& progress = {});
+void prepare_render(Engine& engine, const RenderRequest& asked, const Progress& progress = {});
 
 /// The whole textures that would take seconds to make, and for which a preview shows a draft.
-std::vector<TextureKey> slow_textures(Engine& engine, const RenderRequest& request);
-void load_slow_textures(Engine& engine, const RenderRequest& request, const Progress& progress);
+std::vector<TextureKey> slow_textures(Engine& engine, const RenderRequest& asked);
+void load_slow_textures(Engine& engine, const RenderRequest& asked, const Progress& progress);
 
 /// Reads some of the bricks that previews of a request have missed. `retries` includes those that have failed.
-void load_bricks(Engine& engine, const RenderRequest& request, bool retries, const std::stop_token& stop);
+void load_bricks(Engine& engine, const RenderRequest& asked, bool retries, const std::stop_token& stop);
 
 }  // namespace voxloupe

@@ -4,6 +4,7 @@
 
 #include "core/engine/own_voxels.hpp"
 #include "core/engine/slice_job.hpp"
+#include "core/engine/vector_overlay.hpp"
 
 namespace voxloupe {
 namespace {
@@ -150,7 +151,8 @@ bool is_paged(Engine& engine, const Scene& scene) {
 Detail draw_slice(Engine& engine, const SliceRequest& request, Target target, const std::stop_token& stop) {
   const auto draw = [&](FrameResources& resources, const MemoryPlan& plan) {
     Detail detail;
-    SliceJob job = make_slice_job(resources, page_slice(resources, plan, request, detail));
+    const SliceRequest paged = page_slice(resources, plan, request, detail);
+    SliceJob job = make_slice_job(resources, paged);
     resources.draw_into(target, request.size, [&](std::uint32_t* pixels) {
       job.pixels = pixels;
       if (is_scalar_slice(job) && !detail.streamed) {
@@ -158,6 +160,7 @@ Detail draw_slice(Engine& engine, const SliceRequest& request, Target target, co
       } else {
         run_sampling(resources, job);
       }
+      draw_vectors(resources, paged, pixels);
     });
     detail.merge(resources.failures);
     return detail;

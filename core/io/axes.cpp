@@ -10,17 +10,6 @@ namespace {
 constexpr char kNoRole = '?';
 constexpr std::int64_t kMostUsualChannels = 4;
 
-std::string given_roles(std::string_view axes, std::size_t count) {
-  std::string roles = lower(axes);
-  if (roles.size() != count) fail("the array has {} axes, but {} names {}", count, quote(roles), roles.size());
-  for (const char role : roles) {
-    if (std::ranges::count(roles, role) > 1 || std::ranges::count(std::string_view("tzyxc"), role) == 0) {
-      fail("the axes {} should be letters of \"tzyxc\", each at most once", quote(roles));
-    }
-  }
-  return roles;
-}
-
 char role_named(std::string_view name) {
   const std::string word = keyword(name);
   if (is_one_of(word, {"x", "lon", "longitude"})) return 'x';
@@ -53,7 +42,25 @@ void fill_open_roles(std::string& roles, const std::vector<std::int64_t>& shape)
   }
 }
 
+/// PyTorch puts channels before space. Returns that reading where it is likelier than the default's `roles`.
+std::string likelier_roles(const std::string& roles, const std::vector<std::int64_t>& shape) {
+  if (roles == "tzyx" && shape[0] > 1 && shape[0] <= kMostUsualChannels) return "czyx";
+  if (roles == "tzyxc" && shape[4] > kMostUsualChannels && shape[1] <= kMostUsualChannels) return "tczyx";
+  return "";
+}
+
 }  // namespace
+
+std::string given_roles(std::string_view axes, std::size_t count) {
+  std::string roles = lower(axes);
+  if (roles.size() != count) fail("the array has {} axes, but {} names {}", count, quote(roles), roles.size());
+  for (const char role : roles) {
+    if (std::ranges::count(roles, role) > 1 || std::ranges::count(std::string_view("tzyxc"), role) == 0) {
+      fail("the axes {} should be letters of \"tzyxc\", each at most once", quote(roles));
+    }
+  }
+  return roles;
+}
 
 std::string axis_roles(Reading& reading, const std::vector<std::int64_t>& shape,
                        const std::vector<std::string>& names) {
@@ -71,7 +78,14 @@ std::string axis_roles(Reading& reading, const std::vector<std::int64_t>& shape,
   const bool names_channels = roles.find('c') != std::string::npos;
   fill_open_roles(roles, shape);
   const std::size_t guessed = names_channels ? std::string::npos : roles.find('c');
-  if (guessed != std::string::npos && shape[guessed] > kMostUsualChannels) {
+  if (const std::string other = open == shape.size() ? likelier_roles(roles, shape) : ""; !other.empty()) {
+    const bool as_frames = guessed == std::string::npos;
+    reading.loaded.notes.push_back(
+        {fmt::format("The array's axes are taken to be {}, slowest first, which gives {} {}. If its channels come "
+                     "first, as in PyTorch, it needs --axes {}.",
+                     roles, as_frames ? shape[0] : shape[guessed], as_frames ? "frames" : "channels", other),
+         true, Note::Kind::OtherAxes, other});
+  } else if (guessed != std::string::npos && shape[guessed] > kMostUsualChannels) {
     reading.warn("The array's axes are taken to be {}, slowest first, which gives {} channels; --axes says otherwise.",
                  roles, shape[guessed]);
   } else {

@@ -11,4 +11,7 @@ namespace voxloupe::io {
 std::string axis_roles(Reading& reading, const std::vector<std::int64_t>& shape,
                        const std::vector<std::string>& names = {});
 
+/// What the user has said of `count` axes, in lower case. Throws Error where it cannot be that.
+std::string given_roles(std::string_view axes, std::size_t count);
+
 }  // namespace voxloupe::io

@@ -154,8 +154,9 @@ const Statistics& complete_statistics(LoadedVolume& loaded, const Progress& prog
     if (std::ranges::count(loaded.notes, note.text, &Note::text) == 0) loaded.notes.push_back(note);
   };
   if (statistics.nonfinite > 0 && !statistics.estimated) {
-    add_once({fmt::format("{} {} NaN or infinite, and left out of the range and the mean.", statistics.nonfinite,
-                          statistics.nonfinite == 1 ? "value is" : "values are"),
+    add_once({fmt::format("{} {} NaN or infinite{}, and left out of the range and the mean.", statistics.nonfinite,
+                          statistics.nonfinite == 1 ? "value is" : "values are",
+                          loaded.volume.frames > 1 ? " in the frame that was counted" : ""),
               statistics.finite == 0});
   }
   if (const auto note = io::precision_note(loaded.volume.layout.type, statistics, loaded.volume.scale)) add_once(*note);

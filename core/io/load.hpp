@@ -18,6 +18,10 @@ struct RawLayout {
   ScalarType type = ScalarType::U8;
   std::uint64_t offset = 0;
   bool big_endian = false;
+  int components = 1;  // values for each voxel
+  // In bytes, or 0 for no gap. A row runs along the fastest of x, y and z, and a slice along the two fastest.
+  std::uint64_t row_pitch = 0;
+  std::uint64_t slice_pitch = 0;
 
   bool operator==(const RawLayout&) const = default;
 };
@@ -47,11 +51,13 @@ struct Note {
     OtherDatasets,  // the container holds others, and names none as its main one
     UnreadFiles,    // some slices are damaged, and left out
     SourceChanged,  // a result is not of the voxels that its source has now
+    OtherAxes,      // the array is likelier to have `axes` than those that it was read with
   };
 
   std::string text;
   bool warning = false;
   Kind kind = Kind::Remark;
+  std::string axes;
 };
 
 inline bool has_note(const std::vector<Note>& notes, Note::Kind kind) {

@@ -1,9 +1,11 @@
 #include "core/io/raw_guess.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 
 #include "core/io/bytes/text.hpp"
+#include "core/io/raw_array.hpp"
 #include "core/io/type_names.hpp"
 
 namespace voxloupe {
@@ -38,6 +40,12 @@ RawLayout guess_raw_layout(const std::filesystem::path& path, std::uint64_t file
   RawLayout layout{dims_in(name)};
   std::vector<ScalarType> types(kLikelyTypes.begin(), kLikelyTypes.end());
   for (std::string_view word : io::split(name, " _-.,()")) {
+    // One of CUDA's vector types, such as float4.
+    if (const auto scalar = io::type_named(word.substr(0, word.size() - 1));
+        scalar && std::isalpha(word[word.size() - 2]) != 0 && word.back() >= '2' && word.back() <= '4') {
+      types = {*scalar};
+      layout.components = word.back() - '0';
+    }
     const bool ordered = word.ends_with("be") || word.ends_with("le");
     const auto type = io::type_named(word) ? io::type_named(word) : io::type_named(word.substr(0, word.size() - 2));
     const bool typed = type && (ordered || io::type_named(word));
@@ -47,19 +55,60 @@ RawLayout guess_raw_layout(const std::filesystem::path& path, std::uint64_t file
 
   layout.type = types.front();
   for (const ScalarType type : types) {
-    const int side = int(std::lround(std::cbrt(double(file_bytes) / double(size_of(type)))));
+    const int side = int(std::lround(std::cbrt(double(file_bytes) / double(size_of(type) * layout.components))));
     const glm::ivec3 dims = layout.dims == glm::ivec3(0) ? glm::ivec3(side) : layout.dims;
-    if (bytes_in(dims, type) == double(file_bytes)) return {dims, type, 0, layout.big_endian};
+    if (bytes_in(dims, type) * layout.components == double(file_bytes))
+      return {dims, type, 0, layout.big_endian, layout.components};
   }
   return layout;
 }
 
-std::optional<RawMismatch> check_raw_length(const RawLayout& layout, std::uint64_t file_bytes) {
+std::optional<RawMismatch> check_raw_length(const RawLayout& layout, std::uint64_t file_bytes,
+                                            const std::string& axes) {
   if (std::min({layout.dims.x, layout.dims.y, layout.dims.z}) < 1) return RawMismatch{"Each size must be at least 1."};
-  const double spare = double(file_bytes) - double(layout.offset) - bytes_in(layout.dims, layout.type);
-  if (spare < 0) return RawMismatch{fmt::format("The file is {:.0f} bytes too short for this size and type.", -spare)};
-  if (spare > 0) return RawMismatch{fmt::format("The last {:.0f} bytes of the file are left over.", spare), true};
-  return std::nullopt;
+  try {
+    const io::RawArray raw(layout, axes, file_bytes);
+    if (file_bytes < layout.offset + raw.span) {
+      return RawMismatch{
+          fmt::format("The file is {} bytes too short for this size and type.", layout.offset + raw.span - file_bytes)};
+    }
+    if (file_bytes <= layout.offset + raw.padded) return std::nullopt;
+    return RawMismatch{
+        fmt::format("The last {} bytes of the file are left over.{}", file_bytes - layout.offset - raw.padded,
+                    explain_spare_bytes(layout, axes, file_bytes)),
+        true};
+  } catch (const Error& error) {
+    std::string sentence = error.what();
+    sentence[0] = char(std::toupper(sentence[0]));
+    return RawMismatch{sentence + "."};
+  }
+}
+
+std::uint64_t raw_voxel_bytes(const RawLayout& layout, const std::string& axes) {
+  try {
+    return io::RawArray(layout, axes, 0).padded;
+  } catch (const Error&) {
+    return 0;
+  }
+}
+
+std::string explain_spare_bytes(const RawLayout& layout, const std::string& axes, std::uint64_t file_bytes) {
+  constexpr std::uint64_t kLeastAlignment = 32;  // of the pitches that CUDA and other libraries choose
+  const io::RawArray raw(layout, axes, 0);
+  const std::uint64_t bytes = file_bytes - layout.offset;
+  std::vector<std::string> cures;
+  const std::uint64_t times = bytes % raw.padded == 0 ? bytes / raw.padded : 0;
+  if (times > 0 && times <= 4 && layout.components == 1) cures.push_back(fmt::format("{} components", times));
+  if (times > 0) cures.push_back(fmt::format("{} frames (axes t{})", times, axes.empty() ? "zyx" : axes));
+
+  const auto row = std::ranges::find_if(raw.array.axes, [](const io::Axis& axis) { return axis.role != 'c'; });
+  const std::uint64_t row_bytes = raw.stride(row->role) * row->size;
+  const std::uint64_t rows = raw.array.bytes() / row_bytes;
+  const std::uint64_t pitch = bytes / rows;
+  if (layout.row_pitch == 0 && bytes % rows == 0 && pitch % kLeastAlignment == 0 && pitch < row_bytes + 512) {
+    cures.push_back(fmt::format("a row pitch of {}", pitch));
+  }
+  return cures.empty() ? "" : fmt::format(" It would be filled by {}.", fmt::join(cures, ", or by "));
 }
 
 }  // namespace voxloupe

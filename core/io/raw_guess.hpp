@@ -17,6 +17,13 @@ struct RawMismatch {
   std::string text;
   bool readable = false;
 };
-std::optional<RawMismatch> check_raw_length(const RawLayout& layout, std::uint64_t file_bytes);
+std::optional<RawMismatch> check_raw_length(const RawLayout& layout, std::uint64_t file_bytes,
+                                            const std::string& axes = "");
+
+/// The bytes that the voxels take, with all their gaps; 0 where the layout makes no sense.
+std::uint64_t raw_voxel_bytes(const RawLayout& layout, const std::string& axes);
+
+/// For a file that is too long, a space and a sentence that says what would fill it exactly; or nothing.
+std::string explain_spare_bytes(const RawLayout& layout, const std::string& axes, std::uint64_t file_bytes);
 
 }  // namespace voxloupe

@@ -71,6 +71,15 @@ class ReorderingSource final : public VoxelSource {
     copy_strided(arranged(loops_of(part)), size_of(array_.type), stored.data(), out);
   }
 
+  glm::ivec3 axis_order() const override {
+    std::string roles;
+    for (const Axis& axis : array_.axes) roles += axis.role;
+    glm::ivec3 order(0, 1, 2);
+    std::sort(&order.x, &order.x + 3,
+              [&](int a, int b) { return roles.find(char('x' + a)) < roles.find(char('x' + b)); });
+    return order;
+  }
+
  private:
   StoredArray array_;  // with at most one axis for each of x, y and z
   ReadAt read_at_;

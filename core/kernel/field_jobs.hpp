@@ -2,6 +2,7 @@
 
 // Field operations that work voxel by voxel, from one texture into another.
 
+#include "core/kernel/atomics.hpp"
 #include "core/kernel/field.hpp"
 
 namespace voxloupe {
@@ -45,6 +46,13 @@ struct Neighbourhood {
   VL_KERNEL glm::vec4 at(glm::ivec3 offset) const {
     return real_values(field, addressed_texel<Unit>(field, place + offset));
   }
+
+  /// How many voxels apart the two neighbours along an axis are: 2, or fewer where clamping holds one back.
+  VL_KERNEL int span(int axis) const {
+    const Address mode = field.texture.address[axis];
+    if (mode != Address::None && mode != Address::Clamp) return 2;
+    return int(place[axis] > 0) + int(place[axis] < field.texture.size[axis] - 1);
+  }
 };
 
 template <class Kind>
@@ -73,6 +81,26 @@ struct MaterialJob : VoxelJob {
     glm::vec4 label(0);
     for (int i = 0; i < level_count; ++i) label += glm::vec4(glm::lessThan(value, glm::vec4(levels[i])));
     Unit::store(out, at, label);
+  }
+};
+
+/// The labels of a NonfiniteJob.
+constexpr int kNanLabel = 1;
+constexpr int kInfinityLabel = 2;
+
+/// Labels the voxels whose shown values are not finite, as a slice tells them apart.
+struct NonfiniteJob : VoxelJob {
+  unsigned* found;  // if it is not null, it is set to 1 where there is any, and nothing else is written
+
+  template <class Unit>
+  VL_KERNEL void run(glm::ivec3 at) const {
+    const glm::vec4 shown = shown_values(field, Unit::template texel<glm::vec4>(field.texture, at));
+    const int label = is_finite(shown) ? 0 : glm::any(glm::notEqual(shown, shown)) ? kNanLabel : kInfinityLabel;
+    if (found == nullptr) {
+      Unit::store(out, at, glm::vec4(float(label)));
+    } else if (label != 0) {
+      store_shared(found, 1U);
+    }
   }
 };
 

@@ -9,8 +9,10 @@
 #include "core/kernel/macrocell_jobs.hpp"
 #include "core/kernel/march/jobs.hpp"
 #include "core/kernel/measure_job.hpp"
+#include "core/kernel/overlay_job.hpp"
 #include "core/kernel/pages.hpp"
 #include "core/kernel/slice_jobs.hpp"
+#include "core/kernel/summary_job.hpp"
 #include "core/scene/operation.hpp"
 
 namespace voxloupe {
@@ -30,8 +32,8 @@ struct WithRules<std::variant<Kind, Rest...>, Jobs...>
 struct Job {
   // clang-format off
   WithRules<Operation,
-      ValuesJob, SliceJob, ScalarSliceJob, DifferenceSumJob, DifferencePaintJob,
-      ConvolveJob, InpaintJob, ReduceJob, CropJob, MaterialJob, SubtractJob, MeasureJob,
+      ValuesJob, SliceJob, ScalarSliceJob, DifferenceSumJob, DifferencePaintJob, LineOverlayJob,
+      ConvolveJob, InpaintJob, ReduceJob, CropJob, MaterialJob, SubtractJob, MeasureJob, SummaryJob, NonfiniteJob,
       MacrocellRangeJob, OccupancyJob, DistanceJob, PeakJob, SpreadPeaksJob, ScatterJob, NormalJob,
       PagedJob<ValuesJob>, PagedJob<SliceJob>, PagedJob<MeasureJob>, BrickedSliceJob,
       CompositeJob, ProjectJob, ShadowJob, ResolveJob, ProbeJob, ProbeErrorsJob>::Type

@@ -42,6 +42,11 @@ constexpr auto names_of(Blend) { return std::array{"over", "threshold", "add"}; 
 enum class RenderMode : std::uint8_t { Dvr, Mip, Iso };
 constexpr auto names_of(RenderMode) { return std::array{"dvr", "mip", "iso"}; }
 
+/// What slices draw of a layer whose first channels are the components of vectors, along the grid's x, y and z.
+enum class VectorStyle : std::uint8_t { None, Arrows, Streamlines };
+
+constexpr auto names_of(VectorStyle) { return std::array{"none", "arrows", "streamlines"}; }
+
 struct ValueRange {
   double low = 0;
   double high = 1;
@@ -73,8 +78,11 @@ struct Layer {
   bool inverted = false;
   double gamma = 1;
   bool log_scale = false;
-  double contour_spacing = 0;   // slices draw a line at each multiple, and a bold one at zero; 0 for none
-  bool mark_nonfinite = false;  // slices show NaN and infinity in colours of their own; otherwise they are empty
+  double contour_spacing = 0;    // slices draw a line at each multiple, and a bold one at zero; 0 for none
+  bool mark_nonfinite = false;   // slices show NaN and infinity in colours of their own; otherwise they are empty
+  bool nonfinite_in_3d = false;  // 3D shows them as solids of those colours; otherwise they are clear
+  VectorStyle vectors = VectorStyle::None;
+  double vector_spacing = 24;  // between arrows, and at most between streamlines, in pixels at a line width of 1
 
   TransferFunction transfer;  // for DVR
   double level = 0;           // for the isosurface

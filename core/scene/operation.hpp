@@ -8,12 +8,13 @@
 #include "core/scene/operations/gradient_length.hpp"
 #include "core/scene/operations/materials.hpp"
 #include "core/scene/operations/subtract.hpp"
+#include "core/scene/operations/vector_derivatives.hpp"
 
 namespace voxloupe {
 
 /// The field operations, in the order of the window's buttons; operations/kind.hpp says how to write one. Each works on
 /// every channel that a layer keeps, and gives f32 unless it says otherwise.
-using Operation = std::variant<BoxFilter, Gaussian, GradientLength, Materials, Subtract, Crop>;
+using Operation = std::variant<BoxFilter, Gaussian, GradientLength, Materials, Subtract, Divergence, Curl, Crop>;
 
 /// One of each kind, in that order, with its first arguments.
 std::vector<Operation> all_operations();

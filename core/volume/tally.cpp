@@ -53,27 +53,6 @@ void for_each_run(Values values, const Function& function) {
   }
 }
 
-void for_each_piece(const Volume& volume, int frame, const Progress& progress, const std::function<void(Values)>& use) {
-  if (is_chunked(volume))
-    return for_each_chunk(volume, frame, progress, [&](const Box&, Values values) { use(values); });
-  const Pieces pieces(volume.layout, kPieceBytes);
-  const std::byte* resident = volume.source->resident(frame);
-  tbb::enumerable_thread_specific<std::vector<std::byte>> buffers;
-  std::atomic<std::size_t> done = 0;
-  tbb::parallel_for(std::size_t{0}, pieces.count(), [&](std::size_t piece) {
-    const Box box = pieces.box(piece);
-    if (resident != nullptr) {
-      use({resident + pieces.offset(box), pieces.bytes(box)});
-    } else {
-      std::vector<std::byte>& buffer = buffers.local();
-      buffer.resize(pieces.bytes(box));
-      volume.source->read(box, frame, buffer.data());
-      use(buffer);
-    }
-    progress.report(double(++done) / double(pieces.count()));
-  });
-}
-
 // Values that vary little about a large mean fall into a few bins, which a second pass divides evenly.
 void divide_crowded_bins(Statistics& statistics, const Volume& volume, int frame, const Progress& progress) {
   const auto is_crowded = [&](const Bin& bin) { return bin.low < bin.high && bin.count > statistics.finite / 128; };
@@ -196,6 +175,27 @@ Statistics Tally::finish(const Volume& volume, int frame, const Progress& progre
   statistics.max = statistics.bins.back().high;
   statistics.mean = scale.real(statistics.mean);
   return statistics;
+}
+
+void for_each_piece(const Volume& volume, int frame, const Progress& progress, const std::function<void(Values)>& use) {
+  if (is_chunked(volume))
+    return for_each_chunk(volume, frame, progress, [&](const Box&, Values values) { use(values); });
+  const Pieces pieces(volume.layout, kPieceBytes);
+  const std::byte* resident = volume.source->resident(frame);
+  tbb::enumerable_thread_specific<std::vector<std::byte>> buffers;
+  std::atomic<std::size_t> done = 0;
+  tbb::parallel_for(std::size_t{0}, pieces.count(), [&](std::size_t piece) {
+    const Box box = pieces.box(piece);
+    if (resident != nullptr) {
+      use({resident + pieces.offset(box), pieces.bytes(box)});
+    } else {
+      std::vector<std::byte>& buffer = buffers.local();
+      buffer.resize(pieces.bytes(box));
+      volume.source->read(box, frame, buffer.data());
+      use(buffer);
+    }
+    progress.report(double(++done) / double(pieces.count()));
+  });
 }
 
 Tally tally_frame(const Volume& volume, int frame, const Progress& progress) {

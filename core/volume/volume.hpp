@@ -64,6 +64,9 @@ class VoxelSource {
 
   /// The size of the chunks that it decodes whole, on a grid from voxel 0. Zero where a box costs only its own rows.
   virtual glm::ivec3 chunk_size() const { return {}; }
+  /// The axes in the order that they are stored, the fastest first. A box is read quickest if it is long in that one.
+  virtual glm::ivec3 axis_order() const { return {0, 1, 2}; }
+
   /// Says that a box will soon be read, so that a source with latency can ask for many at once. It does not wait.
   virtual void prefetch(const Box& /*box*/, int /*frame*/) const {}
   /// Whether its voxels come from a server, so that none should be read unless they are needed.

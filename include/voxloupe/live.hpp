@@ -19,6 +19,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <type_traits>
 
@@ -41,6 +42,9 @@ struct Options {
   std::size_t row_pitch = 0;      // bytes from row to row; 0 for no gap
   std::size_t slice_pitch = 0;    // bytes from slice to slice; 0 for no gap after the rows
   std::array<double, 3> spacing{1, 1, 1};
+  std::optional<std::int64_t>
+      step{};             // the program's own number for this push, in the history; otherwise they are counted
+  bool pausable = false;  // lets the window pause the program: the call then returns when the user goes on
 };
 
 /// True once the voxels are taken, and may be overwritten.
@@ -52,7 +56,7 @@ struct Result {
 // Nothing in `detail` is promised. The messages are, as docs/live.md gives them.
 namespace detail {
 
-enum class Kind : std::uint16_t { Offer = 1, Grant, Done, Refusal };
+enum class Kind : std::uint16_t { Offer = 1, Grant, Done, Refusal, StepOffer = 16, Resume };
 constexpr std::size_t kLongestName = 255;
 constexpr std::size_t kMostBuffers = 64;
 
@@ -71,6 +75,12 @@ struct Offer {
   std::array<char, 16> gpu{};  // the UUID of the GPU that has the voxels; zeros ask for shared memory
 };
 
+/// Lies between the offer and the name in a StepOffer.
+struct Step {
+  std::int64_t number = 0;
+  std::uint32_t numbered = 0, pausable = 0;
+};
+
 /// Shared memory comes with it as a file descriptor.
 struct Grant {
   Head head = detail::head(Kind::Grant);
@@ -78,7 +88,7 @@ struct Grant {
   std::uint64_t kept = 0, bytes = 0;  // a bit for each buffer that is still what it was; the buffer's length
   std::array<char, 64> handle{};      // a cudaIpcMemHandle_t
 };
-static_assert(sizeof(Offer) == 80 && sizeof(Grant) == 96);
+static_assert(sizeof(Offer) == 80 && sizeof(Step) == 16 && sizeof(Grant) == 96);
 
 inline std::string socket_path() {
   const char* runtime = std::getenv("XDG_RUNTIME_DIR");
@@ -112,7 +122,7 @@ struct Link {
   std::mutex mutex;
   int socket = -1, memory = -1;  // `memory` is the latest grant's file
   pid_t process = 0;
-  bool overdue = false, without_ipc = false;
+  bool overdue = false, without_ipc = false, without_steps = false;
   std::array<Mapping, kMostBuffers> mappings{};
 
   static Link& get() {
@@ -132,7 +142,7 @@ struct Link {
     keep(0);
     if (socket >= 0) close(socket);
     socket = -1;
-    overdue = without_ipc = false;
+    overdue = without_ipc = without_steps = false;
     return {reason};
   }
 
@@ -185,17 +195,32 @@ struct Link {
     return {};
   }
 
+  /// Waits for as long as the user has the program paused. A viewer that has gone holds nothing up.
+  void await_resume() {
+    for (pollfd wanted{socket, POLLIN, 0}; poll(&wanted, 1, -1) < 0 && errno == EINTR;) continue;
+    Head reply;
+    if (recv(socket, &reply, sizeof reply, 0) != sizeof reply || reply.kind() != Kind::Resume) hang_up("");
+  }
+
   /// `open` maps a buffer on the GPU. `copy` fills a buffer, and is given the file of one in shared memory.
   template <class Open, class Copy>
-  Result push(const std::string& name, Offer offer, std::size_t bytes, const Open& open, const Copy& copy) {
+  Result push(const std::string& name, Offer offer, Step step, std::size_t bytes, const Open& open, const Copy& copy) {
     if (without_ipc) offer.gpu = {};
     Grant grant;
-    Result result = ask(std::string(reinterpret_cast<const char*>(&offer), sizeof offer) + name, grant);
+    if (without_steps) step = {};
+    const bool stepped = step.numbered != 0 || step.pausable != 0;
+    offer.head = head(stepped ? Kind::StepOffer : Kind::Offer);
+    const std::string between(reinterpret_cast<const char*>(&step), stepped ? sizeof step : 0);
+    Result result = ask(std::string(reinterpret_cast<const char*>(&offer), sizeof offer) + between + name, grant);
+    if (stepped && grant.head.kind() == Kind::Refusal) {
+      without_steps = true;  // the first release's viewer knows none
+      return push(name, offer, step, bytes, open, copy);
+    }
     if (result && grant.bytes < bytes) result = hang_up("the viewer's buffer is too small");
     if (result && grant.on_gpu != 0 && !open(grant, mappings[grant.buffer])) {
       if (without_ipc) return hang_up("the viewer's answer makes no sense");
       without_ipc = true;
-      return push(name, offer, bytes, open, copy);
+      return push(name, offer, step, bytes, open, copy);
     }
     if (result && mappings[grant.buffer].address == nullptr) {
       void* address = mmap(nullptr, grant.bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, memory, 0);
@@ -206,7 +231,9 @@ struct Link {
     if (memory >= 0) close(memory);
     memory = -1;
     const Head done = head(Kind::Done);
-    return result && send(socket, &done, sizeof done, MSG_NOSIGNAL) < 0 ? hang_up("the viewer has gone") : result;
+    if (result && send(socket, &done, sizeof done, MSG_NOSIGNAL) < 0) return hang_up("the viewer has gone");
+    if (result && step.pausable != 0) await_resume();
+    return result;
   }
 };
 
@@ -221,6 +248,7 @@ struct Shape {
     if (!problem) return;
     offer.x = std::uint32_t(size.x), offer.y = std::uint32_t(size.y), offer.z = std::uint32_t(size.z);
     offer.channels = std::uint32_t(channels), offer.type = std::uint32_t(type), offer.spacing = options.spacing;
+    step = {options.step.value_or(0), options.step.has_value(), options.pausable};
     row = kBytes[offer.type] * offer.channels * offer.x;
     bytes = row * offer.y * offer.z;  // a size that overflows is one that the viewer refuses
     row_pitch = options.row_pitch != 0 ? options.row_pitch : row;
@@ -230,6 +258,7 @@ struct Shape {
 
   Result problem;
   Offer offer;
+  Step step;
   std::size_t row = 0, bytes = 0, row_pitch = 0, slice_pitch = 0;
 };
 
@@ -247,7 +276,7 @@ inline Result show_host(const std::string& name, const void* voxels, const Shape
   };
   const auto open = [](const Grant&, Mapping&) { return false; };
   const std::lock_guard<std::mutex> lock(Link::get().mutex);
-  return Link::get().push(name, shape.offer, shape.bytes, open, copy);
+  return Link::get().push(name, shape.offer, shape.step, shape.bytes, open, copy);
 }
 
 /// A number, or a vector with a member x, such as float4.
@@ -324,7 +353,7 @@ Result show(const std::string& name, detail::Shape shape, cudaStream_t stream, c
     std::memcpy(uuid.data(), &all.uuid, uuid.size());
   }
   shape.offer.gpu = uuid;
-  return detail::Link::get().push(name, shape.offer, shape.bytes, open, [&](char* to, int) {
+  return detail::Link::get().push(name, shape.offer, shape.step, shape.bytes, open, [&](char* to, int) {
     const Result queued = checked(enqueue(to));
     const Result ended = checked(cudaStreamSynchronize(stream));
     return queued ? ended : queued;
@@ -364,7 +393,8 @@ inline Result show(const std::string& name, cudaArray_const_t array, const Optio
   if (format.f == cudaChannelFormatKindFloat) type = format.x == 16 ? Type::F16 : Type::F32;
   extent = {extent.width, extent.height != 0 ? extent.height : 1, extent.depth != 0 ? extent.depth : 1};
   const detail::Shape shape(type, (format.x + format.y + format.z + format.w) / format.x,
-                            {extent.width, extent.height, extent.depth}, {nullptr, 0, 0, options.spacing});
+                            {extent.width, extent.height, extent.depth},
+                            {nullptr, 0, 0, options.spacing, options.step, options.pausable});
   return device_detail::show(name, shape, options.stream, [&](char* to) {
     cudaMemcpy3DParms copy{};
     copy.srcArray = source;

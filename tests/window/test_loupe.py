@@ -1,6 +1,4 @@
-import shutil
 import struct
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -100,39 +98,36 @@ def write_scaled_nifti(path: Path) -> None:
     path.write_bytes(header + np.arange(480, dtype="<i2").tobytes())
 
 
-PRINT_SETTINGS = """
-#include <cstdio>
-int main() {
-  const cudaTextureDesc d = textureDesc();
-  std::printf("%d %d %d %d %d %d %.9g", d.addressMode[0], d.addressMode[1], d.addressMode[2], d.filterMode, d.readMode,
-              d.normalizedCoords, d.borderColor[0]);
-  for (const float3 v : {kCenter, kXDelta, kYDelta}) std::printf(" %.9g %.9g %.9g", v.x, v.y, v.z);
-}
-"""
-
-
-@pytest.mark.skipif(not shutil.which("nvcc"), reason="needs nvcc")
-def test_the_copied_code_compiles_and_holds_the_sampler(launch: Launch, tmp_path: Path) -> None:
+def test_the_copied_program_holds_the_loupes_fetch(launch: Launch, tmp_path: Path) -> None:
+    """tests/cli/test_cuda_programs.py compiles and runs such programs."""
     write_scaled_nifti(tmp_path / "scaled.nii")
     window = launch(tmp_path / "scaled.nii", "--space", "world", "--address", "wrap,border,mirror", "--border", "400")
     window.key("m", "i")
-    state = window.click("loupe.copy")
-    code = clipboard(window)
-    assert "value = value * 16383.5f - 100.0f;" in code
-
-    np.save(tmp_path / "colour.npy", np.ones((4, 5, 6, 3), np.float16))
-    window.close()
-    window = launch(tmp_path / "colour.npy", "--axes", "zyxc", "--filter", "point")
-    window.key("m", "i")
+    texts = pin(window, 3, 4.5, 6)
     window.click("loupe.copy")
-    other = clipboard(window)
-    assert "tex3D<float4>" in other and "cudaFilterModePoint" in other and "cudaReadModeElementType" in other
+    state = window.wait(lambda state: "clipboard" in state["confirmation"])
+    code = clipboard(window)
 
-    (tmp_path / "slice.cu").write_text(f"{code}namespace other {{\n{other}}}\n{PRINT_SETTINGS}")
-    subprocess.run(["nvcc", "-o", "slice", "slice.cu"], cwd=tmp_path, check=True)
-    printed = np.array(subprocess.check_output(tmp_path / "slice", text=True).split(), float)
-    # Wrap, border, mirror; linear; normalised floats; normalised coordinates; the stored value 1000.
-    assert printed[:7] == pytest.approx([0, 3, 2, 1, 1, 1, 1000 / 32767])
+    def numbers(name: str) -> list[float]:
+        return [float(part) for part in code.split(name + " = {")[1].split("}")[0].replace("f", "").split(",")]
+
+    for words in ["[0] = cudaAddressModeWrap", "[1] = cudaAddressModeBorder", "[2] = cudaAddressModeMirror"]:
+        assert words in code
+    assert "normalizedCoords = 1" in code and "return t * 16383.5f - 100.0f;" in code and "{1, 1, 1, 91}," in code
+    assert f"channel = {np.float32(1000 / 32767)!s}f" in code
+    assert numbers("kPoint") == pytest.approx([0.2, 0.25, 1 / 3])
+    assert numbers("kExpected[]") == pytest.approx([float(texts["loupe.linear"])])
     extent = np.array([20, 24, 24])
-    assert printed[7:10] == pytest.approx((np.array(state["center"]) + [1, 1.5, 2]) / extent)
-    assert printed[10:] == pytest.approx(np.ravel(np.array([state["x_delta"], state["y_delta"]]) / extent))
+    assert numbers("kCenter") == pytest.approx((np.array(state["center"]) + [1, 1.5, 2]) / extent)
+    assert numbers("kXDelta") + numbers("kYDelta") == pytest.approx(np.ravel([state["x_delta"], state["y_delta"]] / extent))
+
+
+def test_values_near_zero_have_labels_and_the_status_bar_gives_a_point_for_sample(launch: Launch, tmp_path: Path) -> None:
+    np.save(tmp_path / "tiny.npy", (np.indices((2, 16, 16))[2] * -1.234e-8 - 1e-8).astype("f4"))
+    window = launch(tmp_path / "tiny.npy")
+    window.key("m", "i")
+    labels = texel_labels(window.rest())
+    assert len(labels) > 200 and float(labels["slice.texel.7,8,1"]) == pytest.approx(-9.6e-8, rel=0.05)
+    texts = window.move("slice.texel.7,8,1")["texts"]
+    assert texts["status.position.label"] == "Texel"
+    assert [float(part) for part in texts["status.position"].split(",")] == pytest.approx([7.5, 8.5, 1.5], abs=0.05)

@@ -6,7 +6,7 @@
 #include "viewer/cli/values.hpp"
 #include "viewer/cli/view_flags.hpp"
 #include "viewer/files/reading.hpp"
-#include "viewer/state/placement.hpp"
+#include "viewer/files/results.hpp"
 
 namespace voxloupe {
 namespace {
@@ -88,7 +88,8 @@ class Apply {
     for (Operation operation : operations_) {
       if (auto* subtract = std::get_if<Subtract>(&operation)) {
         subtract->other = operand(subtract->other.volume.name);
-        if (const auto warning = misplacement(layer.volume, subtract->other.volume, false)) warn(*warning);
+        if (const std::string warning = operand_warning(layer.volume, subtract->other.volume); !warning.empty())
+          warn(warning);
       }
       layer = {apply_operation(*engine, layer, sampler, operation)};
     }

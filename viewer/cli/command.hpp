@@ -15,6 +15,9 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// Ends a command that has done its work, and has printed that the answer is no.
+struct NegativeVerdict : std::exception {};
+
 template <class... Args>
 [[noreturn]] void misuse(fmt::format_string<Args...> sentence, Args&&... args) {
   throw UsageError(fmt::format(sentence, std::forward<Args>(args)...));
@@ -56,6 +59,7 @@ Command slice_command();
 Command render_command();
 Command apply_command();
 Command measure_command();
+Command diff_command();
 Command convert_command();
 Command doctor_command();
 

@@ -13,8 +13,8 @@ namespace voxloupe {
 namespace {
 
 std::vector<Command> commands() {
-  return {info_command(),  sample_command(),  slice_command(),   render_command(),
-          apply_command(), measure_command(), convert_command(), doctor_command()};
+  return {info_command(),    sample_command(), slice_command(),   render_command(), apply_command(),
+          measure_command(), diff_command(),   convert_command(), doctor_command()};
 }
 
 class AppFlags final : public Flags {
@@ -103,9 +103,14 @@ void warn(const std::string& sentence) { std::fprintf(stderr, "voxloupe: %s\n", 
 
 int run_command_line(int argc, char** argv) {
   try {
-    dispatch(argc, argv);
+    int status = 0;
+    try {
+      dispatch(argc, argv);
+    } catch (const NegativeVerdict&) {
+      status = 3;
+    }
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail("standard output could not be written");
-    return 0;
+    return status;
   } catch (const UsageError& error) {
     warn(error.what());
     return 2;

@@ -7,6 +7,7 @@
 #include "core/scene/presets.hpp"
 #include "core/support/letters.hpp"
 #include "core/volume/chunk_walk.hpp"
+#include "core/volume/summary.hpp"
 #include "viewer/cli/input.hpp"
 #include "viewer/files/reading.hpp"
 
@@ -27,7 +28,7 @@ std::span<const LabelLook> labels_named_by(const Volume& volume) {
 
 bool has_time_step(const Volume& volume) { return volume.frames > 1 && volume.frame_seconds > 0; }
 
-void print_json(const LoadedVolume& loaded, const Statistics& statistics) {
+void print_json(const LoadedVolume& loaded, const Statistics& statistics, std::span<const Summary> frames) {
   using Json = InfoJson;
   const Volume& volume = loaded.volume;
   const glm::ivec3 dims = volume.layout.dims;
@@ -56,34 +57,38 @@ void print_json(const LoadedVolume& loaded, const Statistics& statistics) {
     labels.push_back(
         {{"label", look.label}, {"channel", look.channel}, {"name", look.name}, {"color", color_or_null(look.color)}});
   }
-  const Json facts{{"format", loaded.format},
-                   {"dims", {dims.x, dims.y, dims.z}},
-                   {"channels", volume.layout.channels},
-                   {"frames", volume.frames},
-                   {"type", loaded.file_type},
-                   {"spacing", {spacing.x, spacing.y, spacing.z}},
-                   {"unit", volume.geometry.unit},
-                   {"voxel_to_world", matrix},
-                   {"oriented", volume.geometry.oriented},
-                   {"min", statistics.min},
-                   {"max", statistics.max},
-                   {"mean", statistics.mean},
-                   {"nonfinite", statistics.nonfinite},
-                   {"estimated", statistics.estimated},
-                   {"series", loaded.series},
-                   {"dataset", loaded.datasets.empty() ? "" : loaded.datasets[loaded.dataset_index].path},
-                   {"datasets", datasets},
-                   {"resolutions", resolutions},
-                   {"channel_names", channel_names},
-                   {"channel_colors", channel_colors},
-                   {"channel_windows", channel_windows},
-                   {"holds_labels", volume.holds_labels},
-                   {"labels", labels},
-                   {"modality", name_of(volume.modality)},
-                   {"value_unit", volume.value_unit},
-                   {"padding", volume.padding ? Json(*volume.padding) : Json()},
-                   {"frame_seconds", has_time_step(volume) ? Json(volume.frame_seconds) : Json()},
-                   {"notes", notes}};
+  Json facts{{"format", loaded.format},
+             {"dims", {dims.x, dims.y, dims.z}},
+             {"channels", volume.layout.channels},
+             {"frames", volume.frames},
+             {"type", loaded.file_type},
+             {"spacing", {spacing.x, spacing.y, spacing.z}},
+             {"unit", volume.geometry.unit},
+             {"voxel_to_world", matrix},
+             {"oriented", volume.geometry.oriented},
+             {"min", statistics.min},
+             {"max", statistics.max},
+             {"mean", statistics.mean},
+             {"nonfinite", statistics.nonfinite},
+             {"estimated", statistics.estimated},
+             {"series", loaded.series},
+             {"dataset", loaded.datasets.empty() ? "" : loaded.datasets[loaded.dataset_index].path},
+             {"datasets", datasets},
+             {"resolutions", resolutions},
+             {"channel_names", channel_names},
+             {"channel_colors", channel_colors},
+             {"channel_windows", channel_windows},
+             {"holds_labels", volume.holds_labels},
+             {"labels", labels},
+             {"modality", name_of(volume.modality)},
+             {"value_unit", volume.value_unit},
+             {"padding", volume.padding ? Json(*volume.padding) : Json()},
+             {"frame_seconds", has_time_step(volume) ? Json(volume.frame_seconds) : Json()},
+             {"notes", notes}};
+  for (const Summary& frame : frames) {
+    facts["per_frame"].push_back(
+        {{"min", frame.min()}, {"max", frame.max()}, {"mean", frame.mean()}, {"nonfinite", frame.nonfinite}});
+  }
   fmt::print("{}\n", facts.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
@@ -119,7 +124,29 @@ void print_meaning(const Volume& volume) {
   print_label_looks(volume);
 }
 
-void print_text(const LoadedVolume& loaded, const Statistics& statistics) {
+void print_frames(std::span<const Summary> frames) {
+  for (int i = 0; const Summary& frame : frames) {
+    const std::string range = fmt::format("{:.7g} to {:.7g}, mean {:.7g}", frame.min(), frame.max(), frame.mean());
+    fmt::print("  frame {:<3} {}{}\n", i++, frame.finite > 0 ? range : "none is finite",
+               frame.nonfinite > 0 ? fmt::format("; {} NaN or infinite", frame.nonfinite) : "");
+  }
+}
+
+/// As `layer` shows their channels.
+std::vector<Summary> summarize_frames(Layer layer) {
+  std::vector<Summary> frames;
+  for (layer.frame = 0; layer.frame < layer.volume.frames; ++layer.frame) {
+    if (shows_stored_values(layer)) {
+      frames.push_back(summarize_frame(layer.volume, layer.frame));
+    } else {
+      const Statistics shown = shown_statistics(layer, {});
+      frames.push_back({shown.min, shown.max, shown.mean * double(shown.finite), shown.finite, shown.nonfinite});
+    }
+  }
+  return frames;
+}
+
+void print_text(const LoadedVolume& loaded, const Statistics& statistics, int frame, std::span<const Summary> frames) {
   const Volume& volume = loaded.volume;
   const Geometry& geometry = volume.geometry;
   const glm::ivec3 dims = volume.layout.dims;
@@ -140,6 +167,9 @@ void print_text(const LoadedVolume& loaded, const Statistics& statistics) {
     fmt::print("  values    {:.7g} to {:.7g}, mean {:.7g}{}\n", statistics.min, statistics.max, statistics.mean,
                statistics.estimated ? " (estimated; --exact counts all)" : "");
   }
+  if (volume.frames > 1 && frames.empty())
+    fmt::print("            in frame {} alone; --all-frames counts each, with its NaN\n", frame);
+  print_frames(frames);
   print_meaning(volume);
   fmt::print("  world     {}, from the voxel's index:\n", geometry.oriented ? "RAS+" : "not oriented");
   const glm::dmat4 rows = glm::transpose(geometry.world_from_voxel) + glm::dmat4(0);
@@ -168,6 +198,8 @@ class Info {
     flags.group("Output");
     flags.toggle("--json", "Prints one JSON object", [this] { json_ = true; });
     flags.toggle("--exact", "Counts every value of a large store, in place of an estimate", [this] { exact_ = true; });
+    flags.toggle("--all-frames", "Also gives the range, the mean and the count of NaN of each frame",
+                 [this] { all_frames_ = true; });
   }
 
   void run() const {
@@ -178,13 +210,16 @@ class Info {
     check_selection(layer);
     const auto count = is_chunked(loaded.volume) && !exact_ ? quick_statistics : compute_statistics;
     if (layer.frame > 0 || !loaded.statistics) loaded.statistics = count(loaded.volume, layer.frame, {});
-    (json_ ? print_json : print_text)(loaded, shown_statistics(layer, complete_statistics(loaded)));
+    const Statistics statistics = shown_statistics(layer, complete_statistics(loaded));
+    const std::vector<Summary> frames = all_frames_ ? summarize_frames(layer) : std::vector<Summary>();
+    json_ ? print_json(loaded, statistics, frames) : print_text(loaded, statistics, layer.frame, frames);
   }
 
  private:
   Input input_;
   bool json_ = false;
   bool exact_ = false;
+  bool all_frames_ = false;
 };
 
 }  // namespace

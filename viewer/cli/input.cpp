@@ -42,11 +42,19 @@ Input::Input(Flags& flags, Flags::Count count) {
   flags.value("--offset", "BYTES", "Where its voxels start",
               [this](Text text) { offset_ = parse_integer(text, 0, INT64_MAX); });
   flags.toggle("--big-endian", "Its byte order", [this] { big_endian_ = true; });
+  flags.value("--components", "N", "Its values for each voxel, such as 4 for float4",
+              [this](Text text) { components_ = parse_integer(text, 1, 1 << 16); });
+  flags.value("--pitch", "ROW[,SLICE]", "Its bytes from row to row, and from slice to slice", [this](Text text) {
+    const std::vector<std::string_view> parts = split(text, ',');
+    if (parts.size() > 2) misuse("expected the bytes of a row, and perhaps of a slice, as in 1024,262144");
+    pitches_.emplace();
+    for (std::size_t i = 0; i < parts.size(); ++i) (*pitches_)[i] = parse_integer(parts[i], 0, std::int64_t{1} << 53);
+  });
   flags.value("--spacing", "X,Y,Z", "Overrides the file's", [this](Text text) {
     load_.spacing = parse_vector(text);
     if (!glm::all(glm::greaterThan(*load_.spacing, glm::dvec3(0)))) misuse("each spacing must be above 0");
   });
-  flags.value("--axes", "zyxc", "What an array's axes are, slowest first, from t z y x c",
+  flags.value("--axes", "zyxc", "What an array's or a raw file's axes are, slowest first, from t z y x c",
               [this](Text text) { load_.axes = io::lower(text); });
   flags.value("--series", "N", "Which series of a DICOM folder or a container, from 0; info lists them",
               [this](Text text) { load_.series = parse_integer(text, 0); });
@@ -81,8 +89,9 @@ Input::Input(Flags& flags, Flags::Count count) {
 LoadOptions Input::load_options() const {
   LoadOptions options = load_;
   if (dims_ && type_) {
-    options.raw = RawLayout{*dims_, *type_, offset_.value_or(0), big_endian_};
-  } else if (dims_ || type_ || offset_ || big_endian_) {
+    const auto [row, slice] = pitches_.value_or(std::array<std::uint64_t, 2>{});
+    options.raw = RawLayout{*dims_, *type_, offset_.value_or(0), big_endian_, components_.value_or(1), row, slice};
+  } else if (dims_ || type_ || offset_ || big_endian_ || components_ || pitches_) {
     misuse("a headerless raw file needs both --dims X,Y,Z and --type");
   }
   if (options != LoadOptions{} && !files.empty() && is_view(files.front())) {

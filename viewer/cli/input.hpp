@@ -39,6 +39,8 @@ class Input {
   std::optional<ScalarType> type_;
   std::optional<std::uint64_t> offset_;
   bool big_endian_ = false;
+  std::optional<int> components_;
+  std::optional<std::array<std::uint64_t, 2>> pitches_;
   bool allows_remote_ = false;
   bool takes_geometry_ = false;
 };

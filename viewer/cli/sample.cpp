@@ -7,6 +7,7 @@
 #include "viewer/cli/output.hpp"
 #include "viewer/cli/values.hpp"
 #include "viewer/cli/view_flags.hpp"
+#include "viewer/control/cuda_code.hpp"
 
 namespace voxloupe {
 namespace {
@@ -22,10 +23,13 @@ class Sample {
                 [this](const std::string& text) { points_file_ = text; });
     declare_output(flags, output_, {".npy"}, "A float32 .npy of (N,) or (N,C), in place of printing",
                    Flags::Count::Optional);
+    flags.toggle("--cuda", "Prints a CUDA program that makes the fetch at the one point, in place of its value",
+                 [this] { as_cuda_ = true; });
   }
 
   void run() {
     if (points_.empty() == points_file_.empty()) misuse("give either --at X,Y,Z or --points P.npy");
+    if (as_cuda_ && (points_.size() != 1 || !output_.empty())) misuse("--cuda takes one --at X,Y,Z, and no -o");
     std::vector<std::filesystem::path> outputs;
     if (!output_.empty()) outputs.emplace_back(output_);
     check_outputs(outputs, {&points_file_, 1});
@@ -35,6 +39,11 @@ class Sample {
     const Layer& layer = controller->view().scene.layers.front();
     const std::vector<glm::dvec3> points = points_.empty() ? load_points(points_file_) : points_;
     Engine& engine = *controller->engine()->get();
+    if (as_cuda_) {
+      const SlicePlane plane = fitted_plane(layer.volume, sampler.space, 2, kDefaultPictureSize);
+      return fmt::print(
+          "{}", fetch_as_cuda(engine, {{{layer}, sampler}, plane, {}, kDefaultPictureSize}, layer, points.front()));
+    }
     input_.insist_on_gpu(engine, {{layer}, sampler});
     const std::vector<float> values = sample_points(engine, layer, sampler, points);
     const std::size_t count = value_count(layer);
@@ -53,6 +62,7 @@ class Sample {
   std::vector<glm::dvec3> points_;
   std::filesystem::path points_file_;
   std::string output_;
+  bool as_cuda_ = false;
 };
 
 }  // namespace

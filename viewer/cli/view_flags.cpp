@@ -163,6 +163,15 @@ void ViewFlags::declare_colors() {
       });
   add("--contours", "SPACING", "Draws contour lines, with the zero line bold; 0 for none", number_within(0, 1e30),
       [](View& view, double spacing) { image_layer(view).contour_spacing = spacing; });
+  add("--vectors", choices<VectorStyle>(), "Draws channels 0, 1 and 2 on slices, as vectors along the grid's axes",
+      parse_choice<VectorStyle>, [](View& view, VectorStyle style) {
+        if (style != VectorStyle::None && view.base().layout.channels < 2) {
+          fail("{} has one value for each voxel, and vectors need two or three channels", view.base().name);
+        }
+        image_layer(view).vectors = style;
+      });
+  add("--vector-spacing", "PIXELS", "Between arrows or streamlines; 24 by default", number_within(4, 1000),
+      [](View& view, double pixels) { view.scene.layers.front().vector_spacing = pixels; });
   add("--style", choices<LayerStyle>(), "How the last file is shown; label maps are recognised by default",
       parse_choice<LayerStyle>, [](View& view, LayerStyle style) { view.scene.layers.back().style = style; });
   add("--background", "#rrggbb", "Black by default", parse_color, [](View& view, glm::vec3 color) {
@@ -206,6 +215,9 @@ void ViewFlags::declare_3d() {
   add_toggle("--show-plane", "Draws the slice inside the volume", [](View& view) { view.style.show_plane = true; });
   add_toggle("--cut", "Leaves out what is in front of the slice plane",
              [](View& view) { view.style.cut_at_plane = true; });
+  add_toggle("--show-nan", "Draws NaN voxels in magenta, and infinite ones in green", [](View& view) {
+    for (Layer& layer : view.scene.layers) layer.nonfinite_in_3d = true;
+  });
   add_toggle("--shadows", "Soft shadows", [](View& view) { view.style.shadows = true; });
   add_toggle("--occlusion", "Ambient occlusion", [](View& view) { view.style.occlusion = true; });
   add_toggle("--jitter", "Removes bands and jagged edges", [](View& view) { view.style.jitter = true; });

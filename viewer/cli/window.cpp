@@ -1,6 +1,7 @@
 #include "viewer/window/window.hpp"
 
 #include "viewer/cli/input.hpp"
+#include "viewer/cli/values.hpp"
 #include "viewer/cli/view_flags.hpp"
 
 namespace voxloupe {
@@ -13,21 +14,28 @@ class Window {
     view_flags_.declare_plane();
     view_flags_.declare_colors();
     view_flags_.declare_3d();
-    flags.group("Live volumes");
+    flags.group("Debugging");
+    flags.toggle("--compare", "Starts with the first two files side by side, and their difference",
+                 [this] { compare_ = true; });
     flags.toggle("--listen", "Show the arrays that your running programs push", [this] { listen_ = true; });
+    flags.value("--history", "1G", "The most memory for the recent pushes of live layers; 0 keeps none",
+                [this](const std::string& text) { history_bytes_ = text == "0" ? 0 : parse_bytes(text); });
   }
 
   void run() const {
+    if (compare_ && input_.files.size() < 2 && !listen_) misuse("--compare needs two files");
     OpenRequest first = input_.request();
     first.automatic = view_flags_.automatic();
     first.adjust = [this](View& view) { view_flags_.apply(view); };
-    run_window({first, input_.backend, listen_});
+    run_window({first, input_.backend, listen_, history_bytes_, compare_});
   }
 
  private:
   Input input_;
   ViewFlags view_flags_;
   bool listen_ = false;
+  std::optional<std::size_t> history_bytes_;
+  bool compare_ = false;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "viewer/control/file_watches.hpp"
 #include "viewer/control/loading.hpp"
 #include "viewer/control/statistics_tasks.hpp"
+#include "viewer/control/timelines.hpp"
 #include "viewer/files/view_snapshots.hpp"
 #include "viewer/state/export_page.hpp"
 #include "viewer/state/history.hpp"
@@ -77,13 +78,45 @@ class Controller {
   static std::vector<FileRequest> recent_files();
   void reload() { watches_.reload(); }
 
+  /// Reads a layer's file again with other options, in the place of all layers that show it.
+  void reopen(LayerId layer, LoadOptions options);
+
   // Programs' volumes: pushes.cpp.
 
   /// Throws Error where it cannot. The selection and the adjustment of `first` apply to a view that a push starts.
-  void listen(OpenRequest first);
+  /// `history_bytes` is as for Inbox.
+  void listen(OpenRequest first, std::optional<std::size_t> history_bytes = {});
   /// The socket; empty unless it listens.
   std::filesystem::path listening_at() const;
   const std::map<DataId, Feed>& feeds() const { return feeds_; }
+
+  // The history of pushes and of frames: history_commands.cpp.
+
+  /// Null for a layer that is not live, or keeps no history.
+  const Feed* history_of(const Layer& layer) const;
+
+  /// Of a live layer's pushes, or of a file's frames. Those are read when they are first asked for, and until then it
+  /// is null.
+  std::shared_ptr<const Timeline> timeline(const Layer& layer);
+  const VoxelTrace& trace(const Layer& layer, glm::ivec3 voxel, const Timeline& timeline);
+  Timelines& timelines() { return timelines_; }
+
+  /// Has a live layer stay at a kept push, and the others at the same step. For a file, it shows that frame.
+  void show_moment(LayerId layer, std::uint64_t id);
+  void follow_pushes();
+
+  /// Shows the first bad push, at its fault_origin.
+  void go_to_first_bad(LayerId layer);
+
+  /// Writes the kept pushes as the frames of one volume, and their steps and figures into the steps_file beside it.
+  void save_history(LayerId layer, const std::filesystem::path& path);
+  static std::filesystem::path steps_file(const std::filesystem::path& path);
+
+  const Pausing& pausing() const { return pausing_; }
+  void pause_programs(bool paused);
+  /// Lets them go on to their next pausable push, and stop there.
+  void step_programs();
+  void pause_at_first_bad(bool wanted);
 
   // Field commands: field_commands.cpp. An outcome does nothing once its layer has gone.
 
@@ -91,6 +124,12 @@ class Controller {
   void apply(LayerId source, Operation operation, LayerId operand = {});
   /// Reports the area of a level set, and the volume below it, as a result.
   void measure(LayerId layer, double level);
+  /// Compares two layers' frames in their own precision, reports that as a result, and goes to the worst voxel.
+  void diff(LayerId a, LayerId b);
+
+  /// Puts into the workspace's clipboard a program that makes a layer's fetch at a point, in the request's space.
+  void copy_as_cuda(const SliceRequest& request, const Layer& layer, glm::dvec3 point);
+
   /// Shows a layer's channels in another way, with contrast to suit.
   void choose_channels(LayerId layer, Channels channels);
   /// Goes to a landmark of a layer, or says that it has none.
@@ -128,6 +167,9 @@ class Controller {
 
   void take_pushes();
   void add_pushed(Layer layer);
+  void tell_of_first_bad(const std::string& name, const Feed& feed);
+  std::vector<Timelines::Voxels> kept_voxels(const Layer& layer) const;
+  void show_found(LayerId layer, const FoundVoxel& found);
 
   Options options_;
   std::shared_ptr<SharedEngine> engine_;
@@ -143,6 +185,8 @@ class Controller {
   FileWatches watches_{executor_, engine_, options_.wake};
   std::shared_ptr<Pushes> pushes_;  // null unless it listens
   std::map<DataId, Feed> feeds_;
+  Pausing pausing_;
+  Timelines timelines_{tasks_};
   bool pushes_coming_ = false;
 
   std::deque<OpenQuestion> questions_;

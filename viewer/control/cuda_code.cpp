@@ -1,25 +1,60 @@
 #include "viewer/control/cuda_code.hpp"
 
 #include "core/engine/frame_resources.hpp"
+#include "core/engine/loupe.hpp"
+#include "core/engine/slice.hpp"
 #include "core/engine/texels.hpp"
 
 namespace voxloupe {
 namespace {
 
-constexpr const char* kCudaSource = R"(// {width} x {height} x {depth} texels of {channels} x {type}{remarks}
+constexpr const char* kCudaSource =
+    R"(// One fetch from {width} x {height} x {depth} texels of {channels} x {type}{remarks}.
+//
+//   nvcc fetch.cu -o fetch && ./fetch [TEXELS.raw]
+//
+// It holds only the texels that the fetch reads, unless it is given a file of all of them, with x fastest.
 #include <cuda_runtime.h>
 
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <fmt/format.h>
+
+#define CHECK(call)                                                      \
+  if (const cudaError_t status = (call)) {{                               \
+    std::fprintf(stderr, "%s: %s\n", #call, cudaGetErrorString(status)); \
+    return 2;                                                            \
+  }}
+
+using Texel = {texel};{texel_remark}
 const cudaExtent kExtent = {{{width}, {height}, {depth}}};
 const cudaChannelFormatDesc kFormat = {{{bits}, cudaChannelFormatKind{kind}}};
 
-cudaError_t allocateVolume(cudaArray_t* array) {{ return cudaMalloc3DArray(array, &kFormat, kExtent); }}
+const struct {{
+  size_t x, y, z;
+  Texel texel;
+}} kKnown[] = {{
+{known}}};
+
+// In the texture's coordinates.
+const float3 kPoint = {point};
+// What the loupe shows there as {row}, and how far a sum in another order may be from that.
+const float kExpected[] = {{{expected}}};
+const float kTolerance = {tolerance};
 
 cudaTextureDesc textureDesc() {{
   cudaTextureDesc desc = {{}};
 {settings}  return desc;
 }}
 
-// In the texture's coordinates: the picture's middle, a pixel to the right, and a pixel down.
+__device__ {value} realValue(cudaTextureObject_t volume, float3 p) {{
+  const {fetched} t = tex3D<{fetched}>(volume, p.x, p.y, p.z);
+{scaling}}}
+
+__global__ void fetchKernel(cudaTextureObject_t volume, float3 p, {value}* out) {{ *out = realValue(volume, p); }}
+
+// The slice: the picture's middle, a pixel to the right, and a pixel down.
 const float3 kCenter = {center};
 const float3 kXDelta = {x_delta};
 const float3 kYDelta = {y_delta};
@@ -32,11 +67,9 @@ __global__ void sliceKernel(cudaTextureObject_t volume, float3 center, float3 xD
   if (x >= size.x || y >= size.y) return;
   const float u = x + 0.5f - 0.5f * size.x;
   const float v = y + 0.5f - 0.5f * size.y;
-  {value} value = tex3D<{value}>(volume,
-      center.x + u * xDelta.x + v * yDelta.x,
-      center.y + u * xDelta.y + v * yDelta.y,
-      center.z + u * xDelta.z + v * yDelta.z);
-{scaling}  out[y * size.x + x] = value;
+  out[y * size.x + x] = realValue(volume, {{center.x + u * xDelta.x + v * yDelta.x,
+                                           center.y + u * xDelta.y + v * yDelta.y,
+                                           center.z + u * xDelta.z + v * yDelta.z}});
 }}
 
 // `out` is device memory for kSize.x * kSize.y real values, row 0 on top.
@@ -44,10 +77,62 @@ void drawSlice(cudaTextureObject_t volume, {value}* out) {{
   const dim3 blocks((kSize.x + 15) / 16, (kSize.y + 15) / 16);
   sliceKernel<<<blocks, dim3(16, 16)>>>(volume, kCenter, kXDelta, kYDelta, kSize, out);
 }}
+
+int main(int argc, char** argv) {{
+  const size_t count = kExtent.width * kExtent.height * kExtent.depth;
+  Texel* texels = static_cast<Texel*>(std::calloc(count, sizeof(Texel)));
+  CHECK(texels == nullptr ? cudaErrorMemoryAllocation : cudaSuccess)
+  for (const auto& known : kKnown) texels[(known.z * kExtent.height + known.y) * kExtent.width + known.x] = known.texel;
+  if (argc > 1) {{
+    std::FILE* file = std::fopen(argv[1], "rb");
+    if (file == nullptr || std::fread(texels, sizeof(Texel), count, file) != count) {{
+      std::fprintf(stderr, "%s does not hold %zu texels of %zu bytes\n", argv[1], count, sizeof(Texel));
+      return 2;
+    }}
+    std::fclose(file);
+  }}
+
+  cudaArray_t array;
+  CHECK(cudaMalloc3DArray(&array, &kFormat, kExtent))
+  cudaMemcpy3DParms copy = {{}};
+  copy.srcPtr = make_cudaPitchedPtr(texels, kExtent.width * sizeof(Texel), kExtent.width, kExtent.height);
+  copy.dstArray = array;
+  copy.extent = kExtent;  // in texels, since one side is an array
+  copy.kind = cudaMemcpyHostToDevice;
+  CHECK(cudaMemcpy3D(&copy))
+  std::free(texels);
+
+  cudaResourceDesc resource = {{}};
+  resource.resType = cudaResourceTypeArray;
+  resource.res.array.array = array;
+  const cudaTextureDesc desc = textureDesc();
+  cudaTextureObject_t volume;
+  CHECK(cudaCreateTextureObject(&volume, &resource, &desc, nullptr))
+
+  {value}* out;
+  CHECK(cudaMalloc(&out, sizeof *out))
+  fetchKernel<<<1, 1>>>(volume, kPoint, out);
+  CHECK(cudaGetLastError())
+  float values[sizeof kExpected / sizeof(float)];
+  CHECK(cudaMemcpy(values, out, sizeof values, cudaMemcpyDeviceToHost))
+  CHECK(cudaFree(out))
+  CHECK(cudaDestroyTextureObject(volume))
+  CHECK(cudaFreeArray(array))
+
+  int differing = 0;
+  for (size_t c = 0; c < sizeof values / sizeof(float); ++c) {{
+    const float got = values[c], expected = kExpected[c];
+    const bool same = got == expected || std::fabs(got - expected) <= kTolerance || (got != got && expected != expected);
+    std::printf("%.9g (voxloupe: %.9g)%s\n", got, expected, same ? "" : " differs");
+    differing += !same;
+  }}
+  return differing > 0;
+}}
 )";
 
 /// With the fewest digits that give the same float.
 std::string float_literal(double value) {
+  if (!std::isfinite(value)) return std::isnan(value) ? "NAN" : value > 0 ? "INFINITY" : "-INFINITY";
   std::string text = fmt::format("{}", float(std::clamp<double>(value, -FLT_MAX, FLT_MAX)) + 0.0F);
   if (text.find_first_of(".e") == std::string::npos) text += ".0";
   return text + "f";
@@ -80,6 +165,12 @@ std::string border_setting(const Sampler& sampler, const ValueScale& scale, Scal
                      held == wanted ? "the real value" : "the nearest that the type holds to", sampler.border);
 }
 
+/// Integers are filtered only as normalised floats. A point fetch takes them as they are, unless it may meet a border.
+bool reads_as_normalized_float(const Sampler& sampler, ScalarType type) {
+  return is_integer(type) &&
+         (sampler.filter != Filter::Point || std::ranges::count(sampler.address, Address::Border) > 0);
+}
+
 std::string texture_settings(const Sampler& sampler, const ValueScale& scale, ScalarType type) {
   const bool in_software = sampler.filter == Filter::Exact || sampler.filter == Filter::Cubic;
   return address_settings(sampler) +
@@ -88,24 +179,75 @@ std::string texture_settings(const Sampler& sampler, const ValueScale& scale, Sc
              "  desc.normalizedCoords = {:d};\n",
              sampler.filter == Filter::Point ? "Point" : "Linear",
              in_software ? fmt::format("  // the texture unit has no {} filter", name_of(sampler.filter)) : "",
-             is_integer(type) ? "NormalizedFloat" : "ElementType", reads_normalized(sampler)) +
+             reads_as_normalized_float(sampler, type) ? "NormalizedFloat" : "ElementType", reads_normalized(sampler)) +
          border_setting(sampler, scale, type);
 }
 
-/// From what tex3D returns to real values.
-std::string scaling_lines(const ValueScale& scale, const VoxelLayout& texels) {
-  const double factor = scale.slope * full_scale(texels.type);
-  std::string lines;
-  if (factor == 1 && scale.intercept == 0) return lines;
-  for (int c = 0; c < texels.channels; ++c) {
-    const std::string part = texels.channels == 1 ? "value" : fmt::format("value.{}", "xyzw"[c]);
-    lines += fmt::format("  {0} = {0} * {1}", part, float_literal(factor));
-    if (scale.intercept != 0) {
-      lines += fmt::format(" {} {}", scale.intercept < 0 ? '-' : '+', float_literal(std::abs(scale.intercept)));
-    }
-    lines += ";\n";
+/// Such as "float", "unsigned char" or "short4". Halves are their bits.
+std::string cuda_type(ScalarType type, int channels) {
+  const std::string scalar = type == ScalarType::F32 ? "float" : size_of(type) == 1 ? "char" : "short";
+  const bool is_unsigned = type != ScalarType::F32 && !is_signed_integer(type);
+  if (channels > 1) return fmt::format("{}{}{}", is_unsigned ? "u" : "", scalar, channels);
+  return (is_unsigned ? "unsigned " : type == ScalarType::I8 ? "signed " : "") + scalar;
+}
+
+/// From what tex3D returns, `t`, to the values that the layer shows. Stored values are `t` times `unit`.
+std::string scaling_lines(const Field& field, const ValueScale& scale, double unit) {
+  const auto real = [&](int channel) {
+    std::string text = field.texture.channels == 1 ? "t" : fmt::format("t.{}", "xyzw"[channel]);
+    if (scale.slope * unit != 1) text += " * " + float_literal(scale.slope * unit);
+    if (scale.intercept != 0)
+      text += fmt::format(" {} {}", scale.intercept < 0 ? '-' : '+', float_literal(std::abs(scale.intercept)));
+    return text;
+  };
+  if (field.mode == ChannelMode::Single) return fmt::format("  return {};\n", real(field.channel));
+  std::array<std::string, 4> parts;
+  for (int c = 0; c < 4; ++c) parts[c] = c < field.channels ? real(c) : "0";
+  if (field.mode == ChannelMode::Color) {
+    return fmt::format("  return make_float{}({});\n", field.channels,
+                       fmt::join(std::span(parts).first(field.channels), ", "));
   }
-  return lines;
+  const char* combined = field.mode == ChannelMode::Sum     ? "v.x + v.y + v.z + v.w"
+                         : field.mode == ChannelMode::Phase ? "atan2f(v.y, v.x)"
+                                                            : "norm4df(v.x, v.y, v.z, v.w)";
+  return fmt::format("  const float4 v = make_float4({});\n  return {};\n", fmt::join(parts, ", "), combined);
+}
+
+/// The lines of kKnown, and the largest finite real value in them.
+struct KnownTexels {
+  std::string lines;
+  double largest = 0;
+};
+
+KnownTexels known_texels(const Layer& layer, int first_channel, const LoupeReading& reading) {
+  const VoxelLayout layout = texture_layout(layer.volume.layout, first_channel);
+  const auto source = texel_source(layer.volume, {first_channel});
+  std::set<std::array<int, 3>> places;
+  for (const LoupeReading::Corner& corner : reading.corners) {
+    const glm::ivec3 texel = glm::max(corner.texel, 0);  // any will do in the place of the border
+    places.insert({texel.z, texel.y, texel.x});
+  }
+  KnownTexels known;
+  for (const auto& [z, y, x] : places) {
+    std::vector<std::string> parts;
+    with_type(layout.type, [&]<class T>(T) {
+      std::vector<T> values(layout.channels);
+      source->read({{x, y, z}, {x + 1, y + 1, z + 1}}, layer.frame, reinterpret_cast<std::byte*>(values.data()));
+      for (const T value : values) {
+        if constexpr (std::is_same_v<T, Half>) {
+          parts.push_back(fmt::format("{:#06x}", value.bits));
+        } else {
+          parts.push_back(std::is_integral_v<T> ? fmt::format("{}", std::int64_t(value))
+                                                : float_literal(double(value)));
+        }
+        const double size = std::abs(double(value) * layer.volume.scale.slope) + std::abs(layer.volume.scale.intercept);
+        if (std::isfinite(size)) known.largest = std::max(known.largest, size);
+      }
+    });
+    const std::string texel = parts.size() == 1 ? parts[0] : fmt::format("{{{}}}", fmt::join(parts, ", "));
+    known.lines += fmt::format("    {{{}, {}, {}, {}}},\n", x, y, z, texel);
+  }
+  return known;
 }
 
 std::string layout_remarks(const VoxelLayout& voxels, const VoxelLayout& texels, int first_channel) {
@@ -118,28 +260,51 @@ std::string layout_remarks(const VoxelLayout& voxels, const VoxelLayout& texels,
 
 }  // namespace
 
-std::string slice_as_cuda(const SliceRequest& request, const Layer& layer) {
-  const Volume& volume = layer.volume;
+std::string fetch_as_cuda(Engine& engine, const SliceRequest& request, const Layer& shown, glm::dvec3 point) {
+  const Volume& volume = shown.volume;
+  const Volume& base = request.scene.layers.front().volume;
+  const Layer layer{volume, shown.frame, shown.channels};
   Sampler sampler = request.scene.sampler;
-  if (layer.style != LayerStyle::Image) sampler.filter = Filter::Point;
+  if (shown.style != LayerStyle::Image) sampler.filter = Filter::Point;
   const int first_channel = layer.channels.mode == ChannelMode::Single ? layer.channels.index / 4 * 4 : 0;
   const VoxelLayout texels = texture_layout(volume.layout, first_channel);
-  const SlicePlane plane =
-      transform_plane(field_from_space(volume, request.scene.layers.front().volume, sampler), request.plane);
+  const Field field = describe_field(engine.backend(), layer, sampler);
+
+  // The texture unit knows no empty outside, and holds its border in the texels' own type.
+  Sampler hardware = sampler;
+  std::ranges::replace(hardware.address, Address::None, Address::Clamp);
+  if (field.border != field.texture.border) hardware.border = float(volume.scale.real(field.texture.border));
+  const LoupeReading reading = inspect_point(engine, layer, base, hardware, point);
+  const bool is_point = sampler.filter == Filter::Point;
+  std::vector<std::string> expected;
+  for (const float value : reading.filtered[int(is_point ? Filter::Point : Filter::Linear)])
+    expected.push_back(float_literal(value));
+  expected.resize(std::min<std::size_t>(expected.size(), 4));
+  const KnownTexels known = known_texels(layer, first_channel, reading);
+  const double largest = std::max({known.largest, std::abs(double(field.has_border ? hardware.border : 0)),
+                                   field.mode == ChannelMode::Phase ? 4.0 : 0.0});
+
+  const bool as_floats = reads_as_normalized_float(sampler, texels.type);
+  const SlicePlane plane = transform_plane(field_from_space(volume, base, sampler), request.plane);
   const auto bits = [&](int channel) { return channel < texels.channels ? 8 * size_of(texels.type) : 0; };
   const char* kind = !is_integer(texels.type) ? "Float" : is_signed_integer(texels.type) ? "Signed" : "Unsigned";
-
   using fmt::arg;
-  return fmt::format(fmt::runtime(kCudaSource), arg("width", texels.dims.x), arg("height", texels.dims.y),
-                     arg("depth", texels.dims.z), arg("channels", texels.channels), arg("type", name_of(texels.type)),
-                     arg("remarks", layout_remarks(volume.layout, texels, first_channel)),
-                     arg("bits", fmt::format("{}, {}, {}, {}", bits(0), bits(1), bits(2), bits(3))), arg("kind", kind),
-                     arg("settings", texture_settings(sampler, volume.scale, texels.type)),
-                     arg("center", float3_literal(plane.center)), arg("x_delta", float3_literal(plane.x_delta)),
-                     arg("y_delta", float3_literal(plane.y_delta)), arg("columns", request.size.x),
-                     arg("rows", request.size.y),
-                     arg("value", texels.channels == 1 ? "float" : fmt::format("float{}", texels.channels)),
-                     arg("scaling", scaling_lines(volume.scale, texels)));
+  return fmt::format(
+      fmt::runtime(kCudaSource), arg("width", texels.dims.x), arg("height", texels.dims.y), arg("depth", texels.dims.z),
+      arg("channels", texels.channels), arg("type", name_of(texels.type)),
+      arg("remarks", layout_remarks(volume.layout, texels, first_channel)),
+      arg("texel", cuda_type(texels.type, texels.channels)),
+      arg("texel_remark", texels.type == ScalarType::F16 ? "  // the bits of halves" : ""),
+      arg("bits", fmt::format("{}, {}, {}, {}", bits(0), bits(1), bits(2), bits(3))), arg("kind", kind),
+      arg("known", known.lines), arg("point", float3_literal(reading.coordinates)),
+      arg("row", is_point ? "Point" : "Hardware"), arg("expected", fmt::format("{}", fmt::join(expected, ", "))),
+      arg("tolerance", fmt::format("{:.1e}f", std::max(1e-6 * largest, 1e-37))),
+      arg("settings", texture_settings(sampler, volume.scale, texels.type)),
+      arg("value", cuda_type(ScalarType::F32, int(expected.size()))),
+      arg("fetched", cuda_type(is_integer(texels.type) && !as_floats ? texels.type : ScalarType::F32, texels.channels)),
+      arg("scaling", scaling_lines(field, volume.scale, as_floats ? full_scale(texels.type) : 1)),
+      arg("center", float3_literal(plane.center)), arg("x_delta", float3_literal(plane.x_delta)),
+      arg("y_delta", float3_literal(plane.y_delta)), arg("columns", request.size.x), arg("rows", request.size.y));
 }
 
 }  // namespace voxloupe

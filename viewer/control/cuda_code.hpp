@@ -2,12 +2,15 @@
 
 #include <string>
 
+#include "core/engine/engine.hpp"
 #include "core/scene/requests.hpp"
 
 namespace voxloupe {
 
-/// A CUDA source file that samples `layer` as the slice does: its texture's descriptors, the slice's three vectors in
-/// the texture's coordinates, and a kernel that gives each pixel's real values.
-std::string slice_as_cuda(const SliceRequest& request, const Layer& layer);
+/// A whole CUDA program that makes the loupe's fetch from `layer` at a point in the request's space: the array, the
+/// copy, the texture object and the kernel. It holds the texels that the fetch reads, prints its result beside the
+/// loupe's, and fails where they differ. It also has a kernel for the request's slice. This reads voxels, and so
+/// belongs in a task.
+std::string fetch_as_cuda(Engine& engine, const SliceRequest& request, const Layer& layer, glm::dvec3 point);
 
 }  // namespace voxloupe

@@ -1,7 +1,9 @@
 #include "core/io/paths.hpp"
 #include "viewer/control/controller.hpp"
 #include "viewer/files/settings.hpp"
+#include "viewer/state/camera_edits.hpp"
 #include "viewer/state/placement.hpp"
+#include "viewer/state/plane_edits.hpp"
 
 namespace voxloupe {
 namespace {
@@ -54,6 +56,29 @@ void Controller::open(OpenRequest request) {
       remember([&](Settings& settings) {
         for (const FileRequest& file : result.opened) settings.add_recent(file);
       });
+    };
+  };
+  tasks_.start(TaskList::Kind::Open, opening_title(request), work);
+}
+
+void Controller::reopen(LayerId id, LoadOptions options) {
+  const DataSet& data = *layer(id).data;
+  const OpenRequest request{.files = {{data.file.path, std::move(options)}}, .as_overlays = data.overlay};
+  const auto work = [this, request, old = data.id, purpose = options_.purpose,
+                     engine = engine_](const Progress& progress) {
+    return [this, old, result = load_files(request, purpose, *engine, progress)] {
+      workspace_.messages = result.messages;
+      View& view = workspace_.view;
+      const auto is_old = [&](const Layer& layer) { return layer.data->id == old; };
+      const auto place = std::ranges::find_if(view.scene.layers, is_old) - view.scene.layers.begin();
+      if (result.layers.empty() || place == std::ssize(view.scene.layers)) return;
+      std::erase_if(view.scene.layers, is_old);
+      const auto rest = std::ssize(view.scene.layers);
+      add_layers(view, result.layers);
+      std::rotate(view.scene.layers.begin() + place, view.scene.layers.begin() + rest, view.scene.layers.end());
+      if (place > 0) return;
+      reset_plane(view);
+      reset_camera(view);
     };
   };
   tasks_.start(TaskList::Kind::Open, opening_title(request), work);

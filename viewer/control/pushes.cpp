@@ -1,23 +1,11 @@
+#include "viewer/control/pushes.hpp"
 #include "viewer/control/controller.hpp"
-#include "viewer/live/listener.hpp"
 #include "viewer/state/volume_update.hpp"
 
 namespace voxloupe {
 
-/// What the controller has while it listens.
-class Pushes {
- public:
-  Pushes(const std::shared_ptr<SharedEngine>& engine, const std::function<void()>& wake, OpenRequest request)
-      : inbox(engine, wake), listener(inbox), first(std::move(request)) {}
-
-  Inbox inbox;
-  Listener listener;
-  OpenRequest first;
-  std::map<std::string, DataId> names;
-};
-
-void Controller::listen(OpenRequest first) {
-  pushes_ = std::make_shared<Pushes>(engine_, options_.wake, std::move(first));
+void Controller::listen(OpenRequest first, std::optional<std::size_t> history_bytes) {
+  pushes_ = std::make_shared<Pushes>(engine_, options_.wake, std::move(first), history_bytes);
 }
 
 std::filesystem::path Controller::listening_at() const { return pushes_ ? pushes_->listener.path() : ""; }
@@ -35,6 +23,7 @@ void Controller::take_pushes() {
 
   Inbox::Mail mail = pushes_->inbox.collect(shown);
   pushes_coming_ = mail.busy;
+  pausing_ = mail.pausing;
   for (std::shared_ptr<const void>& entry : mail.forgotten) executor_.discard(std::move(entry));
   if (!mail.failure.empty()) workspace_.report({fmt::format("A program's volume was not taken: {}.", mail.failure)});
   for (const Arrival& arrival : mail.arrivals) {
@@ -55,7 +44,8 @@ void Controller::take_pushes() {
 
   feeds_.clear();
   for (const auto& [name, id] : names) {
-    if (const auto feed = mail.feeds.find(name); feed != mail.feeds.end()) feeds_[id] = feed->second;
+    if (const auto feed = mail.feeds.find(name); feed != mail.feeds.end())
+      tell_of_first_bad(name, feeds_[id] = feed->second);
   }
 }
 

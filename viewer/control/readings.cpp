@@ -1,5 +1,7 @@
 #include "viewer/control/readings.hpp"
 
+#include "core/io/raw_preview.hpp"
+#include "core/scene/presets.hpp"
 #include "core/support/failure.hpp"
 #include "viewer/control/value_tables.hpp"
 
@@ -20,9 +22,13 @@ const Reading<Query, Values>& Readings::ask(Slot<Query, Values>& slot, const Que
   slot.asked = true;
   reading.current = slot.has_answer && reading.query == query;
   if (reading.current || slot.task) return reading;
-  slot.task = executor_.submit({Priority::Answer}, [engine = engine_, query, read](const Progress&) {
+  slot.task = executor_.submit({Priority::Answer}, [engine = engine_, query, read](const Progress& progress) {
     const OnStream stream(WorkStream::QuickFrames);
-    return read(*engine->get(), query);
+    if constexpr (requires { read(*engine->get(), query); }) {
+      return read(*engine->get(), query);
+    } else {
+      return read(*engine->get(), query, progress);
+    }
   });
   slot.running = query;
   reading.asked_at = Clock::now();
@@ -43,6 +49,19 @@ const Reading<LoupeQuery, LoupeTable>& Readings::loupe(const LoupeQuery& query) 
 
 const Reading<ProfileQuery, Profile>& Readings::profile(const ProfileQuery& query) {
   return ask(profile_, query, read_profile);
+}
+
+const Reading<RawPreviewQuery, RawPreview>& Readings::raw_preview(const RawPreviewQuery& query) {
+  // Inflating a file takes long, so an earlier question is not waited for.
+  if (raw_preview_.task && raw_preview_.running != query) raw_preview_.task = {};
+  return ask(raw_preview_, query, [](Engine&, const RawPreviewQuery& asked, const Progress& progress) {
+    RawPreview layers;
+    std::ranges::transform(
+        preview_raw(asked.path, asked.layout, asked.axes, progress), layers.begin(), [](const Volume& slice) {
+          return Layer{.volume = slice, .window = automatic_window(compute_statistics(slice)), .mark_nonfinite = true};
+        });
+    return layers;
+  });
 }
 
 // Where they cannot be read, the picture fails in the same way, and says why.
@@ -68,6 +87,7 @@ void Readings::end_frame(const View& view) {
   end(stored_);
   end(loupe_);
   end(profile_);
+  end(raw_preview_);
   for (auto& [name, slot] : texels_) end(slot);
 }
 

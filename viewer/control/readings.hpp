@@ -3,6 +3,7 @@
 #include "core/engine/shared_engine.hpp"
 #include "core/support/executor.hpp"
 #include "viewer/state/captions.hpp"
+#include "viewer/state/data_set.hpp"
 #include "viewer/state/loupe.hpp"
 #include "viewer/state/measuring.hpp"
 
@@ -18,6 +19,17 @@ struct Reading {
   Clock::time_point asked_at;    // of the question that is being answered
 };
 
+struct RawPreviewQuery {
+  std::filesystem::path path;
+  RawLayout layout;
+  std::string axes;
+
+  bool operator==(const RawPreviewQuery&) const = default;
+};
+
+/// Two slices of a headerless file, as preview_raw gives them, with contrast to suit.
+using RawPreview = std::array<Layer, 2>;
+
 /// The values that the window shows as text. Ask in every frame: nothing here waits, and the executor wakes its owner
 /// when there is a newer answer. Each question is answered in turn, and those that come and go meanwhile are skipped.
 class Readings {
@@ -30,6 +42,7 @@ class Readings {
   const Stored& stored_values(const std::vector<LayerVoxel>& voxels);
   const Reading<LoupeQuery, LoupeTable>& loupe(const LoupeQuery& query);
   const Reading<ProfileQuery, Profile>& profile(const ProfileQuery& query);
+  const Reading<RawPreviewQuery, RawPreview>& raw_preview(const RawPreviewQuery& query);
   /// Null, and never the values of another layer or sampler. Each picture has a `name` of its own.
   const TexelValues* texels(const std::string& name, const TexelQuery& query);
 
@@ -49,7 +62,7 @@ class Readings {
     Task<Values> task;
   };
 
-  /// `read` takes the engine and the query.
+  /// `read` takes the engine and the query, and may take a Progress too.
   template <class Query, class Values, class Read>
   const Reading<Query, Values>& ask(Slot<Query, Values>& slot, const Query& query, Read read);
 
@@ -58,6 +71,7 @@ class Readings {
   Slot<std::vector<LayerVoxel>, std::vector<std::string>> stored_;
   Slot<LoupeQuery, LoupeTable> loupe_;
   Slot<ProfileQuery, Profile> profile_;
+  Slot<RawPreviewQuery, RawPreview> raw_preview_;
   std::map<std::string, Slot<TexelQuery, TexelValues>> texels_;
   std::shared_ptr<Engine> asked_engine_;
   std::vector<LayerId> asked_layers_;

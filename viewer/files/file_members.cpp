@@ -20,6 +20,9 @@ void file_members(Record& record, FileRequest& file) {
       raw.choice("type", layout.type);
       raw.number("offset", layout.offset, {0, 0x1p53});
       raw.flag("big_endian", layout.big_endian);
+      if (raw.takes("components", layout.components != 1)) raw.number("components", layout.components, {1, INT32_MAX});
+      if (raw.takes("row_pitch", layout.row_pitch != 0)) raw.number("row_pitch", layout.row_pitch, {0, 0x1p53});
+      if (raw.takes("slice_pitch", layout.slice_pitch != 0)) raw.number("slice_pitch", layout.slice_pitch, {0, 0x1p53});
     });
     options.raw = layout;
   }

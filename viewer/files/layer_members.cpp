@@ -111,6 +111,10 @@ void look_members(Record& record, Layer& layer) {
   if (record.takes("log_scale", layer.log_scale)) record.flag("log_scale", layer.log_scale);
   record.number("contour_spacing", layer.contour_spacing, {0});
   record.flag("mark_nonfinite", layer.mark_nonfinite);
+  if (record.takes("nonfinite_in_3d", layer.nonfinite_in_3d)) record.flag("nonfinite_in_3d", layer.nonfinite_in_3d);
+  if (record.takes("vectors", layer.vectors != VectorStyle::None)) record.choice("vectors", layer.vectors);
+  if (record.takes("vector_spacing", layer.vector_spacing != Layer().vector_spacing))
+    record.number("vector_spacing", layer.vector_spacing, {4, 1000});
 
   record.list("transfer", layer.transfer.points, [](Record& inner, TransferPoint& point) {
     inner.number("value", point.value, {-DBL_MAX, DBL_MAX});

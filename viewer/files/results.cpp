@@ -1,9 +1,12 @@
 #include "viewer/files/results.hpp"
 
 #include "core/engine/operations.hpp"
+#include "core/engine/subtraction.hpp"
 #include "core/io/checksum.hpp"
+#include "core/scene/presets.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/state/compare.hpp"
+#include "viewer/state/placement.hpp"
 
 namespace voxloupe {
 namespace {
@@ -37,6 +40,8 @@ Layer follow_recipe(Engine& engine, Recipe& recipe, DataSet& result, const std::
       other.channels = subtract->other.channels;
       check_selection(other);
       std::get<Subtract>(step.operation).other.volume.name = other.volume.name;
+      if (const std::string warning = operand_warning(layer.volume, other.volume); !warning.empty())
+        result.notes.push_back({warning, true});
       subtract->other = std::move(other);
     }
     layer = {apply_operation(engine, layer, step.sampler, operation, stop)};
@@ -59,13 +64,19 @@ Layer describe_result(DataSet& result, const Recipe& recipe, const Layer& source
     result.notes.push_back(
         {fmt::format("{}, with address mode {}", describe(step.operation), address_label(step.sampler.address))});
   }
-  Statistics statistics = compute_statistics(result.volume, 0, progress);
+  const Layer shown{result.volume, 0, result_channels(recipe.steps.back().operation, result.volume)};
+  Statistics statistics = shows_stored_values(shown) ? compute_statistics(result.volume, 0, progress)
+                                                     : shown_statistics(shown, {}, progress);
   Layer layer = result_layer(source, recipe.steps.back().operation, result.volume, statistics);
   result.shown.emplace_back(layer, std::move(statistics));
   return layer;
 }
 
 }  // namespace
+
+std::string operand_warning(const Volume& source, const Volume& operand) {
+  return misplacement(source, operand, false).value_or(subtraction_warning(source, operand));
+}
 
 Layer make_result(Engine& engine, const Layer& source, const Sampler& sampler, const Operation& operation,
                   const Progress& progress) {
@@ -77,6 +88,8 @@ Layer make_result(Engine& engine, const Layer& source, const Sampler& sampler, c
     const auto operand = std::make_shared<Recipe>(recipe_of(subtract->other));
     add_checksum(*operand, subtract->other, progress.stop);
     recipe.steps.back().operand = operand;
+    if (const std::string warning = operand_warning(source.volume, subtract->other.volume); !warning.empty())
+      result.notes.push_back({warning, true});
   }
   Layer layer = describe_result(result, recipe, source, progress);
   attach({&layer, 1}, std::move(result));

@@ -16,4 +16,7 @@ Layer make_result(Engine& engine, const Layer& source, const Sampler& sampler, c
 /// gives the result a warning. How the layer looks is left to the caller.
 DataSet remake_result(Engine& engine, Recipe recipe, const Progress& progress);
 
+/// What to tell the user who subtracts one volume from another; empty where they share a grid.
+std::string operand_warning(const Volume& source, const Volume& operand);
+
 }  // namespace voxloupe

@@ -66,6 +66,8 @@ void add_reading(Words& words, const LoadOptions& options) {
     words.add("--type", name_of(raw->type));
     if (raw->offset != 0) words.add("--offset", raw->offset);
     if (raw->big_endian) words.add("--big-endian");
+    if (raw->components != 1) words.add("--components", raw->components);
+    if (raw->row_pitch != 0 || raw->slice_pitch != 0) words.add("--pitch", raw->row_pitch, raw->slice_pitch);
   }
   if (options.spacing) words.add("--spacing", *options.spacing);
   if (!options.axes.empty()) words.add("--axes", options.axes);

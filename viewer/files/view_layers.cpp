@@ -51,7 +51,7 @@ void fill_layer(SavedView& saved, std::size_t index, SharedEngine& engine, bool 
       std::make_shared<const DataSet>(named->recipe ? remake_result(*engine.get(), *named->recipe, progress)
                                                     : read_for(layers, index > 0, for_window, progress));
   for (Layer* layer : layers) {
-    layer->id = new_layer_id();
+    if (layer->id == LayerId{}) layer->id = new_layer_id();
     layer->data = data;
     fit_to_reading(*layer, data->volume);
   }

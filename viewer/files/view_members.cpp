@@ -70,13 +70,26 @@ void render_members(Record& record, View& view) {
   record.flag("cut_at_plane", style.cut_at_plane);
 }
 
-void comparison_members(Record& record, Comparison& comparison) {
+/// A layer is written as its index.
+void layer_reference(Record& record, const char* name, View& view, LayerId& id) {
+  if (!record.takes(name, view.index_of(id).has_value() && id != LayerId{})) return;
+  auto index = int(view.index_of(id).value_or(0));
+  record.number(name, index, {0, double(view.scene.layers.size() - 1)});
+  LayerId& own = view.scene.layers[index].id;
+  id = own = own == LayerId{} ? new_layer_id() : own;
+}
+
+void comparison_members(Record& record, View& view) {
+  Comparison& comparison = view.comparison;
   record.choice("subject", comparison.subject);
   record.choice("style", comparison.style);
   record.flag("in_3d", comparison.in_3d);
   record.number("wipe", comparison.wipe, {0, 1});
   record.object("sampler", [&](Record& inner) { sampler_members(inner, comparison.sampler); });
   record.flag("own_addressing", comparison.own_addressing);
+  layer_reference(record, "a", view, comparison.a);
+  layer_reference(record, "b", view, comparison.b);
+  if (record.takes("gain", comparison.gain != 1)) record.number("gain", comparison.gain, {1, 1e30});
 }
 
 void arrangement_members(Record& record, Arrangement& arrangement) {
@@ -96,6 +109,7 @@ void arrangement_members(Record& record, Arrangement& arrangement) {
   record.flag("show_annotations", arrangement.show_annotations);
   record.flag("show_color_bar", arrangement.show_color_bar);
   record.flag("show_profile", arrangement.show_profile);
+  if (record.takes("show_history", arrangement.show_history)) record.flag("show_history", arrangement.show_history);
   record.flag("show_loupe", arrangement.show_loupe);
   record.flag("show_texels", arrangement.show_texels);
 }
@@ -133,7 +147,7 @@ void window_members(Record& record, SavedView& saved) {
     record.vector("loupe_pin", pin);
     view.loupe_pin = pin;
   }
-  record.object("comparison", [&](Record& inner) { comparison_members(inner, view.comparison); });
+  record.object("comparison", [&](Record& inner) { comparison_members(inner, view); });
 }
 
 }  // namespace

@@ -45,12 +45,16 @@ bool GpuVoxels::suits(const Backend& backend, const Volume& volume) {
   return backend.kind() == BackendChoice::Cuda && volume.frames == 1 && layout.channels <= 4 && !wide_integers;
 }
 
+std::size_t GpuVoxels::bytes_for(const VoxelLayout& layout) {
+  const VoxelLayout texels = texture_layout(layout);
+  return texels.frame_bytes() + (texels == layout ? 0 : layout.frame_bytes());
+}
+
 GpuVoxels::GpuVoxels(Backend& backend, const VoxelLayout& layout) : layout_(layout) {
   const VoxelLayout texels = texture_layout(layout);
-  const std::size_t beside = texels == layout ? 0 : layout.frame_bytes();
-  if (!backend.can_spare(texels.frame_bytes() + beside)) throw OutOfMemory("the GPU has no room");
+  if (!backend.can_spare(bytes_for(layout))) throw OutOfMemory("the GPU has no room");
   texture_ = backend.create_texture(texels);
-  if (beside > 0) original_ = backend.allocate(beside);
+  if (texels != layout) original_ = backend.allocate(layout.frame_bytes());
 }
 
 std::shared_ptr<const VoxelSource> GpuVoxels::fill(Backend& backend, const SharedBuffer& buffer) {

@@ -12,6 +12,8 @@ class GpuVoxels {
   /// they are shown as labels.
   static bool suits(const Backend& backend, const Volume& volume);
 
+  static std::size_t bytes_for(const VoxelLayout& layout);
+
   /// Throws Error where there is no room for it, and for drawing it.
   GpuVoxels(Backend& backend, const VoxelLayout& layout);
 

@@ -6,12 +6,24 @@
 #include <cstdio>
 
 #include "core/support/failure.hpp"
+#include "viewer/live/prepare_ahead.hpp"
 
 namespace voxloupe {
 namespace {
 
 constexpr std::size_t kMostNames = 32;
 constexpr std::chrono::milliseconds kRateInterval{500};
+constexpr std::size_t kUsualHistoryBytes = std::size_t{1} << 30;
+// Of the parcels that wait behind the latest of their names. Each holds one of its program's 64 buffers.
+constexpr std::size_t kMostBacklog = 24;
+constexpr double kMostBacklogBytes = 256 << 20;
+
+/// The same voxels under an identity of their own, so that what the engine prepares from them goes when they are no
+/// longer shown, and not only when the history drops them.
+std::shared_ptr<const VoxelSource> lent(std::shared_ptr<const VoxelSource> source) {
+  const VoxelSource* voxels = source.get();
+  return {voxels, [source = std::move(source)](const VoxelSource*) mutable { source.reset(); }};
+}
 
 double bytes_of(const Volume& volume) {
   const glm::dvec3 dims = volume.layout.dims;
@@ -20,9 +32,11 @@ double bytes_of(const Volume& volume) {
 
 }  // namespace
 
-Inbox::Inbox(std::shared_ptr<const SharedEngine> engine, std::function<void()> wake)
+Inbox::Inbox(std::shared_ptr<const SharedEngine> engine, std::function<void()> wake,
+             std::optional<std::size_t> history_bytes)
     : engine_(std::move(engine)),
       wake_(std::move(wake)),
+      history_bytes_(history_bytes),
       thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
 void Inbox::admit(const Volume& volume) {
@@ -40,32 +54,68 @@ void Inbox::admit(const Volume& volume) {
 }
 
 void Inbox::post(Parcel parcel, std::weak_ptr<const void> sender) {
-  std::optional<Parcel> replaced;  // is freed outside the lock
+  Garbage garbage;
   const std::scoped_lock lock(mutex_);
   if (!entries_.contains(parcel.volume.name)) entries_.emplace(parcel.volume.name, std::make_shared<Entry>());
   Entry& entry = *entries_.at(parcel.volume.name);
+  count_rate(entry);
+  entry.feed.by_ipc = parcel.buffer->place() == SharedBuffer::Place::Gpu;
+  entry.bytes = bytes_of(parcel.volume);
+
+  const bool reshaped = entry.layout != parcel.volume.layout || entry.frames != parcel.volume.frames;
+  if (reshaped || entry.sender.expired() || entry.history.starts_over(parcel.step)) {
+    garbage_.push_back(std::make_shared<std::pair<PushHistory, std::map<std::uint64_t, Parcel>>>(
+        std::exchange(entry.history, {}), std::exchange(entry.waiting, {})));
+    entry.layout = parcel.volume.layout;
+    entry.frames = parcel.volume.frames;
+    entry.pausable = false;
+  }
+  entry.sender = std::move(sender);
+  const bool is_first_bad = entry.history.record(++pushes_, parcel.step, parcel.values);
+
+  pausing_.paused |= is_first_bad && pausing_.at_first_bad;
+  entry.pausable |= !parcel.resume.expired();
+  if (!parcel.resume.expired()) stopped_.push_back(parcel.resume);
+  if (!pausing_.paused) release_programs();
+
+  entry.waiting.emplace(pushes_, std::move(parcel));
+  thin_waiting(entry, garbage);
+  changed_.notify_one();
+}
+
+void Inbox::count_rate(Entry& entry) {
   const Clock::time_point now = Clock::now();
   const bool after_pause = now - std::exchange(entry.posted, now) > kFeedPause;
   ++entry.counted;
-  if (after_pause || now - entry.counted_from >= kRateInterval) {
-    entry.feed.rate = after_pause ? 0 : entry.counted / std::chrono::duration<double>(now - entry.counted_from).count();
-    entry.counted_from = now;
-    entry.counted = 0;
+  if (!after_pause && now - entry.counted_from < kRateInterval) return;
+  entry.feed.rate = after_pause ? 0 : entry.counted / std::chrono::duration<double>(now - entry.counted_from).count();
+  entry.counted_from = now;
+  entry.counted = 0;
+}
+
+void Inbox::thin_waiting(Entry& entry, Garbage& garbage) {
+  std::size_t count = 0;
+  double bytes = 0;
+  for (const auto& [name, any] : entries_) {
+    const std::size_t behind = std::max<std::size_t>(any->waiting.size(), 1) - 1;
+    count += behind;
+    bytes += double(behind) * any->bytes;
   }
-  entry.feed.by_ipc = parcel.buffer->place() == SharedBuffer::Place::Gpu;
-  entry.sender = std::move(sender);
-  entry.bytes = bytes_of(parcel.volume);
-  if (!entry.latest) entry.turn = ++turns_;
-  replaced = std::exchange(entry.latest, std::move(parcel));
-  changed_.notify_one();
+  if (count <= (keeps_history() ? kMostBacklog : 0) && bytes <= kMostBacklogBytes) return;
+  const auto latest = std::prev(entry.waiting.end());
+  const auto oldest = std::find_if(entry.waiting.begin(), latest,
+                                   [&](const auto& waiting) { return !entry.history.is_held(waiting.first); });
+  if (oldest != latest) garbage.push_back(entry.waiting.extract(oldest).mapped().buffer);
 }
 
 Inbox::Mail Inbox::collect(const std::set<std::string>& shown) {
   const std::scoped_lock lock(mutex_);
-  Mail mail{.failure = std::exchange(failure_, {}).data()};
+  Mail mail{.failure = std::exchange(failure_, {}).data(), .forgotten = std::exchange(garbage_, {})};
+  pausing_.offered = false;
   for (auto at = entries_.begin(); at != entries_.end();) {
     Entry& entry = *at->second;
-    const bool coming = entry.latest || entry.taking;
+    if (!shown.contains(at->first)) entry.history.pin(std::nullopt);
+    const bool coming = !entry.waiting.empty() || entry.taking || entry.has_news();
     if (!coming && !entry.arrival && !shown.contains(at->first)) {
       mail.forgotten.push_back(at->second);
       at = entries_.erase(at);
@@ -74,18 +124,70 @@ Inbox::Mail Inbox::collect(const std::set<std::string>& shown) {
     if (entry.arrival) mail.arrivals.push_back(*std::exchange(entry.arrival, std::nullopt));
     entry.feed.connected = !entry.sender.expired();
     if (!entry.feed.connected || Clock::now() - entry.posted > kFeedPause) entry.feed.rate = 0;
-    mail.feeds[at++->first] = entry.feed;
+    pausing_.offered |= entry.pausable && entry.feed.connected;
+
+    Feed& feed = mail.feeds[at++->first] = entry.feed;
+    if (keeps_history()) feed.timeline = entry.history.timeline();
+    feed.pinned = entry.history.is_pinned();
+    if (feed.pinned) feed.shown = entry.history.wanted();
+    feed.kept_bytes = entry.history.bytes();
+    feed.budget = budget_.value_or(kUsualHistoryBytes);
     mail.busy |= coming;
   }
+  // No program may wait for a control that the window does not show.
+  if (!pausing_.offered) release_programs();
+  pausing_.paused &= pausing_.offered;
+  pausing_.waiting = !stopped_.empty();
+  mail.pausing = pausing_;
   std::ranges::sort(mail.arrivals, {}, [](const Arrival& arrival) { return arrival.volume.revision; });
   if (mail.busy) changed_.notify_one();
   return mail;
 }
 
+void Inbox::pin(const std::string& name, std::optional<std::uint64_t> push) {
+  const std::scoped_lock lock(mutex_);
+  if (entries_.contains(name)) entries_.at(name)->history.pin(push);
+  changed_.notify_one();
+  wake_();
+}
+
+PushHistory::Kept Inbox::kept(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  return entries_.contains(name) ? entries_.at(name)->history.kept() : PushHistory::Kept{};
+}
+
+void Inbox::resume(bool paused) {
+  const std::scoped_lock lock(mutex_);
+  pausing_.paused = paused;
+  release_programs();
+  wake_();
+}
+
+void Inbox::pause() {
+  const std::scoped_lock lock(mutex_);
+  pausing_.paused = true;
+  wake_();
+}
+
+void Inbox::pause_at_first_bad(bool wanted) {
+  const std::scoped_lock lock(mutex_);
+  pausing_.at_first_bad = wanted;
+  wake_();
+}
+
+void Inbox::release_programs() {
+  for (const auto& program : std::exchange(stopped_, {})) {
+    if (const auto go_on = program.lock()) (*go_on)();
+  }
+}
+
+/// One that has something for the window comes first, and then the one whose parcel has waited longest.
 Inbox::Entry* Inbox::next() {
   Entry* first = nullptr;
   for (const auto& [name, entry] : entries_) {
-    if (entry->latest && !entry->arrival && (first == nullptr || entry->turn < first->turn)) first = entry.get();
+    if (entry->has_news() && !entry->arrival) return entry.get();
+    if (entry->waiting.empty() || (entry->arrival && !keeps_history())) continue;
+    if (first == nullptr || entry->waiting.begin()->first < first->waiting.begin()->first) first = entry.get();
   }
   return first;
 }
@@ -97,20 +199,66 @@ void Inbox::report(const std::exception& error) noexcept {
 }
 
 void Inbox::take_in(Entry& entry, std::unique_lock<std::mutex>& lock, const std::stop_token& stop) {
-  Parcel parcel = *std::exchange(entry.latest, std::nullopt);
-  parcel.volume.revision = ++revision_;
+  auto push = entry.waiting.extract(entry.waiting.begin());
   entry.taking = true;
+  std::optional<std::size_t> budget = budget_;
   lock.unlock();
-  std::optional<Arrival> arrival;
   try {
-    arrival = entry.intake.take(std::move(parcel), *engine_, {stop});
+    if (const std::shared_ptr<Engine> started = engine(); started && !budget) {
+      budget = std::min(kUsualHistoryBytes, started->backend().capacity() / 4);
+    }
+    const auto arrival = std::make_shared<Arrival>(entry.intake.take(std::move(push.mapped()), *engine_, {stop}));
+    Garbage garbage;
+    const std::scoped_lock again(mutex_);
+    budget_ = budget;
+    entry.history.keep(push.key(), arrival);
+    fit_budget(garbage);
   } catch (const Cancelled&) {
-    arrival.reset();
+    push = {};
   } catch (const std::exception& error) {
     report(error);
   }
   lock.lock();
+  entry.taking = false;
+  if (!entry.has_news()) wake_();
+}
+
+/// The largest history gives way.
+void Inbox::fit_budget(Garbage& garbage) {
+  while (true) {
+    std::size_t total = 0;
+    PushHistory* largest = nullptr;
+    for (const auto& [name, entry] : entries_) {
+      PushHistory& history = entry->history;
+      if (history.kept().size() > PushHistory::kMostKept)
+        garbage.push_back(history.drop(history.least_needed().value_or(0)));
+      total += history.bytes();
+      if (history.least_needed() && (largest == nullptr || history.bytes() > largest->bytes())) largest = &history;
+    }
+    if (largest == nullptr || total <= budget_.value_or(kUsualHistoryBytes)) return;
+    garbage.push_back(largest->drop(largest->least_needed().value_or(0)));
+  }
+}
+
+void Inbox::present(Entry& entry, std::unique_lock<std::mutex>& lock) {
+  const std::uint64_t id = entry.history.wanted();
+  const std::uint64_t revision = ++revision_;
+  std::shared_ptr<const Arrival> kept = entry.history.kept().at(id);
+  entry.taking = true;
+  lock.unlock();
+  std::optional<Arrival> arrival;
+  try {
+    arrival = *std::exchange(kept, nullptr);
+    arrival->volume.revision = revision;
+    arrival->volume.source = lent(arrival->volume.source);
+    if (!arrival->on_gpu) prepare_ahead(*engine_, arrival->volume);
+  } catch (const std::exception& error) {
+    arrival.reset();
+    report(error);
+  }
+  lock.lock();
   entry.arrival = std::move(arrival);
+  entry.feed.shown = id;
   entry.taking = false;
   wake_();
 }
@@ -131,7 +279,8 @@ void Inbox::work(const std::stop_token& stop) {
   const auto has_work = [&] { return next() != nullptr; };
   while (!stop.stop_requested()) {
     if (changed_.wait_for(lock, stop, kFeedPause, has_work)) {
-      take_in(*next(), lock, stop);
+      Entry& entry = *next();
+      entry.has_news() && !entry.arrival ? present(entry, lock) : take_in(entry, lock, stop);
     } else {
       trim(lock);
       changed_.wait(lock, stop, has_work);

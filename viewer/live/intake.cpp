@@ -5,7 +5,6 @@
 
 #include "core/volume/memory_source.hpp"
 #include "viewer/files/first_picture.hpp"
-#include "viewer/live/prepare_ahead.hpp"
 
 namespace voxloupe {
 namespace {
@@ -50,7 +49,6 @@ Arrival Intake::take(Parcel parcel, const SharedEngine& engine, const Progress& 
     volume.source = std::move(memory);
   }
   parcel.buffer.reset();
-  if (!on_gpu) prepare_ahead(engine, volume);
 
   const FileRequest file = live_file(volume.name);
   if (!alone_.data || alone_.volume.layout != volume.layout) {
@@ -59,7 +57,8 @@ Arrival Intake::take(Parcel parcel, const SharedEngine& engine, const Progress& 
     alone_ = without_voxels(first_picture(loaded, file, false, progress).front());
     as_overlay_ = std::move(as_overlay);
   }
-  return {volume, alone_, as_overlay_, owner_, on_gpu};
+  return {volume, alone_, as_overlay_,
+          owner_, on_gpu, on_gpu ? GpuVoxels::bytes_for(volume.layout) : volume.layout.frame_bytes() * volume.frames};
 }
 
 void Intake::trim() {

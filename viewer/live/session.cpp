@@ -1,10 +1,12 @@
 #include "viewer/live/session.hpp"
 
+#include <fcntl.h>
 #include <algorithm>
 #include <cstring>
 
 #include "core/io/placement.hpp"
 #include "core/support/failure.hpp"
+#include "viewer/live/examiner.hpp"
 #include "viewer/live/waiter.hpp"
 #include "voxloupe/live.hpp"
 
@@ -19,6 +21,8 @@ constexpr std::chrono::seconds kBufferLife{10};  // without use, while the progr
 
 Volume offered_volume(const wire::Offer& offer, std::string_view name) {
   const auto is_control = [](unsigned char letter) { return letter < 32 || letter == 127; };
+  if (name.size() > wire::kLongestName)
+    fail("a name may have {} bytes, and this has {}", wire::kLongestName, name.size());
   if (name.empty() || std::ranges::any_of(name, is_control)) fail("a name must have letters, and no control codes");
   for (const std::uint32_t count : {offer.x, offer.y, offer.z, offer.frames}) {
     if (count < 1 || count > INT32_MAX) fail("each size must be from 1 to {}, and one is {}", INT32_MAX, count);
@@ -67,6 +71,17 @@ void send_refusal(int socket, const std::exception& cause) noexcept {
   send_reply(socket, &refusal, sizeof refusal.head + length);
 }
 
+std::size_t name_offset(const wire::Head& offer) {
+  return sizeof(wire::Offer) + (offer.kind() == wire::Kind::StepOffer ? sizeof(wire::Step) : 0);
+}
+
+/// Any thread may call it, even as the connection is being closed.
+std::function<void()> resumer(int socket) {
+  const auto own = std::make_shared<io::Descriptor>(fcntl(socket, F_DUPFD_CLOEXEC, 0));
+  if (own->get() < 0) fail("{}", io::system_cause());
+  return [own, reply = wire::head(wire::Kind::Resume)] { send_reply(own->get(), &reply, sizeof reply); };
+}
+
 class ProgramSession {
  public:
   ProgramSession(int socket, Inbox& inbox) : socket_(socket), inbox_(inbox) {}
@@ -83,8 +98,9 @@ class ProgramSession {
     std::optional<Parcel> granted = std::exchange(granted_, std::nullopt);
     if (head.kind() == wire::Kind::Done && message.size() == sizeof head) {
       if (!granted) fail("nothing was offered");
-      inbox_.post(std::move(*granted), alive_);
-    } else if (head.kind() == wire::Kind::Offer && message.size() >= sizeof(wire::Offer)) {
+      examiner_.post(std::move(*granted), alive_);
+    } else if ((head.kind() == wire::Kind::Offer || head.kind() == wire::Kind::StepOffer) &&
+               message.size() >= name_offset(head)) {
       granted.reset();
       answer_offer(message);
     } else {
@@ -104,7 +120,11 @@ class ProgramSession {
   void answer_offer(std::string_view message) {
     wire::Offer offer;
     message.copy(reinterpret_cast<char*>(&offer), sizeof offer);
-    const Volume volume = offered_volume(offer, message.substr(sizeof offer));
+    wire::Step step;
+    message.copy(reinterpret_cast<char*>(&step), name_offset(offer.head) - sizeof offer, sizeof offer);
+    if (step.numbered > 1 || step.pausable > 1) fail("it has flags that this viewer does not know");
+    if (step.pausable != 0 && !resume_) resume_ = std::make_shared<std::function<void()>>(resumer(socket_));
+    const Volume volume = offered_volume(offer, message.substr(name_offset(offer.head)));
     inbox_.admit(volume);
 
     const std::size_t bytes = volume.layout.frame_bytes() * volume.frames;
@@ -126,7 +146,8 @@ class ProgramSession {
                             .bytes = buffer.bytes(),
                             .handle = buffer.handle()};
     kept_ |= std::uint64_t{1} << grant.buffer;
-    granted_ = {volume, slot->buffer};
+    granted_ = {volume, slot->buffer, step.numbered != 0 ? std::optional(step.number) : std::nullopt,
+                step.pausable != 0 ? resume_ : nullptr};
     if (!send_reply(socket_, &grant, sizeof grant, buffer.descriptor())) fail("its answers are not being read");
   }
 
@@ -175,12 +196,14 @@ class ProgramSession {
   std::optional<Parcel> granted_;
   bool cannot_export_ = false;
   std::shared_ptr<const int> alive_ = std::make_shared<int>();
+  std::shared_ptr<const std::function<void()>> resume_;
+  Examiner examiner_{inbox_};
 };
 
 }  // namespace
 
 void serve_program(int socket, Inbox& inbox, const std::stop_token& stop, const std::function<void()>& heard) {
-  std::array<char, sizeof(wire::Offer) + wire::kLongestName> message{};
+  std::array<char, sizeof(wire::Offer) + sizeof(wire::Step) + wire::kLongestName> message{};
   try {
     ProgramSession session(socket, inbox);
     const Waiter waiter(stop);

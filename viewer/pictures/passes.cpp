@@ -15,6 +15,7 @@ int passes(const DifferenceRequest<Request>&) {
 }
 
 void shrink(SliceRequest& request, glm::ivec2 size) {
+  for (Layer& layer : request.scene.layers) layer.vector_spacing *= double(size.x) / request.size.x;
   request.plane.x_delta *= double(request.size.x) / size.x;
   request.plane.y_delta *= double(request.size.y) / size.y;
   request.size = size;
@@ -58,8 +59,9 @@ Drawn draw(Engine& engine, const RenderRequest& request, int rows, Film& film, T
 template <class Request>
 Drawn draw(Engine& engine, const DifferenceRequest<Request>& request, int, Film&, Target target,
            const std::stop_token& stop) {
-  const Difference found = draw_difference(engine, request.right, request.left, target, stop);
-  return {.difference = DifferenceFigures{found.largest, found.rms, found.pixels, kDifferenceColormap},
+  const Difference found = draw_difference(engine, request.right, request.left, target, stop, request.gain);
+  return {.difference = DifferenceFigures{found.largest, found.rms, found.pixels, kDifferenceColormap,
+                                          found.largest / request.gain},
           .detail = found.detail};
 }
 

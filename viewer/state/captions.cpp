@@ -75,6 +75,20 @@ std::string slab_caption(const Geometry& geometry, const Slab& slab) {
   return fmt::format("{} of {:.4g} {}", mode, slab.thickness, length_unit(geometry));
 }
 
+std::string channels_caption(const Layer& layer) {
+  const int count = layer.volume.layout.channels;
+  const ChannelMode mode = layer.channels.mode;
+  if (count == 1 || mode == ChannelMode::Color || layer.volume.channel_kind == ChannelKind::Fluorescence ||
+      layer.style != LayerStyle::Image)
+    return "";
+  if (mode == ChannelMode::Single) return fmt::format("Channel {} of {}", layer.channels.index, count);
+  return fmt::format("{} of {} channels",
+                     mode == ChannelMode::Sum     ? "Sum"
+                     : mode == ChannelMode::Phase ? "Phase"
+                                                  : "Magnitude",
+                     count);
+}
+
 const char* mode_label(RenderMode mode) { return std::array{"Volume", "MIP", "Surface"}[int(mode)]; }
 
 std::string modes_caption(const View& view) {
@@ -114,6 +128,13 @@ Readout read_out(const View& view, glm::dvec3 world) {
   Readout readout;
   readout.position = fmt::format("{1:.{0}f}, {2:.{0}f}, {3:.{0}f}", decimals, world.x, world.y, world.z);
   if (!geometry.unit.empty()) readout.position += " " + unit_symbol(geometry);
+  if (const Space space = view.scene.sampler.space; space != Space::World) {
+    const glm::dvec3 point = transform_point(glm::inverse(world_from_space(view.base(), space)), world);
+    const glm::ivec3 dims = view.base().layout.dims;
+    const int digits = space == Space::Texel ? 2 : 2 + int(std::ceil(std::log10(std::max({dims.x, dims.y, dims.z}))));
+    readout.point = fmt::format("{1:.{0}f}, {2:.{0}f}, {3:.{0}f}", digits, point.x, point.y, point.z);
+    if (geometry == Geometry{}) readout.position.clear();
+  }
   if (const auto voxel = voxel_at(view.base(), world)) {
     readout.voxel = fmt::format("{}, {}, {}", voxel->x, voxel->y, voxel->z);
   }

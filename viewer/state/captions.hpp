@@ -27,6 +27,9 @@ int position_decimals(const Geometry& geometry);
 /// Such as "Max of 10 mm"; empty for a thin slice.
 std::string slab_caption(const Geometry& geometry, const Slab& slab);
 
+/// What a layer makes of its channels, such as "Magnitude of 3 channels"; empty where it has one, or shows colours.
+std::string channels_caption(const Layer& layer);
+
 /// "Volume", "MIP" or "Surface".
 const char* mode_label(RenderMode mode);
 
@@ -57,8 +60,9 @@ struct LayerVoxel {
 
 /// Where a point is, as text.
 struct Readout {
-  std::string voxel;                // of the first layer; empty outside it
-  std::string position;             // in the world
+  std::string voxel;     // of the first layer; empty outside it
+  std::string position;  // in the world; empty where that would only repeat the voxel, and is not the sampler's space
+  std::string point;     // in the sampler's space, as `voxloupe sample` takes it; empty where that is the world
   std::vector<LayerVoxel> voxels;   // in each visible layer that holds the point
   std::vector<std::size_t> layers;  // the index of each of those
 };

@@ -50,6 +50,14 @@ void take_contrast(Layer& layer, const Layer& from) {
   layer.contour_spacing = 0;
 }
 
+void keep_components(Layer& a, Layer& b) {
+  const bool alike = a.volume.layout.channels == b.volume.layout.channels;
+  if (alike && (a.channels.mode == ChannelMode::Magnitude || b.channels.mode == ChannelMode::Magnitude)) {
+    const auto is_single = [](const Layer& layer) { return layer.channels.mode == ChannelMode::Single; };
+    a.channels = b.channels = is_single(a) ? a.channels : Channels{};
+  }
+}
+
 std::size_t windowed_layer(const Scene& scene, std::size_t selected) {
   const auto windowed = [](const Layer& layer) { return layer.visible && layer.style == LayerStyle::Image; };
   const auto first = std::ranges::find_if(scene.layers, windowed);

@@ -29,6 +29,16 @@ void set_threshold(Layer& layer, double threshold);
 /// Takes the channels, and all that depends on the range of their values.
 void take_contrast(Layer& layer, const Layer& from);
 
+/// Where two layers of vectors are shown as their magnitudes, has both keep their channels instead: vectors of one
+/// length may still differ.
+void keep_components(Layer& a, Layer& b);
+
+/// Whether a layer's first channels can be taken as the components of vectors.
+inline bool could_be_vectors(const Layer& layer) {
+  const bool are_components = layer.volume.channel_kind == ChannelKind::Components;
+  return layer.volume.layout.channels > 1 && are_components && layer.style == LayerStyle::Image;
+}
+
 /// The layer whose contrast a gesture in a picture sets: the selected one, unless it is labels or hidden and another
 /// is a visible image.
 std::size_t windowed_layer(const Scene& scene, std::size_t selected);

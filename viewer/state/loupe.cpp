@@ -20,4 +20,14 @@ std::string number_text(double value, int digits) {
   return fmt::format("{:.{}g}", value, value == std::floor(value) ? std::max(digits, 7) : digits);
 }
 
+std::string short_number_text(double value, int digits) {
+  std::string plain = number_text(value, digits);
+  if (!std::isfinite(value) || plain.find_first_of(".e") == std::string::npos) return plain;
+  const std::string scientific = fmt::format("{:.{}e}", value, digits - 1);
+  const std::size_t e = scientific.find('e');
+  const std::string compact =
+      fmt::format("{}e{}", std::stod(scientific.substr(0, e)), std::stoi(scientific.substr(e + 1)));
+  return compact.size() < plain.size() || plain.find('e') != std::string::npos ? compact : plain;
+}
+
 }  // namespace voxloupe

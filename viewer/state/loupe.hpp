@@ -19,6 +19,9 @@ glm::dvec3 point_in_space(const Volume& base, Space space, glm::dvec3 world);
 /// Whole numbers keep all their digits, up to seven.
 std::string number_text(double value, int digits);
 
+/// The same in as few letters as can be, such as "1.2e-4" or "3e-9".
+std::string short_number_text(double value, int digits);
+
 struct LoupeQuery {
   Layer layer;
   Volume base;

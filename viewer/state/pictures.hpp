@@ -11,6 +11,7 @@ template <class Request>
 struct DifferenceRequest {
   Request left, right;
   glm::ivec2 size;
+  double gain = 1;
 
   bool operator==(const DifferenceRequest&) const = default;
 };
@@ -20,7 +21,8 @@ struct DifferenceFigures {
   double largest;  // in size
   double rms;
   std::size_t pixels;  // where both sides are finite
-  Colormap colormap;   // which runs from -largest to largest
+  Colormap colormap;   // which runs from -reach to reach
+  double reach;
 };
 
 /// What a pane asks to have drawn. viewer/pictures/passes.cpp says how each kind is.

@@ -99,6 +99,12 @@ DataSet planned_result(const Layer& source, const Sampler& sampler, const Operat
   return result;
 }
 
+Channels result_channels(const Operation& operation, const Volume& result) {
+  const bool subtracts = std::holds_alternative<Subtract>(operation) && result.channel_kind != ChannelKind::Color;
+  const bool gives_vectors = result.layout.channels > 1 && (subtracts || about(operation).vector_result > 0);
+  return {gives_vectors ? ChannelMode::Magnitude : ChannelMode::Color};
+}
+
 Layer result_layer(const Layer& source, const Operation& operation, Volume result, const Statistics& statistics) {
   const bool alike =
       std::holds_alternative<Crop>(operation) || (about(operation).smooths && source.style == LayerStyle::Image);
@@ -106,12 +112,17 @@ Layer result_layer(const Layer& source, const Operation& operation, Volume resul
   layer.volume = std::move(result);
   layer.id = {};
   layer.frame = 0;
-  layer.channels = {};
+  layer.channels = result_channels(operation, layer.volume);
   layer.visible = true;
   if (alike) return layer;
 
   apply_preset(layer, Preset::Auto, statistics);
-  if (std::holds_alternative<Subtract>(operation)) show_signed(layer, statistics);
+  if (layer.channels.mode == ChannelMode::Magnitude) {
+    layer.colormap = Colormap::Magma;
+    layer.window = {0, statistics.max > 0 ? statistics.max : 1};
+  } else if (std::holds_alternative<Subtract>(operation) || std::holds_alternative<Divergence>(operation)) {
+    show_signed(layer, statistics);
+  }
   if (std::holds_alternative<GradientLength>(operation)) {
     layer.colormap = Colormap::Magma;
     // A distance field's is 1 nearly everywhere, and faults lie on both sides of that.
@@ -124,16 +135,17 @@ Layer result_layer(const Layer& source, const Operation& operation, Volume resul
   return layer;
 }
 
-void add_result(Workspace& workspace, LayerId source, const Layer& result) {
+void add_result(Workspace& workspace, LayerId source, const Layer& result, LayerId operand) {
   std::vector<Layer>& layers = workspace.view.scene.layers;
   const std::optional<std::size_t> from = workspace.view.index_of(source);
   if (!from) return;
   layers[*from].visible = false;
+  if (const auto taken = workspace.view.index_of(operand)) layers[*taken].visible = false;
   std::size_t place = 0;
   for (std::size_t i = 0; i < layers.size(); ++i) {
     const Layer& layer = layers[i];
     const bool opaque = layer.style == LayerStyle::Image && layer.blend == Blend::Over && layer.opacity == 1;
-    if (layer.data->id == result.data->source || layer.data->recipe || opaque) place = i + 1;
+    if (layer.data->id == result.data->source || layer.id == operand || layer.data->recipe || opaque) place = i + 1;
   }
   add_layers(workspace.view, {result});
   std::rotate(layers.begin() + std::ptrdiff_t(place), layers.end() - 1, layers.end());

@@ -2,6 +2,7 @@
 
 #include "core/scene/shown_values.hpp"
 #include "core/volume/pieces.hpp"
+#include "core/volume/summary.hpp"
 #include "viewer/state/plane_edits.hpp"
 
 namespace voxloupe {
@@ -26,6 +27,19 @@ std::optional<FoundVoxel> next_nonfinite(const Layer& layer, glm::dvec3 from, co
     for (std::size_t i = done == 0 ? after - begin + 1 : 0; i < values.size(); ++i) {
       if (!std::isfinite(values[i])) return FoundVoxel{place_of(begin + i, dims)};
     }
+  }
+  return std::nullopt;
+}
+
+std::optional<FoundVoxel> nonfinite_elsewhere(Layer layer, const Progress& progress) {
+  const int frames = layer.volume.frames;
+  const int shown = layer.frame;
+  for (int i = layer.channels.mode == ChannelMode::Single ? 0 : 1; i < frames; ++i) {
+    layer.frame = (shown + i) % frames;
+    const Progress share = stage(progress, double(i) / frames, double(i + 1) / frames);
+    if (summarize_frame(layer.volume, layer.frame, share).nonfinite == 0) continue;
+    const Layer before{layer.volume, layer.frame - 1};
+    return fault_origin(layer, layer.frame > 0 ? &before : nullptr, {progress.stop});
   }
   return std::nullopt;
 }
@@ -63,8 +77,33 @@ std::optional<FoundVoxel> extreme_voxel(const Layer& layer, Landmark landmark, c
 }  // namespace
 
 std::optional<FoundVoxel> find_voxel(const Layer& layer, Landmark landmark, glm::dvec3 from, const Progress& progress) {
-  return landmark == Landmark::NextNonfinite ? next_nonfinite(layer, from, progress)
-                                             : extreme_voxel(layer, landmark, progress);
+  if (landmark != Landmark::NextNonfinite) return extreme_voxel(layer, landmark, progress);
+  if (is_integer(layer.volume.layout.type)) return std::nullopt;
+  const std::optional<FoundVoxel> here = next_nonfinite(layer, from, progress);
+  return here ? here : nonfinite_elsewhere(layer, progress);
+}
+
+std::optional<FoundVoxel> fault_origin(const Layer& layer, const Layer* before, const Progress& progress) {
+  const int channels = layer.volume.layout.channels;
+  const Pieces pieces(layer.volume.layout, kSearchedBytes);
+  std::optional<FoundVoxel> found;
+  double largest = -HUGE_VAL;
+  for (std::size_t piece = 0; piece < pieces.count() && (before != nullptr || !found); ++piece) {
+    progress.report(double(piece) / double(pieces.count()));
+    const Box box = pieces.box(piece);
+    const std::vector<double> values = read_real(layer.volume, box, layer.frame);
+    std::vector<double> earlier;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (std::isfinite(values[i])) continue;
+      if (earlier.empty() && before != nullptr) earlier = read_real(before->volume, box, before->frame);
+      const double size = !earlier.empty() && std::isfinite(earlier[i]) ? std::abs(earlier[i]) : -1;
+      if (size <= largest) continue;
+      largest = size;
+      found = {
+          .voxel = box.begin + place_of(i / channels, box.size()), .frame = layer.frame, .channel = int(i % channels)};
+    }
+  }
+  return found;
 }
 
 void go_to_voxel(View& view, const Volume& volume, const FoundVoxel& found) {

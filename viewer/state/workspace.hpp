@@ -14,9 +14,13 @@ enum class Layout { SliceAnd3d, Compare, Single, FourUp };
 constexpr auto names_of(Layout) { return std::array{"slice-3d", "compare", "single", "four-up"}; }
 
 /// Front and Side are the side slices of Four up, square to the slice and to each other.
-enum class PaneId { Slice, Compared, Volume, ComparedVolume, Front, Side };
-constexpr auto names_of(PaneId) { return std::array{"slice", "compared", "3d", "compared-3d", "front", "side"}; }
-constexpr bool shows_volume(PaneId id) { return id == PaneId::Volume || id == PaneId::ComparedVolume; }
+enum class PaneId { Slice, Compared, Volume, ComparedVolume, Front, Side, Difference, DifferenceVolume };
+constexpr auto names_of(PaneId) {
+  return std::array{"slice", "compared", "3d", "compared-3d", "front", "side", "difference", "difference-3d"};
+}
+constexpr bool shows_volume(PaneId id) {
+  return id == PaneId::Volume || id == PaneId::ComparedVolume || id == PaneId::DifferenceVolume;
+}
 
 /// How the window is divided, and what is drawn over the pictures.
 struct Arrangement {
@@ -30,6 +34,7 @@ struct Arrangement {
   bool show_annotations = true;
   bool show_color_bar = true;
   bool show_profile = false;  // along the latest ruler
+  bool show_history = false;  // the plots of a layer's pushes or frames
   bool show_loupe = false;
   bool show_texels = true;  // their grid and values, in a slice that is zoomed in
 
@@ -52,6 +57,8 @@ struct Message {
 /// What a left drag does in a slice.
 enum class Tool { Crosshair, Ruler, Angle };
 
+enum class DockPage { Profile, History, Results };
+
 struct Playback {
   bool playing = false;
   double frames_per_second = 10;
@@ -66,8 +73,8 @@ struct Workspace {
   Arrangement arrangement;
   std::size_t selected = 0;  // the layer that the panel edits; read it through selected_index
   std::vector<Message> messages;
-  std::vector<std::string> results;  // figures that stay in the dock to be read and copied
-  bool shows_results = false;        // and not the profile, where the dock has both
+  std::vector<std::string> results;        // figures that stay in the dock to be read and copied
+  DockPage dock_page = DockPage::Profile;  // where the dock has several
   Tool tool = Tool::Crosshair;
   std::vector<glm::dvec3> placed_points;  // of a measurement that is not finished
   Playback playback;
@@ -76,6 +83,7 @@ struct Workspace {
   std::filesystem::path view_path;         // where the view is saved; empty until it has been
   std::filesystem::path last_folder;       // where the next file dialog starts
   std::string confirmation;                // says that something is done, until a client takes it
+  std::string clipboard;                   // for a client to take, and put there
 
   /// These two need a view that is not empty.
   std::size_t selected_index() const { return std::min(selected, view.scene.layers.size() - 1); }
@@ -86,7 +94,7 @@ struct Workspace {
   }
   void add_result(std::string text) {
     results.push_back(std::move(text));
-    shows_results = true;
+    dock_page = DockPage::Results;
   }
   bool operator==(const Workspace&) const = default;
 };

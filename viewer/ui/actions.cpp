@@ -7,6 +7,7 @@
 #include "viewer/state/sampler_edits.hpp"
 #include "viewer/state/time_edits.hpp"
 #include "viewer/ui/field_commands.hpp"
+#include "viewer/ui/history_actions.hpp"
 #include "viewer/ui/panes/layouts.hpp"
 
 namespace voxloupe {
@@ -27,7 +28,7 @@ void toggle_profile(Ui& ui) {
   bool& shown = ui.workspace.arrangement.show_profile;
   const bool has_ruler = latest_ruler(ui.view()) != nullptr;
   shown = !shown || !has_ruler;
-  ui.workspace.shows_results = false;
+  ui.workspace.dock_page = DockPage::Profile;
   if (!has_ruler) choose_tool(ui.workspace, Tool::Ruler);
 }
 
@@ -109,8 +110,8 @@ std::vector<Action> list_actions() {
        [](Ui& ui) { ui.workspace.playback.playing ^= true; },
        with_time,
        [](const Ui& ui) { return ui.workspace.playback.playing; }},
-      {"", "Next frame", {"Shift+Right"}, [](Ui& ui) { step_frame(ui.view(), 1); }, with_time},
-      {"", "Previous frame", {"Shift+Left"}, [](Ui& ui) { step_frame(ui.view(), -1); }, with_time},
+      {"", "Next frame or push", {"Shift+Right"}, [](Ui& ui) { step_time(ui, 1); }, with_volume},
+      {"", "Previous frame or push", {"Shift+Left"}, [](Ui& ui) { step_time(ui, -1); }, with_volume},
 
       tool("Ruler", "D", Tool::Ruler),
       tool("Angle", "Shift+D", Tool::Angle),
@@ -136,6 +137,8 @@ std::vector<Action> list_actions() {
       {"Help", "Mouse and keys", {"F1"}, [](Ui& ui) { ui.dialog = make_help_dialog(); }},
       {"Help", "About voxloupe", {}, [](Ui& ui) { ui.dialog = make_about_dialog(); }},
   };
+  const std::vector<Action> history = history_actions();
+  all.insert(std::ranges::find(all, "Measure", &Action::menu), history.begin(), history.end());
   const std::vector<Action> field = field_actions();
   all.insert(std::ranges::find(all, "Help", &Action::menu), field.begin(), field.end());
   const std::vector<Action> files = file_actions();

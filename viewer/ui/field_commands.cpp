@@ -1,11 +1,11 @@
 #include "viewer/ui/field_commands.hpp"
 
-#include "viewer/control/cuda_code.hpp"
 #include "viewer/state/field_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/recipes.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
 #include "viewer/ui/dialogs/operation_dialogs.hpp"
+#include "viewer/ui/history_actions.hpp"
 #include "viewer/ui/panes/compare_picture.hpp"
 
 namespace voxloupe {
@@ -19,6 +19,17 @@ void go_to_landmark(Ui& ui) {
   ui.controller.go_to(ui.workspace.selected_layer().id, landmark);
 }
 
+/// While a live layer follows its program, the first bad push comes before the latest one's voxels.
+void go_to_nonfinite(Ui& ui) {
+  if (const Layer* layer = blown_up_layer(ui)) {
+    ui.workspace.selected = *ui.view().index_of(layer->id);
+    return ui.controller.go_to_first_bad(layer->id);
+  }
+  go_to_landmark<Landmark::NextNonfinite>(ui);
+}
+
+bool with_vectors(const Ui& ui) { return with_volume(ui) && could_be_vectors(ui.workspace.selected_layer()); }
+
 /// An operation with parameters asks for them first.
 FieldCommand operation_command(Operation operation) {
   const About& kind = about(operation);
@@ -28,13 +39,20 @@ FieldCommand operation_command(Operation operation) {
     if (!asks) return ui.controller.apply(ui.workspace.selected_layer().id, operation);
     ui.dialog = make_operation_dialog(ui.workspace, operation);
   };
-  return {.group = FieldCommand::Group::Make,
+  return {.group = kind.vector_result > 0 ? FieldCommand::Group::Vectors : FieldCommand::Group::Make,
           .id = kind.name,
           .button = kind.button + dots,
           .menu_label = kind.title + dots,
           .tip = {std::string(kind.tip) + ", as a new layer"},
           .run = run,
-          .enabled = std::holds_alternative<Subtract>(operation) ? several_layers : with_volume};
+          .enabled = std::holds_alternative<Subtract>(operation) ? several_layers
+                     : kind.vector_result > 0                    ? with_vectors
+                                                                 : with_volume};
+}
+
+/// With the first layer, or that with the second.
+void compare_selected_layer(Ui& ui) {
+  compare_layers(ui.workspace, 0, std::max<std::size_t>(ui.workspace.selected_index(), 1));
 }
 
 void save_selected_layer(Ui& ui) {
@@ -55,7 +73,7 @@ std::vector<FieldCommand> list_field_commands() {
        [](Ui& ui) { show_distance_field(ui.view(), ui.workspace.selected_index()); }, with_volume},
 
       {GoTo, "nonfinite", "NaN", "Go to the next NaN or infinity", {"Go to the next NaN or infinite voxel", "N"},
-       go_to_landmark<Landmark::NextNonfinite>, with_volume},
+       go_to_nonfinite, with_volume},
       {GoTo, "minimum", "Min", "Go to the minimum", {"Go to the least finite value"},
        go_to_landmark<Landmark::Minimum>, with_volume},
       {GoTo, "maximum", "Max", "Go to the maximum", {"Go to the greatest finite value"},
@@ -96,8 +114,7 @@ void copy_as_cuda(Ui& ui) {
   const Layer* layer = inspected_layer(scene, ui.workspace.selected_index());
   if (layer == nullptr) fail("No layer is visible.");
   const SliceRequest request{.scene = scene, .plane = view.plane, .size = view.slice_size};
-  ImGui::SetClipboardText(slice_as_cuda(request, *layer).c_str());
-  ui.workspace.report({"The CUDA code is on the clipboard.", false});
+  ui.controller.copy_as_cuda(request, *layer, point_in_space(view.base(), scene.sampler.space, loupe_point(ui)));
 }
 
 const std::vector<FieldCommand>& field_commands() {
@@ -116,6 +133,7 @@ std::vector<Action> field_actions() {
        [](const Ui& ui) { return ui.view().loupe_pin.has_value(); }},
       flag_switch("Field", "Texel grid and values", "G", &Arrangement::show_texels),
       {"Field", "Copy as CUDA", {}, copy_as_cuda, with_volume},
+      {"Field", "Compare two layers", {}, compare_selected_layer, several_layers},
   };
   std::optional<FieldCommand::Group> group;
   for (const FieldCommand& command : field_commands()) {

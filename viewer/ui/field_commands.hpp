@@ -11,12 +11,13 @@ namespace voxloupe {
 glm::dvec3 loupe_point(const Ui& ui);
 void toggle_loupe_pin(Ui& ui);
 
-constexpr const char* kCopyAsCudaTip = "Copy this sampler's cudaTextureDesc, the slice's vectors and a kernel";
+constexpr const char* kCopyAsCudaTip =
+    "Copy a whole program that makes this fetch: the array, the texture object and a kernel";
 void copy_as_cuda(Ui& ui);
 
 /// A button of the Field section, and an item of the Field menu.
 struct FieldCommand {
-  enum class Group { Show, GoTo, Make, Result };
+  enum class Group { Show, GoTo, Make, Vectors, Result };
 
   Group group;
   const char* id;

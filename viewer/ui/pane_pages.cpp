@@ -13,6 +13,7 @@ namespace voxloupe {
 namespace {
 
 std::string choice_label(const Workspace& workspace, PaneId pane) {
+  if (compares(workspace) && style_of(workspace.view.comparison, pane) == CompareStyle::Difference) return "Difference";
   if (compares(workspace)) return side_of(pane) == Side::Left ? "Left" : "Right";
   if (shows_volume(pane)) return "3D";
   const View& view = workspace.view;
@@ -27,10 +28,10 @@ std::string choice_label(const Workspace& workspace, PaneId pane) {
 void label_sides(const Canvas& canvas, const View& view, PaneId pane) {
   const std::string left = side_label(view, Side::Left);
   const std::string right = side_label(view, Side::Right);
-  if (view.comparison.style == CompareStyle::SideBySide) {
+  if (style_of(view.comparison, pane) == CompareStyle::SideBySide) {
     draw_caption(canvas, side_of(pane) == Side::Left ? left : right, "");
-  } else if (view.comparison.style == CompareStyle::Difference) {
-    draw_caption(canvas, right + "  −  " + left, "");
+  } else if (style_of(view.comparison, pane) == CompareStyle::Difference) {
+    draw_caption(canvas, difference_label(view), "");
   } else {
     const glm::dvec2 line(std::round(view.comparison.wipe * canvas.size().x), 44 * canvas.scale);
     const glm::dvec2 gap(8 * canvas.scale, 0);
@@ -95,8 +96,9 @@ std::vector<PicturePart> pane_parts(const Workspace& workspace, PaneId pane, glm
   const PictureRequest request =
       shows_volume(pane) ? PictureRequest(render_request(view, size)) : pane_request(view, pane, size, scale);
   if (!compares(workspace)) return {{request, 0, size.x}};
-  if (view.comparison.style == CompareStyle::Difference) return {{difference_request(view, request), 0, size.x}};
-  if (view.comparison.style == CompareStyle::SideBySide) {
+  if (style_of(view.comparison, pane) == CompareStyle::Difference)
+    return {{difference_request(view, request), 0, size.x}};
+  if (style_of(view.comparison, pane) == CompareStyle::SideBySide) {
     return {{side_request(view, request, side_of(pane)), 0, size.x}};
   }
   const auto line = int(std::lround(view.comparison.wipe * size.x));

@@ -37,6 +37,7 @@ std::vector<Action> panel_actions() {
       style_switch("Cut at the plane", &RenderStyle::cut_at_plane),
       style_switch("Shadows", &RenderStyle::shadows),
       style_switch("Occlusion", &RenderStyle::occlusion),
+      {"", "Mark NaN in 3D", {}, [](Ui& ui) { ui.workspace.selected_layer().nonfinite_in_3d ^= true; }, with_image},
       {"", "Invert colours", {}, [](Ui& ui) { ui.workspace.selected_layer().inverted ^= true; }, with_image},
       {"",
        "Log scale",
@@ -64,6 +65,9 @@ std::vector<Action> panel_actions() {
       all, "Address", [](Ui& ui, Address mode) { ui.view().scene.sampler.address.fill(mode); }, with_volume);
   add_choices<Colormap>(
       all, "Colours", [](Ui& ui, Colormap map) { set_colormap(ui.workspace.selected_layer(), map); }, with_image);
+  add_choices<VectorStyle>(
+      all, "Vectors", [](Ui& ui, VectorStyle style) { ui.workspace.selected_layer().vectors = style; },
+      [](const Ui& ui) { return with_volume(ui) && could_be_vectors(ui.workspace.selected_layer()); });
   add_choices<Preset>(
       all, "Preset",
       [](Ui& ui, Preset preset) {

@@ -14,6 +14,7 @@ void field(Ui& ui, const std::string& id, const char* label, const std::string& 
   ImGui::SameLine();
   text(value);
   ui.texts["status." + id] = value;
+  ui.texts["status." + id + ".label"] = label;
   ImGui::SameLine(0, px(20));
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), start + px(least_width)));
 }
@@ -54,8 +55,15 @@ void draw_readout(Ui& ui) {
   if (!has_plane(view)) return;
   const Readout readout = read_out(view, ui.pointed_at.value_or(crosshair_on_plane(view)));
   field(ui, "voxel", ui.pointed_at ? "Voxel" : "Crosshair", readout.voxel.empty() ? "outside" : readout.voxel, 180);
-  field(ui, "position", "Position", readout.position, 250);
+  const char* space = view.scene.sampler.space == Space::Texel ? "Texel" : "Normalised";
+  const bool has_world = !readout.position.empty();
+  field(ui, "position", has_world ? "World" : space, has_world ? readout.position : readout.point, 250);
   if (!readout.voxels.empty()) draw_values(ui, readout);
+  // Last, since a narrow window has more need of the values.
+  if (has_world && !readout.point.empty()) {
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), px(590)));
+    field(ui, "point", space, readout.point, 0);
+  }
 }
 
 }  // namespace

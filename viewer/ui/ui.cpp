@@ -111,6 +111,7 @@ void update_controller(Ui& ui) {
     controller.bind(ui.drag->start);
     controller.bind(ui.drag->latest);
   }
+  if (!ui.workspace.clipboard.empty()) ImGui::SetClipboardText(std::exchange(ui.workspace.clipboard, {}).c_str());
   if (!ui.workspace.confirmation.empty()) ui.confirm(std::exchange(ui.workspace.confirmation, {}));
   if (const auto question = ui.dialog ? std::nullopt : controller.take_question()) {
     ui.dialog = dialog_about(ui, *question);

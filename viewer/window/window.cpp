@@ -51,7 +51,8 @@ class Waker {
 /// The left side of Compare keeps a filter of its own, whichever the flags give the scene.
 OpenRequest first_request(const WindowOptions& options) {
   OpenRequest request = options.first;
-  request.adjust = [apply = options.first.adjust](View& view) {
+  request.adjust = [apply = options.first.adjust, compare = options.compare](View& view) {
+    if (compare) view.comparison = {CompareSubject::Layers, CompareStyle::All};
     const Filter before = view.scene.sampler.filter;
     if (apply) apply(view);
     Filter& compared = view.comparison.sampler.filter;
@@ -66,7 +67,8 @@ class Application final : public Services {
   Application(const WindowOptions& options, const std::shared_ptr<Waker>& waker)
       : controller_({options.backend, Purpose::Window, [waker] { waker->wake(); }}), waking_(waker) {
     const OpenRequest request = first_request(options);
-    if (options.listen) controller_.listen(request.files.empty() ? request : OpenRequest{});
+    if (options.listen) controller_.listen(request.files.empty() ? request : OpenRequest{}, options.history_bytes);
+    if (options.compare) controller_.workspace().arrangement.choose(Layout::Compare);
     if (!request.files.empty()) controller_.open(request);
     window_.show(remembered().window_size);
   }

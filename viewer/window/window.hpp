@@ -8,7 +8,9 @@ namespace voxloupe {
 struct WindowOptions {
   OpenRequest first;  // with no files, a phantom opens
   BackendOptions backend;
-  bool listen = false;  // for programs' volumes; with no files, no phantom opens then
+  bool listen = false;                       // for programs' volumes; with no files, no phantom opens then
+  std::optional<std::size_t> history_bytes;  // as Controller::listen takes it
+  bool compare = false;                      // starts in Compare, with the first two layers
 };
 
 /// Runs until the user quits. Throws Error where no window can be opened.

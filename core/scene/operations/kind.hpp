@@ -26,6 +26,7 @@ struct About {
   bool reads_past_edges = false;
   bool smooths = false;   // the result is shown as its source is
   bool measures = false;  // the result is another quantity, so that two channels of it are no complex number
+  int vector_result = 0;  // for an operation on vectors, however their layer shows them: the channels that it gives
 };
 
 /// One of an operation's arguments, as the command line, the dialog and saved views reach it. A list or a box takes all

@@ -34,7 +34,7 @@ class DetailsDialog final : public Dialog {
     const std::string& values = ui.texts["details.values"] =
         fmt::format("{:.7g} to {:.7g}, mean {:.5g}{}", statistics.min, statistics.max, statistics.mean,
                     statistics.estimated ? ", estimated from a sample" : "");
-    dialog_row("Values", values);
+    dialog_row("Values", volume.frames > 1 ? fmt::format("{}, in frame {}", values, layer_.frame) : values);
     if (!data.notes.empty()) ImGui::Spacing();
     for (const Note& note : data.notes) {
       remark(note.warning ? icon::kWarning : icon::kInfo, note.warning ? color::kAccent : color::kDim, note.text);

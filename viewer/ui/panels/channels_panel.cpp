@@ -36,6 +36,18 @@ void draw_channel_index(Ui& ui, const Layer& layer) {
   }
 }
 
+void draw_vector_style(Ui& ui, Layer& layer) {
+  const Choice styles[] = {
+      {"None", {"Draw no vectors"}},
+      {"Arrows", {"The part of channels 0, 1 and 2 that lies in the slice, as arrows"}},
+      {"Streamlines", {"Lines that follow the part of channels 0, 1 and 2 that lies in the slice"}}};
+  row("Vectors");
+  if (const auto picked = segmented(ui, "vectors", styles, int(layer.vectors))) layer.vectors = VectorStyle(*picked);
+  if (layer.vectors == VectorStyle::None) return;
+  row("Spacing");
+  slider(ui, "vectors.spacing", layer.vector_spacing, {8, 80}, "%.0f px", {"Between arrows or streamlines"});
+}
+
 }  // namespace
 
 bool has_channels(const Ui& ui) { return ui.workspace.selected_layer().volume.layout.channels > 1; }
@@ -62,6 +74,8 @@ void draw_channels_panel(Ui& ui) {
     choose_channels(ui, {ChannelMode(*picked), layer.channels.index});
   }
   if (layer.channels.mode == ChannelMode::Single) draw_channel_index(ui, layer);
+  if (could_be_vectors(layer) || layer.vectors != VectorStyle::None)
+    draw_vector_style(ui, ui.workspace.selected_layer());
 }
 
 }  // namespace voxloupe

@@ -29,16 +29,20 @@ void draw_field_panel(Ui& ui) {
   if (layer.style == LayerStyle::Image) {
     row("Contours");
     const double speed = (layer.window.high - layer.window.low) / 1000;
-    number_field(ui, "field.contours", layer.contour_spacing, {speed, 5, shared_width(2)},
+    number_field(ui, "field.contours", layer.contour_spacing, {speed, 5},
                  {"The step between contour lines, with a bold one at zero; 0 for none"});
     layer.contour_spacing = std::max(layer.contour_spacing, 0.0);
-    ImGui::SameLine(0, px(10));
-    checkbox(ui, "field.mark", "Mark NaN", layer.mark_nonfinite,
+    row("Mark NaN");
+    checkbox(ui, "field.mark", "In slices", layer.mark_nonfinite,
              {"Show NaN in magenta and infinity in green. Otherwise they are empty."});
+    ImGui::SameLine(0, px(14));
+    checkbox(ui, "field.mark_3d", "In 3D", layer.nonfinite_in_3d,
+             {"Show NaN as solids of magenta, and infinity as solids of green. Otherwise they are clear."});
   }
   row("Go to");
   draw_command_group(ui, GoTo, 4);
   draw_command_group(ui, Make, 3);
+  if (could_be_vectors(layer)) draw_command_group(ui, Vectors, 2);
   draw_command_group(ui, Result, 3);
 }
 

@@ -211,6 +211,12 @@ void draw_layers_panel(Ui& ui) {
   if (const Feed* feed = feed_of(ui, ui.workspace.selected_index())) wrapped_text(ui.texts["live"] = feed_text(*feed));
   for (const Note& note : layer.data->notes) {
     if (note.warning) remark(icon::kWarning, color::kAccent, note.text);
+    if (note.kind == Note::Kind::OtherAxes && button(ui, "axes.other", fmt::format("Open as {}", note.axes).c_str(),
+                                                     {"Read the file again, with its channels before z, y and x"})) {
+      LoadOptions options = layer.data->file.options;
+      options.axes = note.axes;
+      ui.controller.reopen(layer.id, options);
+    }
   }
   if (layer.style != LayerStyle::Image || could_be_labels(layer, statistics_of(layer))) draw_style(ui, layer);
   if (several || layer.opacity < 1) draw_opacity(ui, layer);

@@ -14,6 +14,8 @@ void draw_channels_panel(Ui& ui);
 void draw_field_panel(Ui& ui);
 void draw_compare_panel(Ui& ui);
 void draw_sampler_panel(Ui& ui);
+/// The part of Compare that chooses the left side's sampler.
+void draw_left_sampler(Ui& ui);
 void draw_slice_panel(Ui& ui);
 bool shows_image(const Ui& ui);
 void draw_contrast_panel(Ui& ui);

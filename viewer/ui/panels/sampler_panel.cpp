@@ -56,6 +56,17 @@ std::optional<Space> pick_space(Ui& ui, const char* id, const Sampler& sampler) 
   return picked ? std::optional(Space(*picked)) : std::nullopt;
 }
 
+}  // namespace
+
+void draw_sampler_panel(Ui& ui) {
+  View& view = ui.view();
+  Sampler& sampler = view.scene.sampler;
+  const char* label = comparing(ui) && !compared_layers(view) ? "Right" : "Filter";
+  if (const auto filter = pick_filter(ui, label, "filter", sampler.filter)) set_filter(view, *filter);
+  draw_address_modes(ui, "", sampler);
+  if (const auto space = pick_space(ui, "space", sampler)) set_space(view, *space);
+}
+
 void draw_left_sampler(Ui& ui) {
   View& view = ui.view();
   Sampler& left = view.comparison.sampler;
@@ -69,40 +80,6 @@ void draw_left_sampler(Ui& ui) {
   if (!own) return;
   draw_address_modes(ui, "compared.", left);
   left.space = pick_space(ui, "compared.space", left).value_or(left.space);
-}
-
-}  // namespace
-
-void draw_sampler_panel(Ui& ui) {
-  View& view = ui.view();
-  Sampler& sampler = view.scene.sampler;
-  const char* label = comparing(ui) && !compared_layers(view) ? "Right" : "Filter";
-  if (const auto filter = pick_filter(ui, label, "filter", sampler.filter)) set_filter(view, *filter);
-  draw_address_modes(ui, "", sampler);
-  if (const auto space = pick_space(ui, "space", sampler)) set_space(view, *space);
-}
-
-void draw_compare_panel(Ui& ui) {
-  Comparison& comparison = ui.view().comparison;
-  const Choice styles[] = {{"Side by side", {"Two panes, linked"}},
-                           {"Wipe", {"One picture, with a line between the sides that can be dragged"}},
-                           {"Difference", {"The right side less the left, with its maximum and RMS"}}};
-  if (const auto picked = segmented(ui, "compare.style", styles, int(comparison.style))) {
-    comparison.style = CompareStyle(*picked);
-  }
-  const Choice kinds[] = {{"Slice", {"Compare slices"}}, {"3D", {"Compare 3D pictures"}}};
-  row("In");
-  if (const auto picked = segmented(ui, "compare.in", kinds, int(comparison.in_3d))) comparison.in_3d = *picked == 1;
-
-  if (result_and_source(ui.view())) {
-    const Choice subjects[] = {{"Samplers", {"The same layers through two samplers"}},
-                               {"Source, result", {"The topmost result on the right, and its source on the left"}}};
-    row("Of");
-    if (const auto picked = segmented(ui, "compare.of", subjects, int(comparison.subject))) {
-      comparison.subject = CompareSubject(*picked);
-    }
-  }
-  if (!compared_layers(ui.view())) draw_left_sampler(ui);
 }
 
 }  // namespace voxloupe

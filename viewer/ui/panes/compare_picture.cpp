@@ -49,6 +49,18 @@ void draw_wipe(const Pane& pane, const PictureRequest& request, const Strokes& s
   canvas.text(grip + glm::dvec2(px(18), 0), {0, 0.5}, side_label(view, Side::Right), color::kText, true);
 }
 
+/// Textures hold 32-bit floats at most, so wider values may differ unseen.
+const char* sameness(const Pane& pane) {
+  const View& view = pane.ui.view();
+  const auto pair = compared_layers(view);
+  const auto is_wide = [&](std::size_t index) {
+    const ScalarType type = view.scene.layers[index].volume.layout.type;
+    return size_of(type) > 2 && type != ScalarType::F32;
+  };
+  if (pair && (is_wide(pair->left) || is_wide(pair->right))) return "The same, as 32-bit floats.";
+  return pair ? "The two sides are the same here." : "The two sides are the same.";
+}
+
 void draw_legend(const Pane& pane, const DifferenceFigures& figures) {
   const Canvas& canvas = pane.canvas;
   const glm::dvec2 corner(pane.size().x - px(kLegendWidth + 22), px(52));
@@ -59,10 +71,10 @@ void draw_legend(const Pane& pane, const DifferenceFigures& figures) {
                             to_imgui(canvas.area.origin + at(1, differs ? 97 : 17) + double(px(10))),
                             faded(color::kPanel, 0.92), px(6));
   if (!differs) {
-    canvas.text(corner, {0, 0},
-                pane.ui.texts["difference.none"] =
-                    figures.pixels > 0 ? "The two sides are the same." : "No pixel has two finite values.",
-                color::kText);
+    canvas.text(
+        corner, {0, 0},
+        pane.ui.texts["difference.none"] = figures.pixels > 0 ? sameness(pane) : "No pixel has two finite values.",
+        color::kText);
     return;
   }
   for (int x = 0; x < int(bar.x); ++x) {
@@ -70,9 +82,10 @@ void draw_legend(const Pane& pane, const DifferenceFigures& figures) {
                to_color(colormap_color(figures.colormap, float(x / (bar.x - 1)))));
   }
   const std::string largest = pane.ui.texts["difference.largest"] = fmt::format("{:.4g}", figures.largest);
-  canvas.text(at(0, 13), {0, 0}, "−" + largest, color::kDim);
+  const std::string reach = pane.ui.texts["difference.reach"] = fmt::format("{:.4g}", figures.reach);
+  canvas.text(at(0, 13), {0, 0}, "−" + reach, color::kDim);
   canvas.text(at(0.5, 13), {0.5, 0}, "0", color::kDim);
-  canvas.text(at(1, 13), {1, 0}, "+" + largest, color::kDim);
+  canvas.text(at(1, 13), {1, 0}, "+" + reach, color::kDim);
   const auto line = [&](double y, const std::string& label, const std::string& words) {
     canvas.text(at(0, y), {0, 0}, label, color::kDim);
     canvas.text(at(1, y), {1, 0}, words, color::kText);
@@ -87,8 +100,9 @@ void draw_legend(const Pane& pane, const DifferenceFigures& figures) {
 
 void draw_compared_picture(const Pane& pane, const PictureRequest& request, const Strokes& strokes) {
   const View& view = pane.ui.view();
-  if (view.comparison.style == CompareStyle::Wipe) return draw_wipe(pane, request, strokes);
-  if (view.comparison.style == CompareStyle::SideBySide) {
+  const CompareStyle style = style_of(view.comparison, pane.id);
+  if (style == CompareStyle::Wipe) return draw_wipe(pane, request, strokes);
+  if (style == CompareStyle::SideBySide) {
     return pane.draw_request(side_request(view, request, side_of(pane.id)), strokes);
   }
   pane.draw_request(difference_request(view, request), strokes, ".difference");
@@ -100,9 +114,9 @@ void draw_compared_picture(const Pane& pane, const PictureRequest& request, cons
 std::string compare_title(const Pane& pane) {
   const View& view = pane.ui.view();
   std::string& title = pane.ui.texts[fmt::format("{}.title", name_of(pane.id))];
-  if (view.comparison.style == CompareStyle::SideBySide) return title = side_label(view, side_of(pane.id));
-  if (view.comparison.style == CompareStyle::Wipe) return title = "Wipe";
-  return title = side_label(view, Side::Right) + "  −  " + side_label(view, Side::Left);
+  const CompareStyle style = style_of(view.comparison, pane.id);
+  if (style == CompareStyle::SideBySide) return title = side_label(view, side_of(pane.id));
+  return title = style == CompareStyle::Wipe ? "Wipe" : difference_label(view);
 }
 
 }  // namespace voxloupe

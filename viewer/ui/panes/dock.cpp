@@ -1,5 +1,6 @@
 #include "viewer/state/measuring.hpp"
 #include "viewer/ui/choices.hpp"
+#include "viewer/ui/history_actions.hpp"
 #include "viewer/ui/panes/strips.hpp"
 
 namespace voxloupe {
@@ -26,36 +27,61 @@ void draw_results(Ui& ui, const Rect& dock) {
   ImGui::EndChild();
 }
 
+/// Returns where the title of the page may begin.
+double draw_tabs(Ui& ui, const Rect& dock, const std::vector<DockPage>& pages, DockPage shown) {
+  if (pages.size() < 2) return px(12);
+  const Choice all[] = {{"Profile", {"The values along the last ruler"}},
+                        {"History", {"The values by step"}},
+                        {"Results", {"What has been measured"}}};
+  std::vector<Choice> tabs(pages.size());
+  std::ranges::transform(pages, tabs.begin(), [&](DockPage page) { return all[int(page)]; });
+  ImGui::SetCursorScreenPos(to_imgui(dock.origin + glm::dvec2(px(8), px(4))));
+  const auto current = int(std::ranges::find(pages, shown) - pages.begin());
+  if (const auto picked = segmented(ui, "dock", tabs, current, natural_width(tabs)))
+    ui.workspace.dock_page = pages[*picked];
+  return px(20) + natural_width(tabs);
+}
+
+void draw_close_button(Ui& ui, const Rect& dock, DockPage page) {
+  Workspace& workspace = ui.workspace;
+  ImGui::SetCursorScreenPos(to_imgui({dock.end().x - px(33), dock.origin.y + px(4)}));
+  if (page == DockPage::Results) {
+    if (icon_button(ui, "results.close", icon::kClose, {"Clear the results"})) workspace.results.clear();
+  } else if (page == DockPage::History) {
+    if (icon_button(ui, "plot.close", icon::kClose, {"Close the plots", "T"})) toggle_history_plot(ui);
+  } else if (icon_button(ui, "profile.close", icon::kClose, {"Close the profile", "Shift+P"})) {
+    workspace.arrangement.show_profile = false;
+  }
+}
+
 }  // namespace
 
 void draw_dock(Ui& ui, Rect& area) {
   Workspace& workspace = ui.workspace;
-  const bool has_profile = workspace.arrangement.show_profile && latest_ruler(ui.view()) != nullptr;
-  const bool has_results = !workspace.results.empty();
-  if ((!has_profile && !has_results) || area.size.y < px(kDockHeight + 80)) return;
-  const double lines = double(workspace.results.size()) * ImGui::GetTextLineHeightWithSpacing() + px(kDockHeading + 8);
-  const Rect dock = take_strip(area, has_profile ? px(kDockHeight) : std::min<double>(lines, px(kDockHeight)), px(1));
+  const Layer* plotted = workspace.arrangement.show_history ? plotted_layer(ui) : nullptr;
+  std::vector<DockPage> pages;
+  if (workspace.arrangement.show_profile && latest_ruler(ui.view()) != nullptr) pages.push_back(DockPage::Profile);
+  if (plotted != nullptr) pages.push_back(DockPage::History);
+  if (!workspace.results.empty()) pages.push_back(DockPage::Results);
+  if (pages.empty() || area.size.y < px(kDockHeight + 80)) return;
+
+  const bool has_plot = pages.front() != DockPage::Results;
+  double lines = px(kDockHeading + 8);
+  for (const std::string& result : workspace.results) {
+    lines += ImGui::CalcTextSize(result.c_str(), nullptr, false, float(area.size.x) - px(16)).y +
+             ImGui::GetStyle().ItemSpacing.y;
+  }
+  const Rect dock = take_strip(area, has_plot ? px(kDockHeight) : std::min<double>(lines, px(kDockHeight)), px(1));
   const Canvas canvas{*ImGui::GetWindowDrawList(), dock, ui_scale(), regular_font(), bold_font()};
   canvas.box({0, 0}, dock.size, color::kPanel);
 
-  double title_x = px(12);
-  if (has_profile && has_results) {
-    const Choice tabs[] = {{"Profile", {"The values along the last ruler"}}, {"Results", {"What has been measured"}}};
-    ImGui::SetCursorScreenPos(to_imgui(dock.origin + glm::dvec2(px(8), px(4))));
-    if (const auto picked = segmented(ui, "dock", tabs, int(workspace.shows_results), natural_width(tabs)))
-      workspace.shows_results = *picked == 1;
-    title_x += natural_width(tabs) + px(8);
-  }
-  const bool shows_results = has_results && (workspace.shows_results || !has_profile);
-  if (!has_profile) canvas.text({title_x, px(8)}, {0, 0}, "Results", color::kText, true);
-  shows_results ? draw_results(ui, dock) : draw_profile(ui, canvas, title_x);
-
-  ImGui::SetCursorScreenPos(to_imgui({dock.end().x - px(33), dock.origin.y + px(4)}));
-  if (shows_results) {
-    if (icon_button(ui, "results.close", icon::kClose, {"Clear the results"})) workspace.results.clear();
-  } else if (icon_button(ui, "profile.close", icon::kClose, {"Close the profile", "Shift+P"})) {
-    workspace.arrangement.show_profile = false;
-  }
+  const DockPage page = std::ranges::count(pages, workspace.dock_page) > 0 ? workspace.dock_page : pages.front();
+  const double title_x = draw_tabs(ui, dock, pages, page);
+  if (!has_plot) canvas.text({title_x, px(8)}, {0, 0}, "Results", color::kText, true);
+  if (page == DockPage::Profile) draw_profile(ui, canvas, title_x);
+  if (page == DockPage::History && plotted != nullptr) draw_history_plot(ui, *plotted, canvas, title_x);
+  if (page == DockPage::Results) draw_results(ui, dock);
+  draw_close_button(ui, dock, page);
 }
 
 }  // namespace voxloupe

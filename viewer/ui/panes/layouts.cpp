@@ -4,8 +4,10 @@ namespace voxloupe {
 namespace {
 
 constexpr PaneSpec kPanes[] = {
-    {PaneId::Slice, draw_slice_pane},           {PaneId::Compared, draw_slice_pane}, {PaneId::Volume, draw_volume_pane},
-    {PaneId::ComparedVolume, draw_volume_pane}, {PaneId::Front, draw_slice_pane},    {PaneId::Side, draw_slice_pane},
+    {PaneId::Slice, draw_slice_pane},      {PaneId::Compared, draw_slice_pane},
+    {PaneId::Volume, draw_volume_pane},    {PaneId::ComparedVolume, draw_volume_pane},
+    {PaneId::Front, draw_slice_pane},      {PaneId::Side, draw_slice_pane},
+    {PaneId::Difference, draw_slice_pane}, {PaneId::DifferenceVolume, draw_volume_pane},
 };
 
 }  // namespace
@@ -13,7 +15,7 @@ constexpr PaneSpec kPanes[] = {
 const std::vector<LayoutSpec>& layouts() {
   static const std::vector<LayoutSpec> all = {
       {Layout::SliceAnd3d, "Slice + 3D", {"The slice beside the volume", "V"}, {PaneId::Slice, PaneId::Volume}},
-      {Layout::Compare, "Compare", {"Two samplers, or a result and its source", "C"}, {}},
+      {Layout::Compare, "Compare", {"Two samplers, two layers, or a result and its source", "C"}, {}},
       {Layout::FourUp,
        "Four up",
        {"Three linked slices, square to each other, and the volume", "4"},

@@ -25,6 +25,12 @@ std::vector<PlacedPane> place_panes(Ui& ui, const Rect& area) {
   std::vector<PlacedPane> placed;
   placed.reserve(ids.size());
   for (const PaneId id : ids) placed.push_back({id, area});
+  if (ids.size() == 3) {
+    const double gap = px(kDividerWidth);
+    const double width = std::max(std::floor((area.size.x - 2 * gap) / 3), 1.0);
+    for (int i = 0; i < 3; ++i) placed[i].area = {area.origin + glm::dvec2(i * (width + gap), 0), {width, area.size.y}};
+    return placed;
+  }
   glm::dvec2& split = arrangement.splits.try_emplace(arrangement.layout, 0.5).first->second;
   for (int axis = 0; axis < (ids.size() > 2 ? 2 : 1); ++axis) {
     // An even room lets two halves be equal to the pixel.
@@ -59,7 +65,8 @@ void frame_view(View& view, const std::vector<PlacedPane>& panes) {
 }
 
 void toggle_maximized(Arrangement& arrangement, PaneId id) {
-  arrangement.single = id;
+  const bool is_difference = id == PaneId::Difference || id == PaneId::DifferenceVolume;
+  arrangement.single = !is_difference ? id : shows_volume(id) ? PaneId::Volume : PaneId::Slice;
   arrangement.toggle(Layout::Single);
 }
 
@@ -129,6 +136,7 @@ void draw_empty(Ui& ui, const Rect& area) {
 
 void draw_panes(Ui& ui, const Rect& whole) {
   Rect area = whole;
+  draw_history_strip(ui, area);
   draw_time_strip(ui, area);
   draw_dock(ui, area);
   if (area.size.x < 8 || area.size.y < 8) return;

@@ -102,6 +102,10 @@ void draw_slice_words(const Pane& pane, const SlicePlane& plane) {
   const Arrangement& arrangement = pane.ui.workspace.arrangement;
   const std::string place = plane_caption(view.base(), plane);
   std::string detail = comparing(pane.ui) ? place : label_from_name(name_of(view.scene.sampler.filter));
+  const Layer* shown = inspected_layer(view.scene, pane.ui.workspace.selected_index());
+  if (const std::string channels = shown != nullptr ? channels_caption(*shown) : "";
+      !channels.empty() && !comparing(pane.ui))
+    detail += " · " + channels;
   if (view.slab.thickness > 0) detail += " · " + slab_caption(view.base().geometry, view.slab);
   pane.ui.texts[fmt::format("{}.caption", name_of(pane.id))] = place;
   pane.ui.texts[fmt::format("{}.detail", name_of(pane.id))] = detail;

@@ -1,5 +1,6 @@
 #include "viewer/state/time_edits.hpp"
 #include "viewer/ui/choices.hpp"
+#include "viewer/ui/history_actions.hpp"
 #include "viewer/ui/panes/strips.hpp"
 
 namespace voxloupe {
@@ -37,13 +38,15 @@ void draw_time_strip(Ui& ui, Rect& area) {
   ImGui::SameLine();
   double frame = current_frame(view);
   const std::string format = fmt::format("Frame %.0f  (0 to {})", count - 1);
-  const float width = std::max(float(strip.end().x) - ImGui::GetCursorScreenPos().x - px(76 + 6 + 8), px(20));
+  const float width = std::max(float(strip.end().x) - ImGui::GetCursorScreenPos().x - px(76 + 25 + 2 * 6 + 8), px(20));
   if (slider(ui, "time.frame", frame, {0, count - 1.0}, format.c_str(), {"The time point", "Shift + wheel"}, width)) {
     set_frame(view, int(std::lround(frame)));
     playback.playing = false;
   }
   ImGui::SameLine();
   draw_rate(ui);
+  ImGui::SameLine();
+  draw_plot_button(ui, "time.plot");
   if (playback.playing) ui.wake_in(std::max(playback.due - ImGui::GetTime(), 0.001));
 }
 

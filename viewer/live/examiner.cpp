@@ -1,0 +1,38 @@
+#include "viewer/live/examiner.hpp"
+
+#include "core/engine/buffer_summary.hpp"
+
+namespace voxloupe {
+namespace {
+
+Summary examine(const Parcel& parcel, const std::shared_ptr<Engine>& engine) {
+  const ScalarType type = parcel.volume.layout.type;
+  const std::size_t bytes = parcel.volume.layout.frame_bytes() * parcel.volume.frames;
+  if (parcel.buffer->place() == SharedBuffer::Place::Host) return summarize({parcel.buffer->data(), bytes}, type);
+  if (engine->backend().kind() != BackendChoice::Cuda) return {};  // the GPU has failed, which the window tells
+  const OnStream stream(WorkStream::QuickFrames);
+  return summarize_buffer(engine->backend(), parcel.buffer->data(), bytes / size_of(type), type);
+}
+
+}  // namespace
+
+void Examiner::post(Parcel parcel, std::weak_ptr<const void> sender) {
+  if (posting_.valid()) posting_.get();
+  if (!inbox_.keeps_history()) return inbox_.post(std::move(parcel), std::move(sender));
+  const auto work = [&inbox = inbox_, sender = std::move(sender)](Parcel own) {
+    try {
+      own.values = examine(own, inbox.engine());
+    } catch (const std::exception& error) {
+      inbox.report(error);
+    }
+    inbox.post(std::move(own), sender);
+  };
+  // Starting a thread takes as long as reading this much does.
+  constexpr std::size_t kFewBytes = 256 << 10;
+  const bool is_quick = parcel.buffer->place() == SharedBuffer::Place::Host &&
+                        parcel.volume.layout.frame_bytes() * parcel.volume.frames <= kFewBytes;
+  if (is_quick) return work(std::move(parcel));
+  posting_ = std::async(std::launch::async, work, std::move(parcel));
+}
+
+}  // namespace voxloupe
