@@ -1,5 +1,10 @@
 #include "viewer/control/cuda_code.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
 #include "core/engine/frame_resources.hpp"
 #include "core/engine/loupe.hpp"
 #include "core/engine/slice.hpp"
@@ -19,7 +24,6 @@ constexpr const char* kCudaSource =
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
-#include <fmt/format.h>
 
 #define CHECK(call)                                                      \
   if (const cudaError_t status = (call)) {{                               \
