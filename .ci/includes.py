@@ -67,9 +67,11 @@ ALLOWED = {
     "viewer/live/": FILES | {"CUDA", "TBB", "core/backend/cuda/context.hpp"},
     "viewer/pictures/": FILES,
     "viewer/control/": FILES | {"viewer/live/", "viewer/pictures/", "TBB"},
+    "viewer/script/": FILES | {"viewer/control/", "viewer/live/", "viewer/pictures/"},
+    "viewer/window/window.cpp": {"viewer/script/server.hpp"},
     "viewer/window/": FILES | {"viewer/control/", "viewer/pictures/", "viewer/ui/", "ImGui", "GLFW", "OpenGL", "PNG"},
     "viewer/window/pixel_buffer.cpp": {"CUDA"},
-    "viewer/cli/": FILES | {"viewer/control/", "viewer/window/window.hpp", "CLI11"},
+    "viewer/cli/": FILES | {"viewer/control/", "viewer/script/server.hpp", "viewer/window/window.hpp", "CLI11"},
     "viewer/": {"viewer/cli/"},
 }
 

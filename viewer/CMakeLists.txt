@@ -19,6 +19,13 @@ voxloupe_sources(voxloupe_control control/*.cpp pictures/*.cpp)
 target_compile_options(voxloupe_control PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(voxloupe_control PUBLIC voxloupe_live)
 
+add_library(voxloupe_script STATIC)
+voxloupe_sources(voxloupe_script script/*.cpp script/calls/*.cpp)
+target_compile_definitions(voxloupe_script PRIVATE VOXLOUPE_VERSION="${PROJECT_VERSION}")
+target_compile_options(voxloupe_script PRIVATE $<$<CONFIG:Release>:-O1>)
+set_target_properties(voxloupe_script PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(voxloupe_script PUBLIC voxloupe_control)
+
 add_library(voxloupe_window STATIC)
 voxloupe_sources(voxloupe_window window/*.cpp ui/*.cpp ui/*/*.cpp)
 target_include_directories(voxloupe_window SYSTEM PRIVATE "${IMGUI_BACKENDS}")
@@ -26,7 +33,7 @@ target_compile_definitions(voxloupe_window PRIVATE GLFW_INCLUDE_NONE VOXLOUPE_VE
 # No pixels are touched here, so build time matters more than speed.
 target_compile_options(voxloupe_window PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(voxloupe_window
-  PUBLIC voxloupe_control
+  PUBLIC voxloupe_script
   PRIVATE PkgConfig::IMGUI glfw voxloupe_glad nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 if(VOXLOUPE_HAS_CUDA)
   voxloupe_sources(voxloupe_live live/*.cu)

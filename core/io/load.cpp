@@ -95,6 +95,7 @@ void complete(Reading& reading) {
   if (reading.loaded.series.empty() && reading.options.series.value_or(0) != 0) {
     fail("there is no series {}; it holds only series 0", *reading.options.series);
   }
+  if (!reading.options.name.empty()) reading.volume().name = reading.options.name;
   if (reading.volume().name.empty()) reading.volume().name = volume_name(reading);
 }
 

@@ -34,6 +34,7 @@ struct LoadOptions {
   bool suv = false;                   // gives PET values as body-weight SUV
   // Where large compressed voxels are unpacked into a temporary file; if it is empty, they must fit in memory.
   std::filesystem::path scratch_folder;
+  std::string name;  // of the volume, in place of the file's
 
   bool operator==(const LoadOptions&) const = default;
 };

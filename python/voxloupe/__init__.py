@@ -1,7 +1,10 @@
-"""Shows a running program's arrays in the voxloupe volume viewer.
+"""Drives the voxloupe volume viewer from a script or a notebook, with or without a display.
 
-import voxloupe
-voxloupe.show(array, name="phi")
+voxloupe.show(array, name="phi")                # one line, for a running program
+
+with voxloupe.Viewer(window=False) as viewer:   # layers, settings and pictures
+    viewer.add("ct.nii.gz", window=(-200, 300))
+    picture = viewer.render(size=(800, 600))
 """
 
 import os
@@ -13,10 +16,15 @@ from collections.abc import Sequence
 
 from ._arrays import arrange, read_array
 from ._errors import Error, NotShown, NoViewer
+from ._launch import has_display, start_viewer
+from ._layer import Layer, Layers
 from ._link import Link, offer_of
-from ._viewer import start_viewer
+from ._notebook import in_notebook, show_in_notebook
+from ._parts import Camera, Light, Plane
+from ._sources import source_of
+from ._viewer import Viewer
 
-__all__ = ["Error", "show"]
+__all__ = ["Camera", "Error", "Layer", "Layers", "Light", "Plane", "Viewer", "show"]
 
 # Calls that are further apart than this, in seconds, are taken to be typed, and not a loop's.
 _TYPING_PAUSE = 2.0
@@ -47,29 +55,32 @@ def show(
     array: object,
     name: str = "array",
     *,
-    spacing: Sequence[float] = (1, 1, 1),
+    spacing: Sequence[float] | None = None,
     axes: str | None = None,
     start: bool | None = None,
 ) -> bool:
     """Shows an array as the layer `name`, in place of what that had. It may be overwritten as soon as this returns.
 
-    array: a NumPy array, a PyTorch tensor, or anything with `__cuda_array_interface__`, with any strides.
-    spacing: the voxels' size along x, y and z.
+    array: any array or image that `Viewer.add` takes, with any strides.
+    spacing: the voxels' size along x, y and z. By default it is the image's own, or 1.
     axes: letters of "tzyxc", one for each axis. By default they are x, yx, zyx, zyxc (or tzyx, where the last axis is
         over 4 long) and tzyxc.
     start: whether to start a viewer where none listens. By default it does, but not again once that has been closed,
-        except at a prompt or in a notebook.
+        except at a prompt or in a notebook. A notebook with no display gets a live view under its cell instead.
 
     Returns False, with a RuntimeWarning, where the viewer has gone, does not answer or refuses the array. Raises
     TypeError or ValueError for what cannot be shown, and Error where CUDA fails or no viewer can be started.
     """
-    voxels = arrange(read_array(array), axes)
-    offer = offer_of(voxels, name, spacing)
+    source = source_of(array, axes)
+    voxels = arrange(read_array(source.array), axes or source.axes)
+    offer = offer_of(voxels, name, source.spacing if spacing is None else spacing)
     with _session.lock:
         try:
             try:
                 _session.link.push(voxels, offer)
             except NoViewer:
+                if start is not False and in_notebook() and not has_display():
+                    return show_in_notebook(array, name, spacing, axes)
                 if not (_session.may_start() if start is None else start):
                     raise
                 start_viewer()

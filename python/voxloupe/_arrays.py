@@ -7,9 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ._dlpack import DEVICES_OF_CUDA, interface_of
+
 # In the protocol's order.
 TYPES = ("u1", "i1", "u2", "i2", "f2", "f4", "u4", "i4", "u8", "i8", "f8")
 ORDER = "tzyxc"
+_LEGACY_STREAM = 1
 
 
 @dataclass(frozen=True)
@@ -56,22 +59,55 @@ def _from_tensor(torch: Any, tensor: Any) -> Array:
     return replace(_from_interface(tensor, tensor.__cuda_array_interface__), stream=stream)
 
 
-def read_array(array: object) -> Array:
+def _from_dlpack(array: Any) -> Array:
+    if array.__dlpack_device__()[0] not in DEVICES_OF_CUDA:
+        return read_array(np.from_dlpack(array))
+    capsule = array.__dlpack__(stream=_LEGACY_STREAM)  # the producer makes that stream wait for its own work
+    return _from_interface((array, capsule), interface_of(capsule) | {"stream": _LEGACY_STREAM})
+
+
+def without_mask(array: Any) -> Any:
+    """Masked voxels become NaN, which the viewer leaves out."""
+    if not np.ma.is_masked(array):
+        return np.asarray(array)
+    return array.astype(np.result_type(array.dtype, np.float16 if array.dtype.kind == "f" else np.float32)).filled(
+        np.nan
+    )
+
+
+def is_exotic_float(dtype: object) -> bool:
+    """Whether it is one of the narrow floats of JAX and ml_dtypes, all of which float32 holds exactly."""
+    return isinstance(dtype, np.dtype) and dtype.name.startswith(("bfloat", "float8", "float6_", "float4_"))
+
+
+def read_array(array: Any) -> Array:
     torch = sys.modules.get("torch")
     if torch is not None and isinstance(array, torch.Tensor):
         return _from_tensor(torch, array)
+    if is_exotic_float(getattr(array, "dtype", None)):
+        array = array.astype(np.float32)
+    jax = sys.modules.get("jax")
+    if jax is not None and isinstance(array, jax.Array):
+        on_one_gpu = [device.platform for device in array.devices()] == ["gpu"]
+        array = array.block_until_ready() if on_one_gpu else np.asarray(array)
     interface = getattr(array, "__cuda_array_interface__", None)
     if interface is not None:
         return _from_interface(array, interface)
-    host = np.asarray(array)
+    if hasattr(array, "__dlpack__") and (
+        not hasattr(array, "__array__") or array.__dlpack_device__()[0] in DEVICES_OF_CUDA
+    ):
+        return _from_dlpack(array)
+    host = without_mask(array)
     return Array(host, host.ctypes.data, host.shape, host.strides, host.dtype)
 
 
-def _roles(shape: tuple[int, ...], axes: str | None) -> str:
+def roles_of(shape: tuple[int, ...], axes: str | None) -> str:
     if axes is None:
         if not 1 <= len(shape) <= len(ORDER):
             raise ValueError(f"the array has {len(shape)} axes, and a volume has 1 to {len(ORDER)}")
         return ("x", "yx", "zyx", "zyxc" if shape[-1] <= 4 else "tzyx", ORDER)[len(shape) - 1]
+    if not isinstance(axes, str):
+        raise TypeError(f"axes must be a str such as 'zyx', not {type(axes).__name__}")
     roles = axes.lower()
     if len(roles) != len(shape):
         raise ValueError(f"the array has {len(shape)} axes, but {axes!r} names {len(roles)}")
@@ -86,13 +122,17 @@ def arrange(array: Array, axes: str | None) -> Array:
         raise TypeError(f"an array of {array.dtype} cannot be shown; convert it, as with astype('float32')")
     if 0 in array.shape:
         raise ValueError(f"the array is empty: its shape is {array.shape}")
-    roles = _roles(array.shape, axes)
+    roles = roles_of(array.shape, axes)
     shape = tuple(array.shape[roles.index(role)] if role in roles else 1 for role in ORDER)
     strides = tuple(array.strides[roles.index(role)] if role in roles else 0 for role in ORDER)
     return replace(array, shape=shape, strides=strides)
 
 
+def host_view(array: Array) -> Any:
+    return np.lib.stride_tricks.as_strided(array.owner, array.shape, array.strides, writeable=False)
+
+
 def copy_host_array(array: Array, memory: Any) -> None:
     """Packs the voxels into a buffer, in the machine's byte order."""
     target: Any = np.ndarray(array.shape, array.dtype.newbyteorder("="), memory)
-    np.copyto(target, np.lib.stride_tricks.as_strided(array.owner, array.shape, array.strides, writeable=False))
+    np.copyto(target, host_view(array))

@@ -1,5 +1,11 @@
+import os
+import sys
+import warnings
+from types import FrameType
+
+
 class Error(RuntimeError):
-    """CUDA has failed, or no viewer can be started."""
+    """The viewer could not do what was asked, cannot be started or has ended; or CUDA has failed."""
 
     __module__ = "voxloupe"
 
@@ -10,3 +16,12 @@ class NotShown(Exception):
 
 class NoViewer(NotShown):
     pass
+
+
+def warn(sentence: str) -> None:
+    """Blames the line that called into the package."""
+    level = 1
+    frame: FrameType | None = sys._getframe()
+    while frame is not None and os.path.dirname(frame.f_code.co_filename) == os.path.dirname(__file__):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(f"voxloupe: {sentence}", RuntimeWarning, stacklevel=level)

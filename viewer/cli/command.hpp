@@ -58,6 +58,8 @@ Command apply_command();
 Command measure_command();
 Command convert_command();
 Command doctor_command();
+/// For the Python package alone, and so in no list.
+Command script_command();
 
 /// One line on standard error.
 void warn(const std::string& sentence);

@@ -78,6 +78,7 @@ void dispatch(int argc, char** argv) {
     footer += fmt::format("  {:9}{}\n", other.name, other.summary);
     if (argc > 1 && other.name == argv[1]) command = other;
   }
+  if (argc > 1 && script_command().name == argv[1]) command = script_command();
   if (argc > 1 && command.name.empty()) refuse_mistyped_command(argv[1]);
   const int named = command.name.empty() ? 0 : 1;
   CLI::App app(command.summary, named != 0 ? "voxloupe " + command.name : "voxloupe");

@@ -24,13 +24,13 @@ void Controller::update() {
   tasks_.collect(holds_statistics ? std::optional(TaskList::Kind::Count) : std::nullopt,
                  std::bind_front(&Controller::report_failure, this));
   history_.observe_alone(workspace_.view);
-  if (!for_window()) return;
+  if (for_command()) return;
 
   follow_store();
-  watches_.update(workspace_, store_);
+  if (for_window()) watches_.update(workspace_, store_);
   take_pushes();
   follow_store();
-  statistics_.update(view());
+  if (for_window() || pushes_) statistics_.update(view());
 
   auto unused = store_.remove_unless([&](DataId id) { return history_.needs(id); });
   if (unused.empty()) return;
@@ -44,6 +44,11 @@ void Controller::update() {
 void Controller::follow_store() {
   store_.bind(workspace_.view);
   history_.follow(store_);
+}
+
+void Controller::renew(DataSet data) {
+  store_.put(std::move(data));
+  follow_store();
 }
 
 void Controller::finish() {
@@ -68,7 +73,7 @@ const Layer& Controller::layer(LayerId id) const {
 }
 
 void Controller::report_failure(TaskList::Kind kind, const std::string& title, const std::exception& error) {
-  if (!for_window()) throw;
+  if (for_command()) throw;
   const bool writes = kind == TaskList::Kind::Save || kind == TaskList::Kind::Export;
   if (writes) ++failed_writes_;
   if (leave_failed_gpu() && !writes) return;  // which says it better
@@ -77,7 +82,7 @@ void Controller::report_failure(TaskList::Kind kind, const std::string& title, c
 }
 
 bool Controller::leave_failed_gpu() {
-  const std::shared_ptr<Engine> failed = for_window() ? engine_->started() : nullptr;
+  const std::shared_ptr<Engine> failed = for_command() ? nullptr : engine_->started();
   const std::string cause = failed ? failed->backend().fault() : "";
   if (cause.empty()) return false;
   engine_->change_to_cpu("the GPU failed: " + cause);

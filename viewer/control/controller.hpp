@@ -25,7 +25,8 @@ class Controller {
   struct Options {
     BackendOptions backend;
     /// For Purpose::Window it also follows files, counts values, remembers recent files and outlives a fault of the
-    /// GPU; and what a task throws becomes a message. Otherwise `update` and `finish` throw it.
+    /// GPU; and what a task throws becomes a message. Purpose::Script does the same, but follows and remembers no
+    /// files, and counts only while it listens. For a command, `update` and `finish` throw what a task throws.
     Purpose purpose = Purpose::Window;
     std::function<void()> wake = [] {};  // is called, from any thread, when `update` has something to do
   };
@@ -54,6 +55,12 @@ class Controller {
 
   /// Makes what has changed in the view a step of undo, or a part of one.
   void commit(const Gesture& gesture = {}) { history_.observe(workspace_.view, gesture); }
+  /// The same for an edit that no gesture made.
+  void commit_alone() { history_.observe_alone(workspace_.view); }
+  /// Leaves nothing to undo, so that the layers that have been removed are freed.
+  void forget_history() { history_ = History(workspace_.view); }
+  /// Takes in a newer version of a data set, which the view follows.
+  void renew(DataSet data);
   void undo() { history_.undo(workspace_.view, store_); }
   void redo() { history_.redo(workspace_.view, store_); }
   const History& history() const { return history_; }
@@ -102,6 +109,8 @@ class Controller {
   // place of a file that the view reads.
 
   void save_view(const std::filesystem::path& path);
+  /// The work of that, for a client that runs it as a task of its own.
+  TaskList::Work saving_view(const std::filesystem::path& path);
   void save_layer(LayerId layer, const std::filesystem::path& path);
   void save_text(const std::filesystem::path& path, std::string text);
   void export_pages(std::vector<ExportPage> pages);
@@ -114,6 +123,7 @@ class Controller {
 
  private:
   bool for_window() const { return options_.purpose == Purpose::Window; }
+  bool for_command() const { return !for_window() && options_.purpose != Purpose::Script; }
   /// Throws Error where the view has no such layer.
   const Layer& layer(LayerId id) const;
   void report_failure(TaskList::Kind kind, const std::string& title, const std::exception& error);

@@ -3,6 +3,7 @@
 #include "core/engine/slice.hpp"
 #include "core/scene/presets.hpp"
 #include "core/support/url.hpp"
+#include "core/volume/chunk_walk.hpp"
 #include "viewer/files/first_picture.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/files/view_layers.hpp"
@@ -19,6 +20,9 @@ std::optional<OpenQuestion::Kind> open_choice(const LoadedVolume& loaded, const 
   if (loaded.resolutions.empty() && !std::filesystem::is_directory(file.path)) return std::nullopt;
   return OpenQuestion::Kind::Series;
 }
+
+/// Whether a script has given the voxels themselves.
+bool is_array(const OpenRequest& request) { return request.first_read && is_live(request.files.front()); }
 
 class Loader {
  public:
@@ -60,6 +64,10 @@ class Loader {
   /// Opens the first file of a request, or returns false and adds a question about it.
   bool open_first(OpenRequest request, const Progress& progress) {
     const FileRequest& file = request.files.front();
+    if (is_array(request)) {
+      open_volume(*request.first_read, request, progress);
+      return true;
+    }
     if (request.as_overlays || purpose_ == Purpose::Values) refuse_view(file.path);
     if (is_view(file.path)) return open_saved_view(request, progress);
     if (request.remembered && is_url(file.path) && !may_fetch(request, {file.path})) return false;
@@ -122,8 +130,10 @@ class Loader {
   }
 
   void open_volume(LoadedVolume loaded, const OpenRequest& request, const Progress& progress) {
-    const FileRequest file{lasting_path(request.files.front().path), request.files.front().options};
-    if (for_window()) keep_in_memory(loaded.volume, stage(progress, 0, 0.5));
+    FileRequest file = request.files.front();
+    if (!is_array(request)) file.path = lasting_path(file.path);
+    const bool for_script = purpose_ == Purpose::Script && !is_array(request) && !is_chunked(loaded.volume);
+    if (for_window() || for_script) keep_in_memory(loaded.volume, stage(progress, 0, 0.5));
     std::vector<Layer> layers(1);
     if (purpose_ == Purpose::Values) {
       attach(layers, data_set_of(loaded, file, false));
@@ -139,7 +149,8 @@ class Loader {
     prepare({{layers.begin(), layers.begin() + std::min<std::ptrdiff_t>(std::ssize(layers), kMaxLayers)}});
 
     result_.layers.insert(result_.layers.end(), layers.begin(), layers.end());
-    const std::string name = for_window() ? loaded.volume.name : request.files.front().path.string();
+    const std::string name =
+        for_window() || is_array(request) ? loaded.volume.name : request.files.front().path.string();
     for (const Note& note : loaded.notes) {
       if (note.warning) result_.messages.push_back({fmt::format("{}: {}", name, note.text), false});
     }
@@ -150,7 +161,7 @@ class Loader {
     const std::filesystem::path& path = request.files.front().path;
     SavedView saved = read_view(path);
     if (!may_fetch(request, addresses_in(saved.view))) return false;
-    saved = open_view(std::move(saved), path, engine_, for_window(), stage(progress, 0, 0.92));
+    saved = open_view(std::move(saved), path, engine_, purpose_ != Purpose::Picture, stage(progress, 0, 0.92));
     apply_selection(saved.view.scene.layers, request.selection, for_window() && request.selection.frame, progress);
     prepare(saved.view.scene);
     for (const std::string& warning : saved.warnings) result_.messages.push_back({warning, false});

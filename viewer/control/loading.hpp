@@ -17,6 +17,7 @@ enum class Purpose {
   Values,   // one layer that shows the file's own values, none of which is read yet
   Picture,  // layers with contrast to suit; anything that is wrong or unclear is an Error
   Window,   // the same with the voxels in memory; what is unclear is asked, and an overlay that fails is left out
+  Script,   // a Picture that lasts: the voxels are in memory unless they are in chunks, and all layers are counted
 };
 
 struct OpenRequest {

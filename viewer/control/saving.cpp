@@ -13,10 +13,9 @@ std::string key_of(const std::filesystem::path& path) { return "save " + lasting
 
 }  // namespace
 
-void Controller::save_view(const std::filesystem::path& path) {
-  check_outputs({&path, 1}, {});
+TaskList::Work Controller::saving_view(const std::filesystem::path& path) {
   const SavedView saved{view(), workspace_.line_width, workspace_.arrangement, int(workspace_.selected_index())};
-  const auto work = [this, path, saved, earlier = written_, of_view = views_opened_](const Progress& progress) {
+  return [this, path, saved, earlier = written_, of_view = views_opened_](const Progress& progress) {
     return [this, path, view = saved.view, of_view, written = write_view(path, saved, earlier, progress)] {
       if (for_window()) remember([&](Settings& settings) { settings.add_recent({path}); });
       workspace_.confirmation = "Saved " + path.filename().string();
@@ -26,6 +25,11 @@ void Controller::save_view(const std::filesystem::path& path) {
       for (const auto& [file, stamp] : written) written_[file] = stamp;
     };
   };
+}
+
+void Controller::save_view(const std::filesystem::path& path) {
+  check_outputs({&path, 1}, {});
+  const TaskList::Work work = saving_view(path);
   const bool is_long = std::ranges::any_of(view().scene.layers, &DataSet::needs_snapshot, &Layer::data);
   tasks_.start(TaskList::Kind::Save, is_long ? "Saving " + path.filename().string() : "", work, key_of(path));
 }

@@ -4,6 +4,16 @@
 
 namespace voxloupe {
 
+void geometry_members(Record& record, Geometry& geometry) {
+  for (int column = 0; column < 4; ++column) {
+    glm::dvec3 vector = geometry.world_from_voxel[column];
+    record.vector(std::array{"x_step", "y_step", "z_step", "origin"}[column], vector);
+    geometry.world_from_voxel[column] = {vector, column == 3 ? 1 : 0};
+  }
+  record.flag("oriented", geometry.oriented);
+  record.text("unit", geometry.unit);
+}
+
 void file_members(Record& record, FileRequest& file) {
   std::string path = file.path.string();
   record.require("path");
@@ -25,15 +35,7 @@ void file_members(Record& record, FileRequest& file) {
   }
   if (record.takes("geometry", options.geometry.has_value())) {
     Geometry geometry = options.geometry.value_or(Geometry{});
-    record.object("geometry", [&](Record& inner) {
-      for (int column = 0; column < 4; ++column) {
-        glm::dvec3 vector = geometry.world_from_voxel[column];
-        inner.vector(std::array{"x_step", "y_step", "z_step", "origin"}[column], vector);
-        geometry.world_from_voxel[column] = {vector, column == 3 ? 1 : 0};
-      }
-      inner.flag("oriented", geometry.oriented);
-      inner.text("unit", geometry.unit);
-    });
+    record.object("geometry", [&](Record& inner) { geometry_members(inner, geometry); });
     options.geometry = geometry;
   }
   if (record.takes("spacing", options.spacing.has_value())) {
@@ -52,6 +54,7 @@ void file_members(Record& record, FileRequest& file) {
     record.number("resolution", options.resolution, {0, INT32_MAX});
   }
   if (record.takes("suv", options.suv)) record.flag("suv", options.suv);
+  if (record.takes("name", !options.name.empty())) record.text("name", options.name);
 }
 
 std::string read_small_file(const std::filesystem::path& path) {

@@ -7,6 +7,7 @@ namespace voxloupe {
 
 /// The members that say which file to read, and how.
 void file_members(Record& record, FileRequest& file);
+void geometry_members(Record& record, Geometry& geometry);
 
 constexpr std::size_t kMostViewBytes = 4 << 20;
 

@@ -83,6 +83,8 @@ void recipe_members(Record& record, Recipe& recipe, const MovePath& move) {
   record.list("steps", recipe.steps, [&](Record& inner, Recipe::Step& step) { step_members(inner, step, move); });
 }
 
+}  // namespace
+
 void look_members(Record& record, Layer& layer) {
   record.number("frame", layer.frame, kIndex);
   channel_members(record, "channels", layer.channels);
@@ -127,8 +129,6 @@ void look_members(Record& record, Layer& layer) {
     layer.mode = mode;
   }
 }
-
-}  // namespace
 
 void sampler_members(Record& record, Sampler& sampler) {
   record.choice("filter", sampler.filter);

@@ -139,9 +139,13 @@ void window_members(Record& record, SavedView& saved) {
 }  // namespace
 
 void view_members(Record& record, SavedView& saved, const MovePath& move) {
-  View& view = saved.view;
   heading_members(record);
-  layer_list(record, view, move);
+  layer_list(record, saved.view, move);
+  setting_members(record, saved);
+}
+
+void setting_members(Record& record, SavedView& saved) {
+  View& view = saved.view;
   record.object("sampler", [&](Record& inner) { sampler_members(inner, view.scene.sampler); });
   glm::vec3 background = view.scene.background;
   record.vector("background", background, {0, 1});

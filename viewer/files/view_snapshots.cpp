@@ -35,7 +35,8 @@ WrittenFiles write_view(const Path& path, SavedView saved, const WrittenFiles& e
   for (std::size_t i = 0; i < layers.size(); ++i) {
     if (!layers[i].data->needs_snapshot()) continue;
     snapshots.emplace_back(snapshot_name(view, i, own), layers[i].volume);
-    layers[i].data = std::make_shared<DataSet>(DataSet{.file = {snapshots.back().first}});
+    const LoadOptions options{.name = layers[i].data->file.options.name.empty() ? "" : layers[i].volume.name};
+    layers[i].data = std::make_shared<DataSet>(DataSet{.file = {snapshots.back().first, options}});
   }
   const std::string text = view_file_text(path, saved);
 

@@ -51,10 +51,11 @@ View plain_view(const std::vector<Layer>& layers, const View& previous, Automati
   return view;
 }
 
-bool let_overlays_show(std::vector<Layer>& layers) {
+bool let_overlays_show(std::vector<Layer>& layers, bool live_too) {
   Layer& base = layers.front();
   const auto lies_over = [](const Layer& layer) { return layer.visible && layer.data->overlay; };
-  if (std::ranges::none_of(layers, lies_over) || base.data->shown.empty() || base.data->is_pushed()) return false;
+  if (std::ranges::none_of(layers, lies_over) || base.data->shown.empty() || (base.data->is_pushed() && !live_too))
+    return false;
   if (base.style != LayerStyle::Image || base.transfer.points.empty() || shows_bone(base, statistics_of(base)))
     return false;
   if (base.transfer != base.data->shown_as(base.channels).look.transfer) return false;

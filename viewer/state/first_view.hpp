@@ -17,7 +17,7 @@ View first_view(const std::vector<Layer>& layers, const View& previous, Automati
 View plain_view(const std::vector<Layer>& layers, const View& previous, Automatic automatic = {});
 
 /// Where overlays lie inside a first layer whose automatic curve would hide them in 3D, makes that translucent.
-/// Returns whether it has.
-bool let_overlays_show(std::vector<Layer>& layers);
+/// Returns whether it has. The curve of a live layer would no longer follow its voxels, so it stays unless `live_too`.
+bool let_overlays_show(std::vector<Layer>& layers, bool live_too = false);
 
 }  // namespace voxloupe

@@ -45,12 +45,14 @@ bool could_take_geometry(const View& view, std::size_t index) {
          own.spacing() == glm::dvec3(1) && own.world_from_voxel[3] == glm::dvec4(0, 0, 0, 1);
 }
 
-void take_geometry(View& view, std::size_t index) {
+void set_geometry(View& view, std::size_t index, const Geometry& geometry) {
   replace_data(view, index, [&](DataSet& data) {
-    data.file.options.geometry = data.volume.geometry = view.base().geometry;
+    data.file.options.geometry = data.volume.geometry = geometry;
     data.file.options.spacing.reset();
   });
 }
+
+void take_geometry(View& view, std::size_t index) { set_geometry(view, index, view.base().geometry); }
 
 std::optional<std::string> misplacement(const Volume& base, const Volume& other, bool is_overlay) {
   const glm::dmat4 drift = glm::inverse(base.geometry.world_from_voxel) * other.geometry.world_from_voxel;

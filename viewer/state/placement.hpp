@@ -13,6 +13,9 @@ bool can_be_placed(const Layer& layer);
 /// Sets the spacing of a layer, and of all that share its grid.
 void set_spacing(View& view, std::size_t index, glm::dvec3 spacing);
 
+/// Of a layer, and of those that share its data set. It must not be a result.
+void set_geometry(View& view, std::size_t index, const Geometry& geometry);
+
 /// Whether a layer has no geometry, and the shape of a first layer that has one.
 bool could_take_geometry(const View& view, std::size_t index);
 /// Gives it the first layer's.

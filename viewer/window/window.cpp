@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include "viewer/files/settings.hpp"
+#include "viewer/script/server.hpp"
 #include "viewer/ui/dialogs/leave_dialogs.hpp"
 #include "viewer/ui/fonts.hpp"
 #include "viewer/window/imgui_platform.hpp"
@@ -57,7 +58,7 @@ OpenRequest first_request(const WindowOptions& options) {
     Filter& compared = view.comparison.sampler.filter;
     if (compared == view.scene.sampler.filter) compared = before;
   };
-  if (request.files.empty() && !options.listen) request.files.push_back({"phantom:head"});
+  if (request.files.empty() && !options.listen && !options.scripted) request.files.push_back({"phantom:head"});
   return request;
 }
 
@@ -68,6 +69,7 @@ class Application final : public Services {
     const OpenRequest request = first_request(options);
     if (options.listen) controller_.listen(request.files.empty() ? request : OpenRequest{});
     if (!request.files.empty()) controller_.open(request);
+    if (options.scripted) script_.emplace(controller_, true, [waker] { waker->wake(); });
     window_.show(remembered().window_size);
   }
   Application(const Application&) = delete;
@@ -118,7 +120,9 @@ class Application final : public Services {
 
   /// The first view is framed for the panes, so they must have been laid out once.
   void update() {
+    if (script_ && is_laid_out_) closes_ |= !script_->update();
     if (std::exchange(is_laid_out_, true)) update_controller(ui_);
+    if (script_) script_->poll();
     // Opening a file clears the messages.
     if (settings_notice_ && controller_.tasks().empty())
       ui_.workspace.report({*std::exchange(settings_notice_, {}), false});
@@ -201,6 +205,7 @@ class Application final : public Services {
   Readings readings_{controller_.executor(), controller_.engine()};
   Recovery recovery_{controller_};
   Ui ui_{controller_, readings_, recovery_, *this};
+  std::optional<ScriptServer> script_;
   Probe probe_;
   int settling_ = kSettlingFrames;
   std::size_t pauses_ = 0;

@@ -8,7 +8,8 @@ namespace voxloupe {
 struct WindowOptions {
   OpenRequest first;  // with no files, a phantom opens
   BackendOptions backend;
-  bool listen = false;  // for programs' volumes; with no files, no phantom opens then
+  bool listen = false;    // for programs' volumes; with no files, no phantom opens then
+  bool scripted = false;  // a script drives it: see viewer/script/server.hpp
 };
 
 /// Runs until the user quits. Throws Error where no window can be opened.

@@ -1,0 +1,309 @@
+"""A Viewer's layers."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any, TypedDict, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _values as values
+from ._arrays import ORDER, arrange, read_array
+from ._errors import Error
+from ._geometry import Geometry
+from ._process import Process
+from ._settings import Flag, Members, Number, Setting, Settings, Word
+from ._sources import source_of
+from ._values import Color, PathLike, TransferPoint, color, color_from, flag, number, word
+from ._wire import dtype_named
+
+
+class Statistics(TypedDict):
+    """Of the finite values. With none, the first three are NaN."""
+
+    min: float
+    max: float
+    mean: float
+    finite: int
+    nonfinite: int
+    estimated: bool
+
+
+class _Transfer(Setting[list[TransferPoint], Sequence[TransferPoint] | str]):
+    def changes(self, value: Any) -> Members:
+        return {"transfer_preset": word("transfer", value)} if isinstance(value, str) else super().changes(value)
+
+
+class Layer(Settings):
+    """A volume in a viewer, and how it is shown. `Viewer.add` makes one. Values are real values, never 0 to 1."""
+
+    visible = Flag("visible", flag, "At most 8 layers are visible at once.")
+    opacity = Number("opacity", number, "From 0 to 1.")
+    window = Setting[tuple[float, float], ArrayLike]("window", values.window, "The values at the colour map's ends.")
+    colormap = Word("colormap", word, "Of slices and MIPs, such as gray, viridis, inferno or coolwarm.")
+    tint = Setting[Color | None, Color | None](
+        "tint", color, "A colour to run to from black, in place of the colour map.", read=color_from, takes_none=True
+    )
+    inverted = Flag("inverted", flag, "Whether the colour map runs backwards.")
+    gamma = Number("gamma", number, "The power that a value's place in the window is raised to.", absent=1.0)
+    log_scale = Flag("log_scale", flag, "Whether the colour scale is logarithmic.", absent=False)
+    threshold = Number("threshold", number, "Values nearer to zero are clear, in slices and in 3D.", absent=0.0)
+    blend = Word("blend", word, "How it covers the layers before it: over, threshold or add.")
+    style = Word("style", word, "image, labels or label-outlines. Setting a contrast makes it an image.")
+    contour_spacing = Number("contour_spacing", number, "Slices draw a line at each multiple; 0 for none.")
+    mark_nonfinite = Flag("mark_nonfinite", flag, "Whether NaN and infinity have colours of their own.")
+    transfer = _Transfer(
+        "transfer",
+        values.transfer,
+        "The volume rendering's (value, color, opacity) points, in ascending order. It also takes a preset's name.",
+        read=values.transfer_from,
+    )
+    level = Number("level", number, "The value of the isosurface.")
+    surface_color = Setting[Color, Color]("surface_color", color, "Of the isosurface.", read=color_from)
+    mode = Setting[str | None, str | None]("mode", word, "dvr, mip or iso; None follows the viewer.", takes_none=True)
+    frame = Setting[int, int]("frame", number, "The time point, from 0.")
+    channels = Setting[int | str, int | str](
+        "channels",
+        values.channels,
+        "A channel's number, or color, sum, magnitude or phase. Setting it chooses a contrast to suit.",
+        read=values.channels_from,
+    )
+
+    def __init__(self, process: Process, identity: int, given_axes: dict[int, str]) -> None:
+        super().__init__(process)
+        self._id, self._given_axes = identity, given_axes
+
+    def _call(self, name: str, /, **arguments: object) -> Any:
+        return self._process.call(name, layer=self._id, **arguments)
+
+    def _members(self) -> Members:
+        members: Members = self._call("get_layer")["saved"]
+        return members
+
+    def _change(self, changes: Members) -> None:
+        self._call("set_look", changes=changes)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Layer) and (self._process, self._id) == (other._process, other._id)
+
+    def __hash__(self) -> int:
+        return self._id
+
+    def __repr__(self) -> str:
+        with suppress(Error):
+            return f"<Layer {summary_of(self._call('get_layer'))}>"
+        return "<Layer that is no longer in a viewer>"
+
+    def use_preset(self, preset: str) -> None:
+        """Sets the window, the transfer function and the level at once.
+
+        preset: auto, ct-bone, ct-soft-tissue, ct-lung, ct-vessels, mri, microscopy, distance-field or signed.
+        """
+        self._change({"preset": word("preset", preset)})
+
+    # What it is.
+
+    @property
+    def name(self) -> str:
+        """Its key in `Viewer.layers`."""
+        return str(self._call("get_layer")["name"])
+
+    @property
+    def dims(self) -> tuple[int, ...]:
+        """The voxels along x, y and z."""
+        return tuple(self._call("get_layer")["dims"])
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """Of the stored values."""
+        return dtype_named(self._call("get_layer")["type"])
+
+    @property
+    def notes(self) -> list[str]:
+        """Each assumption that was made in reading it."""
+        return list(self._call("get_layer")["notes"])
+
+    def _geometry(self) -> Geometry:
+        return Geometry.from_members(self._call("get_layer")["geometry"])
+
+    @property
+    def affine(self) -> NDArray[np.float64]:
+        """The 4 x 4 matrix from a voxel's index (x, y, z) to its centre in the world. Assign a whole one to move it."""
+        affine = self._geometry().affine
+        affine.flags.writeable = False
+        return affine
+
+    @affine.setter
+    def affine(self, affine: NDArray[np.float64]) -> None:
+        self._call("place", geometry=self._geometry().with_affine(affine).members())
+
+    @property
+    def spacing(self) -> tuple[float, ...]:
+        """The voxels' size along x, y and z."""
+        return self._geometry().spacing
+
+    @spacing.setter
+    def spacing(self, spacing: tuple[float, ...]) -> None:
+        self._call("place", geometry=self._geometry().with_spacing(spacing).members())
+
+    @property
+    def index(self) -> int:
+        """Its place among the layers, from the lowest. The first gives the coordinates and the box."""
+        self._call("get_layer")
+        return [layer["id"] for layer in self._process.call("list_layers")].index(self._id)
+
+    @index.setter
+    def index(self, index: int) -> None:
+        self._call("move", index=number("index", index))
+
+    def remove(self) -> None:
+        """Takes it out of the viewer. With no window that frees its memory, and leaves nothing to undo."""
+        self._call("remove")
+
+    # Its values.
+
+    @property
+    def data(self) -> Any:
+        """A copy of the real values, in the axes of the array that was added; of a file, as (t)zyx(c).
+
+        Assigning an array updates a layer in place. It keeps its geometry and all that has been set.
+        """
+        reply = self._process.exchange("voxels", layer=self._id)
+        array, facts = reply.array, reply.result
+        assert array is not None
+        if (facts["slope"], facts["intercept"]) != (1, 0):
+            array = (array * np.float64(facts["slope"]) + facts["intercept"]).astype(np.result_type(array.dtype, "f4"))
+        if facts["complex"] and array.dtype.name in ("float32", "float64"):
+            array = array.view(np.result_type(array.dtype, np.complex64))
+        given = self._given_axes.get(self._id, "zyx")
+        kept = "".join(role for role, size in zip(ORDER, array.shape, strict=True) if role in given or size > 1)
+        array = array.reshape([array.shape[ORDER.index(role)] for role in kept])
+        return array.transpose([kept.index(role) for role in given]) if len(kept) == len(given) else array
+
+    @data.setter
+    def data(self, data: Any) -> None:
+        source = source_of(data)
+        given = self._given_axes.get(self._id)
+        is_alike = source.axes is None and given is not None and len(given) == len(getattr(data, "shape", given))
+        voxels, roles = source.voxels(given if is_alike else None)
+        self._process.call("set_voxels", voxels, layer=self._id, geometry=source.geometry and source.geometry.members())
+        self._given_axes[self._id] = roles
+
+    def sample(self, points: ArrayLike, *, space: str | None = None, filter: str | None = None) -> NDArray[np.float32]:
+        """The values at points of shape (..., 3), as `voxloupe sample` gives them: (...), or (..., C) with channels.
+
+        space: texel, where voxel i has its centre at i + 0.5; normalized; or world. By default it is the viewer's.
+        filter: point, linear, exact or cubic. By default it is the viewer's, whose address modes apply too.
+        """
+        try:
+            places = np.asarray(points, np.float64)
+        except (TypeError, ValueError):
+            raise TypeError("points must be an array of numbers on the host, of shape (..., 3)") from None
+        if places.shape[-1:] != (3,):
+            raise ValueError(f"points must have the shape (..., 3), for x, y and z, and has {places.shape}")
+        listed = places.reshape(-1, 3)
+        found = self._process.call_for_array(
+            "sample",
+            arrange(read_array(listed if len(listed) else np.zeros((1, 3))), "xc"),
+            layer=self._id,
+            space=space and word("space", space),
+            filter=filter and word("filter", filter),
+        )[: len(listed)]
+        return found.reshape(places.shape[:-1] + (found.shape[1:] if found.shape[1] > 1 else ()))
+
+    def slice_values(self, size: tuple[int, int] | None = None) -> NDArray[np.float32]:
+        """Its values on the viewer's plane, as (H, W) or (H, W, C), with NaN where it is empty."""
+        return self._process.call_for_array("slice_values", layer=self._id, size=values.size(size))
+
+    def statistics(self, *, exact: bool = False) -> Statistics:
+        """Of all channels of its frame, as `voxloupe info` gives them. A large store's are estimated, unless `exact`."""
+        found: Any = self._call("statistics", exact=flag("exact", exact))
+        result: Any = {key: float("nan") if found[key] is None else found[key] for key in Statistics.__annotations__}
+        return Statistics(**result)
+
+    def measure(self, level: float | None = None) -> dict[str, float]:
+        """The `area` of a level set and the `volume` below it, in world units; by default at the layer's own level."""
+        return dict(self._call("measure", level=None if level is None else number("level", level)))
+
+    def apply(self, operation: str, *, operand: "Layer | None" = None, **parameters: Any) -> "Layer":
+        """Adds the result of a field operation as a layer, and hides this one.
+
+        operation: as a saved view names it, with its parameters: box (radius), gauss (sigma), gradient,
+            material (levels), subtract (operand) or crop (begin, end).
+        """
+        result = self._call(
+            "apply",
+            operation=word("operation", operation),
+            operand=None if operand is None else self._sibling("operand", operand)._id,
+            parameters={name: values.plain(name, value) for name, value in parameters.items()},
+        )
+        if self._id in self._given_axes:
+            self._given_axes[result] = self._given_axes[self._id].replace("t", "")
+        return Layer(self._process, result, self._given_axes)
+
+    def _sibling(self, name: str, other: object) -> "Layer":
+        if not isinstance(other, Layer) or other._process is not self._process:
+            raise TypeError(f"{name} must be a layer of the same viewer")
+        return other
+
+    def save(self, path: PathLike) -> None:
+        """Writes its voxels as .npy, .nrrd, .nii or .nii.gz."""
+        self._call("save_voxels", path=values.path_bytes("path", path))
+
+
+def summary_of(layer: dict[str, Any]) -> str:
+    look = layer["saved"]
+    parts = [f"{layer['name']!r}: {' x '.join(map(str, layer['dims']))} of {layer['type']}"]
+    parts += [f"{layer[what]} {what}" for what in ("channels", "frames") if layer[what] > 1]
+    low, high = look["window"]
+    parts.append(f"{look['colormap']} from {low:.4g} to {high:.4g}" if look["style"] == "image" else look["style"])
+    return ", ".join(parts + ["hidden"] * (not look["visible"]))
+
+
+class Layers(Sequence[Layer]):
+    """A viewer's layers as they are now, the lowest first. They are found by name or by place."""
+
+    def __init__(self, process: Process, given_axes: dict[int, str]) -> None:
+        self._process, self._given_axes = process, given_axes
+
+    def _by_name(self) -> dict[str, Layer]:
+        listed = self._process.call("list_layers")
+        return {layer["name"]: Layer(self._process, layer["id"], self._given_axes) for layer in listed}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._by_name())
+
+    @overload
+    def __getitem__(self, key: int | str) -> Layer: ...
+    @overload
+    def __getitem__(self, key: slice) -> list[Layer]: ...
+    def __getitem__(self, key: int | str | slice) -> Layer | list[Layer]:
+        layers = self._by_name()
+        if isinstance(key, str):
+            if key not in layers:
+                raise KeyError(f"there is no layer {key!r}; the viewer has {list(layers)}")
+            return layers[key]
+        try:
+            return list(layers.values())[key]
+        except IndexError:
+            raise IndexError(f"there is no layer {key}; the viewer has {len(layers)}") from None
+
+    def __delitem__(self, key: int | str) -> None:
+        self[key].remove()
+
+    def __len__(self) -> int:
+        return len(self._by_name())
+
+    def __iter__(self) -> Iterator[Layer]:
+        return iter(self._by_name().values())
+
+    def __contains__(self, item: object) -> bool:
+        layers = self._by_name()
+        return item in (layers if isinstance(item, str) else layers.values())
+
+    def _ipython_key_completions_(self) -> list[str]:
+        return self.names
+
+    def __repr__(self) -> str:
+        return "<Layers of a closed viewer>" if self._process.closed else repr(list(self))

@@ -1,0 +1,116 @@
+#include "core/engine/render.hpp"
+#include "core/engine/slice.hpp"
+#include "viewer/script/calls/calls.hpp"
+#include "viewer/state/camera_edits.hpp"
+#include "viewer/state/plane_edits.hpp"
+
+namespace voxloupe::script {
+namespace {
+
+glm::ivec2 wanted_size(const Call& call, glm::ivec2 size) {
+  call.read([&](Record& record) { record.vector("size", size, {1, kLargestPictureSide}); });
+  return size;
+}
+
+/// With no window there are no panes, and the view keeps the size of its latest picture. So a view that is saved draws
+/// that picture again.
+void keep_framing(Session& session, const View& view) {
+  if (!session.has_window) session.view() = view;
+}
+
+/// What the script has set stays, as a flag would; what was fitted to a picture is fitted again; and the rest takes the
+/// same share of the picture, as in a saved view.
+RenderRequest framed_render(Call& call) {
+  View view = call.view();
+  const glm::ivec2 size = wanted_size(call, view.volume_size);
+  const Camera suited = suited_camera(view.base());
+  if (view.camera.distance == call.session.given_distance) {
+    view.volume_size = size;
+  } else if (view.camera.distance == fitted_distance(suited, view.base(), view.volume_size)) {
+    view.camera.distance = fitted_distance(suited, view.base(), size);
+    view.volume_size = size;
+  }
+  resize_volume(view, size);
+  keep_framing(call.session, view);
+  RenderRequest request = render_request(view, size);
+  request.scene.background = view.scene.background;
+  return request;
+}
+
+void refit_plane(View& view, glm::ivec2 size) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto fitted = [&](glm::ivec2 picture) {
+      return fitted_plane(view.base(), view.scene.sampler.space, axis, picture, view.neurological);
+    };
+    const SlicePlane before = fitted(view.slice_size);
+    if (view.plane != SlicePlane{view.plane.center, before.x_delta, before.y_delta}) continue;
+    view.plane = {view.plane.center, fitted(size).x_delta, fitted(size).y_delta};
+    view.slice_size = size;
+  }
+}
+
+/// By the same rules.
+SliceRequest framed_slice(Call& call) {
+  Session& session = call.session;
+  View view = call.view();
+  const glm::ivec2 size = wanted_size(call, view.slice_size);
+  // A picture of one row or column needs only one direction.
+  if (((size.x > 1 && size.y > 1) || view.slab.thickness > 0) && !has_plane(view))
+    refuse("the plane's x_delta and y_delta must not be zero or parallel");
+  double line_width = session.workspace().line_width;
+  if (session.scales_lines) line_width = scale_for_size(line_width, view.slice_size, size);
+  if (!session.has_window) session.workspace().line_width = line_width;
+  if (session.given_deltas == std::vector{view.plane.x_delta, view.plane.y_delta}) view.slice_size = size;
+  refit_plane(view, size);
+  resize_slice(view, size);
+  keep_framing(session, view);
+  return {view.scene, view.plane, view.slab, size, float(line_width)};
+}
+
+void read_transparency(const Call& call, Scene& scene) {
+  bool transparent = false;
+  call.read([&](Record& record) { record.flag("transparent", transparent); });
+  if (transparent) scene.background = glm::vec4(0);
+}
+
+}  // namespace
+
+void render_picture(Call& call) {
+  RenderRequest request = framed_render(call);
+  read_transparency(call, request.scene);
+  call.later(Priority::Compute, [request](const Call::Context& work) -> Call::Step {
+    const Target target{work.array.allocate_picture(request.size).data()};
+    const Detail detail = render(work.engine, request, target, work.progress.stop);
+    if (!detail.short_of_memory) return {};
+    return [text = detail.levels_text()](Call& done) { done.warn(text); };
+  });
+}
+
+void slice_picture(Call& call) {
+  SliceRequest request = framed_slice(call);
+  read_transparency(call, request.scene);
+  call.later(Priority::Compute, [request](const Call::Context& work) -> Call::Step {
+    draw_slice(work.engine, request, {work.array.allocate_picture(request.size).data()}, work.progress.stop);
+    return {};
+  });
+}
+
+/// A layer's own values on the view's plane: all channels, and filtered even where they look like labels.
+void values_in_slice(Call& call) {
+  const Layer layer{call.layer().volume, call.layer().frame};
+  SliceRequest request = framed_slice(call);
+  if (const Space space = request.scene.sampler.space; call.layer_index() != 0) {
+    const glm::dmat4 from_base =
+        glm::inverse(world_from_space(layer.volume, space)) * world_from_space(call.view().base(), space);
+    request.plane = transform_plane(from_base, request.plane);
+  }
+  request.scene.layers = {layer};
+  call.later(Priority::Compute, [request](const Call::Context& work) -> Call::Step {
+    std::vector<std::size_t> shape{std::size_t(request.size.y), std::size_t(request.size.x)};
+    if (const int count = value_count(request.scene.layers.front()); count > 1) shape.push_back(count);
+    work.array.set(shape, slice_values(work.engine, request));
+    return {};
+  });
+}
+
+}  // namespace voxloupe::script
