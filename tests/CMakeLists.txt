@@ -37,6 +37,7 @@ voxloupe_pytest(package)
 voxloupe_pytest(faults)
 voxloupe_pytest(stress)
 voxloupe_pytest(live)
+voxloupe_pytest(python)
 add_subdirectory(live)
 add_subdirectory(fuzz)
 

@@ -68,7 +68,7 @@ def _from_dlpack(array: Any) -> Array:
 
 def without_mask(array: Any) -> Any:
     """Masked voxels become NaN, which the viewer leaves out."""
-    if not np.ma.is_masked(array):
+    if not isinstance(array, np.ma.MaskedArray) or not array.mask.any():
         return np.asarray(array)
     return array.astype(np.result_type(array.dtype, np.float16 if array.dtype.kind == "f" else np.float32)).filled(
         np.nan

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any, TypedDict, overload
+from typing import Any, TypedDict, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -169,8 +169,8 @@ class Layer(Settings):
         Assigning an array updates a layer in place. It keeps its geometry and all that has been set.
         """
         reply = self._process.exchange("voxels", layer=self._id)
-        array, facts = reply.array, reply.result
-        assert array is not None
+        array: Any = reply.array
+        facts = reply.result
         if (facts["slope"], facts["intercept"]) != (1, 0):
             array = (array * np.float64(facts["slope"]) + facts["intercept"]).astype(np.result_type(array.dtype, "f4"))
         if facts["complex"] and array.dtype.name in ("float32", "float64"):
@@ -216,10 +216,10 @@ class Layer(Settings):
         return self._process.call_for_array("slice_values", layer=self._id, size=values.size(size))
 
     def statistics(self, *, exact: bool = False) -> Statistics:
-        """Of all channels of its frame, as `voxloupe info` gives them. A large store's are estimated, unless `exact`."""
-        found: Any = self._call("statistics", exact=flag("exact", exact))
-        result: Any = {key: float("nan") if found[key] is None else found[key] for key in Statistics.__annotations__}
-        return Statistics(**result)
+        """Of all channels of its frame, as `voxloupe info` has them. A large store's are estimates unless `exact`."""
+        found = self._call("statistics", exact=flag("exact", exact))
+        figures = {key: float("nan") if found[key] is None else found[key] for key in Statistics.__annotations__}
+        return cast(Statistics, figures)
 
     def measure(self, level: float | None = None) -> dict[str, float]:
         """The `area` of a level set and the `volume` below it, in world units; by default at the layer's own level."""

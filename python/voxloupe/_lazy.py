@@ -1,4 +1,4 @@
-"""Arrays that stay where they are, such as Zarr's, Dask's and h5py's. Threads give the viewer the chunks it asks for."""
+"""Arrays that stay where they are, such as Zarr's, Dask's and h5py's. Threads read the chunks that are asked for."""
 
 import math
 import socket

@@ -31,4 +31,4 @@ def jpeg_of(picture: NDArray[np.uint8]) -> bytes:
 
 def enlarged(picture: NDArray[np.uint8], width: int, height: int) -> NDArray[np.uint8]:
     rows, columns = (np.arange(size) * own // size for size, own in zip((height, width), picture.shape, strict=False))
-    return picture[rows][:, columns]
+    return picture.take(rows, 0).take(columns, 1)

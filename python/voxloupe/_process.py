@@ -73,7 +73,7 @@ class Process:
             # In a session of its own, so that Ctrl+C stops a call and not the viewer.
             self._child = subprocess.Popen(
                 [program, "--script", *flags, *["--window"] * window],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=self._log,
                 stderr=self._log,
                 env=environment_for(program, window),

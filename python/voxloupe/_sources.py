@@ -99,7 +99,7 @@ def _from_xarray(image: Any, axes: str | None) -> Source:
 def _from_xarray_dataset(dataset: Any, axes: str | None) -> Source:
     if len(dataset.data_vars) != 1:
         raise TypeError(f"data is a Dataset; give one of its variables: {', '.join(map(str, dataset.data_vars))}")
-    return _from_xarray(*dataset.data_vars.values(), axes)
+    return _from_xarray(next(iter(dataset.data_vars.values())), axes)
 
 
 def _from_nibabel(image: Any, axes: str | None) -> Source:

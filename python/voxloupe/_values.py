@@ -151,7 +151,7 @@ def path_bytes(name: str, value: Any, must_exist: bool = False) -> list[int]:
 
 
 def is_memory_size(value: object) -> bool:
-    return re.fullmatch(r"[1-9]\d*|\d+(\.\d+)?[KMGT]", str(value), re.IGNORECASE) is not None
+    return re.fullmatch(r"[1-9]\d*|\d+(\.\d+)? ?[KMGT](i?B)?", str(value), re.IGNORECASE) is not None
 
 
 def replacing(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:

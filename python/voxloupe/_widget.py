@@ -9,7 +9,7 @@ import traitlets
 from ._frames import FrameStream
 
 
-class LiveView(anywidget.AnyWidget):
+class LiveView(anywidget.AnyWidget):  # type: ignore[misc]
     _esm = Path(__file__).with_name("notebook.js").read_text("utf-8")
     _css = Path(__file__).with_name("notebook.css").read_text("utf-8")
 

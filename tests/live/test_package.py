@@ -64,12 +64,13 @@ def test_a_viewer_that_cannot_start_is_a_clear_error(desktop):
 
 
 @pytest.mark.parametrize("source", ["{}", "git+file://{}"])
-def test_pip_installs_it_and_it_finds_the_checkouts_viewer(desktop, tmp_path, source):
+def test_where_it_cannot_build_pip_installs_the_client_which_finds_the_checkouts_viewer(desktop, tmp_path, source):
     pytest.importorskip("hatchling")
     checkout, site = tmp_path / "checkout", tmp_path / "site"
     shutil.copytree(ROOT / "python", checkout / "python")
     for name in ("pyproject.toml", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, checkout)
+    (checkout / "CMakeLists.txt").write_text('message(FATAL_ERROR "a package is missing")')
     commit = "git init -q && git add . && git -c user.name=a -c user.email=a@example.org commit -qm a"
     subprocess.run(commit, shell=True, cwd=checkout, check=True)
     (checkout / "build").mkdir()
@@ -78,6 +79,7 @@ def test_pip_installs_it_and_it_finds_the_checkouts_viewer(desktop, tmp_path, so
     assert (site / "voxloupe/py.typed").exists() and list((checkout / "build").iterdir()) == []
 
     environment = desktop | {"PYTHONPATH": str(site), "VOXLOUPE": "", "PATH": str(tmp_path)}
-    assert "pip does not install it" in run(SHOW, environment).stderr
+    assert "pip did not build it" in run(SHOW, environment).stderr
+    assert "a package is missing" in (site / "voxloupe/_program/build.log").read_text()
     (checkout / "build/voxloupe").symlink_to(os.environ["VOXLOUPE"])
     assert run(SHOW, environment).stdout == "True\n"

@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -92,3 +93,24 @@ def test_cpack_refuses_a_build_that_lacks_gpu_generations(build, tmp_path):
     done = subprocess.run(["cpack", "--config", build / "CPackConfig.cmake", "-B", tmp_path], capture_output=True)
     assert done.returncode != 0 and b"--package" in done.stderr
     assert not list(tmp_path.glob("voxloupe*"))
+
+
+def test_the_wheel_alone_draws_and_reads_dicom(output, packages, tmp_path):
+    output(ROOT / "cmake/package/make-wheel", *packages.glob("*.tar.gz"))
+    (wheel,) = packages.glob("voxloupe-*-py3-none-manylinux_*.whl")
+    site = tmp_path / "site"
+    output(sys.executable, "-m", "pip", "install", "-q", "--no-index", "--no-deps", "--target", site, wheel)
+    (tmp_path / "image.dcm").write_bytes(dicom(np.arange(12, dtype=np.int16).reshape(3, 4)))
+    script = f"""if True:
+        import voxloupe
+        viewer = voxloupe.Viewer(window=False)
+        print(viewer.add({str(tmp_path / "image.dcm")!r}).statistics()["max"], viewer.slice((4, 3)).max(axis=(0, 1))[0])
+        print(open(f"/proc/{{viewer._process.pid}}/maps").read())"""
+    alone = {"PYTHONPATH": str(site), "VOXLOUPE": "", "PATH": ""}
+    said = output(sys.executable, "-Bc", script, **alone)
+    assert said.startswith("11.0 255\n")
+    outside = {Path(name).name for name in re.findall(r" (/\S+\.so\S*)", said) if not name.startswith(str(site))}
+    runtimes = r"(ld-|lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s|cuda|nvidia.*)\.so)"
+    assert [name for name in outside if not re.match(runtimes, name)] == []
+    assert output(site / "bin/voxloupe", "--version", **alone).startswith("voxloupe ")
+    assert "lib/x11/libX11.so.6" in (site / "voxloupe/_program/licenses/index.txt").read_text()
