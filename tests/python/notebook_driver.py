@@ -95,7 +95,7 @@ def jupyter_lab(folder: Path) -> Iterator[Lab]:
             with import_module("playwright.sync_api").sync_playwright() as playwright:
                 browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
                 page = browser.new_page(viewport={"width": 1200, "height": 900})
-                page.set_default_timeout(120_000)
+                page.set_default_timeout(60_000)
                 page.add_init_script(RECORD_FRAMES)
                 yield Lab(page, f"{facts['url']}?token={facts['token']}")
         finally:

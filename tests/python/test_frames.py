@@ -79,8 +79,13 @@ def test_a_page_that_does_not_answer_gets_no_more_frames_and_then_the_latest(vie
     page.answer(first)
     assert page.take()[0]["marks"]["title"].endswith("z = 23")
 
-    page.stream.set_cell_running(True)
+
+def test_frames_go_on_while_a_running_cell_keeps_the_answers_back(viewer, ball):
+    viewer.add(ball)
+    page = Page(viewer, "slice")
+    page.take()
     viewer.plane.align("z", 5)
+    page.stream.set_cell_running(True)
     assert page.take()[0]["marks"]["title"].endswith("z = 5")
 
 

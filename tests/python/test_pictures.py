@@ -15,7 +15,7 @@ TRANSFER = [(150, "#cc4d33", 0), (700, "#ffffe6", 0.8)]
 
 @pytest.fixture
 def scan(ball, tmp_path):
-    (tmp_path / "ct.nii").write_bytes(nifti(ball, sform=AFFINE))
+    (tmp_path / "ct.nii").write_bytes(nifti(ball, sform=AFFINE[:3]))
     return "ct.nii"
 
 

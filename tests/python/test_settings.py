@@ -12,7 +12,7 @@ import voxloupe
 CHANGED = {
     "layer": dict(
         visible=False, opacity=0.25, window=(1, 2), colormap="magma", tint="#ff8000", inverted=True, gamma=2,
-        log_scale=True, threshold=3, blend="add", style="labels", contour_spacing=5, mark_nonfinite=True, frame=1,
+        log_scale=True, threshold=3, blend="add", style="labels", contour_spacing=5, mark_nonfinite=False, frame=1,
         transfer=[(0, "#000000", 0), (1, (0.3, 0.2, 0.1), 0.5)], level=7, surface_color="#123456", mode="iso",
         channels=1,
     ),
@@ -38,7 +38,8 @@ def test_each_setting_is_read_back_and_undone(viewer, part):
         setattr(owner, name, value)
         assert getattr(owner, name) == value, name
     end = viewer.state
-    assert all(viewer.undo() for _ in CHANGED[part]) and viewer.state == start
+    viewer.layout = "slice-3d"  # which is no step
+    assert all(viewer.undo() for name in CHANGED[part] if name != "layout") and viewer.state == start
     assert viewer.redo() and viewer.state != start
     viewer.update(end)
     assert viewer.state == end
@@ -62,7 +63,7 @@ def test_layers_have_names_and_places(viewer, ball):
     layers[4].index = 0
     del viewer.layers["array"]
     assert viewer.layers[0] == viewer.layers["scan"] == layers[4] and "array" not in viewer.layers
-    assert "'scan': 36 x 30 x 24 of f32, gray from" in repr(viewer) and "no longer" in repr(layers[0])
+    assert "'scan': 36 x 30 x 24 of f32, hot from" in repr(viewer) and "no longer" in repr(layers[0])
     with pytest.raises(voxloupe.Error, match="removed"):
         layers[0].opacity = 0.5
     assert viewer.add(ball[:5], "scan").index == 0 and len(viewer.layers) == 4

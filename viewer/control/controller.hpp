@@ -57,6 +57,8 @@ class Controller {
   void commit(const Gesture& gesture = {}) { history_.observe(workspace_.view, gesture); }
   /// The same for an edit that no gesture made.
   void commit_alone() { history_.observe_alone(workspace_.view); }
+  /// Keeps a change that only frames the view for another picture out of undo.
+  void commit_framing() { history_.overlook(workspace_.view); }
   /// Leaves nothing to undo, so that the layers that have been removed are freed.
   void forget_history() { history_ = History(workspace_.view); }
   /// Takes in a newer version of a data set, which the view follows.

@@ -31,6 +31,8 @@ class History {
   void observe(const View& view, const Gesture& gesture);
   /// For an edit that no gesture made, such as a task's result. It is a step of its own.
   void observe_alone(const View& view);
+  /// For a change that is no edit, and so no step.
+  void overlook(const View& view) { latest_ = view; }
   /// Call it when the observed view has been bound, so that what that changed is no step.
   void follow(DataStore& store);
 

@@ -15,7 +15,9 @@ glm::ivec2 wanted_size(const Call& call, glm::ivec2 size) {
 /// With no window there are no panes, and the view keeps the size of its latest picture. So a view that is saved draws
 /// that picture again.
 void keep_framing(Session& session, const View& view) {
-  if (!session.has_window) session.view() = view;
+  if (session.has_window) return;
+  session.view() = view;
+  session.controller.commit_framing();
 }
 
 /// What the script has set stays, as a flag would; what was fitted to a picture is fitted again; and the rest takes the
