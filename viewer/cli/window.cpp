@@ -27,7 +27,11 @@ class Window {
     OpenRequest first = input_.request();
     first.automatic = view_flags_.automatic();
     first.adjust = [this](View& view) { view_flags_.apply(view); };
-    run_window({first, input_.backend, listen_, history_bytes_, compare_});
+    run_window({.first = first,
+                .backend = input_.backend,
+                .listen = listen_,
+                .history_bytes = history_bytes_,
+                .compare = compare_});
   }
 
  private:

@@ -9,6 +9,7 @@ struct WindowOptions {
   OpenRequest first;  // with no files, a phantom opens
   BackendOptions backend;
   bool listen = false;                       // for programs' volumes; with no files, no phantom opens then
+  bool scripted = false;                     // a script drives it: see viewer/script/server.hpp
   std::optional<std::size_t> history_bytes;  // as Controller::listen takes it
   bool compare = false;                      // starts in Compare, with the first two layers
 };
