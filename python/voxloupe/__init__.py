@@ -58,6 +58,8 @@ def show(
     spacing: Sequence[float] | None = None,
     axes: str | None = None,
     start: bool | None = None,
+    step: int | None = None,
+    pausable: bool = False,
 ) -> bool:
     """Shows an array as the layer `name`, in place of what that had. It may be overwritten as soon as this returns.
 
@@ -67,13 +69,15 @@ def show(
         over 4 long) and tzyxc.
     start: whether to start a viewer where none listens. By default it does, but not again once that has been closed,
         except at a prompt or in a notebook. A notebook with no display gets a live view under its cell instead.
+    step: the program's own number for this push, in the window's history. By default the pushes are counted.
+    pausable: lets the window pause the program. The call then returns when the user goes on.
 
     Returns False, with a RuntimeWarning, where the viewer has gone, does not answer or refuses the array. Raises
     TypeError or ValueError for what cannot be shown, and Error where CUDA fails or no viewer can be started.
     """
     source = source_of(array, axes)
     voxels = arrange(read_array(source.array), axes or source.axes)
-    offer = offer_of(voxels, name, source.spacing if spacing is None else spacing)
+    offer = offer_of(voxels, name, source.spacing if spacing is None else spacing, step, pausable)
     with _session.lock:
         try:
             try:

@@ -3,7 +3,9 @@
 import ctypes
 import math
 import mmap
+import operator
 import os
+import select
 import socket
 import struct
 from collections.abc import Sequence, Sized
@@ -15,7 +17,7 @@ from ._cuda import Context, context_of
 from ._errors import Error, NotShown, NoViewer
 
 _MAGIC, _VERSION = b"VXLP", 1
-_OFFER, _GRANT, _DONE, _REFUSAL = 1, 2, 3, 4
+_OFFER, _GRANT, _DONE, _REFUSAL, _STEP_OFFER, _RESUME = 1, 2, 3, 4, 16, 17
 _GRANT_BODY = struct.Struct("=IIQQ64s")
 _LONGEST_NAME = 255
 _PATIENCE = 3.0  # seconds
@@ -49,13 +51,21 @@ def connect() -> socket.socket:
 
 @dataclass(frozen=True)
 class Offer:
-    """The message, before and after the GPU's UUID."""
-
-    start: bytes
+    sizes: bytes
     name: bytes
+    step: int | None
+    pausable: bool
+
+    def message(self, gpu: bytes, with_step: bool) -> bytes:
+        step = struct.pack("=q2I", self.step or 0, self.step is not None, self.pausable) if with_step else b""
+        return _head(_STEP_OFFER if with_step else _OFFER) + self.sizes + gpu + step + self.name
 
 
-def offer_of(array: Array, name: str, spacing: Sequence[float]) -> Offer:
+def offer_of(array: Array, name: str, spacing: Sequence[float], step: int | None, pausable: bool) -> Offer:
+    if step is not None and not hasattr(step, "__index__"):
+        raise TypeError(f"the step must be a whole number, not {type(step).__name__}")
+    if step is not None and not -(2**63) <= (step := operator.index(step)) < 2**63:
+        raise ValueError("the step must fit in 64 bits")
     if not isinstance(name, str):
         raise TypeError(f"the name must be a str, not {type(name).__name__}; the array comes first")
     if not 0 < len(name.encode()) <= _LONGEST_NAME or any(letter < " " or letter == "\x7f" for letter in name):
@@ -67,7 +77,7 @@ def offer_of(array: Array, name: str, spacing: Sequence[float]) -> Offer:
     frames, z, y, x, channels = array.shape
     is_complex = array.dtype.kind == "c"
     numbers = (x, y, z, channels * (1 + is_complex), frames, TYPES.index(array.type_code), is_complex, 0)
-    return Offer(_head(_OFFER) + struct.pack("=8I3d", *numbers, *spacing), name.encode())
+    return Offer(struct.pack("=8I3d", *numbers, *spacing), name.encode(), step, bool(pausable))
 
 
 @dataclass(frozen=True)
@@ -82,12 +92,14 @@ class Link:
         self._buffers: dict[int, mmap.mmap | _OnGpu] = {}
         self._overdue = False
         self._without_ipc = False
+        self._without_steps = False
 
     def abandon(self) -> None:
         """Forgets the connection without a call to CUDA, which a forked process may not make."""
         if self._socket:
             self._socket.close()
         self._socket, self._buffers, self._overdue, self._without_ipc = None, {}, False, False
+        self._without_steps = False
 
     def _keep(self, kept: int) -> None:
         for index in [index for index in self._buffers if not kept >> index & 1]:
@@ -128,7 +140,12 @@ class Link:
 
     def _buffer(self, offer: Offer, length: int, context: Context | None) -> mmap.mmap | _OnGpu:
         gpu = context if not self._without_ipc else None
-        reply, files = self._ask(offer.start + (gpu.uuid if gpu else bytes(16)) + offer.name)
+        with_step = (offer.step is not None or offer.pausable) and not self._without_steps
+        reply, files = self._ask(offer.message(gpu.uuid if gpu else bytes(16), with_step))
+        if with_step and reply.startswith(_head(_REFUSAL)):
+            self._hang_up()
+            self._without_steps = True  # the first release's viewer knows none
+            return self._buffer(offer, length, context)
         try:
             if reply.startswith(_MAGIC) and reply[6:8] == _head(_REFUSAL)[6:]:
                 raise NotShown(f"the viewer refused it: {reply[8:].decode(errors='replace')}")
@@ -153,6 +170,14 @@ class Link:
             for file in files:
                 os.close(file)
 
+    def _await_resume(self, link: socket.socket) -> None:
+        """Waits for as long as the user has the program paused. A viewer that has gone holds nothing up."""
+        waiting = select.poll()
+        waiting.register(link, select.POLLIN)
+        waiting.poll()
+        if link.recv(8) != _head(_RESUME):
+            self._hang_up()
+
     def push(self, array: Array, offer: Offer) -> None:
         try:
             with context_of(array) if array.on_device else nullcontext() as context:
@@ -165,6 +190,8 @@ class Link:
                     copy_host_array(array, buffer)
             assert self._socket
             self._socket.send(_head(_DONE), socket.MSG_NOSIGNAL)
+            if offer.pausable and not self._without_steps:
+                self._await_resume(self._socket)
         except BaseException as error:
             # After Ctrl+C too, an answer that was left unread would be taken for the next one.
             if not self._overdue:

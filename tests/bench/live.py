@@ -34,7 +34,7 @@ def gyroid(phase: float) -> Any:
     return (cupy.exp(-4 * waves**2) * cupy.clip(8 * (0.9 - x * x - y * y - z * z), 0, 1)).astype("f4")
 
 
-def measure(title: str, convert: Callable[[Any], Any], seconds: float, rate: float = 0, by_file: bool = False) -> None:
+def measure(title: str, convert: Callable[[Any], Any], seconds: float, rate: float = 0, by_file: bool = False, history: bool = True) -> None:
     """`rate` is the most calls a second; 0 for no limit."""
     arrays = [convert(gyroid(0.1 * i)) for i in range(8)]
     cupy.cuda.Device().synchronize()
@@ -48,7 +48,8 @@ def measure(title: str, convert: Callable[[Any], Any], seconds: float, rate: flo
         send = save if by_file else pushing.show
         if by_file:
             save(arrays[0])
-        window = driver.Window(folder, os.environ["DISPLAY"], ["phi.npy" if by_file else "--listen"], {})
+        arguments = ["phi.npy"] if by_file else ["--listen"] if history else ["--listen", "--history", "0"]
+        window = driver.Window(folder, os.environ["DISPLAY"], arguments, {})
         try:
             window.wait(lambda state: state["path"] == "CUDA, mapped buffer")
             send(arrays[0])
@@ -84,6 +85,7 @@ def main() -> None:
     for title, convert in (("CuPy", cupy.asarray), ("PyTorch", lambda field: torch.from_dlpack(field).clone())):
         measure(f"{title} f32, paced", convert, seconds, rate=120)
         measure(f"{title} f32, flat out", convert, seconds)
+    measure("CuPy f32, paced, with no history", cupy.asarray, seconds, rate=120, history=False)
     measure("CuPy f32 in Fortran order, paced", cupy.asfortranarray, seconds, rate=120)
     measure("CuPy f64, paced", lambda field: field.astype("f8"), seconds, rate=120)
     measure("CuPy i32, paced", lambda field: (1000 * field).astype("i4"), seconds, rate=120)

@@ -148,7 +148,7 @@ def test_cuda_without_a_gpu_is_an_error_and_doctor_says_why(run, counting):
     assert "not used: " in run("doctor", CUDA_VISIBLE_DEVICES="").stdout
 
 
-@pytest.mark.parametrize("command", ["info", "sample", "slice", "render", "apply", "measure", "doctor"])
+@pytest.mark.parametrize("command", ["info", "sample", "slice", "render", "apply", "measure", "diff", "doctor"])
 def test_each_command_has_help_with_an_example(run, command):
     assert f"  {command} " in run("--help").stdout
     assert f"Example:\n  voxloupe {command}" in run(command, "--help").stdout

@@ -43,8 +43,9 @@ def test_the_programs_compile_and_expect_what_sample_gives(programs, tmp_path):
         expected = source.split("kExpected[] = {")[1].split("}")[0].replace("f", "").split(",")
         assert list(map(float, expected)) == pytest.approx(values, rel=1e-6)
     # nvcc takes seconds to start, so it gets them all at once.
-    others = "".join(f"namespace case{i} {{\n{source}}}\n" for i, (source, _) in enumerate(programs[1:]))
-    (tmp_path / "all.cu").write_text(programs[0][0] + others)
+    includes = "".join(line for line in programs[0][0].splitlines(True) if line.startswith("#include"))
+    cases = "".join(f"namespace case{i} {{\n{source}}}\n" for i, (source, _) in enumerate(programs))
+    (tmp_path / "all.cu").write_text(includes + cases + "int main() { return case0::main(0, nullptr); }\n")
     subprocess.run(["nvcc", "-Werror=all-warnings", "all.cu"], cwd=tmp_path, check=True)
 
 

@@ -31,20 +31,16 @@ def pitched(array, rows, columns):
     ids=range(7),
 )
 def test_each_layout_gives_the_same_voxels(viewer, name, content, flags):
-    viewer.write(name, content)
-    assert viewer.open(name, *FLAGS, *flags).expect(VALUES, channels=4, nonfinite=0).warnings == ""
+    assert viewer.open(name, content, *FLAGS, *flags).expect(VALUES, channels=4, nonfinite=0).warnings == ""
 
 
 def test_frames_follow_from_the_length(viewer):
-    viewer.write("a.raw", pitched(np.stack([VALUES, -VALUES]).reshape(2, 2, 3, 20), 3, 32))
-    viewer.open("a.raw", *FLAGS, "--pitch=128", "--axes=tzyx").expect(-VALUES, frame=1, frames=2)
+    viewer.open("a.raw", pitched(np.stack([VALUES, -VALUES]).reshape(2, 2, 3, 20), 3, 32), *FLAGS, "--pitch=128", "--axes=tzyx").expect(-VALUES, frame=1, frames=2)
 
 
 def test_a_file_that_is_too_long_says_what_would_fill_it(viewer):
-    viewer.write("a.raw", VALUES.tobytes())
-    viewer.open("a.raw", *FLAGS[:4]).expect(warning="filled by 4 components")
-    viewer.write("a.raw", pitched(VALUES.reshape(2, 3, 20), 3, 32))
-    viewer.open("a.raw", *FLAGS).expect(warning="a row pitch of 128")
+    viewer.open("a.raw", VALUES.tobytes(), *FLAGS[:4]).expect(warning="filled by 4 components")
+    viewer.open("a.raw", pitched(VALUES.reshape(2, 3, 20), 3, 32), *FLAGS).expect(warning="a row pitch of 128")
 
 
 @pytest.mark.parametrize(
@@ -66,6 +62,5 @@ def test_a_layout_that_cannot_be_is_refused(viewer, flag, words):
 @pytest.mark.parametrize(("shape", "axes"), [((3, 6, 7, 8), "czyx"), ((1, 1, 20, 20, 6), "tczyx"), ((9, 6, 7, 8), "")])
 def test_a_tensor_whose_channels_likely_come_first_gets_a_warning(viewer, shape, axes):
     np.save(content := io.BytesIO(), np.zeros(shape, "f4"))
-    viewer.write("a.npy", content.getvalue())
-    warnings = viewer.open("a.npy").warnings
+    warnings = viewer.open("a.npy", content.getvalue()).warnings
     assert f"needs --axes {axes}." in warnings if axes else warnings == ""

@@ -1,5 +1,5 @@
 // Pushes what the tests look for, and prints how each call went.
-//   live_producer host | wrong | device | loop NAME SIZE
+//   live_producer host | wrong | device | steps | loop NAME SIZE
 
 #include <sys/mman.h>
 
@@ -51,6 +51,18 @@ void push_wrong_cases() {
   say("good", show_without_cuda("good", voxels.data()));
 }
 
+/// Step i holds i in every voxel. It goes on until the viewer has gone, and can be paused.
+void push_steps() {
+  live::Options options;
+  options.pausable = true;
+  for (options.step = 1000;; *options.step += 5) {
+    const std::vector<float> voxels(64, float(*options.step));
+    const live::Result result = live::show("phi", voxels.data(), {4, 4, 4}, options);
+    if (!result) return say("phi", result);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+}
+
 /// Push i holds i in every voxel. A line is printed whenever the outcome changes.
 [[noreturn]] void push_for_ever(const char* name, int size) {
   std::vector<float> voxels(std::size_t(size) * size * size);
@@ -70,6 +82,7 @@ int main(int argc, char** argv) {
   const std::string task = argc > 1 ? argv[1] : "";
   if (task == "loop" && argc == 4) push_for_ever(argv[2], std::atoi(argv[3]));
   if (task == "host") push_host_cases();
+  if (task == "steps") push_steps();
   if (task == "wrong") push_wrong_cases();
 #if VOXLOUPE_HAS_CUDA
   if (task == "device") push_device_cases();

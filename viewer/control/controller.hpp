@@ -99,6 +99,9 @@ class Controller {
   std::filesystem::path listening_at() const;
   const std::map<DataId, Feed>& feeds() const { return feeds_; }
 
+  /// Reads a live layer's pushes with its feed's `likelier_axes`.
+  void put_channels_first(LayerId layer);
+
   // The history of pushes and of frames: history_commands.cpp.
 
   /// Null for a layer that is not live, or keeps no history.

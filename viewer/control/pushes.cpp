@@ -10,6 +10,10 @@ void Controller::listen(OpenRequest first, std::optional<std::size_t> history_by
 
 std::filesystem::path Controller::listening_at() const { return pushes_ ? pushes_->listener.path() : ""; }
 
+void Controller::put_channels_first(LayerId id) {
+  if (pushes_) pushes_->inbox.put_channels_first(layer(id).volume.name);
+}
+
 void Controller::take_pushes() {
   pushes_coming_ = false;
   // Files that are being opened would take the place of a push that came before them.

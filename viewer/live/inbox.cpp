@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "core/support/failure.hpp"
+#include "viewer/live/channels_first.hpp"
 #include "viewer/live/prepare_ahead.hpp"
 
 namespace voxloupe {
@@ -64,8 +65,8 @@ void Inbox::post(Parcel parcel, std::weak_ptr<const void> sender) {
 
   const bool reshaped = entry.layout != parcel.volume.layout || entry.frames != parcel.volume.frames;
   if (reshaped || entry.sender.expired() || entry.history.starts_over(parcel.step)) {
-    garbage_.push_back(std::make_shared<std::pair<PushHistory, std::map<std::uint64_t, Parcel>>>(
-        std::exchange(entry.history, {}), std::exchange(entry.waiting, {})));
+    start_over(entry);
+    entry.channels_first &= !reshaped;
     entry.layout = parcel.volume.layout;
     entry.frames = parcel.volume.frames;
     entry.pausable = false;
@@ -80,6 +81,24 @@ void Inbox::post(Parcel parcel, std::weak_ptr<const void> sender) {
 
   entry.waiting.emplace(pushes_, std::move(parcel));
   thin_waiting(entry, garbage);
+  changed_.notify_one();
+}
+
+void Inbox::start_over(Entry& entry) {
+  garbage_.push_back(std::make_shared<std::pair<PushHistory, std::map<std::uint64_t, Parcel>>>(
+      std::exchange(entry.history, {}), std::exchange(entry.waiting, {})));
+}
+
+void Inbox::put_channels_first(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  if (!entries_.contains(name)) return;
+  Entry& entry = *entries_.at(name);
+  if (entry.history.kept().empty() || std::exchange(entry.channels_first, true)) return;
+  const auto [id, arrival] = *entry.history.kept().rbegin();
+  const Moment latest = *entry.history.timeline()->find(id);
+  start_over(entry);
+  entry.history.record(++pushes_, latest.step, latest.values);
+  entry.waiting.emplace(pushes_, Parcel{arrival->volume});
   changed_.notify_one();
 }
 
@@ -130,6 +149,7 @@ Inbox::Mail Inbox::collect(const std::set<std::string>& shown) {
     if (keeps_history()) feed.timeline = entry.history.timeline();
     feed.pinned = entry.history.is_pinned();
     if (feed.pinned) feed.shown = entry.history.wanted();
+    if (!entry.channels_first) feed.likelier_axes = likelier_axes(entry.layout, entry.frames);
     feed.kept_bytes = entry.history.bytes();
     feed.budget = budget_.value_or(kUsualHistoryBytes);
     mail.busy |= coming;
@@ -200,6 +220,7 @@ void Inbox::report(const std::exception& error) noexcept {
 
 void Inbox::take_in(Entry& entry, std::unique_lock<std::mutex>& lock, const std::stop_token& stop) {
   auto push = entry.waiting.extract(entry.waiting.begin());
+  push.mapped().channels_first = entry.channels_first;
   entry.taking = true;
   std::optional<std::size_t> budget = budget_;
   lock.unlock();

@@ -50,6 +50,9 @@ class Inbox {
   void pin(const std::string& name, std::optional<std::uint64_t> push);
   PushHistory::Kept kept(const std::string& name);
 
+  /// Has a name's latest push, and those of its shape that follow, taken with their likelier_axes.
+  void put_channels_first(const std::string& name);
+
   /// Lets the programs that wait go on: for good, or if they stay `paused`, as far as their next pausable push.
   void resume(bool paused);
   void pause();
@@ -64,6 +67,7 @@ class Inbox {
     VoxelLayout layout;  // of the run
     int frames = 0;
     bool pausable = false;
+    bool channels_first = false;
     bool taking = false;
     std::optional<Arrival> arrival;
     Intake intake;  // the thread's own
@@ -81,6 +85,7 @@ class Inbox {
   using Garbage = std::vector<std::shared_ptr<const void>>;
 
   void count_rate(Entry& entry);
+  void start_over(Entry& entry);
   void thin_waiting(Entry& entry, Garbage& garbage);
   void fit_budget(Garbage& garbage);
   void release_programs();

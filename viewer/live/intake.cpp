@@ -5,6 +5,7 @@
 
 #include "core/volume/memory_source.hpp"
 #include "viewer/files/first_picture.hpp"
+#include "viewer/live/channels_first.hpp"
 
 namespace voxloupe {
 namespace {
@@ -37,9 +38,9 @@ std::shared_ptr<const VoxelSource> Intake::onto_gpu(const Parcel& parcel, const 
 
 Arrival Intake::take(Parcel parcel, const SharedEngine& engine, const Progress& progress) {
   Volume& volume = parcel.volume;
-  volume.source = onto_gpu(parcel, engine.started());
-  const bool on_gpu = volume.source != nullptr;
-  if (!on_gpu) {
+  if (!parcel.channels_first) volume.source = onto_gpu(parcel, engine.started());
+  const bool on_gpu = !parcel.channels_first && volume.source != nullptr;
+  if (!volume.source) {
     auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);
     try {
       parcel.buffer->copy_to_host(memory->data(), volume.layout.frame_bytes() * volume.frames);
@@ -49,6 +50,7 @@ Arrival Intake::take(Parcel parcel, const SharedEngine& engine, const Progress& 
     volume.source = std::move(memory);
   }
   parcel.buffer.reset();
+  if (parcel.channels_first) volume = with_channels_first(std::move(volume), progress);
 
   const FileRequest file = live_file(volume.name);
   if (!alone_.data || alone_.volume.layout != volume.layout) {

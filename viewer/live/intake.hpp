@@ -9,11 +9,12 @@ namespace voxloupe {
 
 /// Voxels that a program has finished copying.
 struct Parcel {
-  Volume volume;  // without a source
+  Volume volume;  // without a source, unless it is taken in again and has no buffer
   std::shared_ptr<const SharedBuffer> buffer;
   std::optional<std::int64_t> step;
   std::weak_ptr<const std::function<void()>> resume;  // of a pausable push: lets its program go on
   Summary values;
+  bool channels_first = false;  // as with_channels_first has it
 };
 
 struct Arrival {

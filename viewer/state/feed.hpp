@@ -19,7 +19,8 @@ struct Feed {
   std::uint64_t shown = 0;                   // the id of the push that the layer has, or is about to have
   bool pinned = false;                       // it stays at that push, and does not follow the latest
   std::size_t kept_bytes = 0;
-  std::size_t budget = 0;  // for the histories of all live layers
+  std::size_t budget = 0;     // for the histories of all live layers
+  std::string likelier_axes;  // where the array is likelier a tensor with its channels first, as `axes` would say it
 };
 
 /// Of the programs that let the window pause them.

@@ -176,6 +176,29 @@ void draw_order(Ui& ui) {
   }
 }
 
+bool axes_button(Ui& ui, const std::string& axes) {
+  return button(ui, "axes.other", fmt::format("Read as {}", axes).c_str(),
+                {"Take the array's channels to come before z, y and x"});
+}
+
+void draw_feed(Ui& ui, const Layer& layer, const Feed& feed) {
+  wrapped_text(ui.texts["live"] = feed_text(feed));
+  if (feed.likelier_axes.empty()) return;
+  remark(icon::kWarning, color::kAccent,
+         fmt::format("If its channels come first, as in PyTorch, push it with axes=\"{}\".", feed.likelier_axes));
+  if (axes_button(ui, feed.likelier_axes)) ui.controller.put_channels_first(layer.id);
+}
+
+void draw_warnings(Ui& ui, const Layer& layer) {
+  for (const Note& note : layer.data->notes) {
+    if (note.warning) remark(icon::kWarning, color::kAccent, note.text);
+    if (note.kind != Note::Kind::OtherAxes || !axes_button(ui, note.axes)) continue;
+    LoadOptions options = layer.data->file.options;
+    options.axes = note.axes;
+    ui.controller.reopen(layer.id, options);
+  }
+}
+
 void draw_geometry_button(Ui& ui) {
   for (std::size_t index = 0; index < ui.view().scene.layers.size(); ++index) {
     if (!could_take_geometry(ui.view(), index)) continue;
@@ -208,16 +231,8 @@ void draw_layers_panel(Ui& ui) {
   if (several) draw_order(ui);
   draw_geometry_button(ui);
   Layer& layer = ui.workspace.selected_layer();
-  if (const Feed* feed = feed_of(ui, ui.workspace.selected_index())) wrapped_text(ui.texts["live"] = feed_text(*feed));
-  for (const Note& note : layer.data->notes) {
-    if (note.warning) remark(icon::kWarning, color::kAccent, note.text);
-    if (note.kind == Note::Kind::OtherAxes && button(ui, "axes.other", fmt::format("Open as {}", note.axes).c_str(),
-                                                     {"Read the file again, with its channels before z, y and x"})) {
-      LoadOptions options = layer.data->file.options;
-      options.axes = note.axes;
-      ui.controller.reopen(layer.id, options);
-    }
-  }
+  if (const Feed* feed = feed_of(ui, ui.workspace.selected_index())) draw_feed(ui, layer, *feed);
+  draw_warnings(ui, layer);
   if (layer.style != LayerStyle::Image || could_be_labels(layer, statistics_of(layer))) draw_style(ui, layer);
   if (several || layer.opacity < 1) draw_opacity(ui, layer);
 }
