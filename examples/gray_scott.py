@@ -7,6 +7,7 @@ With --unstable, u spreads too fast for the time step in one small region, from 
 
 import argparse
 import sys
+import warnings
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -35,6 +36,7 @@ parser = argparse.ArgumentParser()
 parser.add_argument("updates", type=int, nargs="?", default=1000)
 parser.add_argument("--unstable", action="store_true")
 arguments = parser.parse_args()
+warnings.filterwarnings("ignore", "overflow|invalid value")  # NumPy's, once it has blown up
 too_fast = xp.where((x - 14) ** 2 + (y + 6) ** 2 + (z - 4) ** 2 < 36, UNSTABLE_SPREAD, SPREAD_U).astype("float32")
 
 for step in range(1, arguments.updates * STEPS_PER_UPDATE + 1):

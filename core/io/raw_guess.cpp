@@ -105,7 +105,7 @@ std::string explain_spare_bytes(const RawLayout& layout, const std::string& axes
   const std::uint64_t row_bytes = raw.stride(row->role) * row->size;
   const std::uint64_t rows = raw.array.bytes() / row_bytes;
   const std::uint64_t pitch = bytes / rows;
-  if (layout.row_pitch == 0 && bytes % rows == 0 && pitch % kLeastAlignment == 0 && pitch < row_bytes + 512) {
+  if (layout.row_pitch == 0 && bytes % rows == 0 && pitch % kLeastAlignment == 0 && pitch < 2 * row_bytes + 512) {
     cures.push_back(fmt::format("a row pitch of {}", pitch));
   }
   return cures.empty() ? "" : fmt::format(" It would be filled by {}.", fmt::join(cures, ", or by "));

@@ -48,7 +48,9 @@ class Layer(Settings):
     gamma = Number("gamma", number, "The power that a value's place in the window is raised to.", absent=1.0)
     log_scale = Flag("log_scale", flag, "Whether the colour scale is logarithmic.", absent=False)
     threshold = Number("threshold", number, "Values nearer to zero are clear, in slices and in 3D.", absent=0.0)
-    vectors = Word("vectors", word, "What slices draw of channels 0, 1 and 2: none, arrows or streamlines.", absent="none")
+    vectors = Word(
+        "vectors", word, "What slices draw of channels 0, 1 and 2: none, arrows or streamlines.", absent="none"
+    )
     vector_spacing = Number("vector_spacing", number, "Between those, in pixels.", absent=24.0)
     nonfinite_in_3d = Flag("nonfinite_in_3d", flag, "Whether 3D shows NaN and infinity as solids.", absent=False)
     blend = Word("blend", word, "How it covers the layers before it: over, threshold or add.")

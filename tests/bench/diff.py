@@ -43,7 +43,9 @@ def timed(command: list[str]) -> tuple[float, int, str]:
 
 
 def main() -> int:
-    print(f"{len(os.sched_getaffinity(0))} cores\n| Second file | diff, s | MB | NumPy, s | MB |\n" + "| --- " * 5 + "|")
+    print(
+        f"{len(os.sched_getaffinity(0))} cores\n| Second file | diff, s | MB | NumPy, s | MB |\n" + "| --- " * 5 + "|"
+    )
     passed = True
     for title, fortran_order in (("C order", False), ("Fortran order", True)):
         with tempfile.TemporaryDirectory() as folder:

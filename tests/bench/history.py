@@ -51,8 +51,12 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "bench_history"
         source = ROOT / "tests/bench/history.cu"
-        subprocess.run(["nvcc", "-O2", "-std=c++17", "-arch=native", f"-I{ROOT}/include", source, "-o", program], check=True)
-        print("| History | Calls a second | Shown a second | Median ms | 99th percentile | Worst |\n" + "| --- " * 6 + "|")
+        subprocess.run(
+            ["nvcc", "-O2", "-std=c++17", "-arch=native", f"-I{ROOT}/include", source, "-o", program], check=True
+        )
+        print(
+            "| History | Calls a second | Shown a second | Median ms | 99th percentile | Worst |\n" + "| --- " * 6 + "|"
+        )
         found = {(history, rate): measure(program, history, rate) for rate in (120, 0) for history in ("0", "1G")}
     shown, median = found["1G", 120]
     return 0 if shown >= 60 and median < 5 else 1

@@ -34,7 +34,14 @@ def gyroid(phase: float) -> Any:
     return (cupy.exp(-4 * waves**2) * cupy.clip(8 * (0.9 - x * x - y * y - z * z), 0, 1)).astype("f4")
 
 
-def measure(title: str, convert: Callable[[Any], Any], seconds: float, rate: float = 0, by_file: bool = False, history: bool = True) -> None:
+def measure(
+    title: str,
+    convert: Callable[[Any], Any],
+    seconds: float,
+    rate: float = 0,
+    by_file: bool = False,
+    history: bool = True,
+) -> None:
     """`rate` is the most calls a second; 0 for no limit."""
     arrays = [convert(gyroid(0.1 * i)) for i in range(8)]
     cupy.cuda.Device().synchronize()

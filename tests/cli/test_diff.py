@@ -88,7 +88,10 @@ def test_info_counts_each_frame(run, tmp_path):
     np.save(tmp_path / "a.npy", frames)
     counted = json.loads(run("info", "a.npy", "--json", "--all-frames").stdout)["per_frame"]
     assert [frame["nonfinite"] for frame in counted] == [0, 0, 0, 2, 24]
-    assert counted[3:] == [{"min": 74, "max": 95, "mean": 84.5, "nonfinite": 2}, dict.fromkeys(counted[0]) | {"nonfinite": 24}]
+    assert counted[3:] == [
+        {"min": 74, "max": 95, "mean": 84.5, "nonfinite": 2},
+        dict.fromkeys(counted[0]) | {"nonfinite": 24},
+    ]
     assert "in frame 0 alone" in run("info", "a.npy").stdout
 
 

@@ -23,7 +23,11 @@ def pitched(array, rows, columns):
         ("a.raw", VALUES.tobytes(), []),
         ("a.raw", pitched(VALUES.reshape(2, 3, 20), 3, 32), ["--pitch", "128"]),
         ("a.raw", pitched(VALUES.reshape(2, 3, 20), 3, 32)[:-48], ["--pitch", "128"]),
-        ("a.raw.gz", gzip.compress(b"abc" + pitched(VALUES.reshape(2, 3, 20), 4, 32)), ["--pitch=128,512", "--offset=3"]),
+        (
+            "a.raw.gz",
+            gzip.compress(b"abc" + pitched(VALUES.reshape(2, 3, 20), 4, 32)),
+            ["--pitch=128,512", "--offset=3"],
+        ),
         ("a.raw", VALUES.transpose(2, 1, 0, 3).astype(">f4").tobytes(), ["--axes", "xyz", "--big-endian"]),
         ("a.raw", pitched(VALUES.transpose(3, 0, 1, 2), 4, 8), ["--axes", "czyx", "--pitch", "32,128"]),
         ("a.raw", pitched(VALUES.transpose(3, 2, 1, 0), 3, 4), ["--axes", "cxyz", "--pitch", "16"]),
@@ -35,7 +39,9 @@ def test_each_layout_gives_the_same_voxels(viewer, name, content, flags):
 
 
 def test_frames_follow_from_the_length(viewer):
-    viewer.open("a.raw", pitched(np.stack([VALUES, -VALUES]).reshape(2, 2, 3, 20), 3, 32), *FLAGS, "--pitch=128", "--axes=tzyx").expect(-VALUES, frame=1, frames=2)
+    viewer.open(
+        "a.raw", pitched(np.stack([VALUES, -VALUES]).reshape(2, 2, 3, 20), 3, 32), *FLAGS, "--pitch=128", "--axes=tzyx"
+    ).expect(-VALUES, frame=1, frames=2)
 
 
 def test_a_file_that_is_too_long_says_what_would_fill_it(viewer):

@@ -23,7 +23,9 @@ while voxloupe.show(numpy.full((4, 4, 4), step, "f4"), "phi", step=step, pausabl
 @pytest.fixture(params=["C++", "Python"])
 def stepping(request):
     """The command of a pausable program, whose step i holds i in every voxel."""
-    return [beside_viewer("live_producer"), "steps"] if request.param == "C++" else [sys.executable, "-Bc", PYTHON_STEPS]
+    return (
+        [beside_viewer("live_producer"), "steps"] if request.param == "C++" else [sys.executable, "-Bc", PYTHON_STEPS]
+    )
 
 
 def shown_step(state):
@@ -45,7 +47,11 @@ def test_one_key_goes_to_the_first_bad_push_of_a_flood_and_to_where_it_began(lis
 
     window.key("n")
     state = window.wait(lambda state: state["results"] and shown_step(state) == 1240 and state["at_rest"])
-    assert (state["texts"]["status.voxel"], state["texts"]["status.value"], state["messages"]) == ("10, 20, 30", "nan", [])
+    assert (state["texts"]["status.voxel"], state["texts"]["status.value"], state["messages"]) == (
+        "10, 20, 30",
+        "nan",
+        [],
+    )
     assert state["results"][0].endswith("is nan, and was 1e+30 at step 1230.")
     assert state["texts"]["plot.nonfinite.0"] == "150"
     window.key("shift+Left")
@@ -86,6 +92,14 @@ def test_layers_are_scrubbed_together_while_their_program_goes_on(listen):
     assert state["layers"][0]["range"] == [100, 163]
     window.key("End")
     wait_for_range(window, 300, 363)
+
+
+def test_pushes_show_though_each_has_another_shape(listen, spawn):
+    window = listen()
+    script = "import numpy, voxloupe\nfor i in range(10**9): assert voxloupe.show(numpy.ones((32, 32, 32 + i % 2)), start=False)"
+    program = spawn(sys.executable, "-Bc", script)
+    window.wait(lambda state: state["layers"] and state["layers"][0]["revision"] > 5)
+    assert program.poll() is None
 
 
 def test_a_program_is_paused_and_stepped_and_outlasts_the_viewer(listen, spawn, stepping):

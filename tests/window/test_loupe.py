@@ -119,10 +119,14 @@ def test_the_copied_program_holds_the_loupes_fetch(launch: Launch, tmp_path: Pat
     assert numbers("kExpected[]") == pytest.approx([float(texts["loupe.linear"])])
     extent = np.array([20, 24, 24])
     assert numbers("kCenter") == pytest.approx((np.array(state["center"]) + [1, 1.5, 2]) / extent)
-    assert numbers("kXDelta") + numbers("kYDelta") == pytest.approx(np.ravel([state["x_delta"], state["y_delta"]] / extent))
+    assert numbers("kXDelta") + numbers("kYDelta") == pytest.approx(
+        np.ravel([state["x_delta"], state["y_delta"]] / extent)
+    )
 
 
-def test_values_near_zero_have_labels_and_the_status_bar_gives_a_point_for_sample(launch: Launch, tmp_path: Path) -> None:
+def test_values_near_zero_have_labels_and_the_status_bar_gives_a_point_for_sample(
+    launch: Launch, tmp_path: Path
+) -> None:
     np.save(tmp_path / "tiny.npy", (np.indices((2, 16, 16))[2] * -1.234e-8 - 1e-8).astype("f4"))
     window = launch(tmp_path / "tiny.npy")
     window.key("m", "i")

@@ -121,6 +121,7 @@ void Controller::go_to_first_bad(LayerId id) {
     if (before) text += fmt::format(", and was {} at step {}", value_at(*before, found), earlier_step);
     return [this, id, found, text] {
       show_found(id, found);
+      if (const auto index = view().index_of(id)) workspace_.view.scene.layers[*index].nonfinite_in_3d = true;
       workspace_.add_result(text + ".");
       workspace_.arrangement.show_history = true;
       workspace_.dock_page = DockPage::History;

@@ -26,6 +26,13 @@ bool needs_count(const Layer& layer) {
   return shown->statistics->estimated && is_worth_counting(layer.volume);
 }
 
+/// Whether a field has blown up, so that contrast to suit what is left of it would show nothing.
+bool is_spoiled(const ShownValues& now, const ShownValues& before) {
+  const auto width = [](const ShownValues& values) { return values.look.window.high - values.look.window.low; };
+  const bool has_leapt = now.flat || width(now) > 100 * width(before) || width(now) < width(before) / 100;
+  return now.statistics->nonfinite > 0 && !before.flat && before.look.channels == now.look.channels && has_leapt;
+}
+
 /// The notes and the shown values that a data set has, by the voxels of its `layers`.
 DataSet count_values(const std::vector<Layer>& layers, const Progress& progress) {
   const DataSet& data = *layers.front().data;
@@ -45,6 +52,11 @@ DataSet count_values(const std::vector<Layer>& layers, const Progress& progress)
     ShownValues values = is_other_frame ? ShownValues(look, shown_statistics(look, whole, progress))
                                         : count_shown(look, whole, data.overlay, progress);
     values.flat &= !is_other_frame;
+    const ShownValues& before = data.shown_as(layer.channels);
+    if (data.is_pushed() && is_spoiled(values, before)) {
+      values.look = before.look;
+      values.flat = false;
+    }
     counted.set_shown(std::move(values));
   }
   return counted;

@@ -5,11 +5,13 @@
 namespace voxloupe {
 namespace {
 
+bool is_on_cuda(const std::shared_ptr<Engine>& engine) { return engine->backend().kind() == BackendChoice::Cuda; }
+
 Summary examine(const Parcel& parcel, const std::shared_ptr<Engine>& engine) {
   const ScalarType type = parcel.volume.layout.type;
   const std::size_t bytes = parcel.volume.layout.frame_bytes() * parcel.volume.frames;
   if (parcel.buffer->place() == SharedBuffer::Place::Host) return summarize({parcel.buffer->data(), bytes}, type);
-  if (engine->backend().kind() != BackendChoice::Cuda) return {};  // the GPU has failed, which the window tells
+  if (!is_on_cuda(engine)) fail("the GPU has failed");
   const OnStream stream(WorkStream::QuickFrames);
   return summarize_buffer(engine->backend(), parcel.buffer->data(), bytes / size_of(type), type);
 }
@@ -22,10 +24,13 @@ void Examiner::post(Parcel parcel, std::weak_ptr<const void> sender) {
   const auto work = [&inbox = inbox_, sender = std::move(sender)](Parcel own) {
     try {
       own.values = examine(own, inbox.engine());
+      inbox.post(own, sender);
     } catch (const std::exception& error) {
-      inbox.report(error);
+      // The window tells of a GPU that has failed.
+      const bool on_gpu = own.buffer->place() == SharedBuffer::Place::Gpu;
+      if (!on_gpu || (is_on_cuda(inbox.engine()) && inbox.engine()->backend().fault().empty())) inbox.report(error);
+      if (const auto resume = own.resume.lock()) (*resume)();
     }
-    inbox.post(std::move(own), sender);
   };
   // Starting a thread takes as long as reading this much does.
   constexpr std::size_t kFewBytes = 256 << 10;

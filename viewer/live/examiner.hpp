@@ -12,7 +12,7 @@ class Examiner {
  public:
   explicit Examiner(Inbox& inbox) : inbox_(inbox) {}
 
-  /// Waits for the parcel before, and throws what that met with.
+  /// Waits for the parcel before. One that cannot be examined is reported, and left out.
   void post(Parcel parcel, std::weak_ptr<const void> sender);
 
  private:

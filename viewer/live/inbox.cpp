@@ -85,17 +85,19 @@ void Inbox::post(Parcel parcel, std::weak_ptr<const void> sender) {
 }
 
 void Inbox::start_over(Entry& entry) {
-  garbage_.push_back(std::make_shared<std::pair<PushHistory, std::map<std::uint64_t, Parcel>>>(
-      std::exchange(entry.history, {}), std::exchange(entry.waiting, {})));
+  garbage_.push_back(std::make_shared<PushHistory>(std::exchange(entry.history, {})));
+  entry.waiting.clear();
 }
 
 void Inbox::put_channels_first(const std::string& name) {
   const std::scoped_lock lock(mutex_);
   if (!entries_.contains(name)) return;
   Entry& entry = *entries_.at(name);
-  if (entry.history.kept().empty() || std::exchange(entry.channels_first, true)) return;
-  const auto [id, arrival] = *entry.history.kept().rbegin();
-  const Moment latest = *entry.history.timeline()->find(id);
+  const Moment* kept =
+      entry.history.kept().empty() ? nullptr : entry.history.timeline()->find(entry.history.kept().rbegin()->first);
+  if (kept == nullptr || std::exchange(entry.channels_first, true)) return;
+  const Moment latest = *kept;
+  const std::shared_ptr<const Arrival> arrival = entry.history.kept().at(latest.id);
   start_over(entry);
   entry.history.record(++pushes_, latest.step, latest.values);
   entry.waiting.emplace(pushes_, Parcel{arrival->volume});
@@ -232,7 +234,7 @@ void Inbox::take_in(Entry& entry, std::unique_lock<std::mutex>& lock, const std:
     Garbage garbage;
     const std::scoped_lock again(mutex_);
     budget_ = budget;
-    entry.history.keep(push.key(), arrival);
+    garbage.push_back(entry.history.keep(push.key(), arrival));
     fit_budget(garbage);
   } catch (const Cancelled&) {
     push = {};

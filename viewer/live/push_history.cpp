@@ -27,10 +27,12 @@ bool PushHistory::record(std::uint64_t id, std::optional<std::int64_t> step, con
   return timeline_.first_bad == id;
 }
 
-void PushHistory::keep(std::uint64_t id, std::shared_ptr<const Arrival> arrival) {
-  if (timeline_.find(id) == nullptr) return;
+std::shared_ptr<const Arrival> PushHistory::keep(std::uint64_t id, std::shared_ptr<const Arrival> arrival) {
+  const bool has_stand_in = !kept_.empty() && timeline_.find(kept_.begin()->first) == nullptr;
+  std::shared_ptr<const Arrival> gone = has_stand_in ? drop(kept_.begin()->first) : nullptr;
   bytes_ += kept_.emplace(id, std::move(arrival)).first->second->bytes;
   mark_kept(id, true);
+  return gone;
 }
 
 bool PushHistory::is_held(std::uint64_t id) const {
@@ -69,7 +71,7 @@ std::shared_ptr<const Timeline> PushHistory::timeline() {
 }
 
 void PushHistory::mark_kept(std::uint64_t id, bool kept) {
-  std::ranges::lower_bound(timeline_.moments, id, {}, &Moment::id)->kept = kept;
+  if (const Moment* moment = timeline_.find(id)) timeline_.moments[moment - timeline_.moments.data()].kept = kept;
   copy_.reset();
 }
 

@@ -21,8 +21,9 @@ class PushHistory {
   /// Adds a push, whose id is above all before it. Returns whether it has become the first bad one.
   bool record(std::uint64_t id, std::optional<std::int64_t> step, const Summary& values);
 
-  /// Gives a push its voxels. One of another run is ignored.
-  void keep(std::uint64_t id, std::shared_ptr<const Arrival> arrival);
+  /// Gives a push its voxels. One of an earlier run stands in until the next, so that pushes show even if each
+  /// begins a run. Returns the voxels of such a one that go.
+  std::shared_ptr<const Arrival> keep(std::uint64_t id, std::shared_ptr<const Arrival> arrival);
 
   /// The first bad push and the one before it are held, and so is the one that is pinned.
   bool is_held(std::uint64_t id) const;

@@ -28,7 +28,7 @@ std::string value_text(const LayerVoxel& at) {
     if (!text.empty()) text += ' ';
     // Whole numbers keep every digit, since a label's last one matters.
     const bool whole = value == std::floor(value) && std::abs(value) < 0x1p64L;
-    text += whole ? fmt::format("{:.0f}", value) : fmt::format("{:.7g}", double(value));
+    text += whole ? fmt::format("{:.0f}", value) : fmt::format("{:.7g}", std::isnan(value) ? NAN : double(value));
   }
   return text;
 }
