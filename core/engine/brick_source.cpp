@@ -9,12 +9,14 @@
 #include "core/engine/texel_reader.hpp"
 #include "core/support/failure.hpp"
 #include "core/support/grid.hpp"
+#include "core/volume/chunk_cache.hpp"
 
 namespace voxloupe {
 namespace {
 
 constexpr int kFewestBrickSlots = 16;
-constexpr int kMostSlotsAlong = 64;        // so that coordinates in the atlas keep 11 bits of fraction
+constexpr int kUsualSide = 64;             // of a slot
+constexpr int kLongestAtlas = 4096;        // so that its coordinates keep 11 bits of fraction
 constexpr double kBytesPerMacrocell = 24;  // its range and its maps
 
 /// Reads a level in pieces, between which it can stop, and each of which needs few chunks at a time.
@@ -61,20 +63,25 @@ AtlasLayout atlas_layout(const Volume& volume, const AtlasKey& key) {
   const double each = texel_bytes + (key.spline ? layout.slot.channels * double(sizeof(float)) : 0) +
                       layout.slot.channels * kBytesPerMacrocell / std::pow(layout.macrocell_edge, 3);
   double slots = 0;
-  // Large bricks lose less to their aprons, and small ones fit a view more closely.
-  for (int side = 64; side == 64 || (slots < kEnoughSlots && side >= std::max(16, 5 * key.apron)); side /= 2) {
+  double bricks = 0;  // of the finest level
+  // Large bricks lose less to their aprons and to the rays that cross them, and small ones fit a view more closely.
+  for (int side = key.tries_large_bricks ? 2 * kUsualSide : kUsualSide;; side /= 2) {
     layout.slot.dims = glm::min((glm::min(volume.layout.dims, side) + 2 * key.apron + 7) / 8 * 8, side);
     slots = double(key.bytes) / each / double(voxel_count(layout.slot.dims));
+    const glm::dvec3 along = glm::ceil(glm::dvec3(volume.layout.dims) / glm::dvec3(layout.slot.dims - 2 * key.apron));
+    bricks = along.x * along.y * along.z;
+    const double enough = side > kUsualSide ? 1.5 * bricks + kMostLevels : kEnoughSlots;
+    if (slots >= enough || side / 2 < std::max(16, 5 * key.apron)) break;
   }
   if (slots < kFewestBrickSlots) {
     throw OutOfMemory(
         fmt::format("{}: {:.3g} MB are too little memory to draw it in 3D", volume.name, double(key.bytes) / 1e6));
   }
   // Twice the finest level holds all levels, however they are cut.
-  const glm::dvec3 bricks = glm::ceil(glm::dvec3(volume.layout.dims) / glm::dvec3(layout.slot.dims - 2 * key.apron));
-  const int count = int(std::min({slots, 2 * bricks.x * bricks.y * bricks.z + 64, std::pow(kMostSlotsAlong, 3)}));
-  layout.counts.x = (count - 1) / (kMostSlotsAlong * kMostSlotsAlong) + 1;
-  layout.counts.y = (count / layout.counts.x - 1) / kMostSlotsAlong + 1;
+  const int most_along = kLongestAtlas / std::max(int(greatest(layout.slot.dims)), kUsualSide);
+  const int count = int(std::min({slots, 2 * bricks + most_along, std::pow(most_along, 3)}));
+  layout.counts.x = (count - 1) / (most_along * most_along) + 1;
+  layout.counts.y = (count / layout.counts.x - 1) / most_along + 1;
   layout.counts.z = count / layout.counts.x / layout.counts.y;
   return layout;
 }
@@ -135,7 +142,6 @@ BrickTable BrickSource::table(double unit) const {
                    .interior = interior_,
                    .inverse_interior = 1.0 / glm::dvec3(interior_),
                    .slot_size = layout_.slot.dims,
-                   .slot_counts = layout_.counts,
                    .apron = float(key_.apron),
                    .inset = std::ranges::count(key_.address, Address::Clamp) == 3 ? 0 : 0.004F,
                    .spacing = volume_.geometry.spacing() / unit,
@@ -208,14 +214,14 @@ std::vector<std::span<const BrickKey>> BrickSource::runs_of(std::span<const Bric
 
 std::size_t BrickSource::batch_size(std::span<const BrickKey> keys) const {
   constexpr double kVoxelsPerThread = 4 << 20;
-  constexpr double kMostBytes = 128 << 20;
+  constexpr int kMostInBatch = 512;
   const int threads = tbb::this_task_arena::max_concurrency();
   const auto each = double(voxel_count(layout_.slot.dims));
-  const double most = std::min(kMostBytes / double(layout_.slot.frame_bytes()), layout_.slot_count() / 8.0);
+  const std::size_t most = std::min(kMostInBatch, layout_.slot_count() / 8);
   std::size_t count = 0;
   double voxels = 0;
   int runs = 0;
-  for (const auto run : runs_of(keys.first(std::min(keys.size(), std::size_t(most))))) {
+  for (const auto run : runs_of(keys.first(std::min(keys.size(), most)))) {
     if (runs++ >= threads && voxels >= kVoxelsPerThread * threads) break;
     const glm::dvec3 reads = levels_[brick_level(run[0])].reads;
     voxels += double(run.size()) * each * reads.x * reads.y * reads.z * (key_.spline ? 16 : 1);
@@ -224,8 +230,9 @@ std::size_t BrickSource::batch_size(std::span<const BrickKey> keys) const {
   return count;
 }
 
-void BrickSource::prefetch(std::span<const BrickKey> keys) const {
-  for (const BrickKey key : keys) {
+void BrickSource::prefetch(std::span<const BrickKey> keys, std::size_t batch) const {
+  constexpr std::size_t kAhead = 256;
+  for (const BrickKey key : keys.first(std::min(batch + kAhead, keys.size()))) {
     const Volume& level = levels_[brick_level(key)].volume;
     const Box box = box_of(key);
     const Box inside{glm::max(box.begin, 0), glm::min(box.end, level.layout.dims)};
@@ -252,22 +259,56 @@ void BrickSource::read_run(std::span<const BrickKey> run, LoadedBrick* bricks, c
   }
 }
 
-std::vector<LoadedBrick> BrickSource::read(std::span<const BrickKey> keys, bool keeps_failures,
-                                           const std::stop_token& stop) const {
-  std::vector<LoadedBrick> bricks;
-  for (const BrickKey key : keys) bricks.push_back({key});
+// Neighbouring bricks share chunks, so threads that decoded them as they came would spend half their time waiting for
+// each other. Reading one voxel of a chunk puts it in the cache.
+void BrickSource::decode_chunks(std::span<const BrickKey> keys, const std::stop_token& stop) const {
+  std::vector<BrickKey> chunks;
+  double bytes = 0;
+  for (const BrickKey key : keys) {
+    const Level& level = levels_[brick_level(key)];
+    const VoxelLayout& layout = level.volume.layout;
+    if (level.chunk.x == 0 || level.spans != glm::ivec3(1) || level.volume.source->is_remote()) continue;
+    const Box box = box_of(key);
+    const glm::ivec3 first = glm::clamp(box.begin, glm::ivec3(0), layout.dims - 1) / level.chunk;
+    const glm::ivec3 counts = glm::clamp(box.end - 1, glm::ivec3(0), layout.dims - 1) / level.chunk - first + 1;
+    if (voxel_count(counts) > 8 || greatest(first + counts) > kMostBricksAlong) continue;
+    for (std::size_t i = 0; i < voxel_count(counts); ++i) {
+      const BrickKey chunk = brick_key(first + place_of(i, counts), brick_level(key));
+      if (std::ranges::count(chunks, chunk) > 0) continue;
+      bytes += double(voxel_count(level.chunk) * layout.voxel_bytes());
+      if (bytes < double(chunk_cache_limit()) / 2) chunks.push_back(chunk);
+    }
+  }
+  const auto decode = [&](std::size_t i) {
+    if (stop.stop_requested()) throw Cancelled();
+    const Level& level = levels_[brick_level(chunks[i])];
+    const glm::ivec3 corner = brick_place(chunks[i]) * level.chunk;
+    std::vector<std::byte> texel(layout_.slot.voxel_bytes());
+    try {
+      texel_source(level.volume, key_.texture.selection)->read({corner, corner + 1}, key_.texture.frame, texel.data());
+    } catch (const Error&) {
+      return;  // each brick that needs it will fail in its turn
+    }
+  };
+  tbb::parallel_for(std::size_t{0}, chunks.size(), decode, tbb::simple_partitioner());
+}
+
+void BrickSource::read(std::span<const BrickKey> keys, bool keeps_failures, const std::stop_token& stop,
+                       const std::function<void(const LoadedBrick&)>& take) const {
+  decode_chunks(keys, stop);
   const auto runs = runs_of(keys);
   tbb::parallel_for(std::size_t{0}, runs.size(), [&](std::size_t i) {
     if (stop.stop_requested()) throw Cancelled();
-    const std::span own(&bricks[runs[i].data() - keys.data()], runs[i].size());
+    std::vector<LoadedBrick> bricks;
+    for (const BrickKey key : runs[i]) bricks.push_back({key});
     try {
-      read_run(runs[i], own.data(), stop);
+      read_run(runs[i], bricks.data(), stop);
     } catch (const Error& error) {
       if (!keeps_failures) throw;
-      for (LoadedBrick& brick : own) brick.failure = sentence_of(error);
+      for (LoadedBrick& brick : bricks) brick.failure = sentence_of(error);
     }
+    std::ranges::for_each(bricks, take);
   });
-  return bricks;
 }
 
 }  // namespace voxloupe
