@@ -2,8 +2,8 @@
 
 import base64
 import html
+import os
 import sys
-import uuid
 from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -79,7 +79,7 @@ def display_viewer(process: Process, text: str) -> None:
     from ._widget import LiveView
 
     # The still is an output of its own, since a notebook that has lost its kernel shows nothing else of a widget's.
-    mark = f"voxloupe-still-{uuid.uuid4().hex}"
+    mark = f"voxloupe-still-{os.urandom(8).hex()}"
     display(LiveView(stream, _shell(), size=list(SIZE), still=mark))
     handle = display(_still_bundle(still, text, mark), raw=True, display_id=True)
     stream.on_still = lambda picture: handle.update(_still_bundle(picture, text, mark), raw=True)

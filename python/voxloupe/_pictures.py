@@ -25,7 +25,8 @@ def jpeg_of(picture: NDArray[np.uint8]) -> bytes:
     from PIL import Image
 
     output = io.BytesIO()
-    Image.frombuffer("RGBX", picture.shape[1::-1], picture, "raw", "RGBX", 0, 1).save(output, "JPEG", quality=85)
+    image = Image.frombuffer("RGBX", picture.shape[1::-1], picture, "raw", "RGBX", 0, 1)
+    image.save(output, "JPEG", quality=85, subsampling="4:4:4")  # or thin lines and labels would lose their colours
     return output.getvalue()
 
 

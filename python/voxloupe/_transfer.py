@@ -13,6 +13,7 @@ from ._wire import Connection
 
 Voxels = Array | LazyArray
 _SLAB_BYTES = 4 << 20  # of a strided array, which is packed in parts
+_LEAST_SLICES = 16
 
 
 def _description(array: Array) -> dict[str, Any]:
@@ -30,10 +31,14 @@ def _description(array: Array) -> dict[str, Any]:
 
 
 def _send_from_host(connection: Connection, array: Array) -> None:
-    slices = max(_SLAB_BYTES // (math.prod(array.shape[2:]) * array.dtype.itemsize), 1)
+    slices = max(_SLAB_BYTES // (math.prod(array.shape[2:]) * array.dtype.itemsize), _LEAST_SLICES)
+    z_is_fastest = 0 < abs(array.strides[1]) < abs(array.strides[3])
     for frame in host_view(array):
         for first in range(0, len(frame), slices):
-            connection.send_bytes(np.ascontiguousarray(frame[first : first + slices], array.dtype.newbyteorder("=")))
+            slab = frame[first : first + slices]
+            if z_is_fastest:  # gathering first reads each cache line once, and not once for each slice
+                slab = np.moveaxis(np.ascontiguousarray(np.moveaxis(slab, 0, -1)), -1, 0)
+            connection.send_bytes(np.ascontiguousarray(slab, array.dtype.newbyteorder("=")))
 
 
 def _copy_by_ipc(context: Context, array: Array, handle: bytes) -> bool:

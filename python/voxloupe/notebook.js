@@ -138,11 +138,14 @@ function keep(event) {
 
 function drawMarks(pen, { size, note, marks = {}, controls }, scale) {
   const [width, height] = size.map((side) => side / scale);
-  Object.assign(pen, { font: "12px system-ui, sans-serif", textBaseline: "middle", lineJoin: "round" });
+  Object.assign(pen, { font: "12px system-ui, sans-serif", textBaseline: "middle", textAlign: "left" });
   const write = (text, x, y, textAlign) => {
-    Object.assign(pen, { textAlign, lineWidth: 3, strokeStyle: "#000b", fillStyle: "#e6e7ea" });
-    pen.strokeText(text, x, y, width - 20);
-    pen.fillText(text, x, y, width - 20);
+    const length = Math.min(pen.measureText(text).width, width - 20);
+    const left = textAlign === "center" ? x - length / 2 : x;
+    pen.fillStyle = "#0d0e10b0";
+    pen.fillRect(left - 4, y - 9, length + 8, 17);
+    pen.fillStyle = "#e6e7ea";
+    pen.fillText(text, left, y, width - 20);
   };
   const line = (x0, y0, x1, y1, strokeStyle) => {
     Object.assign(pen, { strokeStyle, lineWidth: 2 });
@@ -162,7 +165,7 @@ function drawMarks(pen, { size, note, marks = {}, controls }, scale) {
     write(marks.letters[1], width / 2, 15, "center");
   }
   if (marks.bar) {
-    line(10, height - 10, 10 + marks.bar[0] / scale, height - 10, "#e6e7ea");
+    line(10, height - 10, 10 + marks.bar[0] / scale, height - 10, "#9a9ea8");
     write(marks.bar[1], 10, height - 22, "left");
   }
   for (const { push, at, motion } of marks.handles ?? []) {

@@ -49,7 +49,8 @@ picture = plotter.screenshot(return_img=True)""",
 import napari
 viewer = napari.Viewer(ndisplay=3)
 viewer.add_image(array, rendering="translucent")
-picture = viewer.screenshot(size=(600, 800), flash=False)""",
+while not (picture := viewer.screenshot(size=(600, 800), flash=False))[..., :3].any():
+    napari.qt.get_qapp().processEvents()  # its window is not always ready""",
 }
 TIMED = """
 import os, time, numpy
@@ -57,7 +58,7 @@ array = numpy.load("field.npy")
 start = time.perf_counter()
 {}
 seconds = time.perf_counter() - start
-assert picture.shape[:2] == (600, 800) and picture[200:400, 300:500, :3].std() > 2
+assert picture.shape[:2] == (600, 800) and picture[..., :3].std() > 10
 print(seconds, flush=True)
 os._exit(0)
 """
