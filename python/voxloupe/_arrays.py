@@ -70,9 +70,8 @@ def without_mask(array: Any) -> Any:
     """Masked voxels become NaN, which the viewer leaves out."""
     if not isinstance(array, np.ma.MaskedArray) or not array.mask.any():
         return np.asarray(array)
-    return array.astype(np.result_type(array.dtype, np.float16 if array.dtype.kind == "f" else np.float32)).filled(
-        np.nan
-    )
+    floats = array.dtype if array.dtype.kind == "f" else np.result_type(array.dtype, np.float32)
+    return np.where(array.mask, floats.type(np.nan), np.asarray(array, floats))
 
 
 def is_exotic_float(dtype: object) -> bool:

@@ -79,13 +79,12 @@ class FrameStream:
     def first_still(self) -> Picture:
         """Call it before `start`."""
         deadline = time.monotonic() + _FIRST_STILL_TIME
-        with suppress(TimeoutError), self._process.connection() as connection:
+        with self._process.connection(reusable=False) as connection:
             while not all(name in self._latest and self._latest[name].result["finished"] for name in self._panes):
                 self._ask(connection)
-                if not connection.has_message(
-                    deadline - time.monotonic() if self._panes.keys() <= self._latest.keys() else None
-                ):
-                    raise TimeoutError  # which closes the connection, and so ends the call
+                left = deadline - time.monotonic()
+                if self._panes.keys() <= self._latest.keys() and not (left > 0 and connection.has_message(left)):
+                    break
                 self._take(connection)
         return self._still()
 
@@ -164,7 +163,6 @@ class FrameStream:
                 self._send_frame(self._latest[min(self._lossy)], lossless=True)
             else:
                 self._renew_still()
-        raise TimeoutError  # a call may be open
 
     def _renew_still(self) -> None:
         self._still_is_old = False
@@ -175,7 +173,7 @@ class FrameStream:
 
     def _run(self) -> None:
         try:
-            with suppress(TimeoutError), self._process.connection() as connection:
+            with self._process.connection(reusable=False) as connection:
                 self._stream(connection)
         except Error as error:
             with self._changed:

@@ -148,22 +148,25 @@ class Process:
         return connection
 
     @contextmanager
-    def connection(self) -> Iterator[Connection]:
-        """It is closed if anything is raised, as by Ctrl+C, and that cancels its call."""
+    def connection(self, reusable: bool = True) -> Iterator[Connection]:
+        """It is closed if it is not `reusable` or anything is raised, as by Ctrl+C. That cancels an open call."""
         if self.closed:
             raise self._ending()
-        connection = None
+        connection, is_idle = None, False
         try:
             connection = self._connect()
             yield connection
-        except BaseException as error:
-            if connection:
-                self._open.discard(connection)
-                connection.close()
-            if isinstance(error, ConnectionError) or (isinstance(error, OSError) and self.closed):
+            is_idle = reusable
+        except OSError as error:
+            if isinstance(error, ConnectionError) or self.closed:
                 raise self._ending() from None
             raise
-        self._idle.append(connection)
+        finally:
+            if connection and is_idle:
+                self._idle.append(connection)
+            elif connection:
+                self._open.discard(connection)
+                connection.close()
 
     def exchange(self, name: str, voxels: Voxels | None = None, /, **arguments: object) -> Reply:
         """Arguments that are None are left out."""

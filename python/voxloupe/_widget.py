@@ -21,9 +21,14 @@ class LiveView(anywidget.AnyWidget):  # type: ignore[misc]
         super().__init__(**traits)
         self._stream = stream
         self.on_msg(lambda widget, message, buffers: stream.take_message(message))
+        self._shell = shell
+        self._cell_events = {
+            "pre_run_cell": lambda info: stream.set_cell_running(True),
+            "post_run_cell": lambda result: stream.set_cell_running(False),
+        }
         if shell:
-            shell.events.register("pre_run_cell", lambda info: stream.set_cell_running(True))
-            shell.events.register("post_run_cell", lambda result: stream.set_cell_running(False))
+            for event, callback in self._cell_events.items():
+                shell.events.register(event, callback)
             stream.set_cell_running(True)
         stream.start(self.send)
 
@@ -32,4 +37,6 @@ class LiveView(anywidget.AnyWidget):  # type: ignore[misc]
 
     def close(self) -> None:
         self._stream.stop()
+        while self._shell and self._cell_events:
+            self._shell.events.unregister(*self._cell_events.popitem())
         super().close()

@@ -76,7 +76,7 @@ ORBIT = """async (seconds) => {
 
 def field() -> Any:
     """A ball of winding sheets."""
-    z, y, x = np.ogrid[-1:1:256j, -1:1:256j, -1:1:256j]
+    z, y, x = np.meshgrid(*[np.linspace(-1, 1, 256)] * 3, indexing="ij", sparse=True)
     waves = sum(np.sin(9 * a) * np.cos(9 * b) for a, b in ((x, y), (y, z), (z, x)))
     return (np.exp(-4 * waves**2) * np.clip(8 * (0.9 - x * x - y * y - z * z), 0, 1)).astype("f4")
 

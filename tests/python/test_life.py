@@ -72,7 +72,7 @@ def test_a_call_fails_when_the_viewer_dies(viewer):
 
 def test_ctrl_c_cancels_a_call_and_leaves_the_viewer(viewer):
     make_slow(viewer)
-    for _ in range(4):  # more than there are threads to draw with
+    for _ in range(6):  # more than there are threads to draw with
         threading.Timer(0.1, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
         with pytest.raises(KeyboardInterrupt):
             viewer.render((4000, 4000))

@@ -23,7 +23,9 @@ CHANGED = {
     ),
     "camera": dict(azimuth=-40, elevation=5, distance=3, pan=(0.1, 0, 0), orthographic=True),
     "light": dict(ambient=1, diffuse=0.5, specular=0),
-    "plane": dict(center=(1, 2, 3), x_delta=(0, 1, 0), y_delta=(0, 0, 2), slab=2, slab_mode="mean", visible=True, cut=True),
+    "plane": dict(
+        center=(1, 2, 3), x_delta=(0, 1, 0), y_delta=(0, 0, 2), slab=2, slab_mode="mean", visible=True, cut=True,
+    ),
 }  # fmt: skip
 
 

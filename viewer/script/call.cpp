@@ -38,6 +38,8 @@ void Call::later(Priority priority, Work work) {
                     array = request_->result_array](const Progress& progress) {
     return work({progress, *engine->get(), *engine, *array});
   };
+  // Computing gives way to the window, and would to every other program. Without one, nothing is more urgent.
+  if (priority == Priority::Compute && !session.has_window) priority = Priority::Frame;
   task_ = session.controller.executor().submit({priority}, run);
 }
 

@@ -7,8 +7,8 @@ namespace voxloupe {
 namespace {
 
 // The window would draw a frame between any two calls. So it waits a moment for the next, for a part of each frame.
-constexpr std::chrono::microseconds kNextCallWait{700};
-constexpr std::chrono::milliseconds kCallsOfAFrame{8};
+constexpr std::chrono::milliseconds kNextCallWait{2};
+constexpr std::chrono::milliseconds kCallsOfAFrame{10};
 
 void run_named_call(script::Call& call, const std::string& name) {
   const auto* found = std::ranges::find(script::kCalls, name, &script::NamedCall::name);

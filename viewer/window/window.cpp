@@ -120,14 +120,23 @@ class Application final : public Services {
 
   /// The first view is framed for the panes, so they must have been laid out once.
   void update() {
-    if (script_ && is_laid_out_) closes_ |= !script_->update();
+    if (script_ && is_laid_out_) answer_script();
     if (std::exchange(is_laid_out_, true)) update_controller(ui_);
     if (script_) script_->poll();
     // Opening a file clears the messages.
     if (settings_notice_ && controller_.tasks().empty())
       ui_.workspace.report({*std::exchange(settings_notice_, {}), false});
-    if (!renderer_.begin_frame()) return;
-    // The GPU has failed, and these may hold the place of a layer that is gone.
+    if (renderer_.begin_frame()) let_go_of_layers();  // the GPU has failed
+  }
+
+  void answer_script() {
+    const View before = controller_.view();
+    closes_ |= !script_->update();
+    if (!keeps_layers(before, controller_.view())) let_go_of_layers();
+  }
+
+  /// These may hold the place of a layer that is gone.
+  void let_go_of_layers() {
     ui_.dialog.reset();
     ui_.drag.reset();
     ui_.histogram_grab.reset();
