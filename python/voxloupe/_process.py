@@ -29,6 +29,7 @@ _ARGUMENTS_FOR_FLAGS = {
     r"--take-geometry": "like=LAYER",
     r"--allow-remote": "allow_remote=True",
     r"--axes ([tzyxc]{2,5})\b": r'axes="\1"',
+    r"--backend (\w+)": r'backend="\1"',
     r"--(axes|series|dataset|resolution|spacing|frame|channels|suv)\b": r"\1=",
 }
 
@@ -134,8 +135,9 @@ class Process:
             said = "the program is older than this package, and cannot be driven; install both from one release"
         if status is not None and status < 0:
             said = signal.strsignal(-status) or said
+        said = _in_python_words(said.removeprefix("voxloupe: "))
         what = "has ended" if self.greeting else "could not start"
-        return Error(f"the viewer {what}: {said.removeprefix('voxloupe: ') or f'its status is {status}'}")
+        return Error(f"the viewer {what}: {said or f'its status is {status}'}")
 
     def _connect(self) -> Connection:
         with suppress(IndexError):

@@ -132,6 +132,8 @@ void add(Call& call) {
       const Layer& added = loaded.layers.front();
       insert_layers(done.session, loaded.layers, replaced, !is_styled);
       tell_of(done, loaded);
+      if (added.visible && !done.view().scene.layers[done.view().index_of(added.id).value_or(0)].visible)
+        done.warn(fmt::format("{} is hidden, since at most {} layers are visible.", added.volume.name, kMaxLayers));
       if (const auto warning = misplacement(done.view().base(), added.volume)) done.warn(*warning);
       done.result = {{"layer", std::uint64_t(added.id)}, {"in_place", false}};
     };
