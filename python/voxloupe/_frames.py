@@ -25,7 +25,8 @@ Picture = NDArray[np.uint8]
 # In seconds.
 _LOSSLESS_PAUSE = 0.25  # without a new frame, after which the latest is sent again without JPEG's losses
 _STILL_PAUSE = 0.75  # and after which the still picture is renewed
-_FIRST_STILL_TIME = 2.0  # for which the first still picture is refined
+_REFINING_TIME = 2.0  # for which the first still picture is refined
+_FIRST_FRAME_TIME = 10.0  # after which a pane is left blank in that, so that a huge store does not hold up the cell
 _UNHEARD_PAUSE = 0.5  # from frame to frame, at least, while a running cell keeps the page's answers from the kernel
 
 _numbers = itertools.count(1)
@@ -78,12 +79,13 @@ class FrameStream:
 
     def first_still(self) -> Picture:
         """Call it before `start`."""
-        deadline = time.monotonic() + _FIRST_STILL_TIME
+        start = time.monotonic()
         with self._process.connection(reusable=False) as connection:
             while not all(name in self._latest and self._latest[name].result["finished"] for name in self._panes):
                 self._ask(connection)
-                left = deadline - time.monotonic()
-                if self._panes.keys() <= self._latest.keys() and not (left > 0 and connection.has_message(left)):
+                has_all = self._panes.keys() <= self._latest.keys()
+                left = start + (_REFINING_TIME if has_all else _FIRST_FRAME_TIME) - time.monotonic()
+                if left <= 0 or not connection.has_message(left):
                     break
                 self._take(connection)
         return self._still()
