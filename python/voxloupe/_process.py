@@ -29,6 +29,7 @@ _ARGUMENTS_FOR_FLAGS = {
     r"--take-geometry": "like=LAYER",
     r"--allow-remote": "allow_remote=True",
     r"--axes ([tzyxc]{2,5})\b": r'axes="\1"',
+    r"--backend (\w+)": r'backend="\1"',
     r"--(axes|series|dataset|resolution|spacing|frame|channels|suv)\b": r"\1=",
 }
 
@@ -134,8 +135,9 @@ class Process:
             said = "the program is older than this package, and cannot be driven; install both from one release"
         if status is not None and status < 0:
             said = signal.strsignal(-status) or said
+        said = _in_python_words(said.removeprefix("voxloupe: "))
         what = "has ended" if self.greeting else "could not start"
-        return Error(f"the viewer {what}: {said.removeprefix('voxloupe: ') or f'its status is {status}'}")
+        return Error(f"the viewer {what}: {said or f'its status is {status}'}")
 
     def _connect(self) -> Connection:
         with suppress(IndexError):
@@ -148,22 +150,25 @@ class Process:
         return connection
 
     @contextmanager
-    def connection(self) -> Iterator[Connection]:
-        """It is closed if anything is raised, as by Ctrl+C, and that cancels its call."""
+    def connection(self, reusable: bool = True) -> Iterator[Connection]:
+        """It is closed if it is not `reusable` or anything is raised, as by Ctrl+C. That cancels an open call."""
         if self.closed:
             raise self._ending()
-        connection = None
+        connection, is_idle = None, False
         try:
             connection = self._connect()
             yield connection
-        except BaseException as error:
-            if connection:
-                self._open.discard(connection)
-                connection.close()
-            if isinstance(error, ConnectionError) or (isinstance(error, OSError) and self.closed):
+            is_idle = reusable
+        except OSError as error:
+            if isinstance(error, ConnectionError) or self.closed:
                 raise self._ending() from None
             raise
-        self._idle.append(connection)
+        finally:
+            if connection and is_idle:
+                self._idle.append(connection)
+            elif connection:
+                self._open.discard(connection)
+                connection.close()
 
     def exchange(self, name: str, voxels: Voxels | None = None, /, **arguments: object) -> Reply:
         """Arguments that are None are left out."""

@@ -49,7 +49,8 @@ picture = plotter.screenshot(return_img=True)""",
 import napari
 viewer = napari.Viewer(ndisplay=3)
 viewer.add_image(array, rendering="translucent")
-picture = viewer.screenshot(size=(600, 800), flash=False)""",
+while not (picture := viewer.screenshot(size=(600, 800), flash=False))[..., :3].any():
+    napari.qt.get_qapp().processEvents()  # its window is not always ready""",
 }
 TIMED = """
 import os, time, numpy
@@ -57,7 +58,7 @@ array = numpy.load("field.npy")
 start = time.perf_counter()
 {}
 seconds = time.perf_counter() - start
-assert picture.shape[:2] == (600, 800) and picture[200:400, 300:500, :3].std() > 2
+assert picture.shape[:2] == (600, 800) and picture[..., :3].std() > 10
 print(seconds, flush=True)
 os._exit(0)
 """
@@ -75,7 +76,7 @@ ORBIT = """async (seconds) => {
 
 def field() -> Any:
     """A ball of winding sheets."""
-    z, y, x = np.ogrid[-1:1:256j, -1:1:256j, -1:1:256j]
+    z, y, x = np.meshgrid(*[np.linspace(-1, 1, 256)] * 3, indexing="ij", sparse=True)
     waves = sum(np.sin(9 * a) * np.cos(9 * b) for a, b in ((x, y), (y, z), (z, x)))
     return (np.exp(-4 * waves**2) * np.clip(8 * (0.9 - x * x - y * y - z * z), 0, 1)).astype("f4")
 
