@@ -13,8 +13,8 @@ namespace voxloupe {
 namespace {
 
 std::vector<Command> commands() {
-  return {info_command(),  sample_command(),  slice_command(),   render_command(),
-          apply_command(), measure_command(), convert_command(), doctor_command()};
+  return {info_command(),    sample_command(), slice_command(),   render_command(), apply_command(),
+          measure_command(), diff_command(),   convert_command(), doctor_command()};
 }
 
 class AppFlags final : public Flags {
@@ -78,6 +78,7 @@ void dispatch(int argc, char** argv) {
     footer += fmt::format("  {:9}{}\n", other.name, other.summary);
     if (argc > 1 && other.name == argv[1]) command = other;
   }
+  if (argc > 1 && script_command().name == argv[1]) command = script_command();
   if (argc > 1 && command.name.empty()) refuse_mistyped_command(argv[1]);
   const int named = command.name.empty() ? 0 : 1;
   CLI::App app(command.summary, named != 0 ? "voxloupe " + command.name : "voxloupe");
@@ -103,9 +104,14 @@ void warn(const std::string& sentence) { std::fprintf(stderr, "voxloupe: %s\n", 
 
 int run_command_line(int argc, char** argv) {
   try {
-    dispatch(argc, argv);
+    int status = 0;
+    try {
+      dispatch(argc, argv);
+    } catch (const NegativeVerdict&) {
+      status = 3;
+    }
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail("standard output could not be written");
-    return 0;
+    return status;
   } catch (const UsageError& error) {
     warn(error.what());
     return 2;

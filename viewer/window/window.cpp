@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include "viewer/files/settings.hpp"
+#include "viewer/script/server.hpp"
 #include "viewer/ui/dialogs/leave_dialogs.hpp"
 #include "viewer/ui/fonts.hpp"
 #include "viewer/window/imgui_platform.hpp"
@@ -51,13 +52,14 @@ class Waker {
 /// The left side of Compare keeps a filter of its own, whichever the flags give the scene.
 OpenRequest first_request(const WindowOptions& options) {
   OpenRequest request = options.first;
-  request.adjust = [apply = options.first.adjust](View& view) {
+  request.adjust = [apply = options.first.adjust, compare = options.compare](View& view) {
+    if (compare) view.comparison = {CompareSubject::Layers, CompareStyle::All};
     const Filter before = view.scene.sampler.filter;
     if (apply) apply(view);
     Filter& compared = view.comparison.sampler.filter;
     if (compared == view.scene.sampler.filter) compared = before;
   };
-  if (request.files.empty() && !options.listen) request.files.push_back({"phantom:head"});
+  if (request.files.empty() && !options.listen && !options.scripted) request.files.push_back({"phantom:head"});
   return request;
 }
 
@@ -66,8 +68,10 @@ class Application final : public Services {
   Application(const WindowOptions& options, const std::shared_ptr<Waker>& waker)
       : controller_({options.backend, Purpose::Window, [waker] { waker->wake(); }}), waking_(waker) {
     const OpenRequest request = first_request(options);
-    if (options.listen) controller_.listen(request.files.empty() ? request : OpenRequest{});
+    if (options.listen) controller_.listen(request.files.empty() ? request : OpenRequest{}, options.history_bytes);
+    if (options.compare) controller_.workspace().arrangement.choose(Layout::Compare);
     if (!request.files.empty()) controller_.open(request);
+    if (options.scripted) script_.emplace(controller_, true, [waker] { waker->wake(); });
     window_.show(remembered().window_size);
   }
   Application(const Application&) = delete;
@@ -118,12 +122,23 @@ class Application final : public Services {
 
   /// The first view is framed for the panes, so they must have been laid out once.
   void update() {
+    if (script_ && is_laid_out_) answer_script();
     if (std::exchange(is_laid_out_, true)) update_controller(ui_);
+    if (script_) script_->poll();
     // Opening a file clears the messages.
     if (settings_notice_ && controller_.tasks().empty())
       ui_.workspace.report({*std::exchange(settings_notice_, {}), false});
-    if (!renderer_.begin_frame()) return;
-    // The GPU has failed, and these may hold the place of a layer that is gone.
+    if (renderer_.begin_frame()) let_go_of_layers();  // the GPU has failed
+  }
+
+  void answer_script() {
+    const View before = controller_.view();
+    closes_ |= !script_->update();
+    if (!keeps_layers(before, controller_.view())) let_go_of_layers();
+  }
+
+  /// These may hold the place of a layer that is gone.
+  void let_go_of_layers() {
     ui_.dialog.reset();
     ui_.drag.reset();
     ui_.histogram_grab.reset();
@@ -201,6 +216,7 @@ class Application final : public Services {
   Readings readings_{controller_.executor(), controller_.engine()};
   Recovery recovery_{controller_};
   Ui ui_{controller_, readings_, recovery_, *this};
+  std::optional<ScriptServer> script_;
   Probe probe_;
   int settling_ = kSettlingFrames;
   std::size_t pauses_ = 0;
