@@ -68,11 +68,11 @@ Difference draw_difference(Engine& engine, const RenderRequest& a, const RenderR
     RenderRequest request = side == 0 ? a : b;
     request.size = pair.size;
     request.scene.background = glm::vec4(0);
-    request.style.jitter = request.style.shadows = request.style.occlusion = false;
+    request.style.jitter = request.style.shadows = request.style.occlusion = request.style.path.enabled = false;
     request.style.marching = Marching::EveryStep;
     auto* pixels = resources.scratch<std::uint32_t>(voxel_count({pair.size, 1}));
     prepare_render(engine, request, {stop});
-    detail.merge(render(engine, request, {pixels, true}, stop));
+    detail.merge(render(engine, request, {pixels, true}, {stop}));
     pair.pictures[side] = pixels;
   }
   Difference difference = sum_and_paint(resources, pair, a.scene.background, gain, target, stop);

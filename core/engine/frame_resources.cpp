@@ -31,9 +31,9 @@ Field describe(const VoxelLayout& layout, const Sampler& sampler, ValueScale sca
               .filter = sampler.filter,
               .channels = layout.channels,
               .mode = ChannelMode::Color,
+              .has_border = std::ranges::count(address, Address::Border) > 0,
               .slope = float(scale.slope),
               .intercept = float(scale.intercept),
-              .has_border = std::ranges::count(address, Address::Border) > 0,
               .texel_size = normalized ? 1.0F / glm::vec3(layout.dims) : glm::vec3(1)};
   set_border(field, float((sampler.border - scale.intercept) / scale.slope));
   return field;

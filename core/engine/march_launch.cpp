@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/engine/march_scene.hpp"
+#include "core/engine/path_tracing.hpp"
 #include "core/kernel/job.hpp"
 
 namespace voxloupe {
@@ -37,17 +37,6 @@ int rows_per_launch(const MarchBand& pass, bool shadows) {
   return int(std::clamp((shadows ? std::min(pixels, kShadowedPixels) : pixels) / pass.extent.x, 16.0, 0x1p30));
 }
 
-MarchBand band_of(MarchBand pass, const Box& part) {
-  const std::size_t skipped = linear_index(part.begin, pass.extent);
-  pass.extent = part.size();
-  pass.corner = part.begin;
-  pass.plane_image = moved_on(pass.plane_image, skipped);
-  pass.film.sums = moved_on(pass.film.sums, skipped);
-  pass.film.depths = moved_on(pass.film.depths, skipped);
-  pass.film.pixels = moved_on(pass.film.pixels, skipped);
-  return pass;
-}
-
 void draw_with_shadows(FrameResources& resources, const RenderStyle& style, const Viewpoint& viewpoint,
                        const MarchBand& band, const std::stop_token& stop) {
   const std::size_t count = voxel_count({band.row_length, band.extent.y, 1});
@@ -57,10 +46,12 @@ void draw_with_shadows(FrameResources& resources, const RenderStyle& style, cons
   unshadowed.film = {contents<glm::vec4>(colors), contents<float>(depths)};
   resources.backend().run({unshadowed}, stop);
   const CameraFrame& camera = viewpoint.camera;
+  const glm::dvec2 key = style.key_light;
   ShadowJob shadows{band,
                     unshadowed.film.sums,
                     unshadowed.film.depths,
-                    glm::normalize(0.7 * camera.up - 0.55 * camera.right - camera.forward),
+                    key == glm::dvec2(0) ? glm::normalize(0.7 * camera.up - 0.55 * camera.right - camera.forward)
+                                         : camera.from_eye(key.x, key.y),
                     style.shadows ? 0.45F : 0,
                     style.occlusion ? 0.6F : 0,
                     float(0.12 * viewpoint.diagonal)};
@@ -70,6 +61,18 @@ void draw_with_shadows(FrameResources& resources, const RenderStyle& style, cons
 
 }  // namespace
 
+MarchBand band_of(MarchBand pass, const Box& part) {
+  const std::size_t skipped = linear_index(part.begin, {pass.row_length, 0, 0});
+  pass.extent = part.size();
+  pass.corner += glm::ivec2(part.begin);
+  pass.plane_image = moved_on(pass.plane_image, skipped);
+  pass.film.sums = moved_on(pass.film.sums, skipped);
+  pass.film.depths = moved_on(pass.film.depths, skipped);
+  pass.film.pixels = moved_on(pass.film.pixels, skipped);
+  pass.film.squares = moved_on(pass.film.squares, skipped);
+  return pass;
+}
+
 bool has_shadows(const RenderRequest& request) {
   return (request.style.shadows || request.style.occlusion) && !is_projection(request);
 }
@@ -78,12 +81,13 @@ void march_part(FrameResources& resources, const RenderRequest& request, Film& f
                 const Box& part, const std::stop_token& stop) {
   Backend& backend = resources.backend();
   const Viewpoint viewpoint = place_viewpoint(request);
+  const PreparedScene scene = prepare_scene(resources, request, viewpoint);
   MarchBand pass{.extent = {request.size, 1},
                  .row_length = request.size.x,
-                 .plain = request.style.marching == Marching::Plain,
                  .film = view,
                  .grid = make_ray_grid(request, viewpoint, film.passes),
-                 .scene = prepare_scene(resources, request, viewpoint)};
+                 .plain = request.style.marching == Marching::Plain,
+                 .scene = scene.march};
   if (request.style.show_plane && viewpoint.has_plane) {
     auto* pixels = at_least<std::uint32_t>(resources, film.plane_image, voxel_count(pass.extent));
     pass.plane_image = pixels;
@@ -97,7 +101,9 @@ void march_part(FrameResources& resources, const RenderRequest& request, Film& f
   for (Box rows = part; rows.begin.y < part.end.y; rows.begin.y = rows.end.y) {
     rows.end.y = rows.begin.y + std::min(most, part.end.y - rows.begin.y);
     const MarchBand band = band_of(pass, rows);
-    if (is_projection(request)) {
+    if (request.style.path.enabled) {
+      trace_part(resources, request, viewpoint, scene.layers, band, film, stop);
+    } else if (is_projection(request)) {
       backend.run({make_project_job(band)}, stop);
     } else if (has_shadows(request)) {
       draw_with_shadows(resources, request.style, viewpoint, band, stop);

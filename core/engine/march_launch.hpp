@@ -4,7 +4,7 @@
 
 #include "core/engine/frame_resources.hpp"
 #include "core/engine/render.hpp"
-#include "core/kernel/march/film.hpp"
+#include "core/kernel/march/jobs.hpp"
 
 namespace voxloupe {
 
@@ -18,6 +18,9 @@ T* at_least(FrameResources& resources, Film::Plane& plane, std::size_t count) {
   }
   return contents<T>(plane.buffer);
 }
+
+/// A part of a band, counted from its corner.
+MarchBand band_of(MarchBand pass, const Box& part);
 
 /// Draws some pixels of the film's next pass. `resources` must reach the bricks of streamed layers.
 void march_part(FrameResources& resources, const RenderRequest& request, Film& film, const FilmView& view,

@@ -69,17 +69,25 @@ double fetches_per_sample(const MarchLayer& layer) {
 
 PreparedLayer prepare_layer(FrameResources& resources, const Layer& given, const RenderRequest& request,
                             const SceneSpace& space) {
-  const Layer layer = thresholded_in_3d(given);
+  Layer layer = thresholded_in_3d(given);
   const RenderStyle& style = request.style;
   const Sampler sampler = marching_sampler(layer, request.scene.sampler);
   const BoundAtlas* atlas = resources.atlas_of(layer);
   const BoundField bound = atlas != nullptr ? resources.atlas_field(layer, sampler) : resources.field(layer, sampler);
   PreparedTexture& texture = *bound.prepared;
+  RenderMode mode = style.mode_of(layer);
+  if (style.path.enabled && std::exchange(mode, RenderMode::Dvr) == RenderMode::Iso &&
+      layer.style == LayerStyle::Image) {
+    // To paths, what an isosurface encloses is a solid.
+    const float below = object_is_below(layer, texture, bound.field) ? 1 : 0;
+    layer.transfer = {{{layer.level, layer.surface_color, below}, {layer.level, layer.surface_color, 1 - below}}};
+    layer.boundaries = 0;
+  }
   const double step = style.step * space.unit / layer.volume.geometry.smallest_spacing();
   // A voxel just on the level is at or above it, even where scaling the texel has rounded it down.
   const double slack = 1e-6 * std::max(std::abs(layer.level), std::abs(layer.volume.scale.intercept));
   const bool labels = layer.style != LayerStyle::Image;
-  const bool smooth_labels = labels && sampler.filter != Filter::Point && style.mode_of(layer) != RenderMode::Mip;
+  const bool smooth_labels = labels && sampler.filter != Filter::Point && mode != RenderMode::Mip;
   PreparedLayer prepared{
       .march = {.field = bound.field,
                 .bricks = atlas != nullptr ? atlas->table : nullptr,
@@ -92,11 +100,11 @@ PreparedLayer prepare_layer(FrameResources& resources, const Layer& given, const
                 .opacity = saturate_unit(layer.opacity),
                 .level = float(layer.level - slack),
                 .surface_color = pack_color30(layer.surface_color),
-                .mode = style.mode_of(layer),
+                .mode = mode,
                 .smooth_labels = smooth_labels,
                 .has_edges =
                     std::ranges::any_of(bound.field.texture.address,
-                                        [](Address mode) { return mode != Address::None && mode != Address::Clamp; })},
+                                        [](Address edge) { return edge != Address::None && edge != Address::Clamp; })},
       .table = {layer.transfer, layer.opacity, step},
       .texture = bound.prepared};
   MarchLayer& march = prepared.march;
@@ -111,7 +119,7 @@ PreparedLayer prepare_layer(FrameResources& resources, const Layer& given, const
   } else if (march.mode == RenderMode::Dvr) {
     table = transfer_table(resources, prepared.table);
     march.table = table->view;
-    prepared.densest = table->densest;
+    prepared.densest = std::ranges::max(table->alphas);
     if (table->finest > 0) value_range = table->finest;
     occupancy = {Test::Opaque, 0, prepared.table};
   } else if (march.mode == RenderMode::Iso) {
@@ -119,8 +127,9 @@ PreparedLayer prepare_layer(FrameResources& resources, const Layer& given, const
     occupancy = {march.object_below ? Test::Below : Test::Above, march.level};
   }
   march.gradient_scale = value_range > 1e-38 ? float(1 / value_range) : 1;
+  if (table && layer.boundaries > 0) march.boundary_scale = float(0.5 / layer.boundaries / march.gradient_scale);
 
-  if (style.marching == Marching::Plain) return prepared;
+  if (style.marching == Marching::Plain && !style.path.enabled) return prepared;
   if (march.colored() && is_projection(request)) {
     prepare_channel_peaks(resources, texture, march);
     return prepared;

@@ -116,7 +116,9 @@ void measure(FrameResources& resources, const MarchScene& scene, const MarchLaye
                .quality_count = count,
                .colors = resources.scratch<glm::vec4>(std::size_t(probes) * count),
                .scene = {.step = scene.step, .light = scene.light, .layer_count = 1, .layers = {layer}}};
-  std::ranges::transform(qualities, job.qualities, &MeasuredQuality::quality);
+  std::vector<MarchQuality> listed(count);
+  std::ranges::transform(qualities, listed.begin(), &MeasuredQuality::quality);
+  job.qualities = contents<MarchQuality>(resources.upload(listed));
   if (texture.slots) probe_slots(job, *texture.slots);
   const std::scoped_lock lock(texture.writing);
   resources.backend().run({job});
@@ -151,6 +153,7 @@ void choose_qualities(FrameResources& resources, MarchScene& scene, const std::v
         .texel_from_scene = march.box.from_scene,
         .filter = march.field.filter,
         .has_edges = march.has_edges,
+        .boundary_scale = march.boundary_scale,
         .stored_normals = normals != nullptr,
         .opened = scene.cropped || scene.cut,
         .atlas_fill = slots ? int(std::bit_width(slots->filled.size())) / 2 : 0,

@@ -66,16 +66,18 @@ RayGrid make_ray_grid(const RenderRequest& request, const Viewpoint& viewpoint, 
           .pass = pass};
 }
 
-MarchScene prepare_scene(FrameResources& resources, const RenderRequest& request, const Viewpoint& viewpoint) {
+PreparedScene prepare_scene(FrameResources& resources, const RenderRequest& request, const Viewpoint& viewpoint) {
   const RenderStyle& style = request.style;
   if (!(style.step >= kShortestStep)) fail("the step must be at least {}", kShortestStep);
   glm::dmat4 crop_from_world = glm::inverse(world_from_space(request.scene.layers.front().volume, Space::Normalized));
   crop_from_world[3] -= glm::dvec4(style.crop_low, 0);
-  MarchScene scene{.step = float(style.step),
-                   .light = style.light,
-                   .cropped = style.cropped(),
-                   .cut = style.cut_at_plane && viewpoint.has_plane,
-                   .crop = viewpoint.space.box(crop_from_world, glm::max(style.crop_high - style.crop_low, 0.0))};
+  MarchScene scene{
+      .step = float(style.step),
+      .light = style.light,
+      .key = {-viewpoint.camera.from_eye(style.key_light.x, style.key_light.y), style.key_light == glm::dvec2(0)},
+      .cropped = style.cropped(),
+      .cut = style.cut_at_plane && viewpoint.has_plane,
+      .crop = viewpoint.space.box(crop_from_world, glm::max(style.crop_high - style.crop_low, 0.0))};
   if (viewpoint.has_plane) {
     const CameraFrame& camera = viewpoint.camera;
     glm::dvec3 normal = glm::normalize(glm::cross(viewpoint.plane.x_delta, viewpoint.plane.y_delta));
@@ -92,7 +94,7 @@ MarchScene prepare_scene(FrameResources& resources, const RenderRequest& request
     scene.layers[scene.layer_count++] = layers.back().march;
   }
   if (style.marching == Marching::Quick) choose_qualities(resources, scene, layers);
-  return scene;
+  return {scene, std::move(layers)};
 }
 
 ProjectJob make_project_job(const MarchBand& band) {

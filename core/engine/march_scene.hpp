@@ -22,8 +22,13 @@ Viewpoint place_viewpoint(const RenderRequest& request);
 
 RayGrid make_ray_grid(const RenderRequest& request, const Viewpoint& viewpoint, int pass);
 
+struct PreparedScene {
+  MarchScene march;
+  std::vector<PreparedLayer> layers;
+};
+
 /// Prepares whatever the layers need that is not there yet.
-MarchScene prepare_scene(FrameResources& resources, const RenderRequest& request, const Viewpoint& viewpoint);
+PreparedScene prepare_scene(FrameResources& resources, const RenderRequest& request, const Viewpoint& viewpoint);
 
 /// For a band whose layers are all MIPs.
 ProjectJob make_project_job(const MarchBand& band);

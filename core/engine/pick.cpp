@@ -16,7 +16,7 @@ RenderRequest along_ray(RenderRequest request, const WorldRay& ray) {
   camera.pan = (ray.origin - box_center(base)) / box_diagonal(base) + ray.direction * camera.distance;
   request.pixel_size = request.size.y;
   request.size = {1, 1};
-  request.style.jitter = request.style.shadows = request.style.occlusion = false;
+  request.style.jitter = request.style.shadows = request.style.occlusion = request.style.path.enabled = false;
   return request;
 }
 
@@ -46,7 +46,7 @@ std::optional<glm::dvec3> seen_point(Engine& engine, const RenderRequest& reques
   const WorldRay ray = place_camera(request.camera, request.scene.layers.front().volume).ray(position, request.size);
   std::uint32_t pixel = 0;
   float depth = INFINITY;
-  render(engine, along_ray(request, ray), {.pixels = &pixel, .depths = &depth}, stop);
+  render(engine, along_ray(request, ray), {.pixels = &pixel, .depths = &depth}, {stop});
   if (std::isfinite(depth)) return ray.origin + ray.direction * double(depth);
 
   const std::vector<glm::dvec3> points = points_along(request, ray);

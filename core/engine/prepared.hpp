@@ -28,13 +28,20 @@ struct PreparedTable {
   Buffer stretches;
   Buffer opaque_before;  // for OccupancyJob
   TransferTable view;
-  double finest;  // the narrowest segment between two points; 0 where there is none
-  float densest;  // the largest alpha
+  double finest;              // the narrowest segment between two points; 0 where there is none
+  std::vector<float> alphas;  // of the entries
 };
 
 struct PreparedPalette {
   Buffer palette;
   bool is_shaped;  // as in Paint
+};
+
+struct PreparedSky {
+  glm::ivec2 size{1};
+  Buffer texels;
+  Buffer picks;
+  double picked_irradiance = 0;
 };
 
 struct OccupancyKey {
@@ -58,6 +65,7 @@ struct QualityKey {
   glm::mat3 texel_from_scene;
   Filter filter;
   bool has_edges;
+  float boundary_scale;
   bool stored_normals;
   bool opened;             // by a crop or a cut, so that its inside can be seen
   int atlas_fill;          // rises with each fourfold growth of an atlas
@@ -78,6 +86,7 @@ struct PreparedRanges {
   MacrocellMap ranges;
   Cache<OccupancyKey, MacrocellMap> distances{kMaxLayers};
   Cache<std::tuple<bool, float, float>, MacrocellMap> peaks{2};  // by whether it is an image, and the window
+  Cache<TableKey, MacrocellMap> majorants{2};
   Cache<QualityKey, std::vector<MeasuredQuality>> qualities{kMaxLayers};
 };
 
@@ -119,6 +128,7 @@ struct PreparedTexture {
 /// What is not made from one texture. core/engine/residency.hpp keeps the rest.
 struct Caches {
   Cache<TableKey, PreparedTable> tables{2 * kMaxLayers};
+  Cache<Sky, PreparedSky> skies{2};
   Cache<Layer, PreparedPalette> palettes{2 * kMaxLayers};
   // Where a layer's values are not finite; null where all are. These go with their volumes, which they do not keep.
   Cache<std::pair<TextureKey, Channels>, const Volume> nonfinite_masks{kMaxLayers};

@@ -6,7 +6,9 @@
 #include "core/engine/march_launch.hpp"
 #include "core/engine/nonfinite_layers.hpp"
 #include "core/engine/own_voxels.hpp"
+#include "core/engine/path_tracing.hpp"
 #include "core/engine/scene_bricks.hpp"
+#include "core/kernel/job.hpp"
 
 namespace voxloupe {
 namespace {
@@ -22,15 +24,34 @@ void draw_preview(SceneBricks& bricks, const RenderRequest& request, Film& film,
   if (rows.end.y == request.size.y && film.detail.settled) film.detail.settled = !bricks.refine_if_room();
 }
 
+/// A copy of some of a film's sums.
+struct Kept {
+  template <class T>
+  Kept(FrameResources& resources, T* sums, std::size_t first, std::size_t count) {
+    if (sums == nullptr || count == 0) return;
+    place = sums + first;
+    bytes = count * sizeof(T);
+    copy = resources.allocate(bytes);
+    resources.backend().copy(copy.get(), place, bytes);
+  }
+
+  void restore(Backend& backend) const {
+    if (copy) backend.copy(place, copy.get(), bytes);
+  }
+
+  void* place = nullptr;
+  std::size_t bytes = 0;
+  Buffer copy;
+};
+
 /// Draws a part again and again until its rays miss no brick. Returns false, and leaves the film as it was, where the
 /// atlases cannot hold all that they need.
 bool draw_until_complete(FrameResources& resources, SceneBricks& bricks, const RenderRequest& request, Film& film,
                          const FilmView& view, const Box& part, const std::stop_token& stop) {
   constexpr int kMostRounds = 100;  // other pictures may take the same slots
-  glm::vec4* const sums = film.passes == 0 ? nullptr : view.sums + std::size_t(part.begin.y) * request.size.x;
-  const std::size_t sum_bytes = sums == nullptr ? 0 : voxel_count({request.size.x, part.size().y, 1}) * sizeof(*sums);
-  const Buffer earlier_sums = resources.allocate(sum_bytes);
-  if (sums != nullptr) resources.backend().copy(earlier_sums.get(), sums, sum_bytes);
+  const std::size_t first = std::size_t(part.begin.y) * request.size.x;
+  const std::size_t count = film.passes == 0 ? 0 : voxel_count({request.size.x, part.size().y, 1});
+  const std::array earlier{Kept(resources, view.sums, first, count), Kept(resources, view.squares, first, count)};
   // The coarse bricks that stand in for missing ones take room too, so an atlas may be full once in vain.
   for (int round = 0, times_full = 0; round < kMostRounds && times_full < 2; ++round) {
     const Detail detail =
@@ -40,7 +61,7 @@ bool draw_until_complete(FrameResources& resources, SceneBricks& bricks, const R
       film.detail.merge(detail);
       return true;
     }
-    if (sums != nullptr) resources.backend().copy(sums, earlier_sums.get(), sum_bytes);
+    for (const Kept& kept : earlier) kept.restore(resources.backend());
     times_full += int(!bricks.load_missing(stop));
   }
   return false;
@@ -51,6 +72,7 @@ void scout_bricks(Engine& engine, const MemoryPlan& plan, RenderRequest request,
   const glm::ivec2 size = (request.size + 3) / 4;
   request.pixel_size *= double(request.size.y) / size.y;
   request.size = size;
+  request.style.path.enabled = false;
   FrameResources resources(engine);
   SceneBricks bricks(engine, request, plan);
   Film film;
@@ -135,12 +157,14 @@ bool draw_step(FrameResources& resources, SceneBricks& bricks, const RenderReque
   const glm::ivec3 extent(request.size, 1);
   const std::size_t count = voxel_count(extent);
   const bool empty = visible_layers(request.scene).empty();
-  const bool one_pass = pass_count(request) == 1;
+  const bool traced = request.style.path.enabled;
+  const bool one_pass = pass_count(request) == 1 && !traced;
   if (empty || (one_pass && film.rows == 0 && most_rows >= extent.y)) {
     draw_into(resources, target, request.size, [&](Target reachable) {
       const FilmView direct{nullptr, reachable.depths, reachable.pixels, request.scene.background};
       if (!empty) return draw_rows(resources, bricks, request, film, direct, extent.y, stop);
       film.detail = {};
+      film.converged = true;
       // Rays through no layers leave the background.
       backend.run(
           {ProjectJob{MarchBand{.extent = extent, .row_length = extent.x, .film = direct, .scene = {.step = 1}}}},
@@ -150,13 +174,19 @@ bool draw_step(FrameResources& resources, SceneBricks& bricks, const RenderReque
   }
 
   FilmView view{.sums = one_pass ? nullptr : at_least<glm::vec4>(resources, film.colors, count),
-                .depths = target.depths != nullptr ? at_least<float>(resources, film.depths, count) : nullptr,
+                .depths = target.depths != nullptr || traced ? at_least<float>(resources, film.depths, count) : nullptr,
                 .pixels = one_pass ? at_least<std::uint32_t>(resources, film.colors, count) : nullptr,
                 .background = request.scene.background,
-                .passes_before = film.passes};
+                .passes_before = film.passes,
+                .squares = traced ? at_least<float>(resources, film.squares, count) : nullptr};
   draw_rows(resources, bricks, request, film, view, film.rows + std::min(extent.y - film.rows, most_rows), stop);
   if (film.rows < extent.y) return false;
-  if (one_pass) {
+  if (traced) {
+    film.converged = film.passes + 1 >= pass_count(request) || has_converged(resources, request, film);
+    if (!film.converged && !film.shows_every_pass) return true;
+    draw_into(resources, target, request.size,
+              [&](Target reachable) { resolve_paths(resources, request, film, reachable, stop); });
+  } else if (one_pass) {
     backend.copy(target.pixels, view.pixels, count * sizeof(std::uint32_t));
     if (view.depths != nullptr) backend.copy(target.depths, view.depths, count * sizeof(float));
   } else {
@@ -168,15 +198,48 @@ bool draw_step(FrameResources& resources, SceneBricks& bricks, const RenderReque
   return true;
 }
 
+/// The request as it is drawn. Paths take no steps, and spread over their pixels by themselves; what is left of the
+/// marcher's settings is for the denoiser's guide.
+RenderRequest as_drawn(Engine& engine, const RenderRequest& asked, const std::stop_token& stop = {}) {
+  RenderRequest request = with_nonfinite_layers(engine, asked, stop);
+  RenderStyle& style = request.style;
+  if (style.path.enabled) {
+    style.light = {};
+    style.step = RenderStyle{}.step;
+    style.jitter = style.shadows = style.occlusion = false;
+    style.marching = Marching::Quick;
+    style.key_light = {};
+  }
+  return request;
+}
+
+void draw_all_passes(Engine& engine, const RenderRequest& request, Film& film, Target target,
+                     const Progress& progress) {
+  FrameResources resources(engine);
+  const int passes = pass_count(request);
+  film.shows_every_pass = false;
+  draw_into(resources, target, request.size, [&](Target reachable) {
+    while (film.passes < passes && !film.converged) {
+      render_pass(engine, request, film, reachable, progress.stop);
+      progress.report(double(sample_count(request, film.passes)) / sample_count(request, passes));
+    }
+  });
+}
+
 }  // namespace
 
+int sample_count(const RenderRequest& request, int passes) {
+  return request.style.path.enabled ? samples_in(request.style.path, passes) : passes;
+}
+
 int pass_count(const RenderRequest& request) {
+  if (request.style.path.enabled) return path_pass_count(request.style.path);
   return request.style.jitter || has_shadows(request) ? kRefinementPasses : 1;
 }
 
 bool render_pass(Engine& engine, const RenderRequest& asked, Film& film, Target target, const std::stop_token& stop,
                  int most_rows) {
-  const RenderRequest request = with_nonfinite_layers(engine, asked, stop);
+  const RenderRequest request = as_drawn(engine, asked, stop);
   bool complete = false;
   bool retrying = false;
   with_bricks(engine, request, {stop}, [&](FrameResources& resources, const MemoryPlan& plan, SceneBricks& bricks) {
@@ -192,17 +255,27 @@ bool render_pass(Engine& engine, const RenderRequest& asked, Film& film, Target 
   return complete;
 }
 
-Detail render(Engine& engine, const RenderRequest& request, Target target, const std::stop_token& stop) {
-  FrameResources resources(engine);
+Detail render(Engine& engine, const RenderRequest& request, Target target, const Progress& progress) {
   Film film;
-  draw_into(resources, target, request.size, [&](Target reachable) {
-    while (film.passes < pass_count(request)) render_pass(engine, request, film, reachable, stop);
-  });
+  draw_all_passes(engine, request, film, target, progress);
+  return film.detail;
+}
+
+Detail render_radiance(Engine& engine, const RenderRequest& request, std::vector<glm::vec3>& radiance,
+                       const Progress& progress) {
+  FrameResources resources(engine);
+  const std::size_t count = voxel_count({request.size, 1});
+  Film film;
+  draw_all_passes(engine, request, film, {resources.scratch<std::uint32_t>(count), true}, progress);
+  radiance.assign(count, linear_from_srgb(request.scene.background));
+  if (!film.radiance.buffer) return film.detail;
+  const std::vector<glm::vec4> means = resources.download(contents<glm::vec4>(film.radiance.buffer), count);
+  for (std::size_t i = 0; i < count; ++i) radiance[i] = glm::vec3(means[i]) + radiance[i] * (1 - means[i].w);
   return film.detail;
 }
 
 void prepare_render(Engine& engine, const RenderRequest& asked, const Progress& progress) {
-  const RenderRequest request = with_nonfinite_layers(engine, asked, progress.stop);
+  const RenderRequest request = as_drawn(engine, asked, progress.stop);
   if (visible_layers(request.scene).empty()) return;
   with_bricks(engine, request, progress, [&](FrameResources& resources, const MemoryPlan&, SceneBricks& bricks) {
     const auto prepare = [&](FrameResources& bound) { prepare_scene(bound, request, place_viewpoint(request)); };
@@ -213,7 +286,7 @@ void prepare_render(Engine& engine, const RenderRequest& asked, const Progress& 
 }
 
 std::vector<TextureKey> slow_textures(Engine& engine, const RenderRequest& asked) {
-  const RenderRequest request = with_nonfinite_layers(engine, asked);
+  const RenderRequest request = as_drawn(engine, asked);
   const MemoryPlan plan(engine, resident_layers(request.scene), request.scene.sampler.filter, request.size);
   std::vector<TextureKey> slow;
   for (const Layer* layer : visible_layers(request.scene)) {
@@ -223,7 +296,7 @@ std::vector<TextureKey> slow_textures(Engine& engine, const RenderRequest& asked
 }
 
 void load_slow_textures(Engine& engine, const RenderRequest& asked, const Progress& progress) {
-  const RenderRequest request = with_nonfinite_layers(engine, asked, progress.stop);
+  const RenderRequest request = as_drawn(engine, asked, progress.stop);
   const Sampler& sampler = request.scene.sampler;
   with_plan(engine, resident_layers(request.scene), sampler.filter, request.size, progress,
             [&](FrameResources& resources, const MemoryPlan& plan) {
@@ -234,7 +307,7 @@ void load_slow_textures(Engine& engine, const RenderRequest& asked, const Progre
 }
 
 void load_bricks(Engine& engine, const RenderRequest& asked, bool retries, const std::stop_token& stop) {
-  const RenderRequest request = with_nonfinite_layers(engine, asked, stop);
+  const RenderRequest request = as_drawn(engine, asked, stop);
   const MemoryPlan plan(engine, resident_layers(request.scene), request.scene.sampler.filter, request.size);
   SceneBricks(engine, request, plan, SceneBricks::Atlases::Found).load_wanted(retries, stop);
 }

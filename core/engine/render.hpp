@@ -27,6 +27,13 @@ struct Film {
   Plane depths;
   Plane plane_image;
 
+  // Of paths.
+  Plane squares;
+  Plane guide;
+  Plane radiance;  // as it was last shown, before the exposure
+  bool converged = false;
+  bool shows_every_pass = true;  // otherwise only the last is denoised, and put in the target
+
   Detail detail;  // of the first pass
   // Where a picture needs more bricks than fit, it is drawn in smaller parts, and in the end with less detail.
   std::size_t most_pixels = INT_MAX;
@@ -34,13 +41,16 @@ struct Film {
 
   void restart() {
     passes = rows = 0;
+    converged = false;
     most_pixels = INT_MAX;
     coarsening = 1;
   }
 };
 
-/// 1, or kRefinementPasses.
+/// The most that a picture takes. Paths may converge sooner.
 int pass_count(const RenderRequest& request);
+/// The paths or rays for each pixel in a picture's first passes.
+int sample_count(const RenderRequest& request, int passes);
 
 /// Draws up to `most_rows` more rows of a pass. If that completes the pass, it leaves the mean of the passes so far in
 /// `target` and returns true. After Cancelled, restart the film.
@@ -48,7 +58,11 @@ bool render_pass(Engine& engine, const RenderRequest& asked, Film& film, Target 
                  const std::stop_token& stop = {}, int most_rows = INT_MAX);
 
 /// Draws all passes.
-Detail render(Engine& engine, const RenderRequest& request, Target target, const std::stop_token& stop = {});
+Detail render(Engine& engine, const RenderRequest& request, Target target, const Progress& progress = {});
+
+/// The same for paths. It leaves their linear radiance over the background in `radiance`, on the host.
+Detail render_radiance(Engine& engine, const RenderRequest& request, std::vector<glm::vec3>& radiance,
+                       const Progress& progress = {});
 
 /// Does all the precomputation for a request, and waits for it. Drawing does the same by itself, but for one thing:
 /// only this gives a preview's first frame its coarsest bricks.

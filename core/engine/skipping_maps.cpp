@@ -1,8 +1,10 @@
 #include "core/engine/skipping_maps.hpp"
 
+#include <bit>
 #include <span>
 
 #include "core/engine/map_updates.hpp"
+#include "core/engine/transfer_tables.hpp"
 #include "core/kernel/job.hpp"
 
 namespace voxloupe {
@@ -48,6 +50,23 @@ template <class Key>
 MacrocellMap& held_map(FrameResources& resources, Cache<Key, MacrocellMap>& cache,
                        const std::type_identity_t<Key>& key) {
   return *resources.hold(cache.get(key, [] { return std::make_shared<MacrocellMap>(); }));
+}
+
+/// As MajorantJob::maxima.
+std::vector<std::uint8_t> majorant_maxima(const std::vector<float>& alphas) {
+  const std::size_t count = alphas.size();
+  std::vector<std::uint8_t> maxima;
+  for (const float alpha : alphas) {
+    const float extinction = -std::log1p(-std::min(alpha, kDensestStep));
+    const int code = (std::bit_cast<int>(extinction) - kMajorantBits) / (1 << kMajorantShift) + 1;
+    maxima.push_back(alpha > 0 ? std::max(code, 1) : 0);
+  }
+  for (std::size_t half = 1; 2 * half <= count; half *= 2) {
+    const std::size_t row = maxima.size() - count;
+    for (std::size_t i = 0; i < count; ++i)
+      maxima.push_back(std::max(maxima[row + i], maxima[row + std::min(i + half, count - 1)]));
+  }
+  return maxima;
 }
 
 }  // namespace
@@ -97,6 +116,24 @@ const std::uint32_t* macrocell_peaks(FrameResources& resources, const PreparedTe
       held_map(resources, ranges.peaks, {paint.style == LayerStyle::Image, paint.low, paint.inverse_width}),
       [&](glm::ivec3 extent, const MapPart& part, std::uint32_t* map) {
         return PeakJob{extent, part, contents<MacrocellRange>(ranges.ranges.cells), paint, map};
+      });
+}
+
+const std::uint32_t* macrocell_majorants(FrameResources& resources, const PreparedLayer& layer) {
+  PreparedRanges& ranges = *layer.ranges;
+  const bool labels = layer.march.labelled();
+  const TableKey key = labels ? TableKey{{}, layer.march.opacity} : layer.table;
+  return spread_map<SpreadPeaksJob, std::uint32_t>(
+      resources, *layer.texture, ranges.grid, held_map(resources, ranges.majorants, key),
+      [&](glm::ivec3 extent, const MapPart& part, std::uint32_t* map) {
+        const std::vector<float> alphas = labels ? std::vector{key.opacity} : transfer_table(resources, key)->alphas;
+        return MajorantJob{extent,
+                           part,
+                           contents<MacrocellRange>(ranges.ranges.cells),
+                           layer.march.table,
+                           contents<std::uint8_t>(resources.upload(majorant_maxima(alphas))),
+                           labels ? 0 : int(alphas.size()),
+                           map};
       });
 }
 

@@ -2,7 +2,7 @@
 
 // Makes the maps by which rays skip empty space, and keeps those of an atlas in step with its bricks.
 
-#include "core/engine/frame_resources.hpp"
+#include "core/engine/march_layer.hpp"
 
 namespace voxloupe {
 
@@ -15,5 +15,8 @@ const std::uint8_t* macrocell_distances(FrameResources& resources, const Prepare
 
 const std::uint32_t* macrocell_peaks(FrameResources& resources, const PreparedTexture& texture, PreparedRanges& ranges,
                                      const Paint& paint);
+
+/// For paths.
+const std::uint32_t* macrocell_majorants(FrameResources& resources, const PreparedLayer& layer);
 
 }  // namespace voxloupe

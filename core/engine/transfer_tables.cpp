@@ -104,7 +104,7 @@ std::shared_ptr<PreparedTable> make_table(FrameResources& resources, const Table
   if (host.stretches.size() > 1) table->stretches = resources.upload(host.stretches);
   table->view.later_stretches = table->stretches ? contents<TransferStretch>(table->stretches) + 1 : nullptr;
   table->finest = finest_segment(points);
-  table->densest = std::ranges::max(host.entries, {}, &TransferEntry::alpha).alpha;
+  for (const TransferEntry& entry : host.entries) table->alphas.push_back(entry.alpha);
   return table;
 }
 

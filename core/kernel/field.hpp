@@ -13,11 +13,11 @@ struct Field {
   Filter filter;
   int channels;      // without the padding of RGB
   ChannelMode mode;  // Single where there is one channel
+  bool has_border;   // on any axis
   int channel;
   float slope;
   float intercept;
   float border;          // a stored value, which the texture's type need not be able to hold
-  bool has_border;       // on any axis
   glm::vec3 texel_size;  // in the texture's coordinates
 
   /// One channel as it is, without a border: what a slice's quick kernels take.

@@ -4,11 +4,12 @@
 
 #include "core/kernel/brick_jobs.hpp"
 #include "core/kernel/bricked_slice_job.hpp"
+#include "core/kernel/denoise_jobs.hpp"
 #include "core/kernel/difference_jobs.hpp"
 #include "core/kernel/field_jobs.hpp"
 #include "core/kernel/filter_jobs.hpp"
 #include "core/kernel/macrocell_jobs.hpp"
-#include "core/kernel/march/jobs.hpp"
+#include "core/kernel/march/path_job.hpp"
 #include "core/kernel/measure_job.hpp"
 #include "core/kernel/overlay_job.hpp"
 #include "core/kernel/pages.hpp"
@@ -35,9 +36,10 @@ struct Job {
   WithRules<Operation,
       ValuesJob, SliceJob, ScalarSliceJob, DifferenceSumJob, DifferencePaintJob, LineOverlayJob,
       ConvolveJob, InpaintJob, ReduceJob, CropJob, MaterialJob, SubtractJob, MeasureJob, SummaryJob, NonfiniteJob,
-      MacrocellRangeJob, OccupancyJob, DistanceJob, PeakJob, SpreadPeaksJob, ScatterJob, NormalJob,
+      MacrocellRangeJob, OccupancyJob, DistanceJob, PeakJob, MajorantJob, SpreadPeaksJob, ScatterJob, NormalJob,
       PagedJob<ValuesJob>, PagedJob<SliceJob>, PagedJob<MeasureJob>, BrickTableJob, BrickLinkJob, BrickedSliceJob,
-      CompositeJob, ProjectJob, ShadowJob, ResolveJob, ProbeJob, ProbeErrorsJob>::Type
+      CompositeJob, ProjectJob, ShadowJob, ResolveJob, ProbeJob, ProbeErrorsJob,
+      PathJob, EstimateJob, NoiseJob, DenoiseJob, ToneMapJob>::Type
       kernel;
   // clang-format on
 };

@@ -209,6 +209,34 @@ struct PeakJob {
   }
 };
 
+/// Writes each macrocell's majorant into all four of its peaks.
+struct MajorantJob {
+  glm::ivec3 extent;
+  MapPart part;
+  const MacrocellRange* ranges;
+  TransferTable table;
+  /// Row k has the largest majorant among the 2^k entries from each of the table's on. For labels it has one byte.
+  const std::uint8_t* maxima;
+  int entry_count;  // 0 for labels
+  std::uint32_t* peaks;
+
+  VL_KERNEL int majorant(MacrocellRange range) const {
+    if (range.low > range.high) return 0;
+    if (entry_count == 0) return range.low != 0 || range.high != 0 ? maxima[0] : 0;
+    const float rounding = 2e-7F * glm::max(fabsf(range.low), fabsf(range.high));
+    const int first = table.index(range.low - rounding, 0.25F);
+    const int end = table.index(range.high + rounding, 0.75F) + 1;
+    int row = 0;
+    while (2 << row <= end - first) ++row;
+    return glm::max(maxima[row * entry_count + first], maxima[row * entry_count + end - (1 << row)]);
+  }
+
+  template <class Unit>
+  VL_KERNEL void run(glm::ivec3 macrocell) const {
+    peaks[linear_index(macrocell, extent)] = 0x01010101U * majorant(ranges[part.index(macrocell)]);
+  }
+};
+
 /// Spreads each peak along one axis, as far as its reach.
 struct SpreadPeaksJob : MacrocellLines<std::uint32_t> {
   template <class Unit>

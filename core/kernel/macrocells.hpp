@@ -29,6 +29,13 @@ inline MacrocellGrid make_macrocell_grid(glm::ivec3 size, int edge) {
 VL_KERNEL int peak_reach(int byte) { return byte == 3 ? 8 : (1 << byte) - 1; }
 VL_KERNEL int peak_at(std::uint32_t peaks, int byte) { return int(peaks >> (8 * byte)) & 255; }
 
+/// For paths, a macrocell's peaks are majorants: bounds on the extinction of one step. Each is 0, or the bits of a
+/// float that has 3 bits of fraction and is at least 2^-29.
+constexpr int kMajorantShift = 20;
+constexpr int kMajorantBits = 98 << 23;
+/// The opacity of one step from which paths take a medium to be no denser.
+constexpr float kDensestStep = 0.97F;
+
 /// A layer's macrocells, for one transfer function, level or window.
 struct Macrocells {
   MacrocellGrid grid;

@@ -27,6 +27,16 @@ glm::dvec3 CameraFrame::project(glm::dvec3 world, glm::dvec2 size) const {
   return {size / 2.0 + glm::dvec2(glm::dot(from_eye, right), -glm::dot(from_eye, up)) * pixels_per_unit, depth};
 }
 
+glm::dvec3 CameraFrame::from_eye(double to_right, double above) const {
+  const glm::dvec3 own = direction_of(to_right, above);
+  return right * own.x - forward * own.y + up * own.z;
+}
+
+glm::dvec3 direction_of(double azimuth, double elevation) {
+  const glm::dvec2 angles = glm::radians(glm::dvec2(azimuth, elevation));
+  return {std::cos(angles.y) * std::sin(angles.x), std::cos(angles.y) * std::cos(angles.x), std::sin(angles.y)};
+}
+
 glm::dvec3 box_center(const Volume& volume) {
   return transform_point(volume.geometry.world_from_texel(), glm::dvec3(volume.layout.dims) / 2.0);
 }
@@ -37,9 +47,7 @@ double box_diagonal(const Volume& volume) {
 
 CameraFrame place_camera(const Camera& camera, const Volume& volume) {
   const double azimuth = glm::radians(camera.azimuth);
-  const double elevation = glm::radians(camera.elevation);
-  const glm::dvec3 back(std::cos(elevation) * std::sin(azimuth), std::cos(elevation) * std::cos(azimuth),
-                        std::sin(elevation));
+  const glm::dvec3 back = direction_of(camera.azimuth, camera.elevation);
   const glm::dvec3 right(-std::cos(azimuth), std::sin(azimuth), 0);
   const double diagonal = box_diagonal(volume);
   const double distance = camera.distance * diagonal;

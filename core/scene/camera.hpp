@@ -31,7 +31,12 @@ struct CameraFrame {
   WorldRay ray(glm::dvec2 position, glm::dvec2 size) const;
   /// x and y are the position in the picture; z is the depth along `forward`, negative behind the eye.
   glm::dvec3 project(glm::dvec3 world, glm::dvec2 size) const;
+  /// The direction towards a light that is so many degrees to the right of the eye, and above it.
+  glm::dvec3 from_eye(double to_right, double above) const;
 };
+
+/// From the target towards an eye at these angles.
+glm::dvec3 direction_of(double azimuth, double elevation);
 
 glm::dvec3 box_center(const Volume& volume);
 double box_diagonal(const Volume& volume);

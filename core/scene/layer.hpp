@@ -85,6 +85,7 @@ struct Layer {
   double vector_spacing = 24;  // between arrows, and at most between streamlines, in pixels at a line width of 1
 
   TransferFunction transfer;  // for DVR
+  double boundaries = 0;      // opacity falls in proportion where the value changes by less than this in a voxel
   double level = 0;           // for the isosurface
   glm::vec3 surface_color{0.93F, 0.88F, 0.78F};
   std::optional<RenderMode> mode;  // without one, it follows RenderStyle::mode

@@ -6,6 +6,7 @@
 
 #include "core/scene/camera.hpp"
 #include "core/scene/layer.hpp"
+#include "core/scene/path_style.hpp"
 #include "core/scene/slice_plane.hpp"
 
 namespace voxloupe {
@@ -35,7 +36,7 @@ struct SliceRequest {
   bool operator==(const SliceRequest&) const = default;
 };
 
-/// A two-sided headlight.
+/// Surfaces are lit on the side that is seen.
 struct Light {
   float ambient = 0.3F;
   float diffuse = 0.7F;
@@ -64,7 +65,14 @@ struct RenderStyle {
   bool cut_at_plane = false;  // leaves out what lies on the eye's side of the plane
   Marching marching = Marching::Quick;
 
-  RenderMode mode_of(const Layer& layer) const { return layer.mode.value_or(mode); }
+  glm::dvec2 key_light{0};  // in degrees to the right of the eye and above it; at 0 it is a headlight
+  PathStyle path;
+
+  /// Paths know no MIP.
+  RenderMode mode_of(const Layer& layer) const {
+    const RenderMode own = layer.mode.value_or(mode);
+    return path.enabled && own == RenderMode::Mip ? RenderMode::Dvr : own;
+  }
   bool cropped() const { return crop_low != glm::dvec3(0) || crop_high != glm::dvec3(1); }
   bool operator==(const RenderStyle&) const = default;
 };

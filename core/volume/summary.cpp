@@ -8,6 +8,8 @@
 
 #include "core/volume/tally.hpp"
 
+#include "core/support/progress.hpp"
+
 namespace voxloupe {
 namespace {
 

@@ -4,10 +4,11 @@
 #include <cstdint>
 #include <span>
 
-#include "core/support/progress.hpp"
 #include "core/volume/volume.hpp"
 
 namespace voxloupe {
+
+struct Progress;  // whose header nvcc cannot compile
 
 /// The few figures of some values that one quick pass gives. Statistics has a histogram too, and takes longer.
 struct Summary {
@@ -40,6 +41,6 @@ struct Summary {
 Summary summarize(std::span<const std::byte> values, ScalarType type);
 
 /// Of the real values in all channels of one frame.
-Summary summarize_frame(const Volume& volume, int frame, const Progress& progress = {});
+Summary summarize_frame(const Volume& volume, int frame, const Progress& progress);
 
 }  // namespace voxloupe

@@ -137,7 +137,7 @@ std::vector<Summary> summarize_frames(Layer layer) {
   std::vector<Summary> frames;
   for (layer.frame = 0; layer.frame < layer.volume.frames; ++layer.frame) {
     if (shows_stored_values(layer)) {
-      frames.push_back(summarize_frame(layer.volume, layer.frame));
+      frames.push_back(summarize_frame(layer.volume, layer.frame, {}));
     } else {
       const Statistics shown = shown_statistics(layer, {});
       frames.push_back({shown.min, shown.max, shown.mean * double(shown.finite), shown.finite, shown.nonfinite});

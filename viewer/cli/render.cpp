@@ -6,6 +6,7 @@
 #include "core/support/clock.hpp"
 #include "viewer/cli/input.hpp"
 #include "viewer/cli/output.hpp"
+#include "viewer/cli/progress_line.hpp"
 #include "viewer/cli/values.hpp"
 #include "viewer/cli/view_flags.hpp"
 
@@ -34,6 +35,23 @@ std::optional<std::string> numbered(const std::string& pattern, int number) {
   return std::nullopt;
 }
 
+Detail write_picture(Engine& engine, const RenderRequest& request, const std::filesystem::path& path,
+                     const Progress& progress) {
+  std::vector<std::uint32_t> pixels(voxel_count({request.size, 1}));
+  Detail detail = render(engine, request, {pixels.data()}, progress);
+  save_png(path, request.size, pixels);
+  return detail;
+}
+
+Detail write_radiance(Engine& engine, const RenderRequest& request, const std::filesystem::path& path,
+                      const Progress& progress) {
+  std::vector<glm::vec3> radiance;
+  Detail detail = render_radiance(engine, request, radiance, progress);
+  save_npy(path, {std::size_t(request.size.y), std::size_t(request.size.x), 3},
+           {&radiance.front().x, 3 * radiance.size()});
+  return detail;
+}
+
 class Render {
  public:
   explicit Render(Flags& flags) : input_(flags, Flags::Count::AtLeastOne), view_flags_(flags) {
@@ -41,7 +59,8 @@ class Render {
     view_flags_.declare_plane();
     view_flags_.declare_colors();
     view_flags_.declare_3d();
-    declare_output(flags, output_, {".png"}, "A .png; for a turntable, a pattern such as 'f%03d.png'",
+    declare_output(flags, output_, {".png", ".npy"},
+                   "A .png, or an .npy of the linear radiance of paths; for a turntable, a pattern such as 'f%03d.png'",
                    Flags::Count::Optional);
     flags.value("--size", "WxH", "800x800 by default, or a saved view's own",
                 [this](const std::string& text) { size_ = parse_size(text); });
@@ -66,16 +85,23 @@ class Render {
     View& view = controller->workspace().view;
     view_flags_.apply(view);
     if (reference_) view.style.marching = Marching::Plain;
+    const bool writes_radiance = io::lower(output_).ends_with(".npy");
+    if (writes_radiance && !view.style.path.enabled) misuse("an .npy holds radiance, which only --mode path gives");
     const RenderRequest request{view.scene, view.camera, view.style, view.plane, view.volume_size};
     Engine& started = *controller->engine()->get();
     const double prepare_ms = milliseconds_of([&] { prepare_render(started, request); });
     if (stats_) print_stats(started, request, prepare_ms);
     if (output_.empty()) return;
-    std::vector<std::uint32_t> pixels(voxel_count({request.size, 1}));
     Detail detail;
-    for (int frame = 0; frame < frames_.value_or(1); ++frame) {
-      detail.merge(render(started, turned(request, frame), {pixels.data()}));
-      save_png(outputs[frame], request.size, pixels);
+    {
+      ProgressLine line("Tracing paths", false);
+      const Progress whole = request.style.path.enabled ? line.progress() : Progress{};
+      const auto count = double(outputs.size());
+      for (int frame = 0; frame < std::ssize(outputs); ++frame) {
+        const auto write = writes_radiance ? write_radiance : write_picture;
+        detail.merge(
+            write(started, turned(request, frame), outputs[frame], stage(whole, frame / count, (frame + 1) / count)));
+      }
     }
     if (!detail.levels_text().empty()) warn(fmt::format("{}: {}", view.base().name, detail.levels_text()));
   }

@@ -31,6 +31,10 @@ std::size_t parse_bytes(std::string_view text);
 /// V:#rrggbb:A,...
 TransferFunction parse_transfer(std::string_view text);
 
+inline auto number_within(double least, double most) {
+  return [=](std::string_view text) { return parse_number(text, least, most); };
+}
+
 template <class E>
 std::string choices(std::string_view separator = "|") {
   std::string all;

@@ -21,10 +21,10 @@ AddressModes parse_address(Text text) {
   return modes;
 }
 
-std::vector<RenderMode> parse_modes(Text text) {
+std::vector<PictureMode> parse_modes(Text text) {
   const std::vector<Text> parts = split(text, ',');
-  std::vector<RenderMode> modes(parts.size());
-  std::ranges::transform(parts, modes.begin(), parse_choice<RenderMode>);
+  std::vector<PictureMode> modes(parts.size());
+  std::ranges::transform(parts, modes.begin(), parse_choice<PictureMode>);
   return modes;
 }
 
@@ -40,6 +40,12 @@ Light parse_light(Text text) {
   return {parts.x, parts.y, parts.z};
 }
 
+glm::dvec2 parse_key_light(Text text) {
+  const std::vector<double> angles = parse_numbers(text, 2);
+  if (std::max(std::abs(angles[0]), std::abs(angles[1])) > 90) misuse("each angle must be from -90 to 90");
+  return {angles[0], angles[1]};
+}
+
 std::pair<glm::dvec3, glm::dvec3> parse_crop(Text text) {
   const std::vector<double> ends = parse_numbers(text, 6);
   const glm::dvec3 low(ends[0], ends[1], ends[2]);
@@ -48,10 +54,6 @@ std::pair<glm::dvec3, glm::dvec3> parse_crop(Text text) {
     misuse("expected two corners from 0 to 1, the lower first");
   }
   return {low, high};
-}
-
-auto number_within(double least, double most) {
-  return [=](Text text) { return parse_number(text, least, most); };
 }
 
 double any_number(Text text) { return parse_number(text); }
@@ -76,25 +78,15 @@ void change_space(View& view, Space space) {
   view.scene.sampler.space = space;
 }
 
-void change_modes(View& view, std::span<const RenderMode> modes) {
+void change_modes(View& view, std::span<const PictureMode> modes) {
   const std::size_t layers = view.scene.layers.size();
   if (modes.size() > layers) {
     warn(fmt::format("--mode names {} modes for {} layer{}", modes.size(), layers, layers == 1 ? "" : "s"));
   }
-  set_modes(view, modes);
+  set_picture_modes(view, modes);
 }
 
 }  // namespace
-
-template <class Parse, class Set>
-void ViewFlags::add(const std::string& name, const std::string& form, const std::string& help, Parse parse, Set set) {
-  flags_.value(name, form, help, [this, name, parse, set](const std::string& text) {
-    const auto is_among = [&](std::initializer_list<Text> names) { return std::ranges::count(names, name) > 0; };
-    automatic_.camera &= !is_among({"--azimuth", "--elevation", "--distance", "--pan"});
-    automatic_.look &= !is_among({"--mode", "--preset", "--window", "--colormap", "--level"});
-    edits_.push_back([set, value = parse(text)](View& view) { set(view, value); });
-  });
-}
 
 void ViewFlags::add_toggle(const std::string& name, const std::string& help, Edit edit) {
   flags_.toggle(name, help, [this, edit = std::move(edit)] { edits_.push_back(edit); });
@@ -181,7 +173,7 @@ void ViewFlags::declare_colors() {
 
 void ViewFlags::declare_3d() {
   flags_.group("3D");
-  add("--mode", choices<RenderMode>(), "One mode for all layers, or one for each, parted by commas; dvr by default",
+  add("--mode", choices<PictureMode>(), "One mode for all layers, or one for each, parted by commas; dvr by default",
       parse_modes, change_modes);
   add("--level", "L", "The value of the isosurface", any_number,
       [](View& view, double level) { image_layer(view).level = level; });
@@ -197,8 +189,12 @@ void ViewFlags::declare_3d() {
           edits_.emplace_back([points = parse_transfer(text)](View& view) { image_layer(view).transfer = points; });
         }
       });
-  add("--light", "AMBIENT,DIFFUSE,SPECULAR", "A two-sided headlight; 1,0,0 is unshaded", parse_light,
+  add("--light", "AMBIENT,DIFFUSE,SPECULAR", "1,0,0 is unshaded", parse_light,
       [](View& view, Light light) { view.style.light = light; });
+  add("--key-light", "RIGHT,UP", "Where the light is, in degrees from the eye; by default 0,0, a headlight",
+      parse_key_light, [](View& view, glm::dvec2 angles) { view.style.key_light = angles; });
+  add("--boundaries", "G", "Scales the opacity down where the value changes by less than G in a voxel",
+      number_within(0, 1e38), [](View& view, double change) { image_layer(view).boundaries = change; });
   add("--step", "S", "In units of the smallest spacing; 0.5 by default", number_within(0.01, 1000),
       [](View& view, double step) { view.style.step = step; });
   add("--azimuth", "DEGREES", "At 0 the eye is on the +y side, and at 90 on the +x side", any_number,
@@ -221,6 +217,7 @@ void ViewFlags::declare_3d() {
   add_toggle("--shadows", "Soft shadows", [](View& view) { view.style.shadows = true; });
   add_toggle("--occlusion", "Ambient occlusion", [](View& view) { view.style.occlusion = true; });
   add_toggle("--jitter", "Removes bands and jagged edges", [](View& view) { view.style.jitter = true; });
+  declare_paths();
 }
 
 void ViewFlags::apply(View& view) const {

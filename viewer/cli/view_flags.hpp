@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "viewer/cli/command.hpp"
 #include "viewer/state/first_view.hpp"
 
@@ -28,6 +30,7 @@ class ViewFlags {
   /// `parse` turns the flag's text into a value, which `set(view, value)` applies.
   template <class Parse, class Set>
   void add(const std::string& name, const std::string& form, const std::string& help, Parse parse, Set set);
+  void declare_paths();
   void add_toggle(const std::string& name, const std::string& help, Edit edit);
 
   Flags& flags_;
@@ -35,6 +38,18 @@ class ViewFlags {
   Automatic automatic_;
   bool interpolates_ = false;  // --filter asks for it
 };
+
+template <class Parse, class Set>
+void ViewFlags::add(const std::string& name, const std::string& form, const std::string& help, Parse parse, Set set) {
+  flags_.value(name, form, help, [this, name, parse, set](const std::string& text) {
+    const auto is_among = [&](std::initializer_list<std::string_view> names) {
+      return std::ranges::count(names, name) > 0;
+    };
+    automatic_.camera &= !is_among({"--azimuth", "--elevation", "--distance", "--pan"});
+    automatic_.look &= !is_among({"--mode", "--preset", "--window", "--colormap", "--level"});
+    edits_.push_back([set, value = parse(text)](View& view) { set(view, value); });
+  });
+}
 
 /// Says so where wrap or mirror acts as clamp.
 void warn_about_address(const Sampler& sampler);

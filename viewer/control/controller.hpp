@@ -77,6 +77,8 @@ class Controller {
   /// Files that replace the view cancel earlier opening at once; and once they have been read, the work on the old
   /// view. Saves and exports go on.
   void open(OpenRequest request);
+  /// Lights path-traced pictures with an .hdr file.
+  void open_sky(const std::filesystem::path& path);
   /// Answer it by opening its request again, with the options that it lacked.
   std::optional<OpenQuestion> take_question();
   /// Rises each time that the view is replaced.

@@ -1,5 +1,6 @@
 #include "core/io/paths.hpp"
 #include "viewer/control/controller.hpp"
+#include "viewer/files/path_members.hpp"
 #include "viewer/files/settings.hpp"
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/placement.hpp"
@@ -82,6 +83,12 @@ void Controller::reopen(LayerId id, LoadOptions options) {
     };
   };
   tasks_.start(TaskList::Kind::Open, opening_title(request), work);
+}
+
+void Controller::open_sky(const std::filesystem::path& path) {
+  tasks_.start(TaskList::Kind::Open, "Opening " + path.filename().string(), [this, path](const Progress&) {
+    return [this, image = load_sky(path)] { workspace_.view.style.path.sky = {.image = image, .radiance = 1}; };
+  });
 }
 
 std::vector<FileRequest> Controller::recent_files() { return remembered().recent; }

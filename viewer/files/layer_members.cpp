@@ -125,6 +125,7 @@ void look_members(Record& record, Layer& layer) {
   });
   record.check("transfer", std::ranges::is_sorted(layer.transfer.points, {}, &TransferPoint::value),
                "in ascending order of value");
+  if (record.takes("boundaries", layer.boundaries > 0)) record.number("boundaries", layer.boundaries, {0});
   record.number("level", layer.level, {-DBL_MAX, DBL_MAX});
   color_member(record, "surface_color", layer.surface_color);
   if (record.takes("mode", layer.mode.has_value())) {

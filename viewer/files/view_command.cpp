@@ -12,6 +12,8 @@
 #include "viewer/files/reading.hpp"
 #include "viewer/files/view_file.hpp"
 #include "viewer/state/first_view.hpp"
+#include "viewer/state/light_edits.hpp"
+#include "viewer/state/render_modes.hpp"
 
 namespace voxloupe {
 namespace {
@@ -93,6 +95,8 @@ void add_look(Words& words, Layer& layer, const Layer& wanted, const Statistics&
     words.add("--contours", wanted.contour_spacing);
   }
   if (std::exchange(layer.level, wanted.level) != wanted.level) words.add("--level", wanted.level);
+  if (std::exchange(layer.boundaries, wanted.boundaries) != wanted.boundaries)
+    words.add("--boundaries", wanted.boundaries);
   if (layer.transfer == wanted.transfer) return;
   if (const std::optional<std::string> transfer = transfer_word(wanted, statistics)) {
     words.add("--transfer", *transfer);
@@ -151,7 +155,7 @@ void add_modes(Words& words, const View& view) {
   std::ranges::transform(view.scene.layers, modes.begin(), [&](const Layer& one) { return view.style.mode_of(one); });
   // The last mode serves all the layers after it.
   while (modes.size() > 1 && modes.back() == modes[modes.size() - 2]) modes.pop_back();
-  if (modes == std::vector{RenderStyle().mode}) return;
+  if (modes == std::vector{RenderStyle().mode}) return view.style.path.enabled ? words.add("--mode", "path") : void();
   std::string names;
   for (const RenderMode mode : modes) names += fmt::format("{}{}", names.empty() ? "" : ",", name_of(mode));
   words.add("--mode", names);
@@ -164,6 +168,7 @@ void add_3d(Words& words, const Camera& camera, const RenderStyle& style) {
   words.add("--distance", camera.distance);
   if (camera.pan != glm::dvec3(0)) words.add("--pan", camera.pan);
   if (style.light != usual.light) words.add("--light", style.light.ambient, style.light.diffuse, style.light.specular);
+  if (style.key_light != usual.key_light) words.add("--key-light", style.key_light.x, style.key_light.y);
   if (style.step != usual.step) words.add("--step", style.step);
   if (style.crop_low != usual.crop_low || style.crop_high != usual.crop_high) {
     const glm::dvec3 low = style.crop_low;
@@ -176,6 +181,16 @@ void add_3d(Words& words, const Camera& camera, const RenderStyle& style) {
   for (const auto& [name, on] : toggles) {
     if (on) words.add(name);
   }
+}
+
+/// Returns whether flags can say it all. They do for a named lighting of media.
+bool add_paths(Words& words, const View& view) {
+  const PathStyle& path = view.style.path;
+  const std::optional<Lighting> lighting = lighting_of(path);
+  if (!lighting || visible_modes(view) != std::vector{RenderMode::Dvr}) return false;
+  words.add("--lighting", name_of(*lighting));
+  if (path.exposure != 0) words.add("--exposure", path.exposure);
+  return path == with_lighting({.enabled = true, .exposure = path.exposure}, *lighting);
 }
 
 std::optional<std::string> as_flags(const SavedView& saved, bool in_3d) {
@@ -200,6 +215,7 @@ std::optional<std::string> as_flags(const SavedView& saved, bool in_3d) {
   if (in_3d) {
     add_modes(words, view);
     add_3d(words, view.camera, view.style);
+    if (view.style.path.enabled && !add_paths(words, view)) return std::nullopt;
   }
   words.add("--background", *background);
   const glm::ivec2 size = in_3d ? view.volume_size : view.slice_size;

@@ -1,6 +1,8 @@
 #include "viewer/files/view_members.hpp"
 
 #include "core/support/error.hpp"
+#include "viewer/files/path_members.hpp"
+#include "viewer/state/render_modes.hpp"
 
 namespace voxloupe {
 namespace {
@@ -49,16 +51,21 @@ void camera_members(Record& record, Camera& camera) {
   record.flag("orthographic", camera.orthographic);
 }
 
-void render_members(Record& record, View& view) {
+void render_members(Record& record, View& view, const MovePath& move) {
   RenderStyle& style = view.style;
   record.vector("size", view.volume_size, kPictureSide);
   record.object("camera", [&](Record& inner) { camera_members(inner, view.camera); });
-  record.choice("mode", style.mode);
+  PictureMode mode = picture_mode(style);
+  record.choice("mode", mode);
+  style.path.enabled = mode == PictureMode::Path;
+  style.mode = style.path.enabled ? RenderMode::Dvr : RenderMode(mode);
   record.object("light", [&](Record& inner) {
     inner.number("ambient", style.light.ambient, {0});
     inner.number("diffuse", style.light.diffuse, {0});
     inner.number("specular", style.light.specular, {0});
   });
+  record.vector("key_light", style.key_light, {-90, 90});
+  record.object("path", [&](Record& inner) { path_members(inner, style.path, move); });
   record.number("step", style.step, {0.01, 1000});
   record.flag("jitter", style.jitter);
   record.flag("shadows", style.shadows);
@@ -155,10 +162,10 @@ void window_members(Record& record, SavedView& saved) {
 void view_members(Record& record, SavedView& saved, const MovePath& move) {
   heading_members(record);
   layer_list(record, saved.view, move);
-  setting_members(record, saved);
+  setting_members(record, saved, move);
 }
 
-void setting_members(Record& record, SavedView& saved) {
+void setting_members(Record& record, SavedView& saved, const MovePath& move) {
   View& view = saved.view;
   record.object("sampler", [&](Record& inner) { sampler_members(inner, view.scene.sampler); });
   glm::vec3 background = view.scene.background;
@@ -166,7 +173,7 @@ void setting_members(Record& record, SavedView& saved) {
   view.scene.background = {background, 1};
   record.require("slice");
   record.object("slice", [&](Record& inner) { slice_members(inner, saved); });
-  record.object("render", [&](Record& inner) { render_members(inner, view); });
+  record.object("render", [&](Record& inner) { render_members(inner, view, move); });
   if (record.takes("window", saved.arrangement.has_value())) {
     record.object("window", [&](Record& inner) { window_members(inner, saved); });
   }

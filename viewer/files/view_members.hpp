@@ -14,7 +14,7 @@ using MovePath = std::function<std::filesystem::path(const std::filesystem::path
 void view_members(Record& record, SavedView& saved, const MovePath& move);
 void layer_members(Record& record, Layer& layer, const MovePath& move);
 /// Those of a view but for its heading and its layers; and those of a layer but for where its voxels come from.
-void setting_members(Record& record, SavedView& saved);
+void setting_members(Record& record, SavedView& saved, const MovePath& move = std::identity());
 void look_members(Record& record, Layer& layer);
 void sampler_members(Record& record, Sampler& sampler);
 

@@ -29,7 +29,8 @@ glm::ivec2 PacedPicture::plan(double milliseconds, const std::stop_token& stop) 
     prepare_picture(engine_, request_, stop);
     milliseconds = std::max(milliseconds - milliseconds_since(start), milliseconds / 2);
   }
-  step_ = pacer_.plan(milliseconds);
+  effort_ = picture_samples(request_, film_.passes + 1) - samples();
+  step_ = pacer_.plan(milliseconds / effort_);
   return step_.size;
 }
 
@@ -38,8 +39,9 @@ bool PacedPicture::draw(Target target, const std::stop_token& stop) {
   const Drawn drawn =
       draw_rows(engine_, step_.coarse ? coarsened(request_, step_.size) : request_, step_.rows, film_, target, stop);
   engine_.backend().finish();  // so that a kernel's fault is blamed on its own frame
-  pacer_.record(milliseconds_since(start), drawn.completed);
+  pacer_.record(milliseconds_since(start) / effort_, drawn.completed);
   if (step_.coarse) film_.restart();
+  if (film_.converged) pacer_.finish();
   if (!drawn.completed) return false;
   difference_ = drawn.difference;
   detail_ = drawn.detail;

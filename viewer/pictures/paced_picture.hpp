@@ -24,6 +24,8 @@ class PacedPicture {
   bool draw(Target target, const std::stop_token& stop = {});
 
   const FramePacer& pacer() const { return pacer_; }
+  /// For each pixel, at full size so far.
+  int samples() const { return picture_samples(request_, film_.passes); }
   /// Of the latest frame.
   const std::optional<DifferenceFigures>& difference() const { return difference_; }
   const Detail& detail() const { return detail_; }
@@ -33,6 +35,7 @@ class PacedPicture {
   FramePacer pacer_;
   PictureRequest request_;
   FramePacer::Step step_{};
+  int effort_ = 1;  // the samples of its pass. The pacer's times are for one.
   Film film_;
   std::optional<DifferenceFigures> difference_;
   Detail detail_;

@@ -42,6 +42,8 @@ class Painter::Worker {
     // Memory may have run out meanwhile, and changed the plan.
     frame.finished = (pacer.finished() || !frame.detail.settled) && plan_picture(*engine_, request) == plan_;
     frame.milliseconds = pacer.pass_milliseconds();
+    const auto* render = std::get_if<RenderRequest>(&request);
+    if (render != nullptr && render->style.path.enabled && !frame.finished) frame.paths = picture_->samples();
     frame.difference = picture_->difference();
     spoilt_ = false;
     return frame;

@@ -20,6 +20,7 @@ class Painter {
     std::vector<float> depths;
     bool finished = false;    // it is the last of its request, until more voxels have been loaded
     double milliseconds = 0;  // of the latest full-size pass
+    int paths = 0;            // for each pixel, of a traced picture that is still converging
     std::optional<DifferenceFigures> difference;
     PicturePlan plan;
     Detail detail;

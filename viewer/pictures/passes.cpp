@@ -75,6 +75,11 @@ int picture_passes(const PictureRequest& request) {
   return std::visit([](const auto& kind) { return passes(kind); }, request);
 }
 
+int picture_samples(const PictureRequest& request, int passes) {
+  const auto* render = std::get_if<RenderRequest>(&request);
+  return render != nullptr ? sample_count(*render, passes) : passes;
+}
+
 bool is_3d(const PictureRequest& request) {
   return gives_depths(request) || std::holds_alternative<DifferenceRequest<RenderRequest>>(request);
 }

@@ -9,6 +9,8 @@ namespace voxloupe {
 
 glm::ivec2 picture_size(const PictureRequest& request);
 int picture_passes(const PictureRequest& request);
+/// The rays or paths for each pixel in a picture's first passes.
+int picture_samples(const PictureRequest& request, int passes);
 bool is_3d(const PictureRequest& request);
 
 /// Whether drawing it writes Target::depths.

@@ -92,6 +92,7 @@ std::string channels_caption(const Layer& layer) {
 const char* mode_label(RenderMode mode) { return std::array{"Volume", "MIP", "Surface"}[int(mode)]; }
 
 std::string modes_caption(const View& view) {
+  if (view.style.path.enabled) return "Path tracing";
   std::string caption;
   for (const RenderMode mode : visible_modes(view)) {
     caption += fmt::format("{}{}", caption.empty() ? "" : " + ", mode_label(mode));

@@ -37,6 +37,8 @@ class FramePacer {
   Step plan(double milliseconds);
   /// Takes the time of the step that was planned last, and whether it completed its frame.
   void record(double milliseconds, bool completed);
+  /// The picture needs no more passes.
+  void finish() { passes_ = passes_done_; }
 
   /// Whether the picture has had its first frame.
   bool shown() const { return shown_; }

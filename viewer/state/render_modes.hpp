@@ -18,4 +18,15 @@ void set_modes(View& view, std::span<const RenderMode> modes);
 /// The modes in which the visible layers are drawn, each once, in the order of the layers.
 std::vector<RenderMode> visible_modes(const View& view);
 
+/// The modes as users choose among them. Path tracing is of the whole picture, and the others are of its layers.
+enum class PictureMode : std::uint8_t { Dvr, Mip, Iso, Path };
+constexpr auto names_of(PictureMode) { return std::array{"dvr", "mip", "iso", "path"}; }
+
+PictureMode picture_mode(const RenderStyle& style);
+/// As set_modes. Paths are traced if any mode says so, and its layers are then media.
+void set_picture_modes(View& view, std::span<const PictureMode> modes);
+/// For all layers. Under paths, layers that are surfaces stay so, and the slice plane goes, since it would hide the
+/// light.
+void choose_mode(View& view, PictureMode mode);
+
 }  // namespace voxloupe

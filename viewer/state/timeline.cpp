@@ -1,5 +1,7 @@
 #include "viewer/state/timeline.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace voxloupe {

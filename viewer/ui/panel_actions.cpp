@@ -49,9 +49,17 @@ std::vector<Action> panel_actions() {
     all.push_back({"",
                    fmt::format("Mode: {}", mode_label(mode)),
                    {},
-                   [mode](Ui& ui) { set_modes(ui.view(), std::array{mode}); },
+                   [mode](Ui& ui) { choose_mode(ui.view(), PictureMode(mode)); },
                    with_volume});
   }
+  all.push_back({"", "Mode: Path tracing", {}, [](Ui& ui) { choose_mode(ui.view(), PictureMode::Path); }, with_volume});
+  add_choices<Lighting>(
+      all, "Lighting",
+      [](Ui& ui, Lighting named) {
+        choose_mode(ui.view(), PictureMode::Path);
+        ui.view().style.path = with_lighting(ui.view().style.path, named);
+      },
+      with_volume);
   for (int side = 0; side < 6; ++side) {
     all.push_back({"",
                    fmt::format("Look from {}{}", side % 2 == 0 ? "+" : "-", "xyz"[side / 2]),

@@ -60,7 +60,9 @@ PictureNote Renderer::note(const std::string& name) const {
   const auto found = pictures_.find(name);
   if (found == pictures_.end()) return {};
   const Painter::Frame& frame = found->second.picture->frame();
-  return {loader_.caption(frame.plan, frame.detail), frame.detail.failure, frame.detail.damaged};
+  std::string words = loader_.caption(frame.plan, frame.detail);
+  if (frame.paths > 1) words += fmt::format("{}{} paths a pixel", words.empty() ? "Converging: " : "; ", frame.paths);
+  return {words, frame.detail.failure, frame.detail.damaged};
 }
 
 void Renderer::admit_quick_frames() {

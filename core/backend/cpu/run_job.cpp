@@ -32,6 +32,8 @@ void run_tile(const Band& job, const Box& tile) {
   }
 }
 
+void run_tile(const PathJob& job, const Box& tile) { march_packets(job, tile); }
+
 void run_tile(const ProbeJob& job, const Box& tile) { march_packets(job, tile); }
 
 void run_tile(const ScalarSliceJob& job, const Box& tile) {

@@ -26,6 +26,7 @@ VL_LANES bool any(bool mask) { return __any_sync(~0U, mask); }
 namespace {
 
 using warp::Marcher;
+using warp::PathTracer;
 using warp::Projector;
 
 template <class Tracer>
@@ -124,6 +125,15 @@ cudaError_t launch_marching(const ShadowJob& job, cudaStream_t stream) {
   if (job.scene.streamed) return launch_with<Marcher<true, true, true, true>, 16>(job, stream);
   return many_layers || any_reading || any_mode ? launch_with<Marcher<true, true, true>, 20>(job, stream)
                                                 : launch_with<Marcher<false, false, false>, 32>(job, stream);
+}
+
+cudaError_t launch_marching(const PathJob& job, cudaStream_t stream) {
+  const std::span layers(job.scene.layers, job.scene.layer_count);
+  if (Needs(job.scene).any_reading || std::ranges::any_of(layers, &MarchLayer::labelled)) {
+    return launch_with<PathTracer<true, true>, 16>(job, stream);
+  }
+  return job.scene.streamed ? launch_with<PathTracer<false, true>, 16>(job, stream)
+                            : launch_with<PathTracer<false, false>, 20>(job, stream);
 }
 
 cudaError_t launch_marching(const ProbeJob& job, cudaStream_t stream) {

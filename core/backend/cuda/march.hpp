@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/kernel/march/jobs.hpp"
+#include "core/kernel/march/path_job.hpp"
 
 namespace voxloupe {
 
@@ -10,6 +10,7 @@ namespace voxloupe {
 cudaError_t launch_marching(const CompositeJob& job, cudaStream_t stream);
 cudaError_t launch_marching(const ProjectJob& job, cudaStream_t stream);
 cudaError_t launch_marching(const ShadowJob& job, cudaStream_t stream);
+cudaError_t launch_marching(const PathJob& job, cudaStream_t stream);
 cudaError_t launch_marching(const ProbeJob& job, cudaStream_t stream);
 
 }  // namespace voxloupe

@@ -57,11 +57,12 @@ VL_LANES Float on_stride(Float sample, Float stride, Float phase) {
 /// and asks for what is missing. `own` is the ray in the volume's texel coordinates. Returns the lanes that found a
 /// brick.
 VL_LANES Mask enter_brick(const BrickTable& table, Mask wanted, const BoxRay& own, Float sample, BoxRay& texels,
-                          BrickSpan& span) {
+                          BrickSpan& span, Float least_pixel = 0.0F) {
   const Vec3 p = within(own.at(sample) - splat(table.inset), table.size - 2 * table.inset) + splat(table.inset);
   const Vec3 from_eye = (p - broadcast(table.eye)) * broadcast(table.spacing);
   const Float square = dot(from_eye, from_eye) + 1e-6F;
-  const Float pixel = greater(table.least_pixel, square * inverse_root(square) * table.pixel_per_distance);
+  const Float pixel =
+      greater(greater(table.least_pixel, least_pixel), square * inverse_root(square) * table.pixel_per_distance);
   const Vec3 scene_step = own.step * broadcast(table.spacing);
   const Float samples_per_pixel =
       inverse_root(dot(scene_step, scene_step)) * inverse(table.pixel_per_distance + 1e-20F);

@@ -41,23 +41,31 @@ struct Samples {
 VL_LANES Float total(const Float (&parts)[kBatch]) { return parts[0] + parts[1] + parts[2] + parts[3]; }
 
 /// Looks a batch of levels up, as TransferTable::index does.
-VL_LANES void look_up(const TransferTable& table, const Float (&levels)[kBatch], Entry (&entries)[kBatch]) {
-  Float places[kBatch];
+template <int kCount>
+VL_LANES void look_up(const TransferTable& table, const Float (&levels)[kCount], Entry (&entries)[kCount]) {
+  Float places[kCount];
   const TransferStretch& first = table.first_stretch;
   VL_UNROLL
-  for (int i = 0; i < kBatch; ++i) {
+  for (int i = 0; i < kCount; ++i) {
     places[i] = saturate_unit((levels[i] - first.low) * first.inverse_width) * first.entries + 0.5F;
   }
   VL_NO_UNROLL
   for (int later = 0; later < table.later_count; ++later) {
     const TransferStretch stretch = table.later_stretches[later];
     VL_UNROLL
-    for (int i = 0; i < kBatch; ++i) {
+    for (int i = 0; i < kCount; ++i) {
       places[i] = places[i] + saturate_unit((levels[i] - stretch.low) * stretch.inverse_width) * stretch.entries;
     }
   }
   VL_UNROLL
-  for (int i = 0; i < kBatch; ++i) entries[i] = load_entry(table.entries, Whole(places[i]).integer);
+  for (int i = 0; i < kCount; ++i) entries[i] = load_entry(table.entries, Whole(places[i]).integer);
+}
+
+/// The share of its opacity that a sample keeps where the layer shows only boundaries.
+VL_LANES Float boundary_share(const MarchLayer& layer, Mask wanted, const BoxRay& texels, Float sample) {
+  if (!any(wanted)) return 0.0F;
+  const Vec3 gradient = level_gradient<true>(layer, Normals::Filtered, wanted, sample_point(layer, texels, sample));
+  return saturate_unit(root_of(dot(gradient, gradient)) * layer.boundary_scale);
 }
 
 /// Direct volume rendering of an image.
@@ -66,6 +74,13 @@ VL_LANES void classify_volume(const MarchLayer& layer, const Batch& batch, const
                               const Track& track, Samples& samples) {
   Entry entries[kBatch];
   look_up(layer.table, found.levels, entries);
+  VL_NO_UNROLL
+  for (int i = 0; kAnyReading && layer.boundary_scale > 0 && i < kBatch; ++i) {
+    Entry entry = element(entries, i);
+    entry.alpha =
+        entry.alpha * boundary_share(layer, batch.active && entry.alpha > 0.0F, track.own.texels, batch.sample(i));
+    set_element(entries, i, entry);
+  }
   if (any(!(batch.holds(track, 0) && batch.sample(kBatch) <= batch.end && is_finite(total(found.levels))))) {
     VL_UNROLL
     for (int i = 0; i < kBatch; ++i) {

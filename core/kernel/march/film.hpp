@@ -11,6 +11,7 @@ struct FilmView {
   std::uint32_t* pixels;  // over the background
   glm::vec4 background;
   int passes_before;
+  float* squares;  // of the paths' luminance; null unless they are traced
 
   VL_KERNEL void resolve(std::size_t index, glm::vec4 mean) const {
     pixels[index] = pack_color(over(mean, background));
@@ -23,6 +24,11 @@ struct FilmView {
     } else {
       sums[index] = passes_before == 0 ? color : sums[index] + color;
     }
+  }
+
+  VL_KERNEL void expose_paths(std::size_t index, glm::vec4 sum, float square) const {
+    sums[index] = passes_before == 0 ? sum : sums[index] + sum;
+    squares[index] = passes_before == 0 ? square : squares[index] + square;
   }
 };
 

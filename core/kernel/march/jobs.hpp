@@ -16,10 +16,10 @@ struct MarchBand {
   glm::ivec3 extent;
   glm::ivec2 corner;
   int row_length;                    // of the whole picture
-  bool plain;                        // the plain march draws it
   const std::uint32_t* plane_image;  // the slice plane as the camera sees it; null where it is not shown
   FilmView film;
   RayGrid grid;
+  bool plain;  // the plain march draws it
   MarchScene scene;
 
   VL_KERNEL std::size_t index(float x, float y) const { return std::size_t(int(y)) * row_length + int(x); }
@@ -69,7 +69,6 @@ struct ShadowJob : MarchBand {
 /// Measures what some qualities do to the picture of a scene's only layer. Each probe follows a random ray up to a
 /// random point that can show, and draws its last samples at every quality.
 struct ProbeJob {
-  static constexpr int kMostQualities = 18;
   static constexpr float kLongestLeadIn = 128;  // samples; enough to learn that a point is hidden
   static constexpr float kSamples = 8;
   /// Probes take turns: along each of the texture's axes, where flat features are met face on, and in any direction.
@@ -80,7 +79,7 @@ struct ProbeJob {
   float lead_in;   // the most samples that a probe takes before its point
   int slot_sides;  // of an atlas: x, y and z in a byte each; 0 for a whole texture
   int quality_count;
-  MarchQuality qualities[kMostQualities];
+  const MarchQuality* qualities;
   glm::vec4* colors;  // a row of probes for each quality: the colour and the opacity that the last samples add
   MarchScene scene;   // neither cropped nor cut
 

@@ -247,7 +247,7 @@ class Marcher {
 
   VL_LANES Vec3 shade(const Layers& layers, int i, const Float (&transmittances)[kBatch]) {
     const MarchLayer& layer = scene_.layers[i];
-    Shading shading{layer, scene_.light, qualities_[i], ray_.direction, splat(1.0F)};
+    Shading shading{layer, scene_.light, scene_.key, qualities_[i], ray_.direction, splat(1.0F)};
     if constexpr (kStreamed) {
       if (layer.bricks != nullptr)
         shading.gradient_weights = gradient_weights(*layer.bricks, layers.batch.active, states_[i].span);

@@ -9,4 +9,9 @@
 #include "core/kernel/march/marcher-inl.hpp"
 #include "core/kernel/march/projector-inl.hpp"
 #include "core/kernel/march/probe-inl.hpp"
+#include "core/kernel/march/sampling-inl.hpp"
+#include "core/kernel/march/tracking-inl.hpp"
+#include "core/kernel/march/scattering-inl.hpp"
+#include "core/kernel/march/lights-inl.hpp"
+#include "core/kernel/march/path_tracer-inl.hpp"
 // clang-format on

@@ -14,14 +14,25 @@ VL_LANES Float noise(const MarchBand& band, const Pixels& pixels, int dimension)
   return per_lane(pixels.inside, noise_at, pixels.x, pixels.y).x;
 }
 
-VL_LANES Ray camera_ray(const MarchBand& band, const Pixels& pixels) {
+struct Line {
+  Vec3 origin;
+  Vec3 direction;  // of length 1
+};
+
+/// Through a place that is counted as a band's pixels are.
+VL_LANES Line camera_line(const MarchBand& band, Float x, Float y) {
   const RayGrid& grid = band.grid;
-  const Vec3 aside = broadcast(grid.right) * (pixels.x + float(band.corner.x) + grid.to_offset.x) +
-                     broadcast(grid.down) * (pixels.y + float(band.corner.y) + grid.to_offset.y);
+  const Vec3 aside = broadcast(grid.right) * (x + float(band.corner.x) + grid.to_offset.x) +
+                     broadcast(grid.down) * (y + float(band.corner.y) + grid.to_offset.y);
   const Vec3 eye = broadcast(grid.eye);
   const Vec3 forward = broadcast(grid.forward);
-  Ray ray = clip_ray(band.scene, grid.orthographic ? eye + aside : eye,
-                     grid.orthographic ? forward : normalized(forward + aside), grid.orthographic ? -INFINITY : 0,
+  return {grid.orthographic ? eye + aside : eye, grid.orthographic ? forward : normalized(forward + aside)};
+}
+
+VL_LANES Ray camera_ray(const MarchBand& band, const Pixels& pixels) {
+  const RayGrid& grid = band.grid;
+  const Line line = camera_line(band, pixels.x, pixels.y);
+  Ray ray = clip_ray(band.scene, line.origin, line.direction, grid.orthographic ? -INFINITY : 0,
                      grid.jitter ? noise(band, pixels, 0) : Float(0.0F));
   ray.count = select(pixels.inside, ray.count, Float(0.0F));
   return ray;

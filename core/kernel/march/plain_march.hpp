@@ -70,7 +70,7 @@ struct PlainTrack {
     return vote(corners, broadcast(p - 0.5F - lower));
   }
 
-  VL_LANES float label_cosine(const Ray& ray, glm::vec3 p, float wanted) const {
+  VL_LANES float label_cosine(const KeyLight& key, const Ray& ray, glm::vec3 p, float wanted) const {
     const glm::vec3 lower = glm::floor(p - 0.5F);
     const glm::vec3 share = p - 0.5F - lower;
     Vec3 gradient = splat(0);
@@ -84,30 +84,37 @@ struct PlainTrack {
       gradient =
           gradient + Vec3{x.slope * y.weight * z.weight, x.weight * y.slope * z.weight, x.weight * y.weight * z.slope};
     }
-    return label_facing_cosine(*layer, in_volume(gradient), ray.direction);
+    return label_light_cosine(key, *layer, in_volume(gradient), ray.direction);
   }
 
-  VL_LANES_CALL float level_cosine(const Ray& ray, glm::vec3 p) const {
+  /// As level_gradient gives it.
+  VL_LANES_CALL glm::vec3 gradient(glm::vec3 p) const {
     glm::vec3 differences(0);
     VL_NO_UNROLL
     for (int side = 0; side < 6; ++side) {
       const glm::vec3 offset = glm::vec3(unit_step(side / 2)) * (side % 2 == 0 ? 1.0F : -1.0F);
       differences += offset * level(p + offset);
     }
-    return facing_cosine(layer->box, in_volume(broadcast(differences * layer->gradient_scale)), ray.direction);
+    return differences * layer->gradient_scale;
+  }
+
+  VL_LANES float level_cosine(const KeyLight& key, const Ray& ray, glm::vec3 p) const {
+    return light_cosine(key, layer->box, in_volume(broadcast(gradient(p))), ray.direction);
   }
 
   VL_LANES Fragment volume(const MarchScene& scene, const Ray& ray, float sample, bool shaded) {
     const glm::vec3 p = at(sample);
     const float value = level(p);
     const TransferEntry entry = layer->table.entries[layer->table.index(value)];
-    const float alpha = is_finite(value) ? entry.alpha : 0;
+    float alpha = is_finite(value) ? entry.alpha : 0;
+    if (alpha > 0 && layer->boundary_scale > 0)
+      alpha *= saturate_unit(glm::length(gradient(p)) * layer->boundary_scale);
     if (sample == own.first && sample < face.end) face.end = face.solid_end(*layer, sample, alpha);
     if (alpha == 0) {
       face.end = 0;
       return {};
     }
-    const float cosine = !shaded ? 0 : (sample < face.end ? face.cosine : level_cosine(ray, p));
+    const float cosine = !shaded ? 0 : (sample < face.end ? face.cosine : level_cosine(scene.key, ray, p));
     return lit_fragment(scene.light, layer->colored() ? channel_color(p) : entry.color, cosine, alpha);
   }
 
@@ -122,7 +129,7 @@ struct PlainTrack {
       for (int turn = 0; turn < CrossingSearch::kTurns; ++turn)
         search.learn(turn, level(at(search.guess)) - layer->level);
       hit = search.guess;
-      cosine = search.found() ? level_cosine(ray, at(hit)) : -1;
+      cosine = search.found() ? level_cosine(scene.key, ray, at(hit)) : -1;
     }
     if (cosine < 0) return {};
     return lit_fragment(scene.light, layer->colored() ? channel_color(at(hit)) : layer->surface_color, cosine,
@@ -138,7 +145,7 @@ struct PlainTrack {
     if (material != before) {
       const float met = material != 0 ? material : before;
       color = label_colors(layer->paint, true, met);
-      if (!on_face) face.cosine = label_cosine(ray, at(sample), met);
+      if (!on_face) face.cosine = label_cosine(scene.key, ray, at(sample), met);
     }
     const bool shows = surface ? material != before && (sample > own.first || on_face) : material != 0;
     return shows ? lit_fragment(scene.light, color, face.cosine, layer->opacity) : Fragment{};

@@ -5,7 +5,7 @@ struct Ray {
   Vec3 origin;
   Vec3 direction;  // of length 1
   Float count;
-  Float cut_cosine;  // where the ray starts on the crop or the cut, its cosine to that face; otherwise negative
+  Float cut_cosine;  // where the ray starts on the crop or the cut, that face's cosine to the light; otherwise negative
   Float phase;       // from 0 to 1: where in its first step it starts
 };
 
@@ -55,15 +55,27 @@ VL_LANES BoxRay into_box(const SceneBox& box, const Vec3& origin, const Vec3& sc
           {away_from_zero(step.x), away_from_zero(step.y), away_from_zero(step.z)}};
 }
 
-/// The cosine between a direction of length 1 and a gradient along a box's axes; 0 where there is no gradient.
-VL_LANES Float facing_cosine(const SceneBox& box, const Vec3& box_gradient, const Vec3& direction) {
-  const Vec3 gradient = transposed_times(box.from_scene, box_gradient);
-  return saturate_unit(abs(dot(gradient, direction)) * inverse_root(dot(gradient, gradient) + 1e-30F));
+/// The cosine between the light and a normal of any length, on the side that a ray of length 1 sees; 0 with no normal.
+VL_LANES Float light_cosine(const KeyLight& key, const Vec3& normal, const Vec3& direction) {
+  const Float along = dot(normal, direction);
+  Float lit = abs(along);
+  if (!key.is_headlight) lit = dot(normal, broadcast(key.travel)) * select(along < 0.0F, Float(-1.0F), Float(1.0F));
+  return saturate_unit(lit * inverse_root(dot(normal, normal) + 1e-30F));
 }
 
-/// The samples of a ray through `origin`, from `earliest` on. The first is `phase` steps past where it enters what is
-/// drawn.
-VL_LANES Ray clip_ray(const MarchScene& scene, const Vec3& origin, const Vec3& direction, float earliest, Float phase) {
+/// The same for a gradient along a box's axes.
+VL_LANES Float light_cosine(const KeyLight& key, const SceneBox& box, const Vec3& box_gradient, const Vec3& direction) {
+  return light_cosine(key, transposed_times(box.from_scene, box_gradient), direction);
+}
+
+/// The part of a line that is drawn, as distances along it.
+struct DrawnPart {
+  Float begin;
+  Float end;
+  Float cut_cosine;  // as in Ray
+};
+
+VL_LANES DrawnPart drawn_part(const MarchScene& scene, const Vec3& origin, const Vec3& direction, Float earliest) {
   Interval drawn{INFINITY, -INFINITY};
   VL_NO_UNROLL
   for (int i = 0; i < scene.layer_count; ++i) {
@@ -79,19 +91,26 @@ VL_LANES Ray clip_ray(const MarchScene& scene, const Vec3& origin, const Vec3& d
     const BoxRay ray = into_box(scene.crop, origin, direction);
     const Interval kept = ray.inside(scene.crop);
     cut_cosine = select(kept.begin > drawn.begin + 0.01F,
-                        facing_cosine(scene.crop, ray.entry_normal(scene.crop), direction), cut_cosine);
+                        light_cosine(scene.key, scene.crop, ray.entry_normal(scene.crop), direction), cut_cosine);
     drawn = {greater(drawn.begin, kept.begin), lesser(drawn.end, kept.end)};
   }
   if (scene.cut) {
     const Float approach = dot(broadcast(scene.plane), direction);
     const Float crossing = -(dot(broadcast(scene.plane), origin) + scene.plane.w) / approach;
     const Mask enters = approach < 0.0F && crossing > drawn.begin;
-    cut_cosine = select(enters, -approach, cut_cosine);
+    cut_cosine = select(enters, light_cosine(scene.key, broadcast(scene.plane), direction), cut_cosine);
     drawn = {select(enters, crossing, drawn.begin), select(approach >= 0.0F, lesser(drawn.end, crossing), drawn.end)};
   }
+  return {drawn.begin, drawn.end, cut_cosine};
+}
+
+/// The samples of a ray through `origin`, from `earliest` on. The first is `phase` steps past where it enters what is
+/// drawn.
+VL_LANES Ray clip_ray(const MarchScene& scene, const Vec3& origin, const Vec3& direction, float earliest, Float phase) {
+  const DrawnPart drawn = drawn_part(scene, origin, direction, earliest);
   const Float count = ceil(limited(quotient(drawn.end - drawn.begin, scene.step) - phase, 0x1p22F));
   return {origin + direction * select(count > 0.0F, drawn.begin + phase * scene.step, Float(0.0F)), direction, count,
-          cut_cosine, phase};
+          drawn.cut_cosine, phase};
 }
 
 /// The part of a ray that lies in one layer.

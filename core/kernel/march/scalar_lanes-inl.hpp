@@ -36,6 +36,23 @@ VL_LANES float inverse_root(float value) {
 #endif
 }
 
+// Nor need these, and the angles lie within a turn of 0.
+#ifdef __CUDA_ARCH__
+VL_LANES float log_of(float value) { return __logf(value); }
+VL_LANES float exp_of(float value) { return __expf(value); }
+VL_LANES float sin_of(float angle) { return __sinf(angle); }
+VL_LANES float cos_of(float angle) { return __cosf(angle); }
+VL_LANES float as_float(int bits) { return __int_as_float(bits); }
+#else
+VL_LANES float log_of(float value) { return std::log(value); }
+VL_LANES float exp_of(float value) { return std::exp(value); }
+VL_LANES float sin_of(float angle) { return std::sin(angle); }
+VL_LANES float cos_of(float angle) { return std::cos(angle); }
+VL_LANES float as_float(int bits) { return glm::intBitsToFloat(bits); }
+#endif
+
+VL_LANES int wrapping_product(int a, int b) { return int(unsigned(a) * unsigned(b)); }
+
 template <class Function, class... Arguments>
 VL_LANES glm::vec4 per_lane(bool mask, Function function, Arguments... arguments) {
   return mask ? function(arguments...) : glm::vec4(0);

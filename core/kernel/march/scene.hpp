@@ -23,6 +23,11 @@ struct SceneBox {
   bool operator==(const SceneBox&) const = default;
 };
 
+struct KeyLight {
+  glm::vec3 travel;          // the way that its light goes
+  bool is_headlight = true;  // then it goes along each ray
+};
+
 /// Where a layer's gradients come from, from the dearest to the cheapest.
 enum class Normals : std::uint8_t {
   Filtered,   // central differences under the layer's own filter
@@ -54,6 +59,7 @@ struct MarchLayer {
   float opacity;         // of a surface, or of one step through a label
   float level;           // of the isosurface
   float gradient_scale;  // brings differences near 1, where their squares neither overflow nor vanish
+  float boundary_scale;  // from the length of such a gradient to the share of the opacity; 0 for none
   int surface_color;     // from pack_color30
   RenderMode mode;
   bool object_below;  // the isosurface encloses the values below its level
@@ -64,7 +70,7 @@ struct MarchLayer {
   VL_KERNEL bool colored() const { return field.mode == ChannelMode::Color; }
   /// The texture unit does all the filtering and addressing, so that a sample is one fetch.
   VL_KERNEL bool is_fetched() const {
-    return !has_edges && (field.filter == Filter::Point || field.filter == Filter::Linear);
+    return !has_edges && boundary_scale == 0 && (field.filter == Filter::Point || field.filter == Filter::Linear);
   }
   VL_KERNEL int channels_read() const {
     const ChannelMode reduction = field.mode;
@@ -78,6 +84,7 @@ struct MarchLayer {
 struct MarchScene {
   float step;
   Light light;
+  KeyLight key;
   bool cropped;
   bool cut;
   bool streamed;  // some layer is

@@ -5,6 +5,7 @@
 struct Shading {
   const MarchLayer& layer;
   const Light& light;
+  const KeyLight& key;
   MarchQuality quality;
   Vec3 direction;
   Vec3 gradient_weights;       // 1, but for a level whose voxels have another shape than the volume's
@@ -86,8 +87,9 @@ VL_LANES Vec3 shade_levels(const Shading& shading, const Batch& batch, Track& tr
     const Vec3 gradient = level_gradient<kAnyReading>(
         layer, shading.quality.normals, weight > 0.0F,
         kAnyReading ? sample_point(layer, track.own.texels, center) : track.own.texels.at(center));
-    color = color + lit_run(shading.light, colors, run,
-                            facing_cosine(layer.box, gradient * shading.gradient_weights, shading.direction));
+    color =
+        color + lit_run(shading.light, colors, run,
+                        light_cosine(shading.key, layer.box, gradient * shading.gradient_weights, shading.direction));
   }
   return color;
 }
@@ -123,7 +125,8 @@ VL_LANES Vec3 shade_labels(const Shading& shading, const Batch& batch, Track& tr
     if (shading.quality.normals != Normals::None && any(curved)) {
       const Vec3 gradient =
           label_gradient(layer, label, curved, track.own.texels.at(sample)) * shading.gradient_weights;
-      track.face.cosine = select(curved, label_facing_cosine(layer, gradient, shading.direction), track.face.cosine);
+      track.face.cosine =
+          select(curved, label_light_cosine(shading.key, layer, gradient, shading.direction), track.face.cosine);
     }
     track.color = select(meets, label_colors(layer.paint, meets, label), track.color);
   }

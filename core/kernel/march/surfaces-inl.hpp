@@ -17,7 +17,7 @@ struct Face {
 VL_LANES Face entry_face(const MarchScene& scene, const MarchLayer& layer, const Ray& ray, const LayerRay& own) {
   const Mask on_cut = ray.cut_cosine >= 0.0F && own.first == 0.0F;
   const Mask on_box = own.texels.inside(layer.box).begin > -1.05F;
-  const Float box_cosine = facing_cosine(layer.box, own.texels.entry_normal(layer.box), ray.direction);
+  const Float box_cosine = light_cosine(scene.key, layer.box, own.texels.entry_normal(layer.box), ray.direction);
   // On a cut, even a thin medium has a face a few voxels deep.
   return {select(on_cut, ray.cut_cosine, select(on_box, box_cosine, Float(-1.0F))),
           select(on_cut, quotient(2.5F, scene.step), select(on_box, own.first + 0.5F, Float(0.0F)))};
@@ -106,6 +106,7 @@ VL_LANES LabelTap label_tap(int tap, Float share) {
 }
 
 /// Deep inside a label the slopes cancel but for rounding, which must not count as a gradient.
-VL_LANES Float label_facing_cosine(const MarchLayer& layer, const Vec3& gradient, const Vec3& direction) {
-  return select(dot(gradient, gradient) > 1e-8F, facing_cosine(layer.box, gradient, direction), Float(0.0F));
+VL_LANES Float label_light_cosine(const KeyLight& key, const MarchLayer& layer, const Vec3& gradient,
+                                  const Vec3& direction) {
+  return select(dot(gradient, gradient) > 1e-8F, light_cosine(key, layer.box, gradient, direction), Float(0.0F));
 }

@@ -31,6 +31,8 @@ VL_LANES Vec3 select(Mask mask, const Vec3& yes, const Vec3& no) {
 }
 
 VL_LANES Float quotient(Float a, Float b) { return a * inverse(b); }
+/// It is 0 for a negative number.
+VL_LANES Float root_of(Float value) { return greater(0.0F, value) * inverse_root(greater(1e-30F, value)); }
 VL_LANES Float mix(Float a, Float b, Float share) { return a + (b - a) * share; }
 VL_LANES Float least_of(const Vec3& v) { return lesser(lesser(v.x, v.y), v.z); }
 VL_LANES Float greatest_of(const Vec3& v) { return greater(greater(v.x, v.y), v.z); }

@@ -82,7 +82,7 @@ void render_picture(Call& call) {
   read_transparency(call, request.scene);
   call.later(Priority::Compute, [request](const Call::Context& work) -> Call::Step {
     const Target target{work.array.allocate_picture(request.size).data()};
-    const Detail detail = render(work.engine, request, target, work.progress.stop);
+    const Detail detail = render(work.engine, request, target, work.progress);
     if (!detail.short_of_memory) return {};
     return [text = detail.levels_text()](Call& done) { done.warn(text); };
   });

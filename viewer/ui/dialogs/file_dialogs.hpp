@@ -8,6 +8,7 @@ namespace voxloupe {
 
 /// With `as_overlay`, Enter and a double click lay the file over what is open.
 std::unique_ptr<Dialog> make_open_dialog(Ui& ui, bool as_overlay);
+std::unique_ptr<Dialog> make_sky_dialog(Ui& ui);
 
 struct SaveRequest {
   using Path = std::filesystem::path;

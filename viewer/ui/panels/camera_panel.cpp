@@ -1,5 +1,4 @@
 #include "viewer/state/camera_edits.hpp"
-#include "viewer/state/render_modes.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/panels/panels.hpp"
 
@@ -20,12 +19,6 @@ void draw_standard_views(Ui& ui) {
   if (const auto picked = segmented(ui, "from", sides, -1)) look_from(view, *picked / 2, *picked % 2 == 0);
 }
 
-void light_slider(Ui& ui, const char* label, const std::string& id, float& strength, const char* tip) {
-  row(label);
-  double percent = 100.0 * strength;
-  if (slider(ui, id, percent, {0, 100}, "%.0f%%", {tip})) strength = float(percent / 100);
-}
-
 }  // namespace
 
 void draw_camera_panel(Ui& ui) {
@@ -35,16 +28,6 @@ void draw_camera_panel(Ui& ui) {
   bool& orthographic = ui.view().camera.orthographic;
   row("Lens");
   if (const auto picked = segmented(ui, "projection", projections, orthographic ? 1 : 0)) orthographic = *picked == 1;
-
-  RenderStyle& style = ui.view().style;
-  if (visible_modes(ui.view()) == std::vector{RenderMode::Mip}) return wrapped_text("MIP is not lit.");
-  light_slider(ui, "Ambient", "light.ambient", style.light.ambient, "Light that falls evenly on everything");
-  light_slider(ui, "Diffuse", "light.diffuse", style.light.diffuse, "Light from the camera, which shows the shape");
-  light_slider(ui, "Specular", "light.specular", style.light.specular, "How much surfaces gleam");
-  row("Depth");
-  checkbox(ui, "shadows", "Shadows", style.shadows, {"Soft shadows, which settle while the view rests"});
-  ImGui::SameLine(0, px(14));
-  checkbox(ui, "occlusion", "Occlusion", style.occlusion, {"Darken hollows. It settles while the view rests."});
 }
 
 }  // namespace voxloupe

@@ -22,9 +22,12 @@ void draw_contrast_panel(Ui& ui);
 bool has_label_names(const Ui& ui);
 void draw_labels_panel(Ui& ui);
 void draw_volume_panel(Ui& ui);
-/// The choice of volume, MIP or surface for all layers at once. None is lit while the visible layers differ.
+/// The choice of a mode for all layers at once. None is lit while the visible layers differ.
 void draw_shared_mode_choice(Ui& ui, const std::string& id);
 void draw_camera_panel(Ui& ui);
+/// The rows of the 3D section that path tracing adds.
+void draw_lighting_choice(Ui& ui);
+void draw_light_panel(Ui& ui);
 void draw_crop_panel(Ui& ui);
 void draw_measure_panel(Ui& ui);
 
@@ -46,6 +49,7 @@ inline constexpr Section kSections[] = {
     {"Labels", draw_labels_panel, true, has_label_names},                           //
     {"3D", draw_volume_panel},                                                      //
     {"Camera", draw_camera_panel, false},                                           //
+    {"Light", draw_light_panel, false},                                             //
     {"Crop", draw_crop_panel, false},                                               //
     {"Measure", draw_measure_panel, false},                                         //
     {"Field", draw_field_panel, false},

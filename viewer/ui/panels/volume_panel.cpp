@@ -8,13 +8,15 @@ namespace voxloupe {
 namespace {
 
 /// `scope` is a further line for the tooltips, which says what changes where there are several layers.
-std::array<Choice, 3> mode_choices(const View& view, const std::string& scope) {
+std::array<Choice, 4> mode_choices(const View& view, const std::string& scope) {
   const auto choice = [&](RenderMode mode, const std::string& tip) {
     return Choice{mode_label(mode), {.text = tip, .more = view.scene.layers.size() > 1 ? scope : ""}};
   };
-  return {choice(RenderMode::Dvr, "Direct volume rendering: colour and opacity summed along each ray"),
-          choice(RenderMode::Mip, "The largest value along each ray, shown as a slice would show it"),
-          choice(RenderMode::Iso, "The isosurface at one level")};
+  return {
+      choice(RenderMode::Dvr, "Direct volume rendering: colour and opacity summed along each ray"),
+      choice(RenderMode::Mip, "The largest value along each ray, shown as a slice would show it"),
+      choice(RenderMode::Iso, "The isosurface at one level"),
+      Choice{"Path", {"Path tracing of all layers, with real light and shadows. It converges while the view rests."}}};
 }
 
 }  // namespace
@@ -22,9 +24,9 @@ std::array<Choice, 3> mode_choices(const View& view, const std::string& scope) {
 void draw_shared_mode_choice(Ui& ui, const std::string& id) {
   const std::array choices = mode_choices(ui.view(), "Sets all layers. The 3D section sets the selected one.");
   const std::vector<RenderMode> modes = visible_modes(ui.view());
-  const int lit = modes.size() == 1 ? int(modes.front()) : -1;
+  const int lit = ui.view().style.path.enabled ? int(PictureMode::Path) : (modes.size() == 1 ? int(modes.front()) : -1);
   if (const auto picked = segmented(ui, id, choices, lit, natural_width(choices))) {
-    set_modes(ui.view(), std::array{RenderMode(*picked)});
+    choose_mode(ui.view(), PictureMode(*picked));
   }
 }
 
@@ -33,9 +35,16 @@ void draw_volume_panel(Ui& ui) {
   Layer& layer = ui.workspace.selected_layer();
   row("Mode");
   const std::array choices = mode_choices(ui.view(), "Sets the selected layer. The 3D pane's buttons set all layers.");
-  if (const auto picked = segmented(ui, "mode", choices, int(style.mode_of(layer)))) {
-    set_layer_mode(ui.view(), ui.workspace.selected_index(), RenderMode(*picked));
+  if (const auto picked =
+          segmented(ui, "mode", choices, style.path.enabled ? int(PictureMode::Path) : int(style.mode_of(layer)))) {
+    if (PictureMode(*picked) == PictureMode::Path) {
+      choose_mode(ui.view(), PictureMode::Path);
+    } else {
+      style.path.enabled = false;
+      set_layer_mode(ui.view(), ui.workspace.selected_index(), RenderMode(*picked));
+    }
   }
+  if (style.path.enabled) draw_lighting_choice(ui);
 
   const Statistics& statistics = statistics_of(ui.workspace.selected_layer());
   if (style.mode_of(layer) == RenderMode::Iso && statistics.min < statistics.max && layer.style == LayerStyle::Image) {

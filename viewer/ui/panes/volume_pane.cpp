@@ -1,5 +1,6 @@
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/captions.hpp"
+#include "viewer/state/light_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/panes/compare_picture.hpp"
 #include "viewer/ui/panes/overlays.hpp"
@@ -33,6 +34,11 @@ void take_input(const Pane& pane, const std::optional<PlaneHandle>& handle) {
     pane.begin_drag(ImGuiMouseButton_Left,
                     [speed = kDegreesPerPixel / ui_scale()](View& view, glm::dvec2 from, glm::dvec2 to) {
                       orbit_camera(view, (to - from) * speed);
+                    });
+  } else if (pane.pressed(ImGuiMouseButton_Right)) {
+    pane.begin_drag(ImGuiMouseButton_Right,
+                    [speed = kDegreesPerPixel / ui_scale()](View& view, glm::dvec2 from, glm::dvec2 to) {
+                      turn_light(view, (to - from) * speed);
                     });
   }
 }

@@ -7,6 +7,7 @@
 #define VOXLOUPE_LANES_INL
 #endif
 
+#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
 #include <concepts>
@@ -97,6 +98,11 @@ VL_LANES Float floor(Float value) { return hn::Floor(value.raw); }
 VL_LANES Float ceil(Float value) { return hn::Ceil(value.raw); }
 VL_LANES Float inverse(Float value) { return 1.0F / value; }
 VL_LANES Float inverse_root(Float value) { return 1.0F / Float(hn::Sqrt(value.raw)); }
+VL_LANES Float log_of(Float value) { return hn::Log(kFloats, value.raw); }
+VL_LANES Float exp_of(Float value) { return hn::Exp(kFloats, value.raw); }
+VL_LANES Float sin_of(Float angle) { return hn::Sin(kFloats, angle.raw); }
+VL_LANES Float cos_of(Float angle) { return hn::Cos(kFloats, angle.raw); }
+VL_LANES Int wrapping_product(Int a, Int b) { return a * b; }
 VL_LANES Mask is_finite(Float value) { return abs(value) < INFINITY; }
 
 /// These two give `a` where `b` is NaN. x86's own instructions do, with their operands in this order.

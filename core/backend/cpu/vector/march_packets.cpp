@@ -41,6 +41,7 @@ void draw_packets(const Kernel& job, const Box& tile) {
 void composite_tile(const CompositeJob& job, const Box& tile) { draw_packets<AnyMarcher>(job, tile); }
 void project_tile(const ProjectJob& job, const Box& tile) { draw_packets<Projector<true, true>>(job, tile); }
 void shadow_tile(const ShadowJob& job, const Box& tile) { draw_packets<AnyMarcher>(job, tile); }
+void path_tile(const PathJob& job, const Box& tile) { draw_packets<PathTracer<true, true>>(job, tile); }
 void probe_tile(const ProbeJob& job, const Box& tile) { draw_packets<AnyMarcher>(job, tile); }
 
 }  // namespace
@@ -53,11 +54,13 @@ namespace voxloupe {
 HWY_EXPORT(composite_tile);
 HWY_EXPORT(project_tile);
 HWY_EXPORT(shadow_tile);
+HWY_EXPORT(path_tile);
 HWY_EXPORT(probe_tile);
 
 void march_packets(const CompositeJob& job, const Box& tile) { HWY_DYNAMIC_DISPATCH(composite_tile)(job, tile); }
 void march_packets(const ProjectJob& job, const Box& tile) { HWY_DYNAMIC_DISPATCH(project_tile)(job, tile); }
 void march_packets(const ShadowJob& job, const Box& tile) { HWY_DYNAMIC_DISPATCH(shadow_tile)(job, tile); }
+void march_packets(const PathJob& job, const Box& tile) { HWY_DYNAMIC_DISPATCH(path_tile)(job, tile); }
 void march_packets(const ProbeJob& job, const Box& tile) { HWY_DYNAMIC_DISPATCH(probe_tile)(job, tile); }
 
 }  // namespace voxloupe
