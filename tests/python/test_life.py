@@ -70,11 +70,13 @@ def test_a_call_fails_when_the_viewer_dies(viewer):
             viewer.render((4000, 4000))
 
 
-def test_ctrl_c_cancels_a_call_and_leaves_the_viewer(viewer):
+def test_ctrl_c_cancels_a_call_and_leaves_the_viewer(viewer, request):
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     make_slow(viewer)
     for _ in range(6):  # more than there are threads to draw with
-        threading.Timer(0.1, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
         with pytest.raises(KeyboardInterrupt):
+            threading.Timer(0.1, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
             viewer.render((4000, 4000))
     assert viewer.slice((8, 6)).shape == (6, 8, 4)
 
