@@ -30,7 +30,7 @@ def environment_for(program: str, window: bool) -> dict[str, str]:
     """The program links X11, which a server may lack. A window needs the system's own, to go with its OpenGL."""
     environment = dict(os.environ)
     if program == str(BUNDLED_PROGRAM) and not window:
-        folders = [str(_BUNDLE / "lib" / "x11"), environment.get("LD_LIBRARY_PATH")]
+        folders = [str(_BUNDLE / "lib" / "voxloupe"), str(_BUNDLE / "lib" / "x11"), environment.get("LD_LIBRARY_PATH")]
         environment["LD_LIBRARY_PATH"] = os.pathsep.join(filter(None, folders))
     return environment
 
