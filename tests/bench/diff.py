@@ -2,7 +2,7 @@
 
     python3 tests/bench/diff.py build/voxloupe
 
-Fails where it is the slower, takes 256 MB, or finds another worst voxel than was planted. Each time is the least of three.
+Fails where it is the slower, takes 256 MB, or finds another worst voxel than was planted. A time is the least of 3.
 """
 
 import json

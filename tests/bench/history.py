@@ -2,7 +2,7 @@
 
     VOXLOUPE=build/voxloupe python3 tests/bench/history.py
 
-It needs nvcc, xdotool and a display with NVIDIA's OpenGL. It fails where, with the history, paced pushes are shown fewer
+It needs nvcc, xdotool and a display with NVIDIA's OpenGL. It fails where paced pushes with a history are shown fewer
 than 60 times a second, or the median call takes 5 ms. An update counts as shown as in live.py.
 """
 

@@ -96,8 +96,8 @@ def test_layers_are_scrubbed_together_while_their_program_goes_on(listen):
 
 def test_pushes_show_though_each_has_another_shape(listen, spawn):
     window = listen()
-    script = "import numpy, voxloupe\nfor i in range(10**9): assert voxloupe.show(numpy.ones((32, 32, 32 + i % 2)), start=False)"
-    program = spawn(sys.executable, "-Bc", script)
+    loop = "for i in range(10**9): assert voxloupe.show(numpy.ones((32, 32, 32 + i % 2)), start=False)"
+    program = spawn(sys.executable, "-Bc", "import numpy, voxloupe\n" + loop)
     window.wait(lambda state: state["layers"] and state["layers"][0]["revision"] > 5)
     assert program.poll() is None
 
@@ -165,4 +165,4 @@ def test_the_unstable_example_leads_to_its_fault_in_one_key(listen, spawn):
     state = window.wait(lambda state: state["results"] and state["at_rest"])
     voxel = np.array(state["texts"]["status.voxel"].split(","), int)
     assert 600 < shown_step(state) < 1000 and np.linalg.norm(voxel - [110, 90, 100]) < 8
-    assert state["texts"]["status.value"].strip("-") in ("nan", "inf") and state["path"] == "CUDA, mapped buffer"
+    assert state["texts"]["status.value"] in ("nan", "inf", "-inf") and state["path"] == "CUDA, mapped buffer"
