@@ -21,7 +21,8 @@ Layer palette_key(const Layer& layer) {
           .tint = layer.tint,
           .inverted = layer.inverted,
           .gamma = layer.gamma,
-          .log_scale = layer.log_scale};
+          .log_scale = layer.log_scale,
+          .label_looks = layer.label_looks};
 }
 
 /// With the labels that follow it.

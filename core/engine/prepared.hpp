@@ -125,6 +125,15 @@ struct PreparedTexture {
   Cache<LevelKey, std::vector<double>> corner_levels{4};
 };
 
+/// All that the voxels of an image that labels mask depend on.
+struct MaskKey {
+  TextureKey image, labels;
+  Channels label_channels;
+  Geometry image_geometry, label_geometry;
+
+  bool operator==(const MaskKey&) const = default;
+};
+
 /// What is not made from one texture. core/engine/residency.hpp keeps the rest.
 struct Caches {
   Cache<TableKey, PreparedTable> tables{2 * kMaxLayers};
@@ -132,6 +141,7 @@ struct Caches {
   Cache<Layer, PreparedPalette> palettes{2 * kMaxLayers};
   // Where a layer's values are not finite; null where all are. These go with their volumes, which they do not keep.
   Cache<std::pair<TextureKey, Channels>, const Volume> nonfinite_masks{kMaxLayers};
+  Cache<MaskKey, const VoxelSource> masked_sources{kMaxLayers};
 };
 
 }  // namespace voxloupe

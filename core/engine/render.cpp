@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/engine/label_masks.hpp"
 #include "core/engine/march_launch.hpp"
 #include "core/engine/nonfinite_layers.hpp"
 #include "core/engine/own_voxels.hpp"
@@ -202,6 +203,7 @@ bool draw_step(FrameResources& resources, SceneBricks& bricks, const RenderReque
 /// marcher's settings is for the denoiser's guide.
 RenderRequest as_drawn(Engine& engine, const RenderRequest& asked, const std::stop_token& stop = {}) {
   RenderRequest request = with_nonfinite_layers(engine, asked, stop);
+  request.scene = with_label_masks(engine, std::move(request.scene));
   RenderStyle& style = request.style;
   if (style.path.enabled) {
     style.light = {};

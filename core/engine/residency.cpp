@@ -5,7 +5,7 @@ namespace voxloupe {
 std::shared_ptr<PreparedTexture> Residency::texture(const Volume& volume, const TextureKey& key,
                                                     const Progress& progress) {
   drop_older_revisions(key);
-  if (key.bytes > 0 && !textures_.has(key) && !own_texture(backend_, volume)) {
+  if (key.bytes > 0 && !textures_.has(key) && !(own_texture(backend_, volume) && key.selection.labels.shows_all())) {
     // Of other frames and volumes, the latest stay, as far as there is room beside this one.
     const std::size_t room = backend_.capacity();
     std::size_t bytes = key.bytes;

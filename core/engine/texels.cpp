@@ -12,18 +12,39 @@ namespace {
 /// Converts what is read, so that no second copy of a volume is made on the way to the GPU.
 class ConvertingSource final : public VoxelSource {
  public:
-  ConvertingSource(Volume volume, TexelSelection selection) : volume_(std::move(volume)), selection_(selection) {}
+  ConvertingSource(Volume volume, TexelSelection selection)
+      : volume_(std::move(volume)), selection_(std::move(selection)) {}
 
   void read(const Box& box, int frame, std::byte* out) const override {
     const std::size_t count = voxel_count(box.size());
     std::vector<std::byte> voxels(count * volume_.layout.voxel_bytes());
     volume_.source->read(box, frame, voxels.data());
+    if (!selection_.labels.shows_all()) clear_hidden_labels(voxels);
     convert_voxels(volume_.layout, selection_, voxels.data(), count, out);
   }
   glm::ivec3 chunk_size() const override { return volume_.source->chunk_size(); }
   void prefetch(const Box& box, int frame) const override { volume_.source->prefetch(box, frame); }
 
  private:
+  void clear_hidden_labels(std::span<std::byte> voxels) const {
+    const ValueScale scale = volume_.scale;
+    with_type(volume_.layout.type, [&]<class T>(T) {
+      const auto label_of = [&](T value) {
+        if constexpr (std::is_integral_v<T>) {
+          if (scale == ValueScale{}) return std::int64_t(value);
+        }
+        return std::int64_t(std::llrint(scale.real(double(value))));
+      };
+      const auto empty = T(float(-scale.intercept / scale.slope));
+      std::int64_t last = 0;
+      bool shows = true;
+      for (T& value : std::span(reinterpret_cast<T*>(voxels.data()), voxels.size() / sizeof(T))) {
+        if (const std::int64_t label = label_of(value); label != last) shows = selection_.labels.shows(last = label);
+        if (!shows) value = empty;
+      }
+    });
+  }
+
   Volume volume_;
   TexelSelection selection_;
 };
@@ -56,8 +77,8 @@ VoxelLayout texture_layout(const VoxelLayout& voxels, int first_channel) {
   return {voxels.dims, size_of(voxels.type) > 2 ? ScalarType::F32 : voxels.type, channels > 2 ? 4 : channels};
 }
 
-void convert_voxels(const VoxelLayout& voxels, TexelSelection selection, const std::byte* from, std::size_t count,
-                    std::byte* to) {
+void convert_voxels(const VoxelLayout& voxels, const TexelSelection& selection, const std::byte* from,
+                    std::size_t count, std::byte* to) {
   const int padded = texture_layout(voxels, selection.first_channel).channels;
   const int kept = std::min(voxels.channels - selection.first_channel, padded);
   with_type(voxels.type, [&](auto zero) {
@@ -77,14 +98,15 @@ void convert_voxels(const VoxelLayout& voxels, TexelSelection selection, const s
   });
 }
 
-std::shared_ptr<const VoxelSource> texel_source(const Volume& volume, TexelSelection selection) {
-  if (texture_layout(volume.layout, selection.first_channel) == volume.layout) return volume.source;
+std::shared_ptr<const VoxelSource> texel_source(const Volume& volume, const TexelSelection& selection) {
+  if (texture_layout(volume.layout, selection.first_channel) == volume.layout && selection.labels.shows_all())
+    return volume.source;
   return std::make_shared<ConvertingSource>(volume, selection);
 }
 
 std::shared_ptr<const Texture> upload_texels(Backend& backend, const Volume& volume, int frame,
-                                             TexelSelection selection, const Progress& progress) {
-  if (auto texture = own_texture(backend, volume)) return texture;
+                                             const TexelSelection& selection, const Progress& progress) {
+  if (auto texture = own_texture(backend, volume); texture && selection.labels.shows_all()) return texture;
   const auto texels = texel_source(volume, selection);
   return backend.upload(ReportingSource(*texels, volume.layout.dims, progress),
                         texture_layout(volume.layout, selection.first_channel), frame);

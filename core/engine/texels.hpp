@@ -4,6 +4,7 @@
 
 #include "core/backend/backend.hpp"
 #include "core/support/progress.hpp"
+#include "core/volume/label_choice.hpp"
 
 namespace voxloupe {
 
@@ -11,6 +12,7 @@ namespace voxloupe {
 struct TexelSelection {
   int first_channel = 0;    // and up to three more
   bool label_keys = false;  // wide integers become their label_key, not the nearest float
+  LabelChoice labels;       // the others become 0
 
   bool operator==(const TexelSelection&) const = default;
 };
@@ -19,13 +21,13 @@ struct TexelSelection {
 VoxelLayout texture_layout(const VoxelLayout& voxels, int first_channel = 0);
 
 /// Turns `count` voxels into texels of texture_layout.
-void convert_voxels(const VoxelLayout& voxels, TexelSelection selection, const std::byte* from, std::size_t count,
-                    std::byte* to);
+void convert_voxels(const VoxelLayout& voxels, const TexelSelection& selection, const std::byte* from,
+                    std::size_t count, std::byte* to);
 
 /// Reads a volume as texels of texture_layout.
-std::shared_ptr<const VoxelSource> texel_source(const Volume& volume, TexelSelection selection);
+std::shared_ptr<const VoxelSource> texel_source(const Volume& volume, const TexelSelection& selection);
 std::shared_ptr<const Texture> upload_texels(Backend& backend, const Volume& volume, int frame,
-                                             TexelSelection selection, const Progress& progress = {});
+                                             const TexelSelection& selection, const Progress& progress = {});
 /// The texture that a volume lives in, if it does so on this back end; otherwise null.
 std::shared_ptr<Texture> own_texture(const Backend& backend, const Volume& volume);
 

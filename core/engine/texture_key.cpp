@@ -26,10 +26,14 @@ TextureKey texture_key(const Backend& backend, const Layer& layer, int first_cha
   const ScalarType type = volume.layout.type;
   const bool label_keys = layer.style != LayerStyle::Image && is_integer(type) && size_of(type) > 2;
   const VoxelLayout texels = texture_layout(volume.layout, first_channel);
-  const bool borrowed =
-      backend.kind() == BackendChoice::Cpu && texels == volume.layout && volume.source->resident(0) != nullptr;
-  return {
-      volume.source, volume.revision, layer.frame, {first_channel, label_keys}, borrowed ? 0 : texels.frame_bytes()};
+  const LabelChoice labels = layer.style != LayerStyle::Image ? layer.shown_labels : LabelChoice{};
+  const bool borrowed = labels.shows_all() && backend.kind() == BackendChoice::Cpu && texels == volume.layout &&
+                        volume.source->resident(0) != nullptr;
+  return {volume.source,
+          volume.revision,
+          layer.frame,
+          {first_channel, label_keys, labels},
+          borrowed ? 0 : texels.frame_bytes()};
 }
 
 }  // namespace voxloupe

@@ -5,6 +5,7 @@
 
 #include "core/scene/colormap.hpp"
 #include "core/scene/transfer_function.hpp"
+#include "core/volume/label_choice.hpp"
 #include "core/volume/volume.hpp"
 
 namespace voxloupe {
@@ -89,6 +90,10 @@ struct Layer {
   double level = 0;           // for the isosurface
   glm::vec3 surface_color{0.93F, 0.88F, 0.78F};
   std::optional<RenderMode> mode;  // without one, it follows RenderStyle::mode
+
+  SharedList<LabelLook> label_looks;  // in the order of their labels; if there are any, they replace the file's
+  LabelChoice shown_labels;
+  bool masks_in_3d = false;  // 3D draws the image layers only within the shown labels, and not the labels themselves
 
   // These two are the viewer's, and change no picture.
   LayerId id{};

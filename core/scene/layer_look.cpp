@@ -39,13 +39,28 @@ glm::vec3 window_color(const Layer& layer, float place) {
   return map_color(layer, layer.inverted ? 1 - position : position);
 }
 
-std::vector<LabelLook> label_looks_of(const Layer& layer) {
-  std::vector<LabelLook> looks;
-  if (!layer.volume.label_looks || layer.style == LayerStyle::Image) return looks;
+std::span<const LabelLook> label_looks_of(const Layer& layer) {
+  if (layer.style == LayerStyle::Image) return {};
+  if (!layer.label_looks.empty()) return {layer.label_looks.begin(), layer.label_looks.end()};
+  if (!layer.volume.label_looks) return {};
   const int channel = layer.channels.mode == ChannelMode::Single ? layer.channels.index : 0;
-  std::ranges::copy_if(*layer.volume.label_looks, std::back_inserter(looks),
-                       [&](const LabelLook& look) { return look.channel == channel && look.label != 0; });
-  return looks;
+  const auto own = std::ranges::equal_range(*layer.volume.label_looks, channel, {}, &LabelLook::channel);
+  return {own.begin(), own.end()};
+}
+
+LabelLook look_of_label(const Layer& layer, std::int64_t label) {
+  const std::span looks = label_looks_of(layer);
+  const auto found = std::ranges::lower_bound(looks, label, {}, &LabelLook::label);
+  return found != looks.end() && found->label == label ? *found : LabelLook{label};
+}
+
+void set_label_look(Layer& layer, const LabelLook& look) { add_label_looks(layer, {&look, 1}); }
+
+void add_label_looks(Layer& layer, std::span<const LabelLook> table) {
+  std::vector<LabelLook> looks;
+  std::ranges::set_union(table, label_looks_of(layer), std::back_inserter(looks), {}, &LabelLook::label,
+                         &LabelLook::label);
+  layer.label_looks.edit() = std::move(looks);
 }
 
 glm::vec3 color_of(const LabelLook& look) { return look.color.value_or(label_color(label_key(look.label))); }

@@ -2,6 +2,8 @@
 
 // What follows from a layer's settings, for slices, 3D and the window alike.
 
+#include <span>
+
 #include "core/scene/layer.hpp"
 
 namespace voxloupe {
@@ -14,8 +16,13 @@ glm::vec3 map_color(const Layer& layer, float position);
 /// The colour of a value that lies at a place in the window, with the tone curve and the inversion.
 glm::vec3 window_color(const Layer& layer, float place);
 
-/// What its file says about the labels of the layer's channel.
-std::vector<LabelLook> label_looks_of(const Layer& layer);
+/// The names and colours of a label layer's labels, in ascending order: its own, or else those of its file's channel.
+std::span<const LabelLook> label_looks_of(const Layer& layer);
+/// With no name and no colour where it has none.
+LabelLook look_of_label(const Layer& layer, std::int64_t label);
+void set_label_look(Layer& layer, const LabelLook& look);
+/// Lays a colour table over the looks that the layer has.
+void add_label_looks(Layer& layer, std::span<const LabelLook> table);
 glm::vec3 color_of(const LabelLook& look);
 
 /// The layer with a curve and a level that show nothing that its slices leave clear.

@@ -7,6 +7,7 @@
 #include "core/scene/operations/gaussian.hpp"
 #include "core/scene/operations/gradient_length.hpp"
 #include "core/scene/operations/materials.hpp"
+#include "core/scene/operations/median.hpp"
 #include "core/scene/operations/subtract.hpp"
 #include "core/scene/operations/vector_derivatives.hpp"
 
@@ -14,7 +15,8 @@ namespace voxloupe {
 
 /// The field operations, in the order of the window's buttons; operations/kind.hpp says how to write one. Each works on
 /// every channel that a layer keeps, and gives f32 unless it says otherwise.
-using Operation = std::variant<BoxFilter, Gaussian, GradientLength, Materials, Subtract, Divergence, Curl, Crop>;
+using Operation =
+    std::variant<BoxFilter, Gaussian, Median, GradientLength, Materials, Subtract, Divergence, Curl, Crop>;
 
 /// One of each kind, in that order, with its first arguments.
 std::vector<Operation> all_operations();

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "core/support/error.hpp"
+
 namespace voxloupe {
 namespace {
 
@@ -17,7 +19,44 @@ double reduce_voxel(std::span<const double> voxel, Channels channels) {
   return combine_channels(channels.mode, first);
 }
 
+/// One frame of a layer whose channels are combined, as f64.
+class CombinedSource final : public VoxelSource {
+ public:
+  explicit CombinedSource(const Layer& layer)
+      : volume_(one_frame(layer.volume, layer.frame)), channels_(layer.channels) {}
+
+  void read(const Box& box, int /*frame*/, std::byte* out) const override {
+    std::ranges::copy(read_reduced(volume_, channels_, box, 0), reinterpret_cast<double*>(out));
+  }
+  glm::ivec3 chunk_size() const override { return volume_.source->chunk_size(); }
+  void prefetch(const Box& box, int /*frame*/) const override { volume_.source->prefetch(box, 0); }
+
+ private:
+  Volume volume_;
+  Channels channels_;
+};
+
 }  // namespace
+
+Volume shown_volume(const Layer& layer) {
+  check_frame(layer.volume, layer.frame);
+  Volume volume = layer.volume.frames > 1 ? one_frame(layer.volume, layer.frame) : layer.volume;
+  const auto [mode, index] = layer.channels;
+  const int count = volume.layout.channels;
+  if (mode == ChannelMode::Single || layer.style != LayerStyle::Image) {
+    check_channel(volume, mode == ChannelMode::Single ? index : 0);
+    return count == 1 ? volume : extract_channel(volume, mode == ChannelMode::Single ? index : 0);
+  }
+  if (count == 1 && (mode == ChannelMode::Color || mode == ChannelMode::Sum)) return volume;
+  if (mode == ChannelMode::Color || count > 4) {
+    fail("{}: this needs one value for each voxel; choose one of its {} channels, as with --channels", volume.name,
+         count);
+  }
+  return {.name = volume.name,
+          .layout = {volume.layout.dims, ScalarType::F64, 1},
+          .geometry = volume.geometry,
+          .source = std::make_shared<CombinedSource>(layer)};
+}
 
 std::vector<double> read_real(const Volume& volume, const Box& box, int frame) {
   return with_type(volume.layout.type, [&](auto zero) {

@@ -13,4 +13,8 @@ std::vector<double> read_real(const Volume& volume, const Box& box, int frame);
 /// is not finite.
 std::vector<double> read_reduced(const Volume& volume, Channels channels, const Box& box, int frame);
 
+/// What a layer shows, as a volume of one frame and one channel that reads through. Throws Error where the layer keeps
+/// several channels as colours.
+Volume shown_volume(const Layer& layer);
+
 }  // namespace voxloupe

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _values as values
+from ._answers import LabelList, Row, rows_from
+from ._answers import label as label_number
 from ._arrays import ORDER, arrange, read_array
 from ._errors import Error
 from ._geometry import Geometry
@@ -57,6 +59,9 @@ class Layer(Settings):
     style = Word("style", word, "image, labels or label-outlines. Setting a contrast makes it an image.")
     contour_spacing = Number("contour_spacing", number, "Slices draw a line at each multiple; 0 for none.")
     mark_nonfinite = Flag("mark_nonfinite", flag, "Whether NaN and infinity have colours of their own.")
+    hidden_labels = LabelList("hidden_labels", "The labels that do not show.")
+    only_labels = LabelList("only_labels", "The only labels that show.")
+    masks_in_3d = Flag("masks_in_3d", flag, "Whether 3D draws the scan within these labels, not them.", absent=False)
     transfer = _Transfer(
         "transfer",
         values.transfer,
@@ -227,14 +232,94 @@ class Layer(Settings):
         return cast(Statistics, figures)
 
     def measure(self, level: float | None = None) -> dict[str, float]:
-        """The `area` of a level set and the `volume` below it, in world units; by default at the layer's own level."""
+        """The `area` of a level set and the `volume` below it, in world units; by default at the layer's own level.
+
+        Of labels, and without a level, it is the volume of each, by its number as text.
+        """
+        if level is None and self.style != "image":
+            return {str(row["label"]): row["volume"] for row in self.stats(labels=self)}
         return dict(self._call("measure", level=None if level is None else number("level", level)))
+
+    def stats(
+        self,
+        *,
+        labels: "Layer | None" = None,
+        sphere: ArrayLike | None = None,
+        box: ArrayLike | None = None,
+        above: float | None = None,
+        space: str | None = None,
+        all_frames: bool = False,
+    ) -> list[Row]:
+        """A row for each label other than 0, or one for the region, as `voxloupe stats --json` gives them.
+
+        sphere: (x, y, z, radius). box: (x0, y0, z0, x1, y1, z1). They are in `space`, by default the viewer's.
+        """
+        if sphere is not None and box is not None:
+            raise ValueError("give either sphere or box")
+        text = self._call(
+            "stats",
+            labels=None if labels is None else self._sibling("labels", labels)._id,
+            sphere=None if sphere is None else values.numbers("sphere", sphere, (4,), "x, y, z and a radius"),
+            box=None if box is None else values.numbers("box", box, (6,), "x, y and z of two corners"),
+            above=None if above is None else number("above", above),
+            space=space and word("space", space),
+            all_frames=flag("all_frames", all_frames),
+        )
+        return rows_from(text)
+
+    def time_course(
+        self,
+        point: ArrayLike | None = None,
+        *,
+        sphere: ArrayLike | None = None,
+        box: ArrayLike | None = None,
+        space: str | None = None,
+    ) -> NDArray[np.float64]:
+        """For each frame, the value of the voxel that holds a point, or the mean in a region as `stats` takes it."""
+        if sum(place is not None for place in (point, sphere, box)) != 1:
+            raise ValueError("give one of point, sphere and box")
+        if point is not None:
+            place = np.array(values.vector("point", point))
+            space = space or self._process.call("get_settings")["sampler"]["space"]
+            if space == "world":
+                place = np.linalg.solve(self.affine, [*place, 1])[:3] + 0.5
+            elif space == "normalized":
+                place = place * self.dims
+            sphere, space = [*np.floor(place) + 0.5, 0.25], "texel" if space in ("world", "normalized") else space
+        return np.array([row["mean"] for row in self.stats(sphere=sphere, box=box, space=space, all_frames=True)])
+
+    def save_mesh(
+        self, path: PathLike, *, level: float | None = None, label: int | None = None, below: bool = False
+    ) -> None:
+        """Writes a closed .stl, .ply or .glb around a label, or around the values above a level, by default its own."""
+        if label is not None and (level is not None or below):
+            raise ValueError("a label takes no level, and no below")
+        self._call(
+            "save_surface",
+            path=values.path_bytes("path", path),
+            level=None if level is None else number("level", level),
+            label=None if label is None else label_number("label", label),
+            below=flag("below", below),
+        )
+
+    def open_color_table(self, path: PathLike) -> None:
+        """Names and colours its labels, by a table of 3D Slicer, FreeSurfer or ITK-SNAP."""
+        self._call("open_color_table", path=values.path_bytes("path", path, must_exist=True))
+
+    def set_label(self, label: int, *, name: str | None = None, color: Color | None = None) -> None:
+        """Names or colours one of its labels."""
+        self._call(
+            "set_label",
+            label=label_number("label", label),
+            name=None if name is None else word("name", name),
+            color=None if color is None else values.color("color", color),
+        )
 
     def apply(self, operation: str, *, operand: "Layer | None" = None, **parameters: Any) -> "Layer":
         """Adds the result of a field operation as a layer, and hides this one.
 
-        operation: as a saved view names it, with its parameters: box (radius), gauss (sigma), gradient,
-            material (levels), subtract (operand) or crop (begin, end).
+        operation: as a saved view names it, with its parameters: box (radius), gauss (sigma), median (radius),
+            gradient, material (levels), subtract (operand) or crop (begin, end).
         """
         result = self._call(
             "apply",

@@ -84,8 +84,11 @@ def test_labels_are_named(launch: Launch, tmp_path: Path) -> None:
     segments = w.segments({"Name": "liver", "LabelValue": 1}, {"Name": "tumour", "LabelValue": 2})
     labels = (blob(16) > 0.1).astype("u1") + (blob(16) > 0.6)
     (tmp_path / "a.seg.nrrd").write_bytes(w.nrrd(labels, None, segments))
-    texts = launch(tmp_path / "a.seg.nrrd").rest()["texts"]
-    assert (texts["label.1"], texts["label.2"], texts["status.value"]) == ("liver", "tumour", "tumour (2)")
+    window = launch(tmp_path / "a.seg.nrrd")
+    assert window.rest()["texts"]["status.value"] == "tumour (2)"
+    window.click("labels.table")
+    texts = window.wait(lambda state: "label.2" in state["texts"])["texts"]
+    assert (texts["label.1"], texts["label.2"]) == ("liver", "tumour")
 
 
 def test_any_action_is_found_by_its_name(launch: Launch, tmp_path: Path) -> None:

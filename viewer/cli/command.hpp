@@ -59,6 +59,8 @@ Command slice_command();
 Command render_command();
 Command apply_command();
 Command measure_command();
+Command stats_command();
+Command mesh_command();
 Command diff_command();
 Command convert_command();
 Command doctor_command();

@@ -13,8 +13,8 @@ namespace voxloupe {
 namespace {
 
 std::vector<Command> commands() {
-  return {info_command(),    sample_command(), slice_command(),   render_command(), apply_command(),
-          measure_command(), diff_command(),   convert_command(), doctor_command()};
+  return {info_command(),  sample_command(), slice_command(), render_command(),  apply_command(), measure_command(),
+          stats_command(), mesh_command(),   diff_command(),  convert_command(), doctor_command()};
 }
 
 class AppFlags final : public Flags {

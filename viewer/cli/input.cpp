@@ -25,6 +25,11 @@ Channels parse_channels(std::string_view text) {
   return {*mode};
 }
 
+void warn_of_frames(const Volume& volume) {
+  if (volume.frames > 1)
+    warn(fmt::format("{}: only the first of {} frames is used; --frame chooses", volume.name, volume.frames));
+}
+
 }  // namespace
 
 Input::Input(Flags& flags, Flags::Count count) {
@@ -152,10 +157,15 @@ std::unique_ptr<Controller> Input::open(Purpose purpose, std::span<const std::fi
 
 const Layer& Input::one_frame(const Controller& controller) const {
   const Layer& layer = controller.view().scene.layers.front();
-  if (!selection.frame && layer.volume.frames > 1) {
-    warn(fmt::format("{}: only the first of {} frames is used; --frame chooses", layer.volume.name,
-                     layer.volume.frames));
-  }
+  if (!selection.frame) warn_of_frames(layer.volume);
+  return layer;
+}
+
+Layer Input::load_layer(bool warns_of_frames) const {
+  Layer layer{load_and_warn(files.front(), load_options()).volume, selection.frame.value_or(0),
+              selection.channels.value_or(Channels{})};
+  check_selection(layer);
+  if (warns_of_frames && !selection.frame) warn_of_frames(layer.volume);
   return layer;
 }
 

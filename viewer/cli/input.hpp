@@ -30,6 +30,9 @@ class Input {
   /// The first layer, with a warning where other frames are left out and --frame was not given.
   const Layer& one_frame(const Controller& controller) const;
 
+  /// The same straight from the first file, for work that needs no engine.
+  Layer load_layer(bool warns_of_frames = true) const;
+
   /// Under --backend cuda, brings a scene into textures however long that takes, and warns where they cannot hold it.
   void insist_on_gpu(Engine& engine, const Scene& scene) const;
 

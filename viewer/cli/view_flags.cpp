@@ -169,6 +169,7 @@ void ViewFlags::declare_colors() {
   add("--background", "#rrggbb", "Black by default", parse_color, [](View& view, glm::vec3 color) {
     view.scene.background = {color, 1};
   });
+  declare_labels();
 }
 
 void ViewFlags::declare_3d() {

@@ -30,6 +30,7 @@ class ViewFlags {
   /// `parse` turns the flag's text into a value, which `set(view, value)` applies.
   template <class Parse, class Set>
   void add(const std::string& name, const std::string& form, const std::string& help, Parse parse, Set set);
+  void declare_labels();
   void declare_paths();
   void add_toggle(const std::string& name, const std::string& help, Edit edit);
 

@@ -2,9 +2,11 @@
 
 #include <deque>
 
+#include "core/volume/mesh.hpp"
 #include "viewer/control/file_watches.hpp"
 #include "viewer/control/loading.hpp"
 #include "viewer/control/statistics_tasks.hpp"
+#include "viewer/control/tables.hpp"
 #include "viewer/control/timelines.hpp"
 #include "viewer/files/view_snapshots.hpp"
 #include "viewer/state/export_page.hpp"
@@ -151,6 +153,14 @@ class Controller {
   /// Goes to what is seen at a position in a 3D picture of the view.
   void go_to_seen(const RenderRequest& request, glm::dvec2 position);
 
+  // Labels, regions and surfaces: answer_commands.cpp.
+
+  Tables& tables() { return tables_; }
+  /// Names and colours a layer's labels.
+  void open_color_table(LayerId layer, const std::filesystem::path& path);
+  /// As a mesh. Throws Error at once where the file cannot be written.
+  void save_surface(LayerId layer, const Solid& solid, const std::filesystem::path& path);
+
   // Saving: saving.cpp. Each throws Error at once where the file cannot be written. Only a layer's voxels may take the
   // place of a file that the view reads.
 
@@ -204,6 +214,7 @@ class Controller {
   std::map<DataId, Feed> feeds_;
   Pausing pausing_;
   Timelines timelines_{tasks_};
+  Tables tables_{tasks_};
   bool pushes_coming_ = false;
 
   std::deque<OpenQuestion> questions_;

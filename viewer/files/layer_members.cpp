@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "viewer/files/answer_members.hpp"
 #include "viewer/files/file_members.hpp"
 #include "viewer/files/view_members.hpp"
 
@@ -133,6 +134,7 @@ void look_members(Record& record, Layer& layer) {
     record.choice("mode", mode);
     layer.mode = mode;
   }
+  label_members(record, layer);
 }
 
 void sampler_members(Record& record, Sampler& sampler) {

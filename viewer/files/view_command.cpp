@@ -199,6 +199,10 @@ std::optional<std::string> as_flags(const SavedView& saved, bool in_3d) {
     return layer.contour_spacing > 0 || layer.style == LayerStyle::LabelOutlines;
   };
   if (saved.line_width != 1 && std::ranges::any_of(view.scene.layers, has_lines)) return std::nullopt;
+  const auto has_label_edits = [](const Layer& layer) {
+    return !layer.label_looks.empty() || !layer.shown_labels.shows_all() || layer.masks_in_3d;
+  };
+  if (std::ranges::any_of(view.scene.layers, has_label_edits)) return std::nullopt;
   const std::optional<std::string> background = exact_hex(view.scene.background);
   Words words;
   if (!background || !add_layer_words(words, view, in_3d)) return std::nullopt;

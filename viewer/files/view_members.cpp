@@ -1,6 +1,7 @@
 #include "viewer/files/view_members.hpp"
 
 #include "core/support/error.hpp"
+#include "viewer/files/answer_members.hpp"
 #include "viewer/files/path_members.hpp"
 #include "viewer/state/render_modes.hpp"
 
@@ -117,6 +118,8 @@ void arrangement_members(Record& record, Arrangement& arrangement) {
   record.flag("show_color_bar", arrangement.show_color_bar);
   record.flag("show_profile", arrangement.show_profile);
   if (record.takes("show_history", arrangement.show_history)) record.flag("show_history", arrangement.show_history);
+  if (record.takes("show_labels", arrangement.show_labels)) record.flag("show_labels", arrangement.show_labels);
+  if (record.takes("show_regions", !arrangement.show_regions)) record.flag("show_regions", arrangement.show_regions);
   record.flag("show_loupe", arrangement.show_loupe);
   record.flag("show_texels", arrangement.show_texels);
 }
@@ -149,6 +152,7 @@ void window_members(Record& record, SavedView& saved) {
   }
   if (record.takes("neurological", view.neurological)) record.flag("neurological", view.neurological);
   record.list("measurements", view.measurements.edit(), measurement_members);
+  region_members(record, view);
   if (record.takes("loupe_pin", view.loupe_pin.has_value())) {
     glm::dvec3 pin = view.loupe_pin.value_or(glm::dvec3(0));
     record.vector("loupe_pin", pin);

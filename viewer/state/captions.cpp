@@ -20,9 +20,8 @@ std::string value_text(const LayerVoxel& at) {
   if (layer.style != LayerStyle::Image) {
     // A slope may have left it a little off.
     if (layer.volume.scale != ValueScale{}) values.front() = std::round(values.front());
-    for (const LabelLook& look : label_looks_of(layer)) {
-      if (look.label == values.front() && !look.name.empty()) return fmt::format("{} ({})", look.name, look.label);
-    }
+    const LabelLook look = look_of_label(layer, std::llrint(values.front()));
+    if (look.label == values.front() && !look.name.empty()) return fmt::format("{} ({})", look.name, look.label);
   }
   for (const long double value : values) {
     if (!text.empty()) text += ' ';
@@ -144,6 +143,7 @@ Readout read_out(const View& view, glm::dvec3 world) {
     const auto voxel = voxel_at(layer.volume, world);
     if (!layer.visible || !voxel) continue;
     readout.voxels.push_back({{layer.volume, layer.frame, layer.channels, layer.style}, *voxel});
+    readout.voxels.back().layer.label_looks = layer.label_looks;
     readout.layers.push_back(index);
   }
   return readout;

@@ -5,19 +5,13 @@
 #include <cmath>
 
 #include "viewer/state/captions.hpp"
+#include "viewer/state/csv.hpp"
 #include "viewer/state/plane_edits.hpp"
 
 namespace voxloupe {
 namespace {
 
 constexpr double kMostProfileSteps = 4096;
-
-/// A spreadsheet would run a cell that begins as a formula does, quoted or not, unless an apostrophe comes first.
-std::string csv_quoted(const std::string& words) {
-  std::string field = words.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-  for (const char letter : words) field.append(letter == '"' ? 2 : 1, letter);
-  return field + '"';
-}
 
 }  // namespace
 

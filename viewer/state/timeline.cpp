@@ -38,11 +38,14 @@ void Timeline::note_first_bad() {
   if ((!first_bad && count > 0) || outgrows_mask) first_bad = moments.back().id;
 }
 
-std::string timeline_csv(std::span<const Moment> moments, const VoxelTrace* trace, const char* step_name) {
-  std::string csv = fmt::format("{},min,max,mean,nonfinite{}\n", step_name, trace != nullptr ? ",crosshair" : "");
+std::string timeline_csv(std::span<const Moment> moments, const VoxelTrace* trace, const char* step_name,
+                         std::span<const double> region) {
+  std::string csv = fmt::format("{},min,max,mean,nonfinite{}{}\n", step_name, trace != nullptr ? ",crosshair" : "",
+                                region.empty() ? "" : ",region");
   for (const auto& [id, step, values, kept] : moments) {
     csv += fmt::format("{},{},{},{},{}", step, values.min(), values.max(), values.mean(), values.nonfinite);
     if (trace != nullptr) csv += trace->contains(id) ? fmt::format(",{}", trace->at(id)) : ",";
+    if (id < region.size()) csv += fmt::format(",{}", region[id]);
     csv += '\n';
   }
   return csv;

@@ -42,6 +42,8 @@ struct Timeline {
 using VoxelTrace = std::map<std::uint64_t, double>;
 
 /// A heading, and a line for each moment. `step_name` heads the first column, and `trace` may be null.
-std::string timeline_csv(std::span<const Moment> moments, const VoxelTrace* trace, const char* step_name);
+/// `region` is empty, or has a region's mean in each frame.
+std::string timeline_csv(std::span<const Moment> moments, const VoxelTrace* trace, const char* step_name,
+                         std::span<const double> region = {});
 
 }  // namespace voxloupe

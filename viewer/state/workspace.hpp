@@ -35,6 +35,8 @@ struct Arrangement {
   bool show_color_bar = true;
   bool show_profile = false;  // along the latest ruler
   bool show_history = false;  // the plots of a layer's pushes or frames
+  bool show_labels = false;   // their table
+  bool show_regions = true;   // their table, while there are any
   bool show_loupe = false;
   bool show_texels = true;  // their grid and values, in a slice that is zoomed in
 
@@ -57,7 +59,7 @@ struct Message {
 /// What a left drag does in a slice.
 enum class Tool { Crosshair, Ruler, Angle };
 
-enum class DockPage { Profile, History, Results };
+enum class DockPage { Profile, History, Labels, Regions, Results };
 
 struct Playback {
   bool playing = false;

@@ -6,6 +6,7 @@
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/sampler_edits.hpp"
 #include "viewer/state/time_edits.hpp"
+#include "viewer/ui/answer_actions.hpp"
 #include "viewer/ui/field_commands.hpp"
 #include "viewer/ui/history_actions.hpp"
 #include "viewer/ui/panes/layouts.hpp"
@@ -126,7 +127,14 @@ std::vector<Action> list_actions() {
              {"Delete"},
              [](Ui& ui) { ui.view().measurements.edit().pop_back(); },
              with_measurement}),
-      {"Measure", "Remove all", {}, [](Ui& ui) { ui.view().measurements = {}; }, with_measurement},
+      {"Measure",
+       "Remove all",
+       {},
+       [](Ui& ui) {
+         ui.view().measurements = {};
+         ui.view().regions = {};
+       },
+       [](const Ui& ui) { return with_measurement(ui) || !ui.view().regions.empty(); }},
 
       step("Next slice", {"Up", "Right"}, 1),
       step("Previous slice", {"Down", "Left"}, -1),
@@ -139,6 +147,8 @@ std::vector<Action> list_actions() {
   };
   const std::vector<Action> history = history_actions();
   all.insert(std::ranges::find(all, "Measure", &Action::menu), history.begin(), history.end());
+  const std::vector<Action> answers = answer_actions();
+  all.insert(std::ranges::find(all, "Remove last measurement", &Action::label), answers.begin(), answers.end());
   const std::vector<Action> field = field_actions();
   all.insert(std::ranges::find(all, "Help", &Action::menu), field.begin(), field.end());
   const std::vector<Action> files = file_actions();

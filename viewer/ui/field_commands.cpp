@@ -3,6 +3,7 @@
 #include "viewer/state/field_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/recipes.hpp"
+#include "viewer/ui/answer_actions.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
 #include "viewer/ui/dialogs/operation_dialogs.hpp"
 #include "viewer/ui/history_actions.hpp"
@@ -55,6 +56,11 @@ void compare_selected_layer(Ui& ui) {
   compare_layers(ui.workspace, 0, std::max<std::size_t>(ui.workspace.selected_index(), 1));
 }
 
+void measure_selected_layer(Ui& ui) {
+  if (ui.workspace.selected_layer().style != LayerStyle::Image) return show_label_table(ui);
+  ui.dialog = make_measure_dialog(ui.workspace);
+}
+
 void save_selected_layer(Ui& ui) {
   const Layer& layer = ui.workspace.selected_layer();
   const auto save = [id = layer.id](Ui& later, const std::filesystem::path& path) {
@@ -82,8 +88,8 @@ std::vector<FieldCommand> list_field_commands() {
        {"Go to the largest step between two neighbours. In a distance field it marks a fault, such as a wrong sign."},
        go_to_landmark<Landmark::LargestStep>, with_volume},
 
-      {Result, "measure", "Level set…", "Measure a level set…", {"The area of a level set, and the volume below it"},
-       [](Ui& ui) { ui.dialog = make_measure_dialog(ui.workspace); }, with_volume},
+      {Result, "measure", "Level set…", "Measure a level set…", {"The area of a level set, and the volume below it; of a label map, the table of labels"},
+       measure_selected_layer, with_volume},
       {Result, "compare", "Compare", "Compare with its source", {"Compare a result with the layer that it was made from"},
        [](Ui& ui) { compare_with_source(ui.workspace, ui.workspace.selected_index()); }, source_is_open},
       {Result, "save", "Save…", "Save the layer…", {"Save this layer's voxels as .nrrd, .npy or .nii.gz"},

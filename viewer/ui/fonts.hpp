@@ -30,6 +30,7 @@ inline float px(double length) { return float(std::round(length * ui_scale())); 
 /// Font Awesome 4's glyphs.
 namespace icon {
 constexpr const char* kClose = "\uf00d";
+constexpr const char* kCrosshair = "\uf05b";
 constexpr const char* kDisc = "\uf111";
 constexpr const char* kDown = "\uf107";
 constexpr const char* kHidden = "\uf070";

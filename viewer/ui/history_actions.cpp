@@ -64,6 +64,7 @@ void toggle_history_plot(Ui& ui) {
   ui.workspace.arrangement.show_history ^= true;
   ui.workspace.dock_page = DockPage::History;
   ui.controller.timelines().forget();
+  ui.controller.tables().forget(Tables::Subject::TimeCourse);
 }
 
 void draw_plot_button(Ui& ui, const std::string& id) {

@@ -36,6 +36,12 @@ struct HistogramGrab {
   TransferFunction curve;
 };
 
+/// How a table has been sorted.
+struct RowOrder {
+  std::shared_ptr<const StatisticsTable> of;
+  std::vector<std::size_t> indices;
+};
+
 /// What every part of the UI is given.
 struct Ui {
   Controller& controller;
@@ -51,6 +57,7 @@ struct Ui {
   double dialog_time = 0;          // when it appeared
   std::optional<Drag> drag;
   std::optional<HistogramGrab> histogram_grab;
+  RowOrder label_order;
   double last_input_time = 0;
   double wheel_steps = 0;  // the part of a step that a touchpad has left over
 

@@ -8,6 +8,7 @@
 #include "core/io/dicom/overlaps.hpp"
 #include "core/io/dicom/segment_looks.hpp"
 #include "core/io/dicom/stack.hpp"
+#include "core/io/looks.hpp"
 #include "core/io/parallel.hpp"
 
 namespace voxloupe::io::dicom {
@@ -133,7 +134,7 @@ void read_segments(Reading& reading, Series series, const Decoder& decode) {
   for (LabelLook& look : looks) {
     if (const auto found = channel_of.find(int(look.label)); found != channel_of.end()) look.channel = found->second;
   }
-  volume.label_looks = std::make_shared<std::vector<LabelLook>>(std::move(looks));
+  take_label_looks(volume, std::move(looks));
   volume.holds_labels = true;
   if (shape.channels > 1) {
     volume.channel_kind = ChannelKind::Labels;

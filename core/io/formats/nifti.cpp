@@ -4,6 +4,7 @@
 
 #include "core/io/bytes/byte_order.hpp"
 #include "core/io/bytes/compression.hpp"
+#include "core/io/color_table.hpp"
 #include "core/io/formats/formats.hpp"
 #include "core/io/formats/nifti_types.hpp"
 #include "core/io/looks.hpp"
@@ -149,6 +150,26 @@ void take_meaning(Volume& volume, const Header& header) {
   if (volume.frames > 1) volume.frame_seconds = step_in_seconds(header.pixdim[4], nifti_units_string(unit));
 }
 
+/// Reads the bytes between the header and the voxels, and returns the labels that an extension there names.
+std::vector<LabelLook> read_extensions(Stream& stream, std::uint64_t bytes, bool big_endian) {
+  constexpr std::string_view kWhat = "the header's extensions";
+  constexpr std::uint32_t kLargestTable = 64 << 20;
+  std::vector<LabelLook> looks;
+  const bool extended = stream.read_value<std::array<char, 4>>(kWhat)[0] != 0;
+  for (bytes -= 4; extended && bytes >= 8 && looks.empty();) {
+    const std::uint32_t stated = stream.read_value<std::array<std::uint32_t, 2>>(kWhat)[0];
+    const std::uint32_t size = big_endian ? swapped(stated) : stated;
+    bytes -= 8;
+    if (size <= 8 || size - 8 > bytes || size > kLargestTable) break;
+    std::string text(size - 8, '\0');
+    stream.read(std::as_writable_bytes(std::span(text)), kWhat);
+    bytes -= text.size();
+    looks = xml_label_table(std::move(text));
+  }
+  stream.skip(bytes, kWhat);
+  return looks;
+}
+
 template <class Header>
 void read_with(Reading& reading, const Path& header_path, StreamPtr stream, bool big_endian) {
   constexpr int kVersion = std::is_same_v<Header, nifti_1_header> ? 1 : 2;
@@ -164,8 +185,9 @@ void read_with(Reading& reading, const Path& header_path, StreamPtr stream, bool
   const StoredArray array = array_of(reading, header, big_endian);
   const auto offset = double(header.vox_offset);
   if (!(offset >= 0 && offset < 0x1p60)) fail("the voxel data cannot start at byte {}", offset);
+  std::vector<LabelLook> looks;
   if (single) {
-    stream->skip(std::uint64_t(std::max(offset - double(sizeof header), 4.0)), "the header's extensions");
+    looks = read_extensions(*stream, std::uint64_t(std::max(offset - double(sizeof header), 4.0)), big_endian);
   } else {
     const std::optional<Path> image = partner_of(header_path, ".img");
     if (!image) fail("the .img file with its voxels is missing");
@@ -177,6 +199,8 @@ void read_with(Reading& reading, const Path& header_path, StreamPtr stream, bool
   }
   reading.volume().scale = scale_of(header, analyze);
   read_array(reading, *stream, array);
+  take_label_looks(reading.volume(), std::move(looks));
+  if (reading.volume().label_looks) mark_as_labels(reading.volume());
 
   if (analyze) {
     reading.warn("Analyze files store no reliable orientation, so left and right are not known.");

@@ -47,6 +47,12 @@ void voxels(Call& call);
 void measure(Call& call);
 void save_voxels(Call& call);
 
+// answer_calls.cpp
+void stats(Call& call);
+void save_surface(Call& call);
+void open_color_table(Call& call);
+void set_label(Call& call);
+
 // notebook_calls.cpp
 void set_panes(Call& call);
 void next_frame(Call& call);
@@ -86,6 +92,10 @@ constexpr NamedCall kCalls[] = {
     {"voxels", voxels},
     {"measure", measure},
     {"save_voxels", save_voxels},
+    {"stats", stats},
+    {"save_surface", save_surface},
+    {"open_color_table", open_color_table},
+    {"set_label", set_label},
     {"set_panes", set_panes},
     {"next_frame", next_frame},
     {"take_input", take_input},

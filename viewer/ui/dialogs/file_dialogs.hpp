@@ -10,6 +10,16 @@ namespace voxloupe {
 std::unique_ptr<Dialog> make_open_dialog(Ui& ui, bool as_overlay);
 std::unique_ptr<Dialog> make_sky_dialog(Ui& ui);
 
+/// For a file that is no volume.
+struct PickRequest {
+  std::string title;
+  const char* tip;                   // of the button that opens it
+  std::vector<std::string> endings;  // of the files that are listed at first
+  std::function<void(Ui&, const std::filesystem::path&)> open;
+};
+
+std::unique_ptr<Dialog> make_pick_dialog(Ui& ui, PickRequest request);
+
 struct SaveRequest {
   using Path = std::filesystem::path;
 

@@ -2,6 +2,8 @@
 
 #include "viewer/state/compare.hpp"
 #include "viewer/state/recipes.hpp"
+#include "viewer/ui/answer_actions.hpp"
+#include "viewer/ui/choices.hpp"
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
 
 namespace voxloupe {
@@ -194,10 +196,38 @@ class MeasureDialog final : public LayerDialog {
   double level_;
 };
 
+class SurfaceDialog final : public LayerDialog {
+ public:
+  explicit SurfaceDialog(const Layer& layer)
+      : LayerDialog("Save a surface", "A closed mesh in world coordinates, as STL, PLY or GLB.", "Save…"),
+        // Of a label map, it is the surface of all labels together.
+        solid_{layer.style == LayerStyle::Image ? layer.level : 0.5} {}
+
+ private:
+  std::string draw_fields(Ui& ui) override {
+    const ValueRange window = ui.workspace.selected_layer().window;
+    row("Level");
+    number_field(ui, "operation.level", solid_.level, {(window.high - window.low) / 300, 6},
+                 {"Drag, or click and type"});
+    row("Inside");
+    const Choice sides[] = {{"Above", {"The values above the level, as in a scan"}},
+                            {"Below", {"The values below the level, as in a distance field"}}};
+    if (const auto picked = segmented(ui, "surface.inside", sides, int(solid_.below))) solid_.below = *picked == 1;
+    return "";
+  }
+  void start(Ui& ui) override { ask_to_save_surface(ui, ui.workspace.selected_layer(), solid_, "surface"); }
+
+  Solid solid_;
+};
+
 }  // namespace
 
 std::unique_ptr<Dialog> make_operation_dialog(const Workspace& workspace, const Operation& operation) {
   return std::make_unique<OperationDialog>(workspace, operation);
+}
+
+std::unique_ptr<Dialog> make_surface_dialog(const Workspace& workspace) {
+  return std::make_unique<SurfaceDialog>(operated_layer(workspace));
 }
 
 std::unique_ptr<Dialog> make_measure_dialog(const Workspace& workspace) {

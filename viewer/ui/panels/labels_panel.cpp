@@ -1,31 +1,20 @@
-#include "core/scene/layer_look.hpp"
+#include "viewer/ui/answer_actions.hpp"
 #include "viewer/ui/panels/panels.hpp"
-#include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
 
-bool has_label_names(const Ui& ui) { return !label_looks_of(ui.workspace.selected_layer()).empty(); }
+bool shows_labels(const Ui& ui) { return !shows_image(ui); }
 
 void draw_labels_panel(Ui& ui) {
-  constexpr int kMostRows = 7;  // a longer list scrolls
-  const std::vector<LabelLook> looks = label_looks_of(ui.workspace.selected_layer());
-  const float line = ImGui::GetTextLineHeightWithSpacing();
-  if (ImGui::BeginChild("labels", {0, float(std::min(int(looks.size()), kMostRows)) * line})) {
-    ImGuiListClipper clipper;
-    clipper.Begin(int(looks.size()), line);
-    while (clipper.Step()) {
-      for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
-        const glm::dvec2 center = from_imgui(ImGui::GetCursorScreenPos()) + glm::dvec2(px(6), ImGui::GetFontSize() / 2);
-        ImGui::GetWindowDrawList()->AddCircleFilled(to_imgui(center), px(5), to_color(color_of(looks[i])));
-        ImGui::SetCursorPosX(px(18));
-        text(std::to_string(looks[i].label), color::kDim);
-        ImGui::SameLine(std::max(px(64), ImGui::GetItemRectSize().x + px(26)));
-        text(elided(ui.texts[fmt::format("label.{}", looks[i].label)] = looks[i].name,
-                    ImGui::GetContentRegionAvail().x));
-      }
-    }
-  }
-  ImGui::EndChild();
+  if (button(ui, "labels.table", "Table of labels",
+             {"Each label's name, volume and values, below the panes", "Shift+T"}, shared_width(2)))
+    toggle_label_table(ui);
+  ImGui::SameLine();
+  if (button(ui, "labels.colors", "Colour table…", {"Open names and colours of 3D Slicer, FreeSurfer or ITK-SNAP"}))
+    ask_for_color_table(ui);
+  if (counted_layer(ui.view(), ui.workspace.selected_index()).style != LayerStyle::Image) return;
+  checkbox(ui, "labels.mask", "Mask the scan in 3D", ui.workspace.selected_layer().masks_in_3d,
+           {"Draw the scan only within the labels that are shown, in place of them"});
 }
 
 }  // namespace voxloupe

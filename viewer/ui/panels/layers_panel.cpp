@@ -15,7 +15,7 @@ void draw_layer_swatch(const Layer& layer, const Rect& area) {
     return draw_color_ramp(canvas, {{0, 0}, area.size},
                            {.colormap = layer.colormap, .tint = layer.tint, .inverted = layer.inverted},
                            {layer.colormap == Colormap::ColdHot ? 0 : 0.3, 1});
-  const std::vector<LabelLook> looks = label_looks_of(layer);
+  const std::span looks = label_looks_of(layer);
   for (int i = 0; i < 3; ++i) {
     canvas.box({area.size.x * i / 3, 0}, {area.size.x * (i + 1) / 3, area.size.y},
                layer.style == LayerStyle::Image

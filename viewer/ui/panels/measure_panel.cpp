@@ -1,5 +1,6 @@
 #include "viewer/state/measuring.hpp"
 #include "viewer/state/plane_edits.hpp"
+#include "viewer/ui/answer_actions.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/panels/panels.hpp"
 
@@ -60,6 +61,14 @@ void draw_measure_panel(Ui& ui) {
                           {"Angle", {"Click an end, the vertex and the other end", "Shift+D"}}};
   row("Tool");
   if (const auto picked = segmented(ui, "tool", tools, int(workspace.tool))) choose_tool(workspace, Tool(*picked));
+  row("Region");
+  ImGui::BeginDisabled(!has_plane(view));
+  if (button(ui, "region.sphere", "Add a sphere", {"The statistics in a sphere around the crosshair"}, shared_width(2)))
+    add_region(ui, RegionShape::Sphere);
+  ImGui::SameLine();
+  if (button(ui, "region.box", "Add a box", {"The statistics in a box around the crosshair"}))
+    add_region(ui, RegionShape::Box);
+  ImGui::EndDisabled();
 
   draw_measurement_list(ui);
   if (latest_ruler(view) == nullptr) return;

@@ -19,7 +19,7 @@ void draw_left_sampler(Ui& ui);
 void draw_slice_panel(Ui& ui);
 bool shows_image(const Ui& ui);
 void draw_contrast_panel(Ui& ui);
-bool has_label_names(const Ui& ui);
+bool shows_labels(const Ui& ui);
 void draw_labels_panel(Ui& ui);
 void draw_volume_panel(Ui& ui);
 /// The choice of a mode for all layers at once. None is lit while the visible layers differ.
@@ -46,7 +46,7 @@ inline constexpr Section kSections[] = {
     {"Sampler", draw_sampler_panel},                                                //
     {"Slice", draw_slice_panel},                                                    //
     {"Contrast", draw_contrast_panel, true, shows_image},                           //
-    {"Labels", draw_labels_panel, true, has_label_names},                           //
+    {"Labels", draw_labels_panel, true, shows_labels},                              //
     {"3D", draw_volume_panel},                                                      //
     {"Camera", draw_camera_panel, false},                                           //
     {"Light", draw_light_panel, false},                                             //

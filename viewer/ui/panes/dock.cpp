@@ -1,4 +1,5 @@
 #include "viewer/state/measuring.hpp"
+#include "viewer/ui/answer_actions.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/history_actions.hpp"
 #include "viewer/ui/panes/strips.hpp"
@@ -32,6 +33,8 @@ double draw_tabs(Ui& ui, const Rect& dock, const std::vector<DockPage>& pages, D
   if (pages.size() < 2) return px(12);
   const Choice all[] = {{"Profile", {"The values along the last ruler"}},
                         {"History", {"The values by step"}},
+                        {"Labels", {"The volume and the values of each label", "Shift+T"}},
+                        {"Regions", {"The values in each sphere and box"}},
                         {"Results", {"What has been measured"}}};
   std::vector<Choice> tabs(pages.size());
   std::ranges::transform(pages, tabs.begin(), [&](DockPage page) { return all[int(page)]; });
@@ -49,6 +52,13 @@ void draw_close_button(Ui& ui, const Rect& dock, DockPage page) {
     if (icon_button(ui, "results.close", icon::kClose, {"Clear the results"})) workspace.results.clear();
   } else if (page == DockPage::History) {
     if (icon_button(ui, "plot.close", icon::kClose, {"Close the plots", "T"})) toggle_history_plot(ui);
+  } else if (page == DockPage::Labels) {
+    if (icon_button(ui, "labels.close", icon::kClose, {"Close the table", "Shift+T"})) toggle_label_table(ui);
+  } else if (page == DockPage::Regions) {
+    if (icon_button(ui, "regions.close", icon::kClose, {"Close the table; the regions stay"})) {
+      workspace.arrangement.show_regions = false;
+      ui.controller.tables().forget(Tables::Subject::Regions);
+    }
   } else if (icon_button(ui, "profile.close", icon::kClose, {"Close the profile", "Shift+P"})) {
     workspace.arrangement.show_profile = false;
   }
@@ -62,6 +72,10 @@ void draw_dock(Ui& ui, Rect& area) {
   std::vector<DockPage> pages;
   if (workspace.arrangement.show_profile && latest_ruler(ui.view()) != nullptr) pages.push_back(DockPage::Profile);
   if (plotted != nullptr) pages.push_back(DockPage::History);
+  Layer* labels = workspace.arrangement.show_labels && with_volume(ui) ? tabled_labels(ui) : nullptr;
+  if (labels != nullptr) pages.push_back(DockPage::Labels);
+  if (workspace.arrangement.show_regions && with_volume(ui) && !ui.view().regions.empty())
+    pages.push_back(DockPage::Regions);
   if (!workspace.results.empty()) pages.push_back(DockPage::Results);
   if (pages.empty() || area.size.y < px(kDockHeight + 80)) return;
 
@@ -71,7 +85,9 @@ void draw_dock(Ui& ui, Rect& area) {
     lines += ImGui::CalcTextSize(result.c_str(), nullptr, false, float(area.size.x) - px(16)).y +
              ImGui::GetStyle().ItemSpacing.y;
   }
-  const Rect dock = take_strip(area, has_plot ? px(kDockHeight) : std::min<double>(lines, px(kDockHeight)), px(1));
+  double height = has_plot ? px(kDockHeight) : std::min<double>(lines, px(kDockHeight));
+  if (labels != nullptr) height = std::max(height, std::round(area.size.y / 3));
+  const Rect dock = take_strip(area, height, px(1));
   const Canvas canvas{*ImGui::GetWindowDrawList(), dock, ui_scale(), regular_font(), bold_font()};
   canvas.box({0, 0}, dock.size, color::kPanel);
 
@@ -80,6 +96,8 @@ void draw_dock(Ui& ui, Rect& area) {
   if (!has_plot) canvas.text({title_x, px(8)}, {0, 0}, "Results", color::kText, true);
   if (page == DockPage::Profile) draw_profile(ui, canvas, title_x);
   if (page == DockPage::History && plotted != nullptr) draw_history_plot(ui, *plotted, canvas, title_x);
+  if (page == DockPage::Labels && labels != nullptr) draw_label_table(ui, *labels, canvas, title_x);
+  if (page == DockPage::Regions) draw_region_table(ui, canvas, title_x);
   if (page == DockPage::Results) draw_results(ui, dock);
   draw_close_button(ui, dock, page);
 }

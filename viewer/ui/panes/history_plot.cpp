@@ -52,6 +52,18 @@ std::array<HistoryChart, 3> history_charts(const Timeline& timeline, const Voxel
   return charts;
 }
 
+/// The mean in the latest region, for each frame of a file. Empty without a region, and until it has been counted.
+std::vector<double> region_course(Ui& ui, const Layer& layer) {
+  const SharedList<Region>& regions = ui.view().regions;
+  std::vector<double> means;
+  if (regions.empty() || layer.data->is_pushed()) return means;
+  const TableQuery query{.values = layer, .regions = {regions[regions.size() - 1]}, .all_frames = true};
+  const Tables::Answer& answer = ui.controller.tables().ask(Tables::Subject::TimeCourse, query);
+  if (!answer.rows || std::ssize(*answer.rows) != layer.volume.frames) return means;
+  for (const RegionStatistics& row : *answer.rows) means.push_back(row.mean);
+  return means;
+}
+
 /// Where many moments share a column of pixels, it spans all their values, so that no spike is lost.
 void draw_history_curve(const Canvas& canvas, const MomentAxis& axis, const PlotScale& scale,
                         const std::vector<double>& values, ImU32 ink) {
@@ -144,7 +156,13 @@ void draw_history_plot(Ui& ui, const Layer& layer, const Canvas& canvas, double 
   const auto voxel = has_plane(ui.view()) ? voxel_at(layer.volume, crosshair_on_plane(ui.view())) : std::nullopt;
   const VoxelTrace none;
   const VoxelTrace& trace = voxel ? ui.controller.trace(layer, *voxel, *timeline) : none;
-  const std::array charts = history_charts(*timeline, trace, voxel);
+  std::array charts = history_charts(*timeline, trace, voxel);
+  const std::vector<double> course = region_course(ui, layer);
+  if (course.size() == moments.size()) {
+    // It takes the place of the count of NaN, whose first bad frame the other plots still mark.
+    const std::size_t last = ui.view().regions.size() - 1;
+    charts[1] = {"region", {"Region's mean"}, {color::kAccent}, {course}, region_name(ui.view().regions[last], last)};
+  }
   const Moment* found = timeline->find(feed != nullptr ? feed->shown : layer.frame);
   const std::size_t shown = found != nullptr ? found - moments.data() : moments.size() - 1;
 
@@ -178,7 +196,7 @@ void draw_history_plot(Ui& ui, const Layer& layer, const Canvas& canvas, double 
   canvas.text({title_x, px(8)}, {0, 0}, elided(title, float(canvas.size().x - title_x) - px(158)), color::kText);
   ImGui::SetCursorScreenPos(to_imgui({canvas.area.end().x - px(143), canvas.area.origin.y + px(4)}));
   if (button(ui, "plot.export", "Export CSV…", {"Save the figures of each step"}, px(106))) {
-    ask_to_export_history(ui, layer, timeline_csv(moments, &trace, unit));
+    ask_to_export_history(ui, layer, timeline_csv(moments, &trace, unit, course));
   }
 }
 

@@ -158,6 +158,7 @@ void draw_measurement(const Canvas& canvas, const View& view, const SlicePlane& 
 }
 
 void draw_measurements(const Canvas& canvas, const View& view, const SlicePlane& plane) {
+  draw_regions(canvas, view, plane);
   draw_each(canvas, view, drawn_measurements(canvas, view, plane), [&](const Measurement& measurement, bool numbered) {
     draw_on_slice(canvas, view, plane, measurement, numbered);
   });

@@ -38,6 +38,9 @@ struct CrosshairLines {
 CrosshairLines crosshair_lines(const Canvas& canvas, const View& view, const Arrangement& arrangement, PaneId id);
 void draw_crosshair(const Canvas& canvas, const CrosshairLines& lines);
 
+/// Where the plane cuts the view's spheres and boxes. draw_measurements draws these too.
+void draw_regions(const Canvas& canvas, const View& view, const SlicePlane& plane);
+
 /// A measurement shows on a slice that holds one of its points, and is dimmed unless that holds them all.
 void draw_measurement(const Canvas& canvas, const View& view, const SlicePlane& plane, const Measurement& measurement);
 void draw_measurements(const Canvas& canvas, const View& view, const SlicePlane& plane);

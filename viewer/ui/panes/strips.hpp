@@ -20,6 +20,10 @@ void draw_profile(Ui& ui, const Canvas& canvas, double title_x);
 /// Its plots of a layer's pushes or frames.
 void draw_history_plot(Ui& ui, const Layer& layer, const Canvas& canvas, double title_x);
 
+/// Its tables.
+void draw_label_table(Ui& ui, Layer& labels, const Canvas& canvas, double title_x);
+void draw_region_table(Ui& ui, const Canvas& canvas, double title_x);
+
 /// Cuts a strip from the foot of an area, with a gap above it.
 inline Rect take_strip(Rect& area, double height, double gap) {
   area.size.y -= height + gap;

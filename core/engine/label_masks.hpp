@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/engine/engine.hpp"
+#include "core/scene/requests.hpp"
+
+namespace voxloupe {
+
+/// Where a visible label layer masks_in_3d, that is hidden, and the image layers are NaN, and so clear, outside its
+/// shown labels. Of several such layers, the last masks.
+Scene with_label_masks(Engine& engine, Scene scene);
+
+}  // namespace voxloupe

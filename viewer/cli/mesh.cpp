@@ -1,0 +1,50 @@
+#include "core/io/write/mesh_files.hpp"
+#include "core/scene/shown_values.hpp"
+#include "viewer/cli/input.hpp"
+#include "viewer/cli/output.hpp"
+#include "viewer/cli/progress_line.hpp"
+#include "viewer/cli/values.hpp"
+
+namespace voxloupe {
+namespace {
+
+class MeshFile {
+ public:
+  explicit MeshFile(Flags& flags) : input_(flags, Flags::Count::Required) {
+    using Text = const std::string&;
+    flags.group("Surface");
+    flags.value("--level", "L", "Encloses the values above L", [this](Text text) { level_ = parse_number(text); });
+    flags.toggle("--below", "Encloses those below it instead, as in a distance field", [this] { below_ = true; });
+    flags.value("--label", "N", "Encloses the voxels of a label",
+                [this](Text text) { label_ = parse_integer(text, INT64_MIN, INT64_MAX); });
+    declare_output(flags, output_, {".stl", ".ply", ".glb"}, ".stl, .ply or .glb", Flags::Count::Required);
+  }
+
+  void run() const {
+    if (level_.has_value() == label_.has_value()) misuse("give either --level or --label");
+    if (below_ && label_) misuse("--below goes with --level");
+    const std::filesystem::path path = output_;
+    check_outputs({&path, 1}, input_.files);
+    const Volume volume = shown_volume(input_.load_layer());
+    ProgressLine line("Meshing", false);
+    const Progress progress = line.progress();
+    const Mesh mesh = extract_mesh(volume, {level_.value_or(0), below_, label_}, stage(progress, 0, 0.7));
+    save_mesh(path, mesh, volume.geometry, stage(progress, 0.7, 1));
+  }
+
+ private:
+  Input input_;
+  std::optional<double> level_;
+  bool below_ = false;
+  std::optional<std::int64_t> label_;
+  std::string output_;
+};
+
+}  // namespace
+
+Command mesh_command() {
+  return {"mesh", "Saves the closed surface of a level or a label, in world coordinates",
+          "voxloupe mesh part.nrrd --level 120 -o part.stl", declare<MeshFile>};
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,75 @@
+#include "core/io/color_table.hpp"
+#include "core/io/write/mesh_files.hpp"
+#include "core/scene/layer_look.hpp"
+#include "core/scene/shown_values.hpp"
+#include "viewer/files/table_json.hpp"
+#include "viewer/script/calls/calls.hpp"
+
+namespace voxloupe::script {
+namespace {
+
+Layer& label_layer_of(Call& call) {
+  if (call.layer().style == LayerStyle::Image) refuse("the layer is shown as an image; set its style to labels");
+  return call.layer();
+}
+
+std::optional<std::int64_t> label_argument(const Call& call) {
+  const Json& label = call.argument("label");
+  return label.is_null() ? std::nullopt : std::optional(label.get<std::int64_t>());
+}
+
+}  // namespace
+
+void stats(Call& call) {
+  TableQuery query{call.layer()};
+  if (!call.argument("labels").is_null()) query.labels.emplace(call.layer("labels")).style = LayerStyle::Labels;
+  Space space = call.view().scene.sampler.space;
+  call.read([&](Record& record) {
+    std::vector<double> n;
+    record.numbers("sphere", n);
+    record.numbers("box", n);
+    if (n.size() == 4) query.regions = {Region::sphere({n[0], n[1], n[2]}, n[3])};
+    if (n.size() == 6) query.regions = {Region::box({n[0], n[1], n[2]}, {n[3], n[4], n[5]})};
+    record.check("sphere", n.size() != 4 || n[3] >= 0, "a centre, and a radius of 0 or more");
+    record.choice("space", space);
+    record.flag("all_frames", query.all_frames);
+    if (!call.argument("above").is_null()) record.number("above", query.above.emplace());
+  });
+  query.space_from_world = glm::inverse(world_from_space(query.values.volume, space));
+  call.later(Priority::Compute, [query](const Call::Context& work) {
+    return Call::giving(table_json(count_table(query, work.progress)));
+  });
+}
+
+void save_surface(Call& call) {
+  const Layer layer = call.layer();
+  Solid solid{.level = layer.level, .label = label_argument(call)};
+  call.read([&](Record& record) {
+    record.number("level", solid.level);
+    record.flag("below", solid.below);
+  });
+  check_mesh_name(call.path());
+  call.later(Priority::Compute, [volume = shown_volume(layer), solid, path = call.path()](const Call::Context& work) {
+    save_mesh(path, extract_mesh(volume, solid, work.progress), volume.geometry, work.progress);
+    return Call::Step();
+  });
+}
+
+void open_color_table(Call& call) {
+  label_layer_of(call);
+  call.later(Priority::File, [path = call.path()](const Call::Context&) {
+    return [table = load_color_table(path)](Call& done) { add_label_looks(done.layer(), table); };
+  });
+}
+
+void set_label(Call& call) {
+  Layer& layer = label_layer_of(call);
+  LabelLook look = look_of_label(layer, label_argument(call).value());
+  call.read([&](Record& record) {
+    record.text("name", look.name);
+    if (!call.argument("color").is_null()) record.vector("color", look.color.emplace(), {0, 1});
+  });
+  set_label_look(layer, look);
+}
+
+}  // namespace voxloupe::script

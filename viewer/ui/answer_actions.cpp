@@ -1,0 +1,95 @@
+#include "viewer/ui/answer_actions.hpp"
+
+#include "viewer/state/captions.hpp"
+#include "viewer/state/plane_edits.hpp"
+#include "viewer/state/recipes.hpp"
+#include "viewer/ui/dialogs/file_dialogs.hpp"
+#include "viewer/ui/dialogs/operation_dialogs.hpp"
+
+namespace voxloupe {
+namespace {
+
+bool with_labels(const Ui& ui) { return with_volume(ui) && tabled_labels(ui) != nullptr; }
+bool with_slice(const Ui& ui) { return has_plane(ui.view()); }
+
+}  // namespace
+
+Layer* tabled_labels(const Ui& ui) {
+  std::vector<Layer>& layers = ui.view().scene.layers;
+  const Layer* labels = label_layer(ui.view(), ui.workspace.selected_index());
+  return labels == nullptr ? nullptr : &layers[labels - layers.data()];
+}
+
+void show_label_table(Ui& ui) {
+  ui.workspace.arrangement.show_labels = true;
+  ui.workspace.dock_page = DockPage::Labels;
+}
+
+void toggle_label_table(Ui& ui) {
+  if (!std::exchange(ui.workspace.arrangement.show_labels, false)) show_label_table(ui);
+  ui.controller.tables().forget(Tables::Subject::Labels);
+}
+
+void ask_for_color_table(Ui& ui) {
+  const auto open = [id = tabled_labels(ui)->id](Ui& later, const std::filesystem::path& path) {
+    later.controller.open_color_table(id, path);
+  };
+  ui.dialog = make_pick_dialog(ui, {"Open a colour table",
+                                    "Name and colour the labels",
+                                    {".ctbl", ".txt", ".csv", ".label", ".lut", ".ctab"},
+                                    open});
+}
+
+void add_region(Ui& ui, RegionShape shape) {
+  View& view = ui.view();
+  // A round size that suits the zoom.
+  const SlicePlane plane = world_plane(view);
+  const double wanted = glm::length(plane.x_delta) * std::min(view.slice_size.x, view.slice_size.y) / 12;
+  const double unit = std::pow(10, std::floor(std::log10(wanted)));
+  view.regions.edit().push_back({shape, crosshair_on_plane(view), glm::dvec3(std::round(wanted / unit) * unit)});
+  ui.workspace.arrangement.show_regions = true;
+  if (!ui.workspace.arrangement.show_history) ui.workspace.dock_page = DockPage::Regions;
+}
+
+void ask_to_save_surface(Ui& ui, const Layer& layer, const Solid& solid, const std::string& name) {
+  const auto save = [id = layer.id, solid](Ui& later, const std::filesystem::path& path) {
+    later.controller.save_surface(id, solid, path);
+  };
+  std::string file = fmt::format("{}-{}.stl", file_stem(recipe_of(layer)), name);
+  std::ranges::replace(file, '/', '-');
+  ui.dialog = make_save_dialog(ui, {"Save the surface as .stl, .ply or .glb", file, {".stl", ".ply", ".glb"}, save});
+}
+
+std::vector<Action> answer_actions() {
+  const char* menu = "Measure";
+  return {
+      group({menu, "Add a sphere", {}, [](Ui& ui) { add_region(ui, RegionShape::Sphere); }, with_slice}),
+      {menu, "Add a box", {}, [](Ui& ui) { add_region(ui, RegionShape::Box); }, with_slice},
+      {menu,
+       "Table of regions",
+       {},
+       [](Ui& ui) {
+         ui.workspace.arrangement.show_regions ^= true;
+         ui.workspace.dock_page = DockPage::Regions;
+       },
+       [](const Ui& ui) { return !ui.view().regions.empty(); },
+       [](const Ui& ui) { return ui.workspace.arrangement.show_regions && !ui.view().regions.empty(); }},
+      {menu, "Save a surface…", {}, [](Ui& ui) { ui.dialog = make_surface_dialog(ui.workspace); }, with_volume},
+      group({menu,
+             "Table of labels",
+             {"Shift+T"},
+             toggle_label_table,
+             with_labels,
+             [](const Ui& ui) { return ui.workspace.arrangement.show_labels; }}),
+      {menu, "Open a colour table…", {}, ask_for_color_table, with_labels},
+      {menu, "Show all labels", {}, [](Ui& ui) { tabled_labels(ui)->shown_labels = {}; }, with_labels},
+      {menu,
+       "Mask the scan in 3D",
+       {},
+       [](Ui& ui) { tabled_labels(ui)->masks_in_3d ^= true; },
+       with_labels,
+       [](const Ui& ui) { return with_labels(ui) && tabled_labels(ui)->masks_in_3d; }},
+  };
+}
+
+}  // namespace voxloupe

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "viewer/ui/actions.hpp"
+
+namespace voxloupe {
+
+// What the Measure menu, the panels and the dock's tables share. These need a view that is not empty.
+
+/// The label_layer, to be edited; null where there is none.
+Layer* tabled_labels(const Ui& ui);
+
+void show_label_table(Ui& ui);
+void toggle_label_table(Ui& ui);
+void ask_for_color_table(Ui& ui);
+
+/// Around the crosshair.
+void add_region(Ui& ui, RegionShape shape);
+
+void ask_to_save_surface(Ui& ui, const Layer& layer, const Solid& solid, const std::string& name);
+
+std::vector<Action> answer_actions();
+
+}  // namespace voxloupe

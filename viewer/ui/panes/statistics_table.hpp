@@ -1,0 +1,38 @@
+// What the dock's tables of labels and of regions share.
+#pragma once
+
+#include "viewer/ui/panes/canvas.hpp"
+#include "viewer/ui/widgets.hpp"
+
+namespace voxloupe {
+
+/// A column of figures.
+struct FigureColumn {
+  std::string id;
+  std::string heading;
+  double width;  // at scale 1
+  double (*number)(const RegionStatistics&);
+  std::string (*words)(const RegionStatistics&);
+};
+
+/// Those that apply to the layer that is counted.
+std::vector<FigureColumn> figure_columns(const Layer& counted, std::optional<double> above);
+
+/// The page's title and its buttons to copy and export. `room` is kept free to the left of those, and the cursor is put
+/// at its start. `rows` is called for what is to be exported.
+void draw_table_heading(Ui& ui, const Canvas& canvas, double title_x, const std::string& title,
+                        const Tables::Answer& answer, double room, const std::function<StatisticsTable()>& rows);
+
+/// Begins an ImGui table below the heading, whose last columns are the figures. `set_up` declares those before them.
+/// Where it returns true, call end_statistics_table.
+bool begin_statistics_table(const Canvas& canvas, const char* id, int own_columns, const std::function<void()>& set_up,
+                            std::span<const FigureColumn> figures, ImGuiTableFlags flags = 0);
+void end_statistics_table();
+
+/// Fills the rest of a row. Tests find a cell as `id`.column.
+void draw_figures(Ui& ui, const std::string& id, std::span<const FigureColumn> columns, const RegionStatistics& row);
+
+/// Text that fills its cell and can be clicked.
+bool link_cell(Ui& ui, const std::string& id, const std::string& words, ImU32 ink, const Tip& tip);
+
+}  // namespace voxloupe
