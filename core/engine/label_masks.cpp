@@ -103,6 +103,7 @@ Scene with_label_masks(Engine& engine, Scene scene) {
     volume.source = masked;
     volume.layout.type = ScalarType::F32;
     volume.scale = {};
+    layer.mark_nonfinite = false;
   }
   return scene;
 }

@@ -78,7 +78,7 @@ def test_regions_hold_the_centres_that_lie_in_them(stats, scan):
 
 def test_a_time_course_is_in_real_values(run, tmp_path):
     series = np.random.default_rng(3).integers(-500, 500, (5, 4, 6, 8)).astype("i2")
-    (tmp_path / "bold.nii").write_bytes(w.nifti(series, sform=SHEARED, SCALE))
+    (tmp_path / "bold.nii").write_bytes(w.nifti(series, sform=SHEARED, scale=[0.5, 10]))
     rows = list(
         csv.DictReader(io.StringIO(run("stats", "bold.nii", "--box=0,0,0,3,2,2", "--all-frames", "--csv").stdout))
     )

@@ -62,13 +62,17 @@ class Stats {
   Layer load_labels(const Layer& values) const {
     LoadOptions options = further_options(labels_, input_.load_options());
     options.dataset = labels_dataset_;
+    // One label map serves all frames and channels.
+    std::erase_if(options.axes, [](char axis) { return axis == 't' || axis == 'c'; });
+    if (options.raw) options.raw->components = 1;
     Layer labels{.volume = load_and_warn(labels_, options).volume, .style = LayerStyle::Labels};
     Volume& volume = labels.volume;
     const Volume& scan = values.volume;
     if (volume.frames == scan.frames) labels.frame = values.frame;
     if (volume.layout.channels > 1)
       warn(fmt::format("{}: only the first of {} channels of labels is used", volume.name, volume.layout.channels));
-    const bool one_is_unplaced = (volume.geometry == Geometry{}) != (scan.geometry == Geometry{});
+    const bool one_is_unplaced =
+        (volume.geometry == Geometry{}) != (scan.geometry == Geometry{}) || input_.load_options().spacing;
     if (one_is_unplaced && volume.layout.dims == scan.layout.dims) volume.geometry = scan.geometry;
     if (!color_table_.empty()) add_label_looks(labels, load_color_table(color_table_));
     return labels;

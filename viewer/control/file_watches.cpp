@@ -7,7 +7,7 @@
 namespace voxloupe {
 namespace {
 
-constexpr std::chrono::seconds kRetryPause{2};
+constexpr std::chrono::seconds kWatchRetryPause{2};
 
 /// A notice that the user has dismissed does not come back until it changes.
 void replace_notice(Workspace& workspace, std::string& shown, const std::string& notice) {
@@ -49,7 +49,7 @@ void FileWatches::follow(Watched& watched, const std::shared_ptr<const DataSet>&
     replace_notice(workspace, watched.notice, news.trouble);
   } catch (const std::exception& error) {
     end(watched);
-    watched.due = Clock::now() + kRetryPause;
+    watched.due = Clock::now() + kWatchRetryPause;
     replace_notice(workspace, watched.notice,
                    fmt::format("{} is not watched for now: {}.", data->file.path.string(), sentence_of(error)));
   }

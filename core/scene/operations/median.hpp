@@ -38,14 +38,17 @@ struct Median {
           }
         }
       }
-      const float upper = count > 0 ? ranked(values, count, count / 2) : NAN;
-      medians[c] = count % 2 == 1 || count == 0 ? upper : upper / 2 + ranked(values, count, count / 2 - 1) / 2;
+      medians[c] = count > 0 ? median_of(values, count) : NAN;
     }
     return medians;
   }
 
-  /// Quickselect, which reorders the values. It partitions without branches, since noise would defeat their prediction.
-  VL_KERNEL static float ranked(float* values, int count, int rank) {
+  /// Quickselect, which overwrites the values. It partitions without branches, since noise would defeat their
+  /// prediction.
+  VL_KERNEL static float median_of(float* values, int count) {
+    const bool is_even = count % 2 == 0;
+    int rank = count / 2;
+    float before = -INFINITY;  // the greatest that is known to come before that rank
     while (true) {
       const float pivot = values[count / 2];
       int less = 0;
@@ -54,9 +57,16 @@ struct Median {
         less += int(values[i] < pivot);
         equal += int(values[i] == pivot);
       }
-      if (rank >= less && rank < less + equal) return pivot;
+      if (rank >= less && rank < less + equal) {
+        if (!is_even || rank > less) return pivot;
+        for (int i = 0; i < count; ++i) before = values[i] < pivot ? fmaxf(before, values[i]) : before;
+        return before / 2 + pivot / 2;
+      }
       const float side = rank < less ? -1 : 1;
-      if (side > 0) rank -= less + equal;
+      if (side > 0) {
+        rank -= less + equal;
+        before = pivot;
+      }
       int kept = 0;
       for (int i = 0; i < count; ++i) {
         values[kept] = values[i];

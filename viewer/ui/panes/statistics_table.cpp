@@ -29,13 +29,24 @@ void right_aligned(const std::string& words) {
   text(words);
 }
 
+/// At the right, as its figures are, and clear of the arrow of sorting.
+void draw_figure_heading(const FigureColumn& column) {
+  const bool is_sorted = (ImGui::TableGetColumnFlags() & ImGuiTableColumnFlags_IsSorted) != 0;
+  const std::string words = elided(column.heading, ImGui::GetContentRegionAvail().x);
+  const float spare = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(words.c_str()).x;
+  const glm::dvec2 origin = from_imgui(ImGui::GetCursorScreenPos());
+  ImGui::TableHeader(("##" + column.id).c_str());
+  ImGui::GetWindowDrawList()->AddText(
+      to_imgui(origin + glm::dvec2(std::max(spare - (is_sorted ? px(14) : 0), 0.0F), 0)), color::kDim, words.c_str());
+}
+
 }  // namespace
 
 std::vector<FigureColumn> figure_columns(const Layer& counted, std::optional<double> above) {
   const std::string unit = unit_symbol(counted.volume.geometry);
   std::vector columns{
       column_of<&RegionStatistics::voxels>("voxels", "Voxels", 72),
-      column_of<&RegionStatistics::volume>("volume", unit.empty() ? "Volume" : "Volume " + unit + "³", 92)};
+      column_of<&RegionStatistics::volume>("volume", unit.empty() ? "Volume" : "Volume " + unit + "³", 100)};
   if (counted.style != LayerStyle::Image) return columns;
   columns.push_back(column_of<&RegionStatistics::mean>("mean", "Mean ± SD " + counted.volume.value_unit, 128));
   columns.back().words = [](Figures row) {
@@ -44,7 +55,8 @@ std::vector<FigureColumn> figure_columns(const Layer& counted, std::optional<dou
   columns.push_back(column_of<&RegionStatistics::min>("min", "Min", 56));
   columns.push_back(column_of<&RegionStatistics::max>("max", "Max", 56));
   if (!above) return columns;
-  columns.push_back({"above", "Above", 62, [](Figures row) { return row.fraction_above.value_or(NAN); },
+  columns.push_back({"above", "> " + figure_text(*above), 70,
+                     [](Figures row) { return row.fraction_above.value_or(NAN); },
                      [](Figures row) { return figure_text(100 * row.fraction_above.value_or(NAN), 4) + " %"; }});
   return columns;
 }
@@ -98,17 +110,15 @@ bool begin_statistics_table(const Canvas& canvas, const char* id, int own_column
                             px(column.width));
   }
   ImGui::TableSetupScrollFreeze(0, 1);
-  ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
+  ImGui::TableNextRow(ImGuiTableRowFlags_Headers, ImGui::GetFrameHeight());
   ImGui::PushStyleColor(ImGuiCol_Text, color::kDim);
   for (int i = 0; i < ImGui::TableGetColumnCount(); ++i) {
     ImGui::TableNextColumn();
-    const std::string heading = i < own_columns ? ImGui::TableGetColumnName(i) : figures[i - own_columns].heading;
-    if (i >= own_columns) {
-      const bool is_sorted = (ImGui::TableGetColumnFlags() & ImGuiTableColumnFlags_IsSorted) != 0;
-      const float spare = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(heading.c_str()).x;
-      ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(spare - (is_sorted ? px(16) : 0), 0.0F));
+    if (i < own_columns) {
+      ImGui::TableHeader(ImGui::TableGetColumnName(i));
+    } else {
+      draw_figure_heading(figures[i - own_columns]);
     }
-    ImGui::TableHeader(heading.c_str());
   }
   ImGui::PopStyleColor();
   return true;
