@@ -17,7 +17,7 @@ PathSetup make_setup(FrameResources& resources, const PathStyle& style, const Ca
                      const std::vector<PreparedLayer>& layers) {
   const std::shared_ptr<PreparedSky> sky = prepare_sky(resources, style.sky);
   const bool turns = style.sky.kind == SkyKind::Studio && !style.sky.image;
-  const double sky_irradiance = sky->picked_irradiance * style.sky.radiance;
+  const double sky_irradiance = sky->picked_irradiance * style.sky.radiance / 2;  // paths find it too
   const Sun& sun = style.sun;
   PathSetup setup{.sky = {sky->size, contents<glm::vec4>(sky->texels), contents<std::uint32_t>(sky->picks),
                           turns ? glm::transpose(glm::dmat3(camera.right, camera.forward, camera.up)) : glm::dmat3(1),
@@ -117,7 +117,6 @@ void resolve_paths(FrameResources& resources, const RenderRequest& request, Film
                    depths,
                    grid.orthographic ? pixel * grid.unit : 0,
                    grid.orthographic ? 0 : pixel};
-    sscanf(getenv("TUNE") ? getenv("TUNE") : "8,100,4", "%f,%f,%f", &job.tune.x, &job.tune.y, &job.tune.z);
     // An even number of levels ends in the film's own plane.
     for (; job.spacing <= 8; job.spacing *= 2) {
       backend.run({job}, stop);

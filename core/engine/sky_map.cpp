@@ -11,10 +11,23 @@ namespace {
 /// The sky is never seen but in rough reflections, so this is fine enough.
 constexpr glm::ivec2 kSkySize(256, 128);
 
-glm::vec3 made_sky(SkyKind kind, float height) {
-  if (kind == SkyKind::Studio) return glm::mix(glm::vec3(0.2F, 0.2F, 0.23F), {1.2F, 1.25F, 1.35F}, 0.5F + height / 2);
-  const glm::vec3 above = glm::mix(glm::vec3(0.9F, 1, 1.15F), {0.4F, 0.65F, 1.3F}, std::sqrt(std::max(height, 0.0F)));
-  return glm::mix(glm::vec3(0.45F, 0.33F, 0.22F), above, glm::smoothstep(-0.1F, 0.1F, height));
+/// The studio's axes are the camera's: to the right, away, and up. It has a cool rim light behind the volume.
+glm::vec3 made_sky(SkyKind kind, glm::vec3 toward) {
+  if (kind == SkyKind::Studio) {
+    const float rim = glm::smoothstep(0.8F, 0.95F, glm::dot(toward, glm::normalize(glm::vec3(0.8F, 0.55F, 0.2F))));
+    return glm::mix(glm::vec3(0.25F, 0.22F, 0.2F), {1.1F, 1.2F, 1.4F}, 0.5F + toward.z / 2) + rim * glm::vec3(6, 9, 14);
+  }
+  const glm::vec3 above = glm::mix(glm::vec3(0.9F, 1, 1.15F), {0.4F, 0.65F, 1.3F}, std::sqrt(std::max(toward.z, 0.0F)));
+  return glm::mix(glm::vec3(0.6F, 0.42F, 0.26F), above, glm::smoothstep(-0.1F, 0.1F, toward.z));
+}
+
+std::vector<glm::vec4> texels_of(SkyKind kind) {
+  std::vector<glm::vec4> texels;
+  for (int i = 0; i < kSkySize.x * kSkySize.y; ++i) {
+    const glm::vec2 place = (glm::vec2(i % kSkySize.x, i / kSkySize.x) + 0.5F) / glm::vec2(kSkySize);
+    texels.emplace_back(made_sky(kind, on_sphere({1 - place.y, place.x - 0.5F})), 0);
+  }
+  return texels;
 }
 
 /// Each pixel's light goes to the texels that it overlaps, so a small bright sun keeps its power.
@@ -43,14 +56,15 @@ std::vector<glm::vec4> texels_of(const SkyImage& image) {
   return texels;
 }
 
-/// Paths that leave find the mean light well enough, so shadow rays go only to what is brighter (Karlik and others,
+/// Paths that leave find a dull sky well enough, so shadow rays go only to what is bright (Karlik and others,
 /// "MIS Compensation", 2019). Returns the irradiance of that part.
 double pick_bright_texels(std::vector<glm::vec4>& texels, std::vector<std::uint32_t>& picks) {
+  constexpr double kBright = 2;  // times the mean
   const double solid_angle = 4 * std::numbers::pi / double(texels.size());
   double mean = 0;
   for (const glm::vec4& texel : texels) mean += luminance(texel) / double(texels.size());
   std::vector<double> sums;
-  for (const glm::vec4& texel : texels) sums.push_back(std::max(luminance(texel) - 1.001 * mean, 0.0));
+  for (const glm::vec4& texel : texels) sums.push_back(std::max(luminance(texel) - kBright * mean, 0.0));
   std::partial_sum(sums.begin(), sums.end(), sums.begin());
   for (int i = 0; sums.back() > 0 && i < SkyMap::kPicks; ++i) {
     picks.push_back(std::ranges::upper_bound(sums, (i + 0.5) / SkyMap::kPicks * sums.back()) - sums.begin());
@@ -64,19 +78,13 @@ double pick_bright_texels(std::vector<glm::vec4>& texels, std::vector<std::uint3
 std::shared_ptr<PreparedSky> prepare_sky(FrameResources& resources, const Sky& sky) {
   return resources.hold(resources.caches().skies.get({sky.kind, sky.image, 1}, [&] {
     auto made = std::make_shared<PreparedSky>();
-    std::vector<glm::vec4> texels;
-    if (sky.image) {
+    std::vector<glm::vec4> texels{{1, 1, 1, 0}};
+    if (sky.image || sky.kind != SkyKind::Uniform) {
       made->size = kSkySize;
-      texels = texels_of(*sky.image);
+      texels = sky.image ? texels_of(*sky.image) : texels_of(sky.kind);
       std::vector<std::uint32_t> picks;
       made->picked_irradiance = pick_bright_texels(texels, picks);
       made->picks = resources.upload(picks);
-    } else if (sky.kind == SkyKind::Uniform) {
-      texels = {glm::vec4(1, 1, 1, 0)};
-    } else {
-      made->size.y = kSkySize.y;
-      for (int row = 0; row < kSkySize.y; ++row)
-        texels.emplace_back(made_sky(sky.kind, 1 - (float(row) + 0.5F) * 2 / kSkySize.y), 0);
     }
     made->texels = resources.upload(texels);
     return made;

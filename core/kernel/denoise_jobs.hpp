@@ -79,6 +79,11 @@ struct NoiseJob {
 
 /// One level of the filter: 3 x 3 taps that are `spacing` pixels apart.
 struct DenoiseJob {
+  // Each of these differences lowers a tap's weight by a factor of e.
+  static constexpr float kSteepest = 16;        // in depth, for each pixel's width
+  static constexpr float kGuideSquare = 0.03F;  // the square of that in the guide's colour
+  static constexpr float kVariances = 16;       // the square of that in luminance, in variances
+
   glm::ivec3 extent;
   int spacing;
   Estimates from;
@@ -87,7 +92,6 @@ struct DenoiseJob {
   const float* depths;
   float least_pixel;  // a pixel's size in the world is this, and this for each unit of depth
   float pixel_per_depth;
-  glm::vec3 tune;
 
   template <class Unit>
   VL_KERNEL void run(glm::ivec3 at) const {
@@ -96,7 +100,7 @@ struct DenoiseJob {
     const float variance = from.variances[index];
     const glm::vec4 own_guide = guide[index];
     const float depth = depths[index];
-    const float per_depth = 1 / (tune.x * float(spacing) * (least_pixel + pixel_per_depth * fabsf(depth)));
+    const float per_depth = 1 / (kSteepest * float(spacing) * (least_pixel + pixel_per_depth * fabsf(depth)));
     glm::vec4 sum = own;
     float weights = 1;
     float variances = variance;
@@ -107,8 +111,8 @@ struct DenoiseJob {
       const glm::vec4 guide_change = guide[other] - own_guide;
       const float change = luminance(from.means[other] - own);
       const float depth_change = is_finite(depth + depths[other]) ? fabsf(depths[other] - depth) * per_depth : 0;
-      const float distance = glm::dot(guide_change, guide_change) * tune.y + depth_change +
-                             change * change / (tune.z * (variance + from.variances[other]) + 1e-12F);
+      const float distance = glm::dot(guide_change, guide_change) / kGuideSquare + depth_change +
+                             change * change / (kVariances * (variance + from.variances[other]) + 1e-12F);
       const float weight = (i % 2 == 0 ? 0.25F : 0.5F) * expf(-distance);
       sum += weight * from.means[other];
       weights += weight;

@@ -18,21 +18,23 @@ VL_KERNEL glm::vec3 srgb_from_linear(glm::vec3 color) {
 
 VL_KERNEL float luminance(glm::vec3 color) { return glm::dot(color, {0.2126F, 0.7152F, 0.0722F}); }
 
-/// The curve x / sqrt(1 + k x^2), which leaves shadows as they are and reaches white at a radiance of 4.
+/// A power that deepens the shadows as film does, and then the shoulder x / sqrt(1 + k x^2), which reaches white at 4.
 struct ToneMap {
+  static constexpr float kContrast = 1.35F;
+  static constexpr float kLift = 1.3F;
   static constexpr float kShoulder = 15.0F / 16;
 
   float gain;  // of the exposure
 
   VL_KERNEL glm::vec3 shown(glm::vec3 radiance) const {
-    const glm::vec3 x = glm::clamp(radiance * gain, 0.0F, 4.0F);
+    const glm::vec3 x = glm::min(glm::pow(glm::max(radiance * gain, 0.0F) * kLift, glm::vec3(kContrast)), 4.0F);
     return srgb_from_linear(x * glm::inversesqrt(1.0F + kShoulder * x * x));
   }
 
   /// The inverse.
   VL_KERNEL glm::vec3 radiance(glm::vec3 color) const {
     const glm::vec3 y = linear_from_srgb(color);
-    return y * glm::inversesqrt(1.0F - kShoulder * y * y) / gain;
+    return glm::pow(y * glm::inversesqrt(1.0F - kShoulder * y * y), glm::vec3(1 / kContrast)) / (kLift * gain);
   }
 };
 

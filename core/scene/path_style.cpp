@@ -9,13 +9,12 @@ PathStyle with_lighting(PathStyle style, Lighting lighting) {
   style.surface = studio.surface;
   style.glow = studio.glow;
   if (lighting == Lighting::Daylight) {
-    style.sky = {.kind = SkyKind::Daylight, .radiance = 0.7};
-    style.sun = {.azimuth = 48, .elevation = 32, .irradiance = 4, .width = 3};
+    style.sky = {.kind = SkyKind::Daylight, .radiance = 0.32};
+    style.sun = {.azimuth = 55, .elevation = 32, .irradiance = 3.6, .width = 3};
   } else if (lighting == Lighting::Glow) {
-    style.sky.radiance = 0.35;
-    style.sun.irradiance = 3;
+    style.sun.irradiance = 2.6;
     style.surface = 0.5;
-    style.glow = 0.3;
+    style.glow = 0.25;
   }
   return style;
 }

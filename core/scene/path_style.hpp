@@ -18,7 +18,7 @@ struct SkyImage {
   std::vector<glm::vec3> pixels;
 };
 
-/// Studio is brighter above the camera, and turns with it. Daylight is blue above the world's horizon, and brown below.
+/// Studio has a rim light, and turns with the camera. Daylight is blue above the world's horizon, and brown below.
 enum class SkyKind : std::uint8_t { Uniform, Studio, Daylight };
 constexpr auto names_of(SkyKind) { return std::array{"uniform", "studio", "daylight"}; }
 
@@ -26,17 +26,17 @@ constexpr auto names_of(SkyKind) { return std::array{"uniform", "studio", "dayli
 struct Sky {
   SkyKind kind = SkyKind::Studio;
   std::shared_ptr<const SkyImage> image;  // takes the kind's place
-  double radiance = 0.6;                  // that scales either
+  double radiance = 0.22;                 // that scales either
 
   bool operator==(const Sky&) const = default;
 };
 
 /// A distant white light.
 struct Sun {
-  double azimuth = -42;  // in degrees, as the camera's
-  double elevation = 38;
+  double azimuth = -52;  // in degrees, as the camera's
+  double elevation = 36;
   bool follows_camera = true;  // so that the angles count from the eye: to its right, and above it
-  double irradiance = 3.4;
+  double irradiance = 3.2;
   double width = 24;  // in degrees; a wider one casts softer shadows
 
   bool operator==(const Sun&) const = default;

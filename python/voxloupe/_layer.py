@@ -64,6 +64,7 @@ class Layer(Settings):
         read=values.transfer_from,
     )
     level = Number("level", number, "The value of the isosurface.")
+    boundaries = Number("boundaries", number, "It fades in 3D where a voxel changes by less than this.", absent=0.0)
     surface_color = Setting[Color, Color]("surface_color", color, "Of the isosurface.", read=color_from)
     mode = Setting[str | None, str | None]("mode", word, "dvr, mip or iso; None follows the viewer.", takes_none=True)
     frame = Setting[int, int]("frame", number, "The time point, from 0.")

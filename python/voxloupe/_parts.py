@@ -1,5 +1,7 @@
 """The parts of a Viewer that have several settings."""
 
+import os
+
 from numpy.typing import ArrayLike
 
 from ._settings import Flag, Number, Setting, Settings, Word
@@ -24,11 +26,38 @@ class Camera(Settings):
 
 
 class Light(Settings):
-    """A two-sided headlight. With an ambient part of 1 and no others, nothing is shaded."""
+    """The key light. With an ambient part of 1 and no others, nothing is shaded."""
 
     ambient = Number("render.light.ambient", number, "The part that has no direction.")
     diffuse = Number("render.light.diffuse", number, "The part that surfaces scatter.")
     specular = Number("render.light.specular", number, "The highlights.")
+    angles = Point("render.key_light", lambda name, value: vector(name, value, 2), "Degrees right of the eye, and up.")
+
+
+class PathTracing(Settings):
+    """The light and the medium of the mode "path"."""
+
+    samples = Number("render.path.samples", number, "Paths for each pixel; with 0, until the picture has converged.")
+    bounces = Number("render.path.bounces", number, "The most scatterings on a path.")
+    sky = Word("render.path.sky.kind", word, "uniform, studio or daylight.")
+    sky_file = Setting[str | None, str | os.PathLike[str] | None](
+        "render.path.sky.file",
+        lambda _, path: os.path.abspath(path),
+        "An .hdr panorama, which takes the place of `sky`.",
+        takes_none=True,
+    )
+    sky_radiance = Number("render.path.sky.radiance", number, "Scales the sky.")
+    sun_azimuth = Number("render.path.sun.azimuth", number, "Degrees.")
+    sun_elevation = Number("render.path.sun.elevation", number, "Degrees, from -90 to 90.")
+    sun_follows_camera = Flag("render.path.sun.follows_camera", flag, "Whether the angles count from the eye.")
+    sun_irradiance = Number("render.path.sun.irradiance", number, "0 for no sun.")
+    sun_width = Number("render.path.sun.width", number, "Degrees. A wider sun casts softer shadows.")
+    anisotropy = Number("render.path.anisotropy", number, "Henyey-Greenstein's g; positive scatters forwards.")
+    surface = Number("render.path.surface", number, "How strongly steep gradients act as glossy surfaces.")
+    glow = Number("render.path.glow", number, "The medium's own light, as a multiple of its colour.")
+    exposure = Number("render.path.exposure", number, "In stops.")
+    denoise = Flag("render.path.denoise", flag, "Whether the noise of the first paths is smoothed.")
+    seed = Number("render.path.seed", number, "The same seed gives the same picture.")
 
 
 class Plane(Settings):

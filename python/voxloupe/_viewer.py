@@ -14,7 +14,7 @@ from ._errors import Error, warn
 from ._geometry import Geometry, checked_spacing, geometry_from
 from ._launch import has_display
 from ._layer import Layer, Layers, summary_of
-from ._parts import Camera, Light, Plane, Point
+from ._parts import Camera, Light, PathTracing, Plane, Point
 from ._process import Process
 from ._settings import Flag, Members, Number, Setting, Settings, Word
 from ._sources import source_of, zarr_place
@@ -76,7 +76,7 @@ class Viewer(Settings):
     )
     border = Number("sampler.border", number, "The value outside, under the address mode border.")
     background = Setting[Color, Color]("background", color, '"#rrggbb", or three numbers to 1.', read=color_from)
-    mode = Word("render.mode", word, "How all layers are drawn in 3D: dvr, mip or iso.")
+    mode = Word("render.mode", word, "How all layers are drawn in 3D: dvr, mip, iso or path.")
     step = Number("render.step", number, "From sample to sample along a ray, in the smallest spacing.")
     jitter = Flag("render.jitter", flag, "Removes bands and jagged edges, in 24 passes.")
     shadows = Flag("render.shadows", flag, "Soft shadows, in 24 passes.")
@@ -268,6 +268,11 @@ class Viewer(Settings):
     def light(self) -> Light:
         """The light of 3D pictures."""
         return Light(self._process)
+
+    @property
+    def path(self) -> PathTracing:
+        """The settings of path tracing, which `mode = "path"` turns on."""
+        return PathTracing(self._process)
 
     @property
     def plane(self) -> Plane:

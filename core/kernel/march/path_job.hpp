@@ -11,7 +11,7 @@ struct SkyMap {
 
   glm::ivec2 size;
   const glm::vec4* texels;     // the radiance, and the density with which `picks` give a direction there
-  const std::uint32_t* picks;  // texels, each as often as it is brighter than the mean
+  const std::uint32_t* picks;  // texels, each as often as it stands out
   glm::mat3 from_scene;        // a rotation
   float radiance;              // that scales the texels
 };

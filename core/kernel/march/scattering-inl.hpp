@@ -78,8 +78,8 @@ VL_LANES Boundary boundary_at(const MarchScene& scene, const MarchLayer& layer, 
 /// A medium with Henyey and Greenstein's phase function; or a diffuse surface, which may lie under a clear coat with
 /// the GGX distribution.
 struct Scatterer {
-  static constexpr float kRoughness = 0.22F;
-  static constexpr float kReflectance = 0.04F;  // of the coat, face on
+  static constexpr float kRoughness = 0.14F;
+  static constexpr float kReflectance = 0.05F;  // of the coat, face on
 
   Vec3 albedo;
   Vec3 arriving;  // the path's direction

@@ -1,0 +1,30 @@
+"""Path tracing and the key light in the window."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from driver import Launch
+from steps import save_view
+
+
+def test_paths_converge_and_their_light_is_dragged_saved_and_undone(launch: Launch, tmp_path: Path) -> None:
+    distance = np.linalg.norm(np.indices((48, 48, 48)) - 23.5, axis=0)
+    np.save(tmp_path / "ball.npy", np.clip(6 - distance, 0, 1).astype("f4"))
+    window = launch(tmp_path / "ball.npy")
+    window.resize(900, 600)
+    window.rest()
+    window.click("mode.Path")
+    assert window.rest()["texts"]["3d.detail"] == "Path tracing"
+    assert window.state["texts"]["3d.level"] == ""
+
+    window.click("lighting.Daylight")
+    x, y = window.move("3d", (-60, 150))["pointer"]
+    window.drag((x, y), (x - 50, y), button=3)
+    save_view(window, tmp_path / "a.view.json")
+    render = json.loads((tmp_path / "a.view.json").read_text())["render"]
+    assert render["mode"] == "path" and render["path"]["sky"]["kind"] == "daylight"
+    assert render["path"]["sun"]["azimuth"] == 35
+    for _ in range(3):
+        window.key("ctrl+z")
+    assert window.rest()["texts"]["3d.detail"] == "Volume"
