@@ -5,7 +5,7 @@ import os
 from numpy.typing import ArrayLike
 
 from ._settings import Flag, Number, Setting, Settings, Word
-from ._values import Vector, flag, number, vector, word
+from ._values import Vector, flag, number, numbers, vector, word
 
 Point = Setting[Vector, ArrayLike]
 _AXES = {"x": 0, "y": 1, "z": 2, "sagittal": 0, "coronal": 1, "axial": 2}
@@ -31,7 +31,11 @@ class Light(Settings):
     ambient = Number("render.light.ambient", number, "The part that has no direction.")
     diffuse = Number("render.light.diffuse", number, "The part that surfaces scatter.")
     specular = Number("render.light.specular", number, "The highlights.")
-    angles = Point("render.key_light", lambda name, value: vector(name, value, 2), "Degrees right of the eye, and up.")
+    angles = Setting[tuple[float, float], ArrayLike](
+        "render.key_light",
+        lambda name, value: numbers(name, value, (2,), "two finite numbers"),
+        "Degrees to the right of the eye, and above it.",
+    )
 
 
 class PathTracing(Settings):

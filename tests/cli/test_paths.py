@@ -63,11 +63,12 @@ def test_a_damaged_sky_is_named(run, tmp_path):
 def test_a_view_says_what_flags_do(radiance, tmp_path):
     (tmp_path / "views").mkdir()
     (tmp_path / "views/sky.hdr").write_bytes(hdr(np.full((4, 8, 4), [128, 0, 0, 129], "u1"), False))
+    white = {"value": 0, "color": [1, 1, 1], "opacity": 0.1}
     path = {"samples": 4, "sky": {"file": "sky.hdr", "radiance": 1}, "sun": {"irradiance": 0}}
     view = {
         "format": "voxloupe-view",
         "version": 1,
-        "layers": [{"path": "phantom:head", "transfer": [{"value": 0, "color": [1, 1, 1], "opacity": 0.1}]}],
+        "layers": [{"file": {"path": "phantom:head"}, "window": [0, 1], "transfer": [white]}],
         "slice": {"size": [8, 8], "center": [0, 0, 0], "x_delta": [1, 0, 0], "y_delta": [0, 1, 0]},
         "render": {"size": [12, 12], "mode": "path", "path": path},
     }

@@ -118,3 +118,17 @@ def test_a_picture_is_the_scripts_own(viewer, ball):
     assert viewer.slice((4200, 4100)).shape == (4100, 4200, 4)
     viewer.layers[0].inverted = True
     assert (viewer.slice((32, 32)) != kept).any() and (first == kept).all() and first.flags.writeable
+
+
+def test_paths_are_traced_with_their_settings(viewer, tmp_path):
+    viewer.add("phantom:head")
+    viewer.mode = "path"
+    viewer.path.samples = 2
+    first = viewer.render(size=(32, 32))
+    assert (viewer.mode, viewer.path.sky, viewer.path.sky_file) == ("path", "studio", None)
+    viewer.path.exposure = 1
+    assert viewer.render(size=(32, 32))[..., :3].sum() > 1.2 * first[..., :3].sum()
+    with pytest.raises((ValueError, voxloupe.Error), match="none.hdr"):
+        viewer.path.sky_file = tmp_path / "none.hdr"
+    viewer.light.angles = (30, 10)
+    assert viewer.light.angles == (30, 10)

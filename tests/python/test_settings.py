@@ -14,7 +14,7 @@ CHANGED = {
         visible=False, opacity=0.25, window=(1, 2), colormap="magma", tint="#ff8000", inverted=True, gamma=2,
         log_scale=True, threshold=3, blend="add", style="labels", contour_spacing=5, mark_nonfinite=False, frame=1,
         transfer=[(0, "#000000", 0), (1, (0.3, 0.2, 0.1), 0.5)], level=7, surface_color="#123456", mode="iso",
-        channels=1,
+        channels=1, boundaries=2,
     ),
     "viewer": dict(
         filter="cubic", space="world", address=("wrap", "clamp", "border"), border=4, background="#334455", mode="mip",
@@ -22,7 +22,12 @@ CHANGED = {
         neurological=True, layout="four-up", crosshair=(1, 2, 3),
     ),
     "camera": dict(azimuth=-40, elevation=5, distance=3, pan=(0.1, 0, 0), orthographic=True),
-    "light": dict(ambient=1, diffuse=0.5, specular=0),
+    "light": dict(ambient=1, diffuse=0.5, specular=0, angles=(10, 20)),
+    "path": dict(
+        samples=3, bounces=2, sky="daylight", sky_file=None, sky_radiance=2, sun_azimuth=1, sun_elevation=2,
+        sun_follows_camera=False, sun_irradiance=1, sun_width=0, anisotropy=-0.5, surface=0, glow=1, exposure=1,
+        denoise=False, seed=7,
+    ),
     "plane": dict(
         center=(1, 2, 3), x_delta=(0, 1, 0), y_delta=(0, 0, 2), slab=2, slab_mode="mean", visible=True, cut=True,
     ),
@@ -30,7 +35,9 @@ CHANGED = {
 
 
 @pytest.mark.parametrize("part", CHANGED)
-def test_each_setting_is_read_back_and_undone(viewer, part):
+def test_each_setting_is_read_back_and_undone(viewer, part, tmp_path):
+    (tmp_path / "sky.hdr").write_bytes(b"#?RADIANCE\n\n-Y 1 +X 1\n\x80\x80\x80\x80")
+    CHANGED["path"]["sky_file"] = str(tmp_path / "sky.hdr")
     layer = viewer.add(np.random.default_rng(0).random((2, 4, 5, 6, 2)))
     owner = {"layer": layer, "viewer": viewer}.get(part) or getattr(viewer, part)
     assert CHANGED[part].keys() == owner._settings().keys()
@@ -55,7 +62,9 @@ def test_all_that_the_first_release_saved_can_be_set_and_read(viewer, ball):
     for _ in saved["layers"]:
         viewer.add(ball)
     viewer.update(settings)
-    assert {key: viewer.state[key] for key in settings} == settings
+    state = viewer.state
+    state["render"] = {key: state["render"][key] for key in settings["render"]}
+    assert {key: state[key] for key in settings} == settings
 
 
 def test_layers_have_names_and_places(viewer, ball):

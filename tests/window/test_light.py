@@ -20,7 +20,7 @@ def test_paths_converge_and_their_light_is_dragged_saved_and_undone(launch: Laun
 
     window.click("lighting.Daylight")
     x, y = window.move("3d", (-60, 150))["pointer"]
-    window.drag((x, y), (x - 50, y), button=3)
+    window.drag((x, y), (-50, 0), button=3)
     save_view(window, tmp_path / "a.view.json")
     render = json.loads((tmp_path / "a.view.json").read_text())["render"]
     assert render["mode"] == "path" and render["path"]["sky"]["kind"] == "daylight"
