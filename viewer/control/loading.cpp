@@ -152,7 +152,9 @@ class Loader {
     const std::string name =
         for_window() || is_array(request) ? loaded.volume.name : request.files.front().path.string();
     for (const Note& note : loaded.notes) {
-      if (note.warning) result_.messages.push_back({fmt::format("{}: {}", name, note.text), false});
+      // The side panel shows the first layer's other axes, with a button.
+      const bool is_in_sight = for_window() && !request.as_overlays && note.kind == Note::Kind::OtherAxes;
+      if (note.warning && !is_in_sight) result_.messages.push_back({fmt::format("{}: {}", name, note.text), false});
     }
     if (file.path.is_absolute() || is_url(file.path)) result_.opened.push_back(file);
   }
