@@ -11,34 +11,43 @@ namespace {
 /// 3D Slicer looks for these words, and otherwise takes a model to be in LPS.
 std::string mesh_comment(const Geometry& geometry) { return geometry.oriented ? "voxloupe SPACE=RAS" : "voxloupe"; }
 
+/// Puts values one after another, and returns their end.
+template <class... Values>
+std::byte* pack_values(std::byte* next, const Values&... values) {
+  ((std::memcpy(next, &values, sizeof values), next += sizeof values), ...);
+  return next;
+}
+
 template <class... Values>
 std::array<std::byte, (sizeof(Values) + ...)> packed_record(const Values&... values) {
   std::array<std::byte, (sizeof(Values) + ...)> bytes;
-  std::byte* next = bytes.data();
-  ((std::memcpy(next, &values, sizeof values), next += sizeof values), ...);
+  pack_values(bytes.data(), values...);
   return bytes;
 }
 
-/// Writes what `record_of` makes of each triangle.
-template <class Function>
-void write_triangles(const io::Sink& sink, const Mesh& mesh, const Progress& progress, Function record_of) {
+/// `pack` puts a triangle's record at a place, and returns its end.
+template <class Pack>
+void write_triangles(const io::Sink& sink, const Mesh& mesh, const Progress& progress, Pack pack) {
   constexpr std::size_t kBatch = 1 << 14;
-  std::vector<decltype(record_of(glm::uvec3()))> records;
-  for (std::size_t first = 0; first < mesh.triangles.size(); first += kBatch) {
-    progress.report(double(first) / double(mesh.triangles.size()));
-    records.resize(std::min(kBatch, mesh.triangles.size() - first));
-    for (std::size_t i = 0; i < records.size(); ++i) records[i] = record_of(mesh.triangles[first + i]);
-    sink(std::as_bytes(std::span(records)));
+  constexpr std::size_t kLargestRecord = 50;
+  std::vector<std::byte> records(kBatch * kLargestRecord);
+  const std::span triangles = mesh.triangles;
+  for (std::size_t first = 0; first < triangles.size(); first += kBatch) {
+    progress.report(double(first) / double(triangles.size()));
+    std::byte* end = records.data();
+    for (const glm::uvec3& triangle : triangles.subspan(first, std::min(kBatch, triangles.size() - first)))
+      end = pack(end, triangle);
+    sink({records.data(), end});
   }
 }
 
 void write_stl(const io::Sink& sink, const Mesh& mesh, const Geometry& geometry, const Progress& progress) {
   sink(io::bytes_of(fmt::format("{:80}", mesh_comment(geometry))));
   sink(packed_record(std::uint32_t(mesh.triangles.size())));
-  write_triangles(sink, mesh, progress, [&](glm::uvec3 triangle) {
+  write_triangles(sink, mesh, progress, [&](std::byte* place, const glm::uvec3& triangle) {
     const glm::vec3 a = mesh.vertices[triangle.x], b = mesh.vertices[triangle.y], c = mesh.vertices[triangle.z];
     const glm::dvec3 normal = glm::cross(glm::dvec3(b - a), glm::dvec3(c - a));
-    return packed_record(glm::vec3(normal / std::max(glm::length(normal), 1e-300)), a, b, c, std::uint16_t{0});
+    return pack_values(place, glm::vec3(normal / std::max(glm::length(normal), 1e-300)), a, b, c, std::uint16_t{0});
   });
 }
 
@@ -49,7 +58,9 @@ void write_ply(const io::Sink& sink, const Mesh& mesh, const Geometry& geometry,
                                "element face {}\nproperty list uchar int vertex_indices\nend_header\n",
                                mesh_comment(geometry), mesh.vertices.size(), mesh.triangles.size())));
   sink(std::as_bytes(std::span(mesh.vertices)));
-  write_triangles(sink, mesh, progress, [](glm::uvec3 triangle) { return packed_record(std::uint8_t{3}, triangle); });
+  write_triangles(sink, mesh, progress, [](std::byte* place, const glm::uvec3& triangle) {
+    return pack_values(place, std::uint8_t{3}, triangle);
+  });
 }
 
 void write_glb(const io::Sink& sink, const Mesh& mesh, const Geometry& /*geometry*/, const Progress& /*progress*/) {
