@@ -14,7 +14,44 @@
 namespace voxloupe {
 namespace {
 
-/// Sums are of differences from the first value, so that a large mean costs the deviation no digits.
+/// So that a run of 16-bit values sums up within an int.
+constexpr int kLongestRun = INT16_MAX;
+
+/// The sums are of the differences from some value.
+struct RunMoments {
+  double sum, squares, low, high;
+};
+
+template <class T>
+RunMoments moments_of(std::span<const T> run, double from) {
+  if constexpr (std::is_integral_v<T> && sizeof(T) <= 2) {
+    int sum = 0;
+    std::uint64_t squares = 0;
+    T low = run[0], high = run[0];
+    for (const T value : run) {
+      sum += value;
+      squares += unsigned(value) * unsigned(value);
+      low = std::min(low, value);
+      high = std::max(high, value);
+    }
+    // All of these are whole, and exact in a double.
+    const double offset = from * double(run.size());
+    return {sum - offset, double(squares) + from * (offset - 2.0 * sum), double(low), double(high)};
+  } else {
+    double sum = 0, squares = 0, low = HUGE_VAL, high = -HUGE_VAL;
+#pragma omp simd reduction(+ : sum, squares) reduction(min : low) reduction(max : high)
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      const auto value = double(run[i]);
+      sum += value - from;
+      squares += (value - from) * (value - from);
+      low = value < low ? value : low;
+      high = value > high ? value : high;
+    }
+    return {sum, squares, low, high};
+  }
+}
+
+/// Of stored values. Sums are of differences from the first value, so that a large mean costs the deviation no digits.
 struct RunSums {
   std::int64_t label = 0;
   double count = 0, nonfinite = 0, above = 0;
@@ -24,36 +61,33 @@ struct RunSums {
   std::array<int, 4> longest{};  // a run's length, and the z, y and x of its middle
 
   /// The values of voxels that follow one another along x.
-  void add(std::span<const double> run, glm::ivec3 first, const std::optional<double>& level) {
+  template <class T>
+  void add(std::span<const T> run, glm::ivec3 first, const RegionQuery& query) {
     const int length = int(run.size());
     if (length >= longest[0]) longest = std::max(longest, {length, first.z, first.y, first.x + length / 2});
-    if (add_finite(run, first, level)) return;
+    if (add_finite(run, first, query)) return;
     for (int i = 0; i < length; ++i)
-      nonfinite += add_finite(run.subspan(i, 1), first + unit_step(0) * i, level) ? 0 : 1;
+      nonfinite += add_finite(run.subspan(i, 1), first + unit_step(0) * i, query) ? 0 : 1;
   }
 
   /// Adds nothing unless all are finite.
-  bool add_finite(std::span<const double> run, glm::ivec3 first, const std::optional<double>& level) {
-    const double from = count == 0 ? run[0] : shift;
-    double run_sum = 0, run_squares = 0, low = min, high = max;
-#pragma omp simd reduction(+ : run_sum, run_squares) reduction(min : low) reduction(max : high)
-    for (std::size_t i = 0; i < run.size(); ++i) {
-      const double value = run[i];
-      run_sum += value - from;
-      run_squares += (value - from) * (value - from);
-      low = value < low ? value : low;
-      high = value > high ? value : high;
-    }
-    if (!std::isfinite(run_sum)) return false;
+  template <class T>
+  bool add_finite(std::span<const T> run, glm::ivec3 first, const RegionQuery& query) {
+    const double from = count == 0 ? double(run[0]) : shift;
+    const RunMoments moments = moments_of(run, from);
+    if (!std::isfinite(moments.sum)) return false;
     const auto length = double(run.size());
     shift = from;
     count += length;
-    sum += run_sum;
-    squares += run_squares;
-    min = low;
-    max = high;
+    sum += moments.sum;
+    squares += moments.squares;
+    min = std::min(min, moments.low);
+    max = std::max(max, moments.high);
     places += glm::dvec3(first.x + (length - 1) / 2, first.y, first.z) * length;
-    if (level) above += double(std::ranges::count_if(run, [least = *level](double value) { return value > least; }));
+    if (!query.above) return true;
+    above += double(std::ranges::count_if(run, [level = *query.above, scale = query.values.scale](T value) {
+      return scale.real(double(value)) > level;
+    }));
     return true;
   }
 
@@ -151,32 +185,33 @@ class BlockCounter {
   void count(const Box& box) {
     values_.load(box);
     if (query_.labels) labels_.load(box);
-    row_values_.resize(box.size().x);
     row_labels_.resize(box.size().x);
-    for_each_row(box, [&](const Box& row) { count_row(region_.clip(row)); });
+    with_type(query_.values.layout.type, [&]<class T>(T) {
+      for_each_row(box, [&](const Box& whole) {
+        for (Box row = region_.clip(whole); row.size().x > 0; row.begin.x += kLongestRun) {
+          const auto* values = reinterpret_cast<const T*>(values_.stored(row.begin));
+          count_row(std::span(values, std::min(row.size().x, kLongestRun)), row.begin);
+        }
+      });
+    });
   }
 
  private:
-  void count_row(const Box& row) {
-    const int length = row.size().x;
-    if (length == 0) return;
-    const std::span values = std::span(row_values_).first(length);
-    values_.real_values(row.begin, values);
-    if (!query_.labels) return sums[0].add(values, row.begin, query_.above);
-    const std::span labels = std::span(row_labels_).first(length);
-    labels_.labels(row.begin, labels);
-    for (int begin = 0, end = 0; begin < length; begin = end) {
-      const std::int64_t label = labels[begin];
-      while (end < length && labels[end] == label) ++end;
-      if (label != 0)
-        sums[label].add(values.subspan(begin, end - begin), row.begin + unit_step(0) * begin, query_.above);
+  template <class T>
+  void count_row(std::span<const T> values, glm::ivec3 first) {
+    if (!query_.labels) return sums[0].add(values, first, query_);
+    const std::span labels = std::span(row_labels_).first(values.size());
+    labels_.labels(first, labels);
+    for (auto begin = labels.begin(), end = begin; begin != labels.end(); begin = end) {
+      end = std::find_if(begin, labels.end(), [label = *begin](std::int64_t other) { return other != label; });
+      const int x = int(begin - labels.begin());
+      if (*begin != 0) sums[*begin].add(values.subspan(x, end - begin), first + unit_step(0) * x, query_);
     }
   }
 
   const RegionQuery& query_;
   PlacedRegion region_;
   Block values_, labels_;
-  std::vector<double> row_values_;
   std::vector<std::int64_t> row_labels_;
 };
 
@@ -228,10 +263,11 @@ RegionStatistics figures_of(const RunSums& sums, const RegionQuery& query) {
   if (query.above) figures.fraction_above = sums.count > 0 ? sums.above / sums.count : NAN;
   if (sums.count == 0) return figures;
   const double offset = sums.sum / sums.count;
-  figures.mean = sums.shift + offset;
-  figures.sd = std::sqrt(std::max(sums.squares / sums.count - offset * offset, 0.0));
-  figures.min = sums.min;
-  figures.max = sums.max;
+  const ValueScale scale = query.values.scale;
+  figures.mean = scale.real(sums.shift + offset);
+  figures.sd = std::abs(scale.slope) * std::sqrt(std::max(sums.squares / sums.count - offset * offset, 0.0));
+  figures.min = std::min(scale.real(sums.min), scale.real(sums.max));
+  figures.max = std::max(scale.real(sums.min), scale.real(sums.max));
   figures.centroid = world_from_voxel * glm::dvec4(sums.places / sums.count, 1);
   return figures;
 }

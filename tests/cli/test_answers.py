@@ -78,12 +78,19 @@ def test_regions_hold_the_centres_that_lie_in_them(stats, scan):
 
 def test_a_time_course_is_in_real_values(run, tmp_path):
     series = np.random.default_rng(3).integers(-500, 500, (5, 4, 6, 8)).astype("i2")
-    (tmp_path / "bold.nii").write_bytes(w.nifti(series, sform=SHEARED, scale=[0.5, 10]))
+    (tmp_path / "bold.nii").write_bytes(w.nifti(series, sform=SHEARED, scale=[-0.5, 10]))
     rows = list(
         csv.DictReader(io.StringIO(run("stats", "bold.nii", "--box=0,0,0,3,2,2", "--all-frames", "--csv").stdout))
     )
     assert [int(row["frame"]) for row in rows] == list(range(5))
-    assert [float(row["mean"]) for row in rows] == pytest.approx(series[:, :2, :2, :3].mean((1, 2, 3)) / 2 + 10)
+    for key, figure in {"mean": np.mean, "sd": np.std, "min": np.min, "max": np.max}.items():
+        assert [float(row[key]) for row in rows] == pytest.approx(figure(10 - series[:, :2, :2, :3] / 2, (1, 2, 3)))
+
+
+def test_a_long_row_of_large_numbers_does_not_overflow(stats, tmp_path):
+    values = np.random.default_rng(7).integers(65000, 65536, (1, 2, 70000)).astype("u2")
+    np.save(tmp_path / "long.npy", values)
+    assert_figures(stats("long.npy")[0], values, values > 0, np.eye(4)[:3])
 
 
 @pytest.fixture
