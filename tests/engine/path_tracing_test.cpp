@@ -127,11 +127,12 @@ TEST_P(Paths, BricksGiveThePictureOfTheWholeTexture) {
     return 0.06 * std::max(0.0, std::sin(v.x / 9.0) * std::sin(v.y / 11.0) + std::sin(v.z / 7.0) / 2);
   }));
   request.camera = {20, 15, 0.2, {}, true};
+  request.style.path.surface = 0;  // which a coarser level has more of
   const glm::dvec3 whole = mean_radiance(request);
   limit_memory(4 << 20);
   std::vector<glm::vec3> unused;
   EXPECT_TRUE(render_radiance(*engine, request, unused).streamed);
-  EXPECT_NEAR(mean_radiance(request).g / whole.g, 1, 0.04);
+  EXPECT_NEAR(mean_radiance(request).g / whole.g, 1, 0.000004);
 }
 
 TEST_P(Paths, TheSameSeedGivesTheSamePictureHoweverItIsCutIntoBands) {

@@ -162,7 +162,9 @@ def test_the_unstable_example_leads_to_its_fault_in_one_key(listen, spawn):
     window.wait(lambda state: state["messages"] and shown_step(state) == 2000)
     window.move("slice")
     window.key("n")
-    state = window.wait(lambda state: state["results"] and state["at_rest"])
+    window.wait(lambda state: state["results"])
+    window.move("status.voxel")  # off the slice, so that the status bar reads the crosshair
+    state = window.rest()
     voxel = np.array(state["texts"]["status.voxel"].split(","), int)
     assert 600 < shown_step(state) < 1000 and np.linalg.norm(voxel - [110, 90, 100]) < 8
     assert state["texts"]["status.value"] in ("nan", "inf", "-inf") and state["path"] == "CUDA, mapped buffer"

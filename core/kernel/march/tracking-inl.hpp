@@ -29,9 +29,10 @@ struct Majorant {
   Float extinction;
   Int distance;  // as a skipping map gives it
 
-  VL_LANES Majorant(Int peaks, Float macrocells_per_step) : extinction(0.0F), distance(0) {
+  /// `empty` is the skipping map's distance, whose cube has no extinction at all.
+  VL_LANES Majorant(Int peaks, Int empty, Float macrocells_per_step) : extinction(0.0F), distance(empty) {
     constexpr float kCollisionCost = 1.5F;  // in faces
-    Float least_cost = INFINITY;
+    Float least_cost = quotient(macrocells_per_step, greater(1e-20F, to_float(empty) - 0.5F));
     VL_UNROLL
     for (int byte = 0; byte < 4; ++byte) {
       const Int code = (peaks >> (8 * byte)) & 255;
@@ -99,7 +100,9 @@ VL_LANES void track(const MarchScene& scene, int index, const std::uint32_t* maj
     }
     const Mask moves = going && place < span.end;
     const Macrocell cell = macrocell_at(grid, texels.at(place));
-    const Majorant majorant(load_word(majorants, cell.index(grid)), greatest_of(absolute(texels.step)) / grid.edge);
+    const Majorant majorant(load_word(majorants, cell.index(grid)),
+                            load_byte(layer.macrocells.distances, cell.index(grid)),
+                            greatest_of(absolute(texels.step)) / grid.edge);
     const Float face = greater(place, cell.exit(grid, texels, majorant.distance)) * (1 + 0x1p-20F) + kPastFace;
     const Float exit = lesser(lesser(end, span.end), face);
     const Float crossed = (exit - place) * majorant.extinction;
