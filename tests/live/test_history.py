@@ -163,7 +163,7 @@ def test_the_unstable_example_leads_to_its_fault_in_one_key(listen, spawn):
     window.move("slice")
     window.key("n")
     window.wait(lambda state: state["results"])
-    window.move("status.voxel")  # off the slice, so that the status bar reads the crosshair
+    window.move("panel")  # off the slice, so that the status bar reads the crosshair
     state = window.rest()
     voxel = np.array(state["texts"]["status.voxel"].split(","), int)
     assert 600 < shown_step(state) < 1000 and np.linalg.norm(voxel - [110, 90, 100]) < 8
