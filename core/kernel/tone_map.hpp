@@ -16,7 +16,8 @@ VL_KERNEL glm::vec3 srgb_from_linear(glm::vec3 color) {
   return {encode(color.x), encode(color.y), encode(color.z)};
 }
 
-VL_KERNEL float luminance(glm::vec3 color) { return glm::dot(color, {0.2126F, 0.7152F, 0.0722F}); }
+VL_KERNEL glm::vec3 luminance_weights() { return {0.2126F, 0.7152F, 0.0722F}; }
+VL_KERNEL float luminance(glm::vec3 color) { return glm::dot(color, luminance_weights()); }
 
 /// A power that deepens the shadows as film does, and then the shoulder x / sqrt(1 + k x^2), which reaches white at 4.
 struct ToneMap {

@@ -54,10 +54,10 @@ def report(scene: str, method: str, samples: int, taken: float, error: float) ->
 
 def converge(name: str, flags: list[str]) -> None:
     """The error is that of the 8-bit picture, over the pixels that are lit."""
-    converged = picture(".png", *flags, "--samples=1024", "--no-denoise", "--seed=1")
+    converged = picture(".png", *flags, "--samples=2048", "--no-denoise", "--seed=1")
     lit = converged.max(2) > 2
     for method, more in (("denoised", []), ("plain", ["--no-denoise"])):
-        for samples in (1, 6, 21, 46, 110):
+        for samples in (1, 6, 21, 56, 128):
             wanted = [*flags, *more, f"--samples={samples}"]
             error = np.sqrt(np.mean((picture(".png", *wanted) - converged)[lit] ** 2)) / 255
             report(name, method, samples, seconds(*wanted), error)
@@ -126,7 +126,7 @@ def beside_mitsuba(cloud_path: Path, scenes: dict[str, str]) -> None:
 
 def plot(path: str) -> None:
     curves: dict[str, dict[str, list[tuple[float, float]]]] = defaultdict(lambda: defaultdict(list))
-    for scene, method, _, taken, error, _ in csv.reader(line for line in sys.stdin if line.count(",") == 5):
+    for scene, method, _, taken, error, _ in csv.reader(line for line in sys.stdin if line.count(",") == 5 and line[0] != "#"):
         curves[scene][method].append((float(taken), float(error)))
     figure, plots = import_module("matplotlib.pyplot").subplots(1, len(curves), figsize=(3 * len(curves), 3), squeeze=False)
     for axes, (scene, methods) in zip(plots[0], curves.items(), strict=True):

@@ -130,10 +130,10 @@ cudaError_t launch_marching(const ShadowJob& job, cudaStream_t stream) {
 cudaError_t launch_marching(const PathJob& job, cudaStream_t stream) {
   const std::span layers(job.scene.layers, job.scene.layer_count);
   if (Needs(job.scene).any_reading || std::ranges::any_of(layers, &MarchLayer::labelled)) {
-    return launch_with<PathTracer<true, true>, 16>(job, stream);
+    return launch_with<PathTracer<true, true>, 20>(job, stream);
   }
-  return job.scene.streamed ? launch_with<PathTracer<false, true>, 16>(job, stream)
-                            : launch_with<PathTracer<false, false>, 20>(job, stream);
+  return job.scene.streamed ? launch_with<PathTracer<false, true>, 24>(job, stream)
+                            : launch_with<PathTracer<false, false>, 32>(job, stream);
 }
 
 cudaError_t launch_marching(const ProbeJob& job, cudaStream_t stream) {

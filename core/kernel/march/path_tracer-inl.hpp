@@ -22,7 +22,7 @@ class PathTracer {
       follow_ray(live);
       const Mask ends = live && !has_ray();
       const Vec3 added = select(ends, radiance_, splat(0.0F));
-      const Float brightness = dot(added, broadcast({0.2126F, 0.7152F, 0.0722F}));
+      const Float brightness = dot(added, broadcast(luminance_weights()));
       sum_ = sum_ + added;
       squares_ = squares_ + brightness * brightness;
     }
@@ -121,8 +121,9 @@ class PathTracer {
     }
     constexpr float kSurfaceSteepness = 0.04F;  // from which a collision is always a surface, at a strength of 1
     const Float square = dot(boundary.normal, boundary.normal);
+    const Float chance = number(lanes, 6);
     const Mask is_surface =
-        lanes && square > 1e-30F && number(lanes, 6) * kSurfaceSteepness < boundary.steepness * setup_.surface;
+        lanes && square > 1e-30F && chance * kSurfaceSteepness < boundary.steepness * setup_.surface;
     const Float length = inverse_root(select(is_surface, square, Float(1.0F)));
     const Vec3 normal = select(is_surface, boundary.normal, splat(0.0F)) *
                         select(dot(boundary.normal, direction_) > 0.0F, -length, length);
@@ -156,7 +157,7 @@ class PathTracer {
     const Vec3 left = throughput_ * lobe.value * inverse(lobe.density);
     // Russian roulette ends dim paths, and makes up for them with the others.
     const Float survival = lesser(1.0F, greatest_of(left) * 2.5F);
-    const Mask survives = scatters && lobe.density > 1e-9F && random_.next(scatters) < survival;
+    const Mask survives = random_.next(scatters) < survival && scatters && lobe.density > 1e-9F;
     throughput_ = select(lanes, select(survives, left * inverse(survival), splat(0.0F)), throughput_);
     origin_ = select(lanes, point, origin_);
     direction_ = select(lanes, leaving, direction_);
