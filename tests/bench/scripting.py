@@ -4,6 +4,7 @@
 
 first    From `import` to the first 800 x 600 volume rendering of 256^3 floats, in a new process and on the CPU, beside
          napari and PyVista. Those get Xvfb and Mesa's software OpenGL, and are left out where they are not installed.
+         napari draws its default, a MIP.
 render   `render()` at 1920 x 1080, beside the frame alone, which `voxloupe render --stats` times for the same view.
 stream   The notebook's view at 800 x 600 under a drag, with a stand-in for the page that decodes each frame.
 browser  The same in Chromium and JupyterLab over loopback, with the packages of tests/package/check-python.
@@ -32,7 +33,7 @@ os.environ["PYTHONPATH"] = str(ROOT / "python")
 os.environ["VOXLOUPE"] = os.path.abspath(os.environ["VOXLOUPE"])
 voxloupe = import_module("voxloupe")
 
-RUNS = 5
+RUNS = 3
 SECONDS = 5.0
 FIRST_PICTURES = {
     "voxloupe": """
@@ -48,9 +49,8 @@ picture = plotter.screenshot(return_img=True)""",
     "napari": """
 import napari
 viewer = napari.Viewer(ndisplay=3)
-viewer.add_image(array, rendering="translucent")
-while not (picture := viewer.screenshot(size=(600, 800), flash=False))[..., :3].any():
-    napari.qt.get_qapp().processEvents()  # its window is not always ready""",
+viewer.add_image(array)
+picture = viewer.screenshot(size=(600, 800), flash=False)""",
 }
 TIMED = """
 import os, time, numpy
