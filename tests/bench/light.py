@@ -89,13 +89,13 @@ def mitsuba_scene(mi: Any, cloud: Picture, flags: str) -> Any:
     film = {"type": "hdrfilm", "width": width, "height": height, "rfilter": {"type": "box"}}
     camera = {"fov": 30, "fov_axis": "y", "to_world": place().look_at(eye, sides / 2, [0, 0, 1]), "film": film}
     box = {"to_world": place().translate(sides / 2).scale(sides / 2), "bsdf": {"type": "null"}, "interior": medium}
-    parts = {"integrator": {"type": "volpath"}, "sensor": {"type": "perspective", **camera}, "box": {"type": "cube", **box}}
+    parts = {"sensor": {"type": "perspective", **camera}, "box": {"type": "cube", **box}}
     if float(given["--sky"]) > 0:
         parts["sky"] = {"type": "constant", "radiance": {"type": "rgb", "value": float(given["--sky"])}}
     if irradiance > 0:
         light = {"type": "rgb", "value": irradiance}
         parts["sun"] = {"type": "directional", "direction": -toward(azimuth, elevation), "irradiance": light}
-    return mi.load_dict({"type": "scene", **parts})
+    return mi.load_dict({"type": "scene", "integrator": {"type": "volpath"}, **parts})
 
 
 def beside_mitsuba(cloud_path: Path, scenes: dict[str, str]) -> None:
@@ -126,9 +126,10 @@ def beside_mitsuba(cloud_path: Path, scenes: dict[str, str]) -> None:
 
 def plot(path: str) -> None:
     curves: dict[str, dict[str, list[tuple[float, float]]]] = defaultdict(lambda: defaultdict(list))
-    for scene, method, _, taken, error, _ in csv.reader(line for line in sys.stdin if line.count(",") == 5 and line[0] != "#"):
+    for scene, method, _, taken, error, _ in csv.reader(line for line in sys.stdin if not line.startswith("#")):
         curves[scene][method].append((float(taken), float(error)))
-    figure, plots = import_module("matplotlib.pyplot").subplots(1, len(curves), figsize=(3 * len(curves), 3), squeeze=False)
+    pyplot = import_module("matplotlib.pyplot")
+    figure, plots = pyplot.subplots(1, len(curves), figsize=(3 * len(curves), 3), squeeze=False)
     for axes, (scene, methods) in zip(plots[0], curves.items(), strict=True):
         for method, points in methods.items():
             axes.loglog(*zip(*points, strict=True), "o-", label=method)
@@ -146,7 +147,7 @@ def main(verb: str, *rest: str) -> None:
     elif rest:
         beside_mitsuba(Path(rest[0], "cloud.npy"), json.loads(Path(rest[0], "scenes.json").read_text()))
     else:
-        z, y, x = np.ogrid[-1:1:24j, -1:1:24j, -1:1:24j]
+        z, y, x = np.indices((24, 24, 24)) / 11.5 - 1
         puffs = np.exp(-3 * (x * x + y * y + z * z)) * (1 + 0.6 * np.sin(5 * x) * np.cos(4 * y + 3 * z))
         with tempfile.NamedTemporaryFile(suffix=".npy") as file:
             np.save(file.name, puffs.clip(0, 1).astype("f4"))

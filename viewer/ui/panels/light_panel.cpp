@@ -68,8 +68,9 @@ void draw_traced_light(Ui& ui, PathStyle& path) {
          {"How strongly steep gradients act as glossy surfaces; 0 leaves a cloud"});
   row("Glow");
   slider(ui, "path.glow", path.glow, {0, std::max(path.glow, 1.0)}, "%.2f", {"The medium's own light"});
-  row("Anisotropy");
-  slider(ui, "path.anisotropy", path.anisotropy, {-0.95, 0.95}, "%.2f", {"Above 0, the medium scatters forwards"});
+  row("Medium");
+  slider(ui, "path.anisotropy", path.anisotropy, {-0.95, 0.95}, "anisotropy %.2f",
+         {"Above 0, the medium scatters forwards"});
   row("Bounces");
   if (double bounces = path.bounces;
       number_field(ui, "path.bounces", bounces, {0.1, 4, shared_width(3)}, {"The most scatterings on a path"}))
@@ -100,9 +101,9 @@ void draw_light_panel(Ui& ui) {
   style.path.enabled ? draw_traced_light(ui, style.path) : draw_marched_light(ui, style);
   Layer& layer = ui.workspace.selected_layer();
   if (layer.style != LayerStyle::Image || style.mode_of(layer) != RenderMode::Dvr) return;
-  row("Boundaries");
+  row("Opacity");
   slider(ui, "boundaries", layer.boundaries,
-         {0, std::max((layer.window.high - layer.window.low) / 2, layer.boundaries)}, "%.4g",
+         {0, std::max((layer.window.high - layer.window.low) / 2, layer.boundaries)}, "boundaries %.4g",
          {"Brings out the selected layer's boundaries: it fades where its value changes by less than this in a voxel"});
 }
 
