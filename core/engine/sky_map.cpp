@@ -45,9 +45,9 @@ std::vector<glm::vec4> texels_of(const SkyImage& image) {
       const glm::vec4 pixel(image.pixels[std::size_t(y) * image.size.x + x], 0);
       const double left = column_at(x + 1);
       const double right = column_at(x);
-      for (int row = int(top); row < std::min<double>(bottom, kSkySize.y); ++row) {
-        for (int column = int(left); column < right; ++column) {
-          texels[row * kSkySize.x + column % kSkySize.x] +=
+      for (int row = int(top); row < std::min(int(std::ceil(bottom)), kSkySize.y); ++row) {
+        for (int column = int(left); column < int(std::ceil(right)); ++column) {
+          texels[std::size_t(row) * kSkySize.x + column % kSkySize.x] +=
               pixel * float(overlap(row, top, bottom) * overlap(column, left, right));
         }
       }

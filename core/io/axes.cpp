@@ -27,8 +27,8 @@ std::size_t channel_axis_of_five(const std::vector<std::int64_t>& shape) {
 
 // From the fastest axis on, the open ones become x, y, z and frames. A short last axis that space can spare is
 // channels.
-void fill_open_roles(std::string& roles, const std::vector<std::int64_t>& shape) {
-  if (roles == std::string(5, kNoRole)) roles[channel_axis_of_five(shape)] = 'c';
+void fill_open_roles(std::string& roles, const std::vector<std::int64_t>& shape, bool channels_last) {
+  if (roles == std::string(5, kNoRole) && !channels_last) roles[channel_axis_of_five(shape)] = 'c';
   std::string left = "xyz";
   std::erase_if(left, [&](char role) { return roles.find(role) != std::string::npos; });
   const auto spare = std::ranges::count(roles, kNoRole) - std::ssize(left);
@@ -62,8 +62,8 @@ std::string given_roles(std::string_view axes, std::size_t count) {
   return roles;
 }
 
-std::string axis_roles(Reading& reading, const std::vector<std::int64_t>& shape,
-                       const std::vector<std::string>& names) {
+std::string axis_roles(Reading& reading, const std::vector<std::int64_t>& shape, const std::vector<std::string>& names,
+                       bool channels_last) {
   if (shape.empty()) fail("it holds a single number, not an array");
   reading.takes_axes = true;
   if (!reading.options.axes.empty()) return given_roles(reading.options.axes, shape.size());
@@ -76,7 +76,7 @@ std::string axis_roles(Reading& reading, const std::vector<std::int64_t>& shape,
   if (open == 0) return roles;
   if (open > 5) fail("the array has {} axes, and a volume has at most 5", shape.size());
   const bool names_channels = roles.find('c') != std::string::npos;
-  fill_open_roles(roles, shape);
+  fill_open_roles(roles, shape, channels_last);
   const std::size_t guessed = names_channels ? std::string::npos : roles.find('c');
   if (const std::string other = open == shape.size() ? likelier_roles(roles, shape) : ""; !other.empty()) {
     const bool as_frames = guessed == std::string::npos;

@@ -72,10 +72,9 @@ def test_npy_long_last_axis_makes_the_first_time(viewer):
     viewer.open("a.npy", npy(array)).expect(array[1], frame=1, frames=2, note="tzyx")
 
 
-def test_npy_batches_have_their_channels_second(viewer):
+def test_npy_batches_keep_their_channels_last_with_a_warning(viewer):
     array = ramp(2, 2, 3, 4, 5)
-    assert not viewer.open("a.npy", npy(array[:1, :1])).expect(array[0, 0], note="tczyx").warnings
-    viewer.open("a.npy", npy(array)).expect(np.moveaxis(array[1], 0, -1), frame=1)
+    assert "needs --axes tczyx" in viewer.open("a.npy", npy(array)).expect(array[1], frame=1).warnings
 
 
 @pytest.mark.parametrize(("shape", "channels"), [((1, 2, 16, 16, 5), 5), ((1, 6, 8, 8, 8), 6), ((1, 9, 3, 3, 7), 7)])

@@ -2,6 +2,7 @@
 
 #include "core/scene/presets.hpp"
 #include "core/scene/shown_values.hpp"
+#include "core/support/grid.hpp"
 
 namespace voxloupe {
 namespace {
@@ -9,6 +10,7 @@ namespace {
 /// The middle one of the labelled voxels in the slice that has most; none where the middle slice has any.
 std::optional<glm::ivec3> labelled_voxel(const Layer& layer, const Progress& progress) {
   const glm::ivec3 dims = layer.volume.layout.dims;
+  if (double(dims.x) * dims.y > 0x1p22 || voxel_count(dims) > 1 << 28) return std::nullopt;  // it would hold up opening
   const auto labelled_in = [&](int z) {
     if (progress.stop.stop_requested()) throw Cancelled();
     const auto values = read_reduced(layer.volume, layer.channels, {{0, 0, z}, {dims.x, dims.y, z + 1}}, layer.frame);

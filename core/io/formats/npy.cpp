@@ -93,7 +93,7 @@ void read_npy_from(Reading& reading, Stream& stream) {
   const bool complex = !array.axes.empty();
 
   const std::vector<std::int64_t> shape = shape_in(header);
-  const std::string roles = axis_roles(reading, shape);
+  const std::string roles = axis_roles(reading, shape, {}, true);
   const std::string order = lower(value_of(header, "fortran_order", ",}"));
   if (!is_one_of(order, {"true", "false"})) fail("fortran_order should be True or False, but is {}", quote(order));
   for (std::size_t i = 0; i < shape.size(); ++i) {
