@@ -1,7 +1,8 @@
 """Carries frames from the viewer to a notebook's page, and the page's input back. notebook.js is the other end.
 
 The viewer draws a frame only when it is asked for one, and it is asked only once the page has shown the one before.
-So a slow link gets fewer frames, and none waits behind another.
+So a slow link gets fewer frames, and none waits behind another. While the page answers quickly, the next frame is drawn
+as the last one travels.
 """
 
 import itertools
@@ -27,6 +28,7 @@ _LOSSLESS_PAUSE = 0.25  # without a new frame, after which the latest is sent ag
 _STILL_PAUSE = 0.75  # and after which the still picture is renewed
 _REFINING_TIME = 2.0  # for which the first still picture is refined
 _FIRST_FRAME_TIME = 10.0  # after which a pane is left blank in that, so that a huge store does not hold up the cell
+_QUICK_ROUND_TRIP = 0.08  # below which two frames may be on their way
 _UNHEARD_PAUSE = 0.5  # from frame to frame, at least, while a running cell keeps the page's answers from the kernel
 
 _numbers = itertools.count(1)
@@ -43,7 +45,8 @@ class FrameStream:
         self._changed = threading.Condition()  # for all below
         self._thread: threading.Thread | None = None
         self._panes: dict[str, list[int]] = {}
-        self._sent = self._shown = 0  # the numbers of frames
+        self._sent = 0  # the number of the latest frame
+        self._unanswered: dict[int, float] = {}  # when each was sent
         self._sent_at = self._round_trip = 0.0
         self._unheard = False
 
@@ -111,10 +114,10 @@ class FrameStream:
                 self._unheard = False  # some kernels do listen while a cell runs
                 if message["type"] == "panes":
                     self._set_panes(message["panes"], message["scale"])
-                    self._shown = self._sent  # a page that has just opened owes no answer
+                    self._unanswered.clear()  # a page that has just opened owes no answer
                     self._keep_running()
-                elif message["type"] == "shown" and message["number"] == self._sent:
-                    self._shown, self._round_trip = self._sent, time.monotonic() - self._sent_at
+                elif message["type"] == "shown" and message["number"] in self._unanswered:
+                    self._round_trip = time.monotonic() - self._unanswered.pop(message["number"])
                 self._changed.notify()
             if message["type"] == "input":
                 readout = self._process.call("take_input", view=self._view, events=message["events"])
@@ -134,9 +137,10 @@ class FrameStream:
     def _await_turn(self) -> bool:
         """Waits until a frame may be sent. Returns False, and gives up the thread's place, once there is no pane."""
         with self._changed:
-            while self._panes and self._shown != self._sent:
+            while self._panes and len(self._unanswered) >= (2 if 0 < self._round_trip < _QUICK_ROUND_TRIP else 1):
                 left = self._sent_at + max(_UNHEARD_PAUSE, 4 * self._round_trip) - time.monotonic()
                 if self._unheard and left <= 0:
+                    self._unanswered.clear()
                     break
                 self._changed.wait(left if self._unheard else None)
             if not self._panes:
@@ -148,6 +152,7 @@ class FrameStream:
         (self._lossy.add if buffers and not lossless else self._lossy.discard)(frame.result["pane"])
         with self._changed:
             self._sent, self._sent_at = self._sent + 1, time.monotonic()
+            self._unanswered[self._sent] = self._sent_at
         self._send(frame.result | {"type": "frame", "number": self._sent, "lossless": lossless}, buffers)
 
     def _stream(self, connection: Connection) -> None:

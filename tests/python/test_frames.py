@@ -80,6 +80,16 @@ def test_a_page_that_does_not_answer_gets_no_more_frames_and_then_the_latest(vie
     assert page.take()[0]["marks"]["title"].endswith("z = 23")
 
 
+def test_a_quick_page_that_falls_silent_is_sent_at_most_two_more_frames(viewer, ball):
+    viewer.add(ball)
+    page = Page(viewer, "slice")
+    page.rest()
+    for index in range(24):
+        viewer.plane.align("z", index)
+        viewer.slice((8, 8))
+    assert page.messages.qsize() <= 2
+
+
 def test_frames_go_on_while_a_running_cell_keeps_the_answers_back(viewer, ball):
     viewer.add(ball)
     page = Page(viewer, "slice")
