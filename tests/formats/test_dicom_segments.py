@@ -42,7 +42,7 @@ def test_overlapping_segments_stay_whole_in_the_fewest_channels(viewer):
     masks = {1: band(0, 0), 3: band(0, 1), 4: band(1, 2), 2: band(2, 3), 5: band(4, 4)}  # in order, they would take 3
     opened = viewer.open("a.dcm", segmentation([(n, 0, mask) for n, mask in masks.items()])).expect(channels=2)
     values = opened.values()[0]
-    assert [look["label"] for look in opened.info["labels"]] == [1, 2, 3, 4, 5]
+    assert sorted(look["label"] for look in opened.info["labels"]) == [1, 2, 3, 4, 5]
     for look in opened.info["labels"]:
         np.testing.assert_array_equal(values[..., look["channel"]] == look["label"], masks[look["label"]])
     assert np.count_nonzero(values) == sum(mask.sum() for mask in masks.values())

@@ -15,6 +15,7 @@ CHANGED = {
         log_scale=True, threshold=3, blend="add", style="labels", contour_spacing=5, mark_nonfinite=False, frame=1,
         transfer=[(0, "#000000", 0), (1, (0.3, 0.2, 0.1), 0.5)], level=7, surface_color="#123456", mode="iso",
         channels=1, boundaries=2, vectors="arrows", vector_spacing=9, nonfinite_in_3d=True,
+        hidden_labels=[3], only_labels=[1, 2], masks_in_3d=True,
     ),
     "viewer": dict(
         filter="cubic", space="world", address=("wrap", "clamp", "border"), border=4, background="#334455", mode="mip",
