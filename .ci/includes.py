@@ -72,6 +72,8 @@ ALLOWED = {
     "viewer/window/": FILES | {"viewer/control/", "viewer/pictures/", "viewer/ui/", "ImGui", "GLFW", "OpenGL", "PNG"},
     "viewer/window/pixel_buffer.cpp": {"CUDA"},
     "viewer/cli/": FILES | {"viewer/control/", "viewer/script/server.hpp", "viewer/window/window.hpp", "CLI11"},
+    "viewer/cli/figure_flags.cpp": {"viewer/pictures/exporting.hpp", "viewer/ui/figure.hpp"},
+    "viewer/cli/script.cpp": {"viewer/ui/figure.hpp"},
     "viewer/": {"viewer/cli/"},
 }
 

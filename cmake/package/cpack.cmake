@@ -22,6 +22,7 @@ The package also holds the C++ library, with its headers and its CMake files.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are opened at run time, where dpkg-shlibdeps does not see them.
 string(REPLACE ".so." "" zip_package "${VOXLOUPE_LIBZIP}")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS ffmpeg)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libcurl4, ${zip_package}")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcuda1 | libcuda.so.1, fonts-noto-cjk")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)

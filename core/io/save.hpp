@@ -22,8 +22,10 @@ void save_ome_zarr(const std::filesystem::path& path, const Volume& volume, cons
 /// Throws the Error that save_ome_zarr would begin with.
 void check_ome_zarr_output(const std::filesystem::path& path);
 
-/// `rgba` has row 0 on top, and red in each pixel's first byte. Alpha is left out.
-void save_png(const std::filesystem::path& path, glm::ivec2 size, std::span<const std::uint32_t> rgba);
+/// `rgba` has row 0 on top, and red in each pixel's first byte. Its colours are premultiplied, and alpha is left out
+/// unless the file is to be `transparent`.
+void save_png(const std::filesystem::path& path, glm::ivec2 size, std::span<const std::uint32_t> rgba,
+              bool transparent = false);
 
 /// A float32 .npy array; `shape` is slowest first.
 void save_npy(const std::filesystem::path& path, const std::vector<std::size_t>& shape, std::span<const float> values);

@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 from . import _notebook
 from . import _values as values
 from ._errors import Error, warn
+from ._figures import Figures
 from ._geometry import Geometry, checked_spacing, geometry_from
 from ._launch import has_display
 from ._layer import Layer, Layers, summary_of
 from ._parts import Camera, Light, Plane, Point
 from ._process import Process
-from ._settings import Flag, Members, Number, Setting, Settings, Word
+from ._settings import Flag, Members, Number, Setting, Word
 from ._sources import source_of, zarr_place
 from ._values import Color, PathLike, color, color_from, flag, number, plain, vector, word
 
@@ -54,7 +55,7 @@ def _checked_name(name: object) -> str:
     return name
 
 
-class Viewer(Settings):
+class Viewer(Figures):
     """A voxloupe of the script's own, with or without a window. It holds layers and settings, and returns pictures.
 
     with voxloupe.Viewer(window=False) as viewer:

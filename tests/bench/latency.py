@@ -65,7 +65,7 @@ def main() -> None:
         slow.unlink()
 
         window.rest()
-        export(window, "3d", folder / "turn", "turntable", width=8000, frames=1000)
+        export(window, "3d", folder / "turn.png", "motion.Turntable", width=8000, frames=1000)
         window.move("slice")
         report("during an export", window)
         assert window.state["texts"]["job"] == "Exporting 1000 frames"

@@ -326,7 +326,7 @@ TEST_F(ControllerTest, NoViewTableOrPictureReplacesAnInput) {
   controller.save_view(at("link"));
   controller.finish();
   controller.save_text(at("link"), "1,2,3");
-  controller.export_pages({{at("link")}});
+  controller.start_export({.files = {at("link")}});
   controller.finish();
   EXPECT_EQ(controller.failed_writes(), 3);
   EXPECT_NE(messages().find("it would replace the input"), std::string::npos);

@@ -209,7 +209,7 @@ def test_each_field_of_the_window_refuses_or_takes_an_extreme(launch, tmp_path):
     window.key("v")
     window.move("3d")
     window.key("ctrl+e")
-    window.click("export.turntable")
+    window.click("export.motion.Sweep")
     try_fields(window, tried, in_turn)
     window.key("Escape")
     drop(window, "slice", tmp_path / "headerless.raw")

@@ -135,7 +135,7 @@ def test_a_turntable_is_numbered_and_can_be_cancelled(launch: Launch, numbered: 
     window = launch(numbered, "--mode", "mip")
     window.resize(900, 500)
     save_view(window, "view")
-    export(window, "3d", "turn", "annotations", "turntable", width=90, frames=3)
+    export(window, "3d", "turn.png", "annotations", "motion.Turntable", width=90, frames=3)
     finish(window)
     frames = [pixels(tmp_path / f"turn-00{i}.png") for i in range(3)]
     command = ["render", tmp_path / "view.json", "--size", f"90x{len(frames[0])}", "--azimuth"]
@@ -143,7 +143,7 @@ def test_a_turntable_is_numbered_and_can_be_cancelled(launch: Launch, numbered: 
     assert not np.array_equal(frames[0], frames[1])
 
     # So large that one letter is over 256 pixels high.
-    state = export(window, "3d", "turn", "annotations", width=7000, frames=100)
+    state = export(window, "3d", "turn.png", "annotations", width=7000, frames=100)
     assert "turn-000.png and 2 more" in state["texts"]["files.question"]
     assert window.click("files.replace")["texts"]["job"] == "Exporting 100 frames"
     window.click("job.cancel")

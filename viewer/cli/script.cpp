@@ -1,5 +1,6 @@
 #include "viewer/cli/input.hpp"
 #include "viewer/script/server.hpp"
+#include "viewer/ui/figure.hpp"
 #include "viewer/window/window.hpp"
 
 namespace voxloupe {
@@ -14,7 +15,7 @@ class Script {
   }
 
   void run() const {
-    if (!window_) run_without_window(input_.backend, listen_);
+    if (!window_) run_without_window(input_.backend, listen_, compose_export);
     run_window({.backend = input_.backend, .listen = listen_, .scripted = true});
   }
 

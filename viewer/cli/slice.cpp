@@ -2,7 +2,7 @@
 
 #include "core/io/paths.hpp"
 #include "core/io/save.hpp"
-#include "viewer/cli/input.hpp"
+#include "viewer/cli/figure_flags.hpp"
 #include "viewer/cli/output.hpp"
 #include "viewer/cli/values.hpp"
 #include "viewer/cli/view_flags.hpp"
@@ -16,35 +16,31 @@ class Slice {
     view_flags_.declare_sampler();
     view_flags_.declare_plane();
     view_flags_.declare_colors();
-    declare_output(flags, output_, {".png", ".npy"}, "A .png picture, or a float32 .npy of (H,W) or (H,W,C) values",
-                   Flags::Count::Required);
-    flags.value("--size", "WxH", "800x800 by default, or a saved view's own",
-                [this](const std::string& text) { size_ = parse_size(text); });
+    declare_output(flags, output_, {".png", ".mp4", ".npy"},
+                   "A .png, an .mp4 of a motion, or a float32 .npy of (H,W) or (H,W,C) values", Flags::Count::Required);
+    figure_flags_.declare(flags);
   }
 
   void run() {
     const bool values = io::has_ending(output_, ".npy");
+    if (values && !figure_flags_.is_plain()) misuse("an .npy holds one slice's values, and no figure; give a .png");
+    figure_flags_.check(output_);
     // Values are the file's own: all channels, and filtered even where they look like labels.
     const Purpose purpose = values && !is_view(input_.files.front()) ? Purpose::Values : Purpose::Picture;
-    const auto controller = input_.open(purpose, std::vector<std::filesystem::path>{output_}, size_);
+    const auto controller = input_.open(purpose, figure_flags_.known_files(output_), figure_flags_.size());
     const SliceRequest request = edited(controller->workspace());
     Engine& engine = *controller->engine()->get();
     input_.insist_on_gpu(engine, request.scene);
-    if (values) {
-      std::vector<std::size_t> shape{std::size_t(request.size.y), std::size_t(request.size.x)};
-      if (const int count = value_count(request.scene.layers.front()); count > 1) shape.push_back(count);
-      save_npy(output_, shape, slice_values(engine, request));
-      return;
-    }
-    std::vector<std::uint32_t> pixels(voxel_count({request.size, 1}));
-    draw_slice(engine, request, {pixels.data()});
-    save_png(output_, request.size, pixels);
+    if (!values) return figure_flags_.write(*controller, output_);
+    std::vector<std::size_t> shape{std::size_t(request.size.y), std::size_t(request.size.x)};
+    if (const int count = value_count(request.scene.layers.front()); count > 1) shape.push_back(count);
+    save_npy(output_, shape, slice_values(engine, request));
   }
 
  private:
   SliceRequest edited(Workspace& workspace) const {
     View& view = workspace.view;
-    view_flags_.apply(view);
+    figure_flags_.edit(view, view_flags_);
     // A picture of one row or column needs only one direction.
     const bool needs_plane = (view.slice_size.x > 1 && view.slice_size.y > 1) || view.slab.thickness > 0;
     if (needs_plane && !spans_a_plane(view.plane)) misuse("--x-delta and --y-delta must not be zero or parallel");
@@ -53,15 +49,15 @@ class Slice {
 
   Input input_;
   ViewFlags view_flags_;
+  FigureFlags figure_flags_{PaneId::Slice};
   std::string output_;
-  std::optional<glm::ivec2> size_;
 };
 
 }  // namespace
 
 Command slice_command() {
   return {
-      "slice", "Draws a slice, or saves its values",
+      "slice", "Draws a slice, a mosaic or a movie, or saves values",
       "voxloupe slice ct.nii.gz --center 64,64,30 --x-delta 0.25,0,0 --y-delta 0,0.2,0.1 --size 512x512 -o slice.png",
       declare<Slice>};
 }

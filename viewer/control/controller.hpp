@@ -159,7 +159,9 @@ class Controller {
   TaskList::Work saving_view(const std::filesystem::path& path);
   void save_layer(LayerId layer, const std::filesystem::path& path);
   void save_text(const std::filesystem::path& path, std::string text);
-  void export_pages(std::vector<ExportPage> pages);
+  void start_export(Export what);
+  /// Why no movie can be exported on this machine; empty where one can.
+  static std::string movie_obstacle();
   /// A command line that draws a picture of the view into `output`. Throws Error where there is none.
   std::string command_for(const PictureRequest& request, const std::string& output) const;
   /// What closing the view would lose, a phrase for each thing.

@@ -4,6 +4,8 @@
 #include "viewer/files/settings.hpp"
 #include "viewer/files/view_command.hpp"
 #include "viewer/pictures/exporting.hpp"
+#include "viewer/pictures/movie_file.hpp"
+#include "viewer/state/motion.hpp"
 
 namespace voxloupe {
 namespace {
@@ -56,20 +58,21 @@ void Controller::save_text(const std::filesystem::path& path, std::string text) 
   tasks_.start(TaskList::Kind::Save, "", work, key_of(path));
 }
 
-void Controller::export_pages(std::vector<ExportPage> pages) {
-  check_outputs({&pages.front().path, 1}, {});
-  const std::string what =
-      pages.size() > 1 ? fmt::format("{} frames", pages.size()) : pages.front().path.filename().string();
-  auto work = [this, what, pages = std::move(pages), inputs = input_files(view().scene.layers),
+void Controller::start_export(Export what) {
+  const std::filesystem::path first = what.files.front();
+  check_outputs({&first, 1}, {});
+  if (const std::string obstacle = is_movie(first) ? movie_obstacle() : ""; !obstacle.empty()) fail("{}", obstacle);
+  const std::string name = what.files.size() > 1 ? fmt::format("{} frames", what.frames) : first.filename().string();
+  auto work = [this, name, what = std::move(what), inputs = input_files(view().scene.layers),
                engine = engine_](const Progress& progress) {
-    std::vector<std::filesystem::path> outputs(pages.size());
-    std::ranges::transform(pages, outputs.begin(), &ExportPage::path);
-    check_outputs(outputs, inputs);
-    write_pages(*engine->get(), pages, progress);
-    return [this, what] { workspace_.confirmation = "Exported " + what; };
+    check_outputs(what.files, inputs);
+    write_export(*engine->get(), what, Pacing::ShortSteps, progress);
+    return [this, name] { workspace_.confirmation = "Exported " + name; };
   };
-  tasks_.start(TaskList::Kind::Export, "Exporting " + what, std::move(work));
+  tasks_.start(TaskList::Kind::Export, "Exporting " + name, std::move(work));
 }
+
+std::string Controller::movie_obstacle() { return voxloupe::movie_obstacle(); }
 
 std::string Controller::command_for(const PictureRequest& request, const std::string& output) const {
   return picture_command(view(), request, output);

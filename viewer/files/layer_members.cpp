@@ -85,6 +85,16 @@ void recipe_members(Record& record, Recipe& recipe, const MovePath& move) {
 
 }  // namespace
 
+void transfer_member(Record& record, TransferFunction& transfer) {
+  record.list("transfer", transfer.points, [](Record& inner, TransferPoint& point) {
+    inner.number("value", point.value, {-DBL_MAX, DBL_MAX});
+    color_member(inner, "color", point.color);
+    inner.number("opacity", point.opacity, {0, 1});
+  });
+  record.check("transfer", std::ranges::is_sorted(transfer.points, {}, &TransferPoint::value),
+               "in ascending order of value");
+}
+
 void look_members(Record& record, Layer& layer) {
   record.number("frame", layer.frame, kIndex);
   channel_members(record, "channels", layer.channels);
@@ -118,13 +128,7 @@ void look_members(Record& record, Layer& layer) {
   if (record.takes("vector_spacing", layer.vector_spacing != Layer().vector_spacing))
     record.number("vector_spacing", layer.vector_spacing, {4, 1000});
 
-  record.list("transfer", layer.transfer.points, [](Record& inner, TransferPoint& point) {
-    inner.number("value", point.value, {-DBL_MAX, DBL_MAX});
-    color_member(inner, "color", point.color);
-    inner.number("opacity", point.opacity, {0, 1});
-  });
-  record.check("transfer", std::ranges::is_sorted(layer.transfer.points, {}, &TransferPoint::value),
-               "in ascending order of value");
+  transfer_member(record, layer.transfer);
   if (record.takes("boundaries", layer.boundaries > 0)) record.number("boundaries", layer.boundaries, {0});
   record.number("level", layer.level, {-DBL_MAX, DBL_MAX});
   color_member(record, "surface_color", layer.surface_color);

@@ -9,7 +9,6 @@ namespace {
 
 constexpr const char* kViewFormat = "voxloupe-view";
 constexpr int kViewVersion = 1;
-constexpr Limits kPictureSide{1, 32768};
 
 void heading_members(Record& record) {
   std::string format = record.reading() ? "" : kViewFormat;
@@ -43,14 +42,6 @@ void slice_members(Record& record, SavedView& saved) {
   record.number("line_width", saved.line_width, {0.25, 1000});
 }
 
-void camera_members(Record& record, Camera& camera) {
-  record.number("azimuth", camera.azimuth);
-  record.number("elevation", camera.elevation, {-90, 90});
-  record.number("distance", camera.distance, {1e-9, 1e9});
-  record.vector("pan", camera.pan);
-  record.flag("orthographic", camera.orthographic);
-}
-
 void render_members(Record& record, View& view, const MovePath& move) {
   RenderStyle& style = view.style;
   record.vector("size", view.volume_size, kPictureSide);
@@ -70,20 +61,9 @@ void render_members(Record& record, View& view, const MovePath& move) {
   record.flag("jitter", style.jitter);
   record.flag("shadows", style.shadows);
   record.flag("occlusion", style.occlusion);
-  record.vector("crop_low", style.crop_low, {0, 1});
-  record.vector("crop_high", style.crop_high, {0, 1});
-  record.check("crop_high", glm::all(glm::lessThanEqual(style.crop_low, style.crop_high)), "no lower than crop_low");
+  crop_members(record, style.crop_low, style.crop_high);
   record.flag("show_plane", style.show_plane);
   record.flag("cut_at_plane", style.cut_at_plane);
-}
-
-/// A layer is written as its index.
-void layer_reference(Record& record, const char* name, View& view, LayerId& id) {
-  if (!record.takes(name, view.index_of(id).has_value() && id != LayerId{})) return;
-  auto index = int(view.index_of(id).value_or(0));
-  record.number(name, index, {0, double(view.scene.layers.size() - 1)});
-  LayerId& own = view.scene.layers[index].id;
-  id = own = own == LayerId{} ? new_layer_id() : own;
 }
 
 void comparison_members(Record& record, View& view) {
@@ -159,6 +139,28 @@ void window_members(Record& record, SavedView& saved) {
 
 }  // namespace
 
+void camera_members(Record& record, Camera& camera) {
+  record.number("azimuth", camera.azimuth);
+  record.number("elevation", camera.elevation, {-90, 90});
+  record.number("distance", camera.distance, {1e-9, 1e9});
+  record.vector("pan", camera.pan);
+  record.flag("orthographic", camera.orthographic);
+}
+
+void crop_members(Record& record, glm::dvec3& low, glm::dvec3& high) {
+  record.vector("crop_low", low, {0, 1});
+  record.vector("crop_high", high, {0, 1});
+  record.check("crop_high", glm::all(glm::lessThanEqual(low, high)), "no lower than crop_low");
+}
+
+void layer_reference(Record& record, const char* name, View& view, LayerId& id) {
+  if (!record.takes(name, view.index_of(id).has_value() && id != LayerId{})) return;
+  auto index = int(view.index_of(id).value_or(0));
+  record.number(name, index, {0, double(view.scene.layers.size() - 1)});
+  LayerId& own = view.scene.layers[index].id;
+  id = own = own == LayerId{} ? new_layer_id() : own;
+}
+
 void view_members(Record& record, SavedView& saved, const MovePath& move) {
   heading_members(record);
   layer_list(record, saved.view, move);
@@ -174,6 +176,7 @@ void setting_members(Record& record, SavedView& saved, const MovePath& move) {
   record.require("slice");
   record.object("slice", [&](Record& inner) { slice_members(inner, saved); });
   record.object("render", [&](Record& inner) { render_members(inner, view, move); });
+  keyframe_members(record, view);
   if (record.takes("window", saved.arrangement.has_value())) {
     record.object("window", [&](Record& inner) { window_members(inner, saved); });
   }

@@ -17,5 +17,15 @@ void layer_members(Record& record, Layer& layer, const MovePath& move);
 void setting_members(Record& record, SavedView& saved, const MovePath& move = std::identity());
 void look_members(Record& record, Layer& layer);
 void sampler_members(Record& record, Sampler& sampler);
+void keyframe_members(Record& record, View& view);
+
+// What keyframes have in common with the rest.
+
+constexpr Limits kPictureSide{1, 32768};
+void camera_members(Record& record, Camera& camera);
+void crop_members(Record& record, glm::dvec3& low, glm::dvec3& high);
+void transfer_member(Record& record, TransferFunction& transfer);
+/// A layer is written as its index.
+void layer_reference(Record& record, const char* name, View& view, LayerId& id);
 
 }  // namespace voxloupe

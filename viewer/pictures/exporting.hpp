@@ -1,12 +1,16 @@
 #pragma once
 
 #include "core/engine/engine.hpp"
+#include "core/scene/detail.hpp"
 #include "core/support/progress.hpp"
 #include "viewer/state/export_page.hpp"
 
 namespace voxloupe {
 
-/// Draws each page and writes it as a PNG file. Those that were finished before a stop stay.
-void write_pages(Engine& engine, std::span<const ExportPage> pages, const Progress& progress);
+/// Beside a window, 3D pictures are drawn in short steps, between which it can draw its own.
+enum class Pacing { ShortSteps, AtOnce };
+
+/// Draws each frame, and writes the movie or the PNG files. Of those, the ones that were finished before a stop stay.
+Detail write_export(Engine& engine, const Export& what, Pacing pacing, const Progress& progress);
 
 }  // namespace voxloupe

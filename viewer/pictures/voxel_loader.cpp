@@ -7,7 +7,7 @@ namespace {
 
 /// While time plays, the texture that is there is not thrown away for each frame that passes.
 constexpr std::chrono::milliseconds kTexturePause{150};
-constexpr std::chrono::seconds kRetryPause{3};
+constexpr std::chrono::seconds kBrickRetryPause{3};
 
 /// Returns why the task has failed, or nothing.
 std::string outcome_of(Task<bool>& task) {
@@ -58,7 +58,7 @@ bool VoxelLoader::update_bricks(const std::shared_ptr<Engine>& engine, const std
     return requests;
   };
   const auto load = [&](std::vector<PictureRequest> requests, bool retries) {
-    return executor_.submit({.priority = Priority::File, .delay = retries ? kRetryPause : Clock::duration{}},
+    return executor_.submit({.priority = Priority::File, .delay = retries ? kBrickRetryPause : Clock::duration{}},
                             [engine, requests = std::move(requests), retries](const Progress& progress) {
                               for (const PictureRequest& request : requests)
                                 load_missed(*engine, request, retries, progress.stop);

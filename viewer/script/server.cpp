@@ -40,16 +40,16 @@ class Alarm {
 }  // namespace
 
 struct ScriptServer::Parts {
-  Parts(Controller& controller, bool has_window, std::function<void()> wake)
-      : session{controller, has_window}, connections(controller.engine(), std::move(wake)) {}
+  Parts(Controller& controller, bool has_window, ComposeExport compose, std::function<void()> wake)
+      : session{controller, has_window, compose}, connections(controller.engine(), std::move(wake)) {}
 
   script::Session session;
   script::Connections connections;
   std::list<script::Call> calls;
 };
 
-ScriptServer::ScriptServer(Controller& controller, bool has_window, std::function<void()> wake)
-    : parts_(std::make_unique<Parts>(controller, has_window, std::move(wake))) {}
+ScriptServer::ScriptServer(Controller& controller, bool has_window, ComposeExport compose, std::function<void()> wake)
+    : parts_(std::make_unique<Parts>(controller, has_window, compose, std::move(wake))) {}
 
 ScriptServer::~ScriptServer() = default;
 
@@ -75,7 +75,7 @@ void ScriptServer::poll() {
   parts_->calls.remove_if([](script::Call& call) { return call.is_polling() && call.advance(); });
 }
 
-void run_without_window(const BackendOptions& backend, bool listen) {
+void run_without_window(const BackendOptions& backend, bool listen, ComposeExport compose) {
   Alarm alarm;
   const auto wake = [&] { alarm.ring(); };
   Controller controller({backend, Purpose::Script, wake});
@@ -83,7 +83,7 @@ void run_without_window(const BackendOptions& backend, bool listen) {
   view.slice_size = view.volume_size = script::kFirstPictureSize;
   controller.forget_history();
   if (listen) controller.listen({});
-  ScriptServer server(controller, false, wake);
+  ScriptServer server(controller, false, compose, wake);
   while (server.update()) {
     controller.update();
     server.poll();

@@ -8,7 +8,7 @@ namespace voxloupe {
 class ScriptServer {
  public:
   /// `wake` is called, from any thread, when `update` has something to do. Throws Error where there is no script.
-  ScriptServer(Controller& controller, bool has_window, std::function<void()> wake);
+  ScriptServer(Controller& controller, bool has_window, ComposeExport compose, std::function<void()> wake);
   ~ScriptServer();
 
   /// Begins the calls that have come, and takes the others further. Returns false once the viewer is to close: when the
@@ -23,6 +23,6 @@ class ScriptServer {
 };
 
 /// Serves the script with no display, and ends the process when that is over.
-[[noreturn]] void run_without_window(const BackendOptions& backend, bool listen);
+[[noreturn]] void run_without_window(const BackendOptions& backend, bool listen, ComposeExport compose);
 
 }  // namespace voxloupe

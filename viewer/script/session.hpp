@@ -10,6 +10,7 @@ namespace voxloupe::script {
 struct Session {
   Controller& controller;
   bool has_window;
+  ComposeExport compose_export;
   bool quits = false;
 
   Json early_settings = Json::object();  // that were set with no layer, and apply once there is one

@@ -27,7 +27,7 @@ struct Drawing {
   std::shared_ptr<const Coverage> letters;
 };
 
-/// Paints over an opaque picture. A pixel on an edge that two triangles share is painted once.
+/// Paints over a premultiplied picture. A pixel on an edge that two triangles share is painted once.
 void paint(const Drawing& drawing, glm::ivec2 size, std::span<std::uint32_t> pixels);
 
 /// Lays premultiplied pixels over as many others.

@@ -43,8 +43,8 @@ struct Occluder {
   std::span<const float> depths;
 };
 
-/// Paints over the columns from `begin` up to `end` of opaque pixels, which show the occluder and have its `size`.
-/// The window does the same in shaders/stroke.frag.
+/// Paints over the columns from `begin` up to `end` of premultiplied pixels, which show the occluder and have its
+/// `size`. The window does the same in shaders/stroke.frag.
 void paint(const Strokes& strokes, const Occluder& occluder, glm::ivec2 size, int begin, int end,
            std::span<std::uint32_t> pixels);
 

@@ -2,6 +2,7 @@
 
 #include "core/scene/requests.hpp"
 #include "viewer/state/comparison.hpp"
+#include "viewer/state/keyframe.hpp"
 #include "viewer/state/measurement.hpp"
 #include "viewer/state/shared_list.hpp"
 
@@ -21,6 +22,7 @@ struct View {
   std::optional<int> turned_from;  // the standard plane that the plane has been tilted from, which side slices keep to
   bool neurological = false;       // standard planes have the patient's right on the right
   SharedList<Measurement> measurements;
+  SharedList<Keyframe> keyframes;
   Comparison comparison;
   std::optional<glm::dvec3> loupe_pin;  // in the world; without one the loupe follows the pointer
   glm::ivec2 slice_size{512};           // the picture that the plane's deltas are framed for

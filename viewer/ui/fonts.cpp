@@ -39,8 +39,8 @@ void add_font(ImFontAtlas& atlas, const char* data, int bytes, double size, cons
 /// Builds an atlas that has the regular and the bold font, and adds letters to both.
 bool build_with_letters(ImFontAtlas& atlas, double line_height, const Letters& letters) {
   if (letters.empty()) return atlas.Build();
-  static Typeface faces[] = {{{voxloupe_regular_font, std::size_t(voxloupe_regular_font_size)}, false},
-                             {{voxloupe_bold_font, std::size_t(voxloupe_bold_font_size)}, true}};
+  thread_local Typeface faces[] = {{{voxloupe_regular_font, std::size_t(voxloupe_regular_font_size)}, false},
+                                   {{voxloupe_bold_font, std::size_t(voxloupe_bold_font_size)}, true}};
   std::map<int, Glyph> glyphs;  // by their rectangles in the atlas
   double area = 0;
   for (const auto& [code, letter] : letters) {

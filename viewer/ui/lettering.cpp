@@ -11,8 +11,8 @@ constexpr char32_t kFirstStandIn = 0xe000;
 constexpr std::size_t kMostStandIns = 0x1000;  // the icons come after them
 constexpr std::size_t kMostWanted = 2048;
 
-std::vector<std::string> stood_in_for;  // the pieces, from kFirstStandIn on
-Letters wanted_letters;
+thread_local std::vector<std::string> stood_in_for;  // the pieces, from kFirstStandIn on
+thread_local Letters wanted_letters;
 
 char32_t stand_in_for(std::string_view bytes) {
   const auto index = std::size_t(std::ranges::find(stood_in_for, bytes) - stood_in_for.begin());

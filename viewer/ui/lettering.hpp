@@ -12,7 +12,7 @@ namespace voxloupe {
 
 // A name may hold any bytes. ImGui breaks the line at a newline, hides a label from "##" on, and has only 16 bits for a
 // letter. So each such piece is given to it as a stand-in: a code of Unicode's private area, whose glyph shows the
-// piece. All of this is for the window's thread only.
+// piece. Each thread has stand-ins of its own.
 
 /// What to give ImGui for any text. It also asks for the letters to be loaded. Doing it twice changes nothing.
 std::string lettered(std::string_view words);

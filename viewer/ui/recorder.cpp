@@ -1,11 +1,13 @@
 #include "viewer/ui/recorder.hpp"
 
+#include <imgui_internal.h>
+
 #include "core/support/error.hpp"
 #include "viewer/ui/fonts.hpp"
 
 namespace voxloupe {
 
-Recorder::Recorder(glm::ivec2 size, double scale, const std::string& names) : size_(size), scale_(scale) {
+Recorder::Recorder(double scale, const std::string& names) : scale_(scale) {
   ImFontGlyphRangesBuilder builder;
   for (ImWchar letter = ' '; letter <= '~'; ++letter) builder.AddChar(letter);
   builder.AddText("°µμ·×²³Å−–…");
@@ -18,14 +20,17 @@ Recorder::Recorder(glm::ivec2 size, double scale, const std::string& names) : si
   letters_->texels.assign(texels, texels + std::size_t(letters_->size.x) * letters_->size.y);
 }
 
-Drawing Recorder::record(const std::function<void(const Canvas&)>& draw) const {
-  ImDrawList list(ImGui::GetDrawListSharedData());
+Drawing Recorder::record(glm::ivec2 size, const std::function<void(const Canvas&)>& draw,
+                         std::span<const std::uint32_t> beneath) const {
+  ImDrawListSharedData shared;
+  shared.SetCircleTessellationMaxError(0.3F);  // ImGui's default, in pixels
+  ImDrawList list(&shared);
   list._ResetForNewFrame();
   // Lines get their soft edges from triangles, and not from the window's texture.
   list.Flags = ImDrawListFlags_AntiAliasedLines | ImDrawListFlags_AntiAliasedFill | ImDrawListFlags_AllowVtxOffset;
   list.PushTextureID(atlas_.TexID);
-  list.PushClipRect({0, 0}, to_imgui(size_));
-  draw({list, {{0, 0}, size_}, scale_, atlas_.Fonts[0], atlas_.Fonts[1]});
+  list.PushClipRect({0, 0}, to_imgui(size));
+  draw({list, {{0, 0}, size}, scale_, atlas_.Fonts[0], atlas_.Fonts[1], beneath, size});
 
   Drawing drawing{.letters = letters_};
   drawing.corners.reserve(list.IdxBuffer.Size);

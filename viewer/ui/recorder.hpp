@@ -7,18 +7,20 @@
 
 namespace voxloupe {
 
-/// Keeps what is drawn on a Canvas as a Drawing, with type that is made for the scale.
+/// Keeps what is drawn on a Canvas as a Drawing, with type that is made for the scale. It needs no ImGui context, and
+/// belongs to the thread that made it.
 class Recorder {
  public:
   static constexpr double kLargestScale = 64;  // at which the type still fits in one atlas
 
   /// Large type takes much memory, so it has only ASCII, the signs of units, and the letters of `names`.
-  Recorder(glm::ivec2 size, double scale, const std::string& names);
+  Recorder(double scale, const std::string& names);
 
-  Drawing record(const std::function<void(const Canvas&)>& draw) const;
+  /// `beneath` is as the Canvas has it.
+  Drawing record(glm::ivec2 size, const std::function<void(const Canvas&)>& draw,
+                 std::span<const std::uint32_t> beneath = {}) const;
 
  private:
-  glm::ivec2 size_;
   double scale_;
   ImVector<ImWchar> ranges_;
   ImFontAtlas atlas_;

@@ -36,6 +36,13 @@ struct HistogramGrab {
   TransferFunction curve;
 };
 
+/// What the export dialog remembers.
+struct ExportForm {
+  ExportChoice choice;      // its size is zero until one is chosen
+  bool keeps_shape = true;  // one side follows the other
+  bool annotated = true;    // otherwise none of the choice's annotations is drawn
+};
+
 /// What every part of the UI is given.
 struct Ui {
   Controller& controller;
@@ -44,7 +51,7 @@ struct Ui {
   Services& services;
   Workspace& workspace = controller.workspace();
 
-  ExportChoice last_export;
+  ExportForm last_export;
   std::string confirmation;  // see confirm
   double confirmation_time = 0;
   std::unique_ptr<Dialog> dialog;  // set it to open one

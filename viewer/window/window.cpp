@@ -5,6 +5,7 @@
 #include "viewer/files/settings.hpp"
 #include "viewer/script/server.hpp"
 #include "viewer/ui/dialogs/leave_dialogs.hpp"
+#include "viewer/ui/figure.hpp"
 #include "viewer/ui/fonts.hpp"
 #include "viewer/window/imgui_platform.hpp"
 #include "viewer/window/memory_reserve.hpp"
@@ -71,7 +72,7 @@ class Application final : public Services {
     if (options.listen) controller_.listen(request.files.empty() ? request : OpenRequest{}, options.history_bytes);
     if (options.compare) controller_.workspace().arrangement.choose(Layout::Compare);
     if (!request.files.empty()) controller_.open(request);
-    if (options.scripted) script_.emplace(controller_, true, [waker] { waker->wake(); });
+    if (options.scripted) script_.emplace(controller_, true, compose_export, [waker] { waker->wake(); });
     window_.show(remembered().window_size);
   }
   Application(const Application&) = delete;

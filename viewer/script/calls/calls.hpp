@@ -39,6 +39,8 @@ void apply(Call& call);
 void render_picture(Call& call);
 void slice_picture(Call& call);
 void values_in_slice(Call& call);
+void export_figure(Call& call);
+void add_keyframe(Call& call);
 
 // value_calls.cpp
 void sample(Call& call);
@@ -81,6 +83,8 @@ constexpr NamedCall kCalls[] = {
     {"render", render_picture},
     {"slice", slice_picture},
     {"slice_values", values_in_slice},
+    {"export", export_figure},
+    {"add_keyframe", add_keyframe},
     {"sample", sample},
     {"statistics", statistics},
     {"voxels", voxels},

@@ -1,7 +1,12 @@
 #include "core/engine/render.hpp"
 #include "core/engine/slice.hpp"
+#include "viewer/pictures/exporting.hpp"
 #include "viewer/script/calls/calls.hpp"
 #include "viewer/state/camera_edits.hpp"
+#include "viewer/state/folder.hpp"
+#include "viewer/state/keyframe_edits.hpp"
+#include "viewer/state/mosaic.hpp"
+#include "viewer/state/motion.hpp"
 #include "viewer/state/plane_edits.hpp"
 
 namespace voxloupe::script {
@@ -75,6 +80,54 @@ void read_transparency(const Call& call, Scene& scene) {
   if (transparent) scene.background = glm::vec4(0);
 }
 
+void choice_members(Record& record, ExportChoice& choice) {
+  record.choice("subject", choice.subject);
+  record.choice("pane", choice.pane);
+  record.number("text_scale", choice.text_scale, {kTextScales.low, kTextScales.high});
+  record.vector("mosaic", choice.grid, {1, kMostMosaicSide});
+  if (record.has("range")) record.vector("range", choice.range.emplace(), {0, 1});
+  if (record.has("background")) record.vector("background", choice.background.emplace(), {0, 1});
+  record.choice("motion", choice.motion);
+  if (record.has("frames")) record.number("frames", choice.frames, {1, kMostFrames});
+  if (record.has("fps")) record.number("fps", choice.frames_per_second, {kFrameRates.low, kFrameRates.high});
+}
+
+ExportChoice wanted_export(const Call& call) {
+  ExportChoice choice;
+  call.read([&](Record& record) { choice_members(record, choice); });
+  if (call.argument("annotations").is_null()) choice.annotations = usual_annotations(call.view());
+  for (const Json& name : call.argument("annotations")) {
+    Annotation annotation{};
+    read_members({{"annotations", name}}, [&](Record& record) { record.choice("annotations", annotation); });
+    choice.annotations.insert(annotation);
+  }
+  if (const std::string obstacle = motion_obstacle(call.view(), choice); !obstacle.empty()) refuse("{}", obstacle);
+  return choice;
+}
+
+/// The workspace for an export, whose size this chooses. One pane is framed as `render` and `slice` frame it.
+Workspace framed_workspace(Call& call, ExportChoice& choice) {
+  Workspace workspace = call.session.workspace();
+  View& view = workspace.view;
+  if (choice.subject == Subject::Layout) {
+    choice.size = wanted_size(call, {1600, workspace.arrangement.layout == Layout::FourUp ? 1600 : 800});
+  } else if (choice.subject == Subject::Mosaic) {
+    if (!has_plane(view)) refuse("the plane's x_delta and y_delta must not be zero or parallel");
+    choice.size = wanted_size(call, 2 * mosaic_shape(view, choice));
+  } else if (shows_volume(choice.pane)) {
+    const RenderRequest request = framed_render(call);
+    view.camera = request.camera;
+    choice.size = view.volume_size = request.size;
+  } else {
+    const SliceRequest request = framed_slice(call);
+    view.plane = request.plane;
+    workspace.line_width = request.line_width;
+    choice.size = view.slice_size = request.size;
+  }
+  if (choice.subject != Subject::Layout) workspace.arrangement.choose(Layout::Single);
+  return workspace;
+}
+
 }  // namespace
 
 void render_picture(Call& call) {
@@ -114,5 +167,32 @@ void values_in_slice(Call& call) {
     return {};
   });
 }
+
+void export_figure(Call& call) {
+  const std::filesystem::path path = call.path();
+  if (!is_movie(path) && !name_ends_with(path.string(), ".png")) refuse("path must end in .png or .mp4");
+  if (const std::string obstacle = is_movie(path) ? Controller::movie_obstacle() : ""; !obstacle.empty())
+    fail("{}", obstacle);
+  ExportChoice choice = wanted_export(call);
+  const Workspace workspace = framed_workspace(call, choice);
+  Export what;
+  try {
+    what = call.session.compose_export(workspace, choice, export_files(workspace.view, choice, path), {});
+  } catch (const Error& error) {
+    refuse("{}", error.what());
+  }
+  const Pacing pacing = call.session.has_window ? Pacing::ShortSteps : Pacing::AtOnce;
+  call.later(
+      Priority::Compute,
+      [what, pacing, inputs = input_files(workspace.view.scene.layers)](const Call::Context& work) -> Call::Step {
+        check_outputs(what.files, inputs);
+        const Detail detail = write_export(work.engine, what, pacing, work.progress);
+        if (!detail.short_of_memory) return {};
+        return [text = detail.levels_text()](Call& done) { done.warn(text); };
+      });
+}
+
+/// Unlike the window's, it keeps the azimuth as it is, so that a script can ask for whole turns.
+void add_keyframe(Call& call) { call.view().keyframes.edit().push_back(keyframe_of(call.view())); }
 
 }  // namespace voxloupe::script

@@ -1,7 +1,8 @@
 #include "core/support/failure.hpp"
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
-#include "viewer/ui/pane_pages.hpp"
+#include "viewer/ui/figure.hpp"
+#include "viewer/ui/pane_choice.hpp"
 
 namespace voxloupe {
 namespace {

@@ -1,98 +1,236 @@
 #include "viewer/state/folder.hpp"
+#include "viewer/state/mosaic.hpp"
+#include "viewer/state/motion.hpp"
+#include "viewer/state/plane_edits.hpp"
+#include "viewer/ui/choices.hpp"
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
-#include "viewer/ui/pane_pages.hpp"
+#include "viewer/ui/figure.hpp"
+#include "viewer/ui/pane_choice.hpp"
 
 namespace voxloupe {
 namespace {
 
-constexpr int kMostTurntableFrames = 1000;
+std::string as_sentence(std::string clause) {
+  if (!clause.starts_with("xDelta")) clause.front() = char(std::toupper(clause.front()));
+  return clause + ".";
+}
 
 class ExportDialog final : public Dialog {
  public:
-  explicit ExportDialog(const Ui& ui) : choice_(ui.last_export) {
+  explicit ExportDialog(const Ui& ui) : form_(ui.last_export) {
     choice_.pane = ui.hovered_pane.value_or(choice_.pane);
+    if (choice_.size.x == 0) choice_.annotations = usual_annotations(ui.view());
+    if (!motion_obstacle(ui.view(), choice_).empty()) choose_motion(Motion::Still);
   }
 
-  std::string title() const override { return "Export a picture"; }
-  double width() const override { return 480; }
+  std::string title() const override { return "Export a picture or a movie"; }
+  double width() const override { return 540; }
 
   bool draw(Ui& ui) override {
-    const glm::ivec2 pane_size = choose_pane(ui, choice_.pane);
-    draw_size(ui, pane_size);
-    row("Draw");
-    checkbox(ui, "export.annotations", "Annotations", choice_.annotations,
-             {"Letters, scale bar, colour bar, measurements and the box, drawn sharp at this size"});
-    ImGui::SameLine(0, px(16));
-    const bool in_3d = shows_volume(choice_.pane);
-    checkbox(ui, "export.crosshair", in_3d ? "Plane's outline" : "Crosshair", choice_.crosshair,
-             {in_3d ? "Where the slice meets the box" : "The lines through the crosshair"});
-    if (in_3d) draw_turntable(ui);
+    const glm::ivec2 shape = draw_subject(ui);
+    draw_size(ui, shape);
+    draw_background(ui);
+    draw_annotations(ui);
+    const bool can_move = draw_motion(ui);
     ImGui::Spacing();
-    const std::optional<bool> answer = accept_or_cancel(ui, "Export…", "Choose the file");
-    if (answer == true) choose_file(ui, pane_size);
+    const std::optional<bool> answer = accept_or_cancel(ui, "Export…", "Choose the file", can_move);
+    if (answer == true) choose_file(ui, shape);
     return answer != false;
   }
 
  private:
-  void draw_size(Ui& ui, glm::ivec2 pane_size) {
+  static void count_field(Ui& ui, const char* id, int& count, int most, const std::string& tip) {
+    std::int64_t edited = count;
+    if (whole_field(ui, id, edited, {1, double(most)}, {fmt::format("{}, up to {}", tip, most)}, px(72)))
+      count = int(edited);
+  }
+
+  static void words_after(std::string_view words) {
+    ImGui::SameLine();
+    text(words, color::kDim);
+  }
+
+  /// Returns the size that the subject has in the window.
+  glm::ivec2 draw_subject(Ui& ui) {
+    const Choice subjects[] = {{"Pane", {"One pane"}},
+                               {"Layout", {"All panes, as the window has them"}},
+                               {"Mosaic", {"A grid of parallel slices, over a colour bar"}}};
+    const bool has_slices = has_plane(ui.view());
+    if (!has_slices && choice_.subject == Subject::Mosaic) choice_.subject = Subject::Pane;
+    row("Picture");
+    const std::span offered(subjects, has_slices ? 3 : 2);
+    if (const auto picked = segmented(ui, "export.subject", offered, int(choice_.subject))) {
+      choice_.subject = Subject(*picked);
+      choice_.range.reset();
+      choice_.size = {};
+    }
+    if (choice_.subject == Subject::Pane) return choose_pane(ui, choice_.pane);
+    if (choice_.subject == Subject::Layout) {
+      choice_.pane = PaneId::Slice;
+      return layout_size(ui);
+    }
+    choose_pane(ui, choice_.pane, true);
+    row("Slices");
+    count_field(ui, "export.columns", choice_.grid.x, kMostMosaicSide, "The columns");
+    words_after("×");
+    ImGui::SameLine();
+    count_field(ui, "export.rows", choice_.grid.y, kMostMosaicSide, "The rows");
+    draw_range(ui);
+    return glm::dvec2(mosaic_shape(ui.view(), drawn_choice())) * ui_scale();
+  }
+
+  void draw_range(Ui& ui) {
+    row("Range");
+    glm::dvec2 percent = choice_.slice_range() * 100.0;
+    const float width = shared_width(2);
+    bool changed = slider(ui, "export.from", percent.x, {0, 100}, "from %.0f %%",
+                          {"The first slice, as a share of the way through the volume"}, width);
+    ImGui::SameLine();
+    changed |= slider(ui, "export.to", percent.y, {0, 100}, "to %.0f %%", {"The last slice"}, width);
+    if (changed) choice_.range = percent / 100.0;
+  }
+
+  void draw_size(Ui& ui, glm::ivec2 shape) {
     const auto follow = [&](int axis) {
-      if (!choice_.pane_shape) return;
-      const glm::dvec2 shape = pane_size;
+      if (!form_.keeps_shape) return;
+      const glm::dvec2 sides = shape;
       const double factor =
-          std::min(choice_.size[axis] / shape[axis], kLargestPictureSide / std::max(shape.x, shape.y));
-      choice_.size = glm::max(glm::round(shape * factor), 1.0);
+          std::min(choice_.size[axis] / sides[axis], kLargestPictureSide / std::max(sides.x, sides.y));
+      choice_.size = glm::max(glm::round(sides * factor), 1.0);
     };
-    if (choice_.size.x == 0) choice_.size = glm::min(2 * pane_size, kLargestPictureSide);
-    if (std::exchange(shaped_for_, pane_size) != pane_size) follow(0);
+    if (choice_.size.x == 0) choice_.size = glm::min(2 * shape, kLargestPictureSide);
+    if (std::exchange(shaped_for_, shape) != shape) follow(0);
     row("Size");
     for (int axis = 0; axis < 2; ++axis) {
-      std::int64_t side = choice_.size[axis];
-      const Tip tip{fmt::format("The {} in pixels, up to {}", axis == 0 ? "width" : "height", kLargestPictureSide)};
-      if (whole_field(ui, axis == 0 ? "export.width" : "export.height", side, {1, kLargestPictureSide}, tip, px(84))) {
-        choice_.size[axis] = int(side);
-        follow(axis);
-      }
-      ImGui::SameLine();
-      if (axis == 0) text("×", color::kDim);
+      const int before = choice_.size[axis];
+      count_field(ui, axis == 0 ? "export.width" : "export.height", choice_.size[axis], kLargestPictureSide,
+                  axis == 0 ? "The width in pixels" : "The height in pixels");
+      if (choice_.size[axis] != before) follow(axis);
+      if (axis == 0) words_after("×");
       ImGui::SameLine(0, px(axis == 0 ? 6 : 16));
     }
-    if (checkbox(ui, "export.shape", "Shape of the pane", choice_.pane_shape,
+    if (checkbox(ui, "export.shape", "Keep its shape", form_.keeps_shape,
                  {"Otherwise the volume takes the same share of a picture of any shape"})) {
       follow(0);
     }
     ui.texts["export.size"] = fmt::format("{}x{}", choice_.size.x, choice_.size.y);
   }
 
-  void draw_turntable(Ui& ui) {
+  void draw_background(Ui& ui) {
+    const Choice choices[] = {{"View's", {"The background that the window shows"}},
+                              {"White", {"For paper. Type turns dark where it lies on white."}},
+                              {"Clear", {"A PNG with alpha, lettered for a light page"}}};
+    const std::optional<glm::vec4> colors[] = {std::nullopt, glm::vec4(1), glm::vec4(0)};
+    const auto current = int(std::ranges::find(colors, choice_.background) - std::begin(colors));
+    row("Backdrop");
+    if (const auto picked = segmented(ui, "export.background", choices, current)) choice_.background = colors[*picked];
+  }
+
+  void draw_annotations(Ui& ui) {
+    const Choice kinds[] = {{"Scale bar", {"In perspective, it holds at the depth of the point looked at"}},
+                            {"Names", {"Of the channels or layers, in their colours"}},
+                            {"Colour bar", {"Of slices and MIPs"}},
+                            {"Orientation", {"A slice's letters, the axes in 3D, and the places of a mosaic's slices"}},
+                            {"Box", {"The edges of the volume and of the crop, in 3D"}},
+                            {"Measurements", {"Rulers and angles"}},
+                            {"Crosshair", {"Its lines in a slice, and the plane's outline in 3D"}}};
+    row("Draw");
+    const float start = ImGui::GetCursorPosX();
+    const float column = ImGui::GetContentRegionAvail().x / 3;
+    checkbox(ui, "export.annotations", "Annotations", form_.annotated, {"Lines and type, drawn sharp at this size"});
+    if (!form_.annotated) return;
+    ImGui::SameLine(start + column);
+    slider(ui, "export.text_scale", choice_.text_scale, {0.5, 4}, "Type × %.1f",
+           {"The size of lines and type, against their share of the pane"});
+    for (int i = 0; i < std::ssize(kinds); ++i) {
+      if (i % 3 != 0) ImGui::SameLine();
+      ImGui::SetCursorPosX(start + column * float(i % 3));
+      const auto kind = Annotation(i);
+      bool drawn = choice_.draws(kind);
+      checkbox(ui, fmt::format("export.{}", name_of(kind)), kinds[i].label.c_str(), drawn, kinds[i].tip);
+      choice_.annotations.erase(kind);
+      if (drawn) choice_.annotations.insert(kind);
+    }
+  }
+
+  void choose_motion(Motion motion) {
+    choice_.motion = motion;
+    choice_.frames = 0;
+    choice_.frames_per_second = 0;
+  }
+
+  /// Returns whether the view can move as chosen.
+  bool draw_motion(Ui& ui) {
+    const Choice motions[] = {{"Still", {"One picture"}},
+                              {"Turntable", {"One turn about z"}},
+                              {"Sweep", {"The plane passes through the volume"}},
+                              {"Playback", {"The frames of a series"}},
+                              {"Keyframes", {"From each keyframe of the Camera section to the next"}}};
     row("Motion");
-    checkbox(ui, "export.turntable", "Turntable", choice_.turntable, {"One turn about z, as numbered files"});
-    if (!choice_.turntable) return;
-    ImGui::SameLine(0, px(16));
-    std::int64_t frames = choice_.frames;
-    whole_field(ui, "export.frames", frames, {1, kMostTurntableFrames}, {fmt::format("Up to {}", kMostTurntableFrames)},
-                px(84));
-    choice_.frames = int(frames);
+    if (const auto picked = segmented(ui, "export.motion", motions, int(choice_.motion)))
+      choose_motion(Motion(*picked));
+    if (choice_.motion == Motion::Still) return true;
+    const std::string obstacle = motion_obstacle(ui.view(), choice_);
+    if (obstacle.empty()) draw_length(ui);
+    if (const std::string& warning = obstacle.empty() ? movie_obstacle_ : obstacle; !warning.empty())
+      remark(icon::kWarning, color::kAccent, ui.texts["export.warning"] = as_sentence(warning));
+    return obstacle.empty();
+  }
+
+  void draw_length(Ui& ui) {
+    if (choice_.motion == Motion::Sweep) draw_range(ui);
+    row("Length");
+    int frames = motion_frames(ui.view(), choice_);
+    const int frames_before = frames;
+    count_field(ui, "export.frames", frames, kMostFrames, "The frames");
+    if (frames != frames_before) choice_.frames = frames;
+    words_after("frames at");
     ImGui::SameLine();
-    text("frames", color::kDim);
+    double rate = motion_rate(ui.view(), choice_);
+    if (number_field(ui, "export.fps", rate, {0.2, 4, px(56)}, {"Frames in a second of the movie"}))
+      choice_.frames_per_second = rate = std::clamp(rate, kFrameRates.low, kFrameRates.high);
+    words_after(fmt::format("a second: {:.1f} s", frames / rate));
   }
 
-  void choose_file(Ui& ui, glm::ivec2 pane_size) const {
-    ui.last_export = choice_;
-    const auto save = [choice = choice_, pane_size](Ui& now, const std::filesystem::path& path) {
-      now.controller.export_pages(pane_pages(now.workspace, choice, pane_size, path));
+  ExportChoice drawn_choice() const {
+    ExportChoice choice = choice_;
+    if (!form_.annotated) choice.annotations.clear();
+    return choice;
+  }
+
+  void choose_file(Ui& ui, glm::ivec2 shape) const {
+    ui.last_export = form_;
+    const ExportChoice choice = drawn_choice();
+    const auto files = [choice, view = ui.view()](const std::filesystem::path& path) {
+      return export_files(view, choice, path);
     };
+    const auto save = [choice, shape](Ui& now, const std::filesystem::path& path) {
+      Workspace workspace = now.workspace;
+      if (choice.subject == Subject::Pane) workspace.view.slice_size = workspace.view.volume_size = shape;
+      const double scale = workspace.line_width = scale_for_size(ui_scale(), shape, choice.size);
+      now.controller.start_export(compose_export(workspace, choice, export_files(now.view(), choice, path), scale));
+    };
+    const bool moves = choice.motion != Motion::Still;
+    const bool as_movie = moves && movie_obstacle_.empty() && choice.background != glm::vec4(0);
+    // A still takes .mp4 too, so that it can say what is wrong with it.
+    const std::vector<std::string> endings{as_movie ? ".mp4" : ".png", as_movie ? ".png" : ".mp4"};
+    const std::string_view kind = moves                             ? name_of(choice.motion)
+                                  : choice.subject == Subject::Pane ? name_of(choice.pane)
+                                                                    : name_of(choice.subject);
     ui.dialog = make_save_dialog(
-        ui, {.title = choice_.turns() ? "Export frames, with their numbers after this name" : "Export a picture",
-             .name = fmt::format("{}-{}.png", bare_name(ui.view().scene.layers.front().data->file.path),
-                                 name_of(choice_.pane)),
-             .endings = {".png"},
-             .save = save,
-             .files = [choice = choice_](const std::filesystem::path& path) { return export_paths(choice, path); }});
+        ui,
+        {.title = moves ? "Export an .mp4, or numbered .png frames" : "Export a picture",
+         .name = fmt::format("{}-{}{}", bare_name(ui.view().scene.layers.front().data->file.path), kind, endings[0]),
+         .endings = endings,
+         .save = save,
+         .files = files});
   }
 
-  ExportChoice choice_;
+  ExportForm form_;
+  ExportChoice& choice_ = form_.choice;
   glm::ivec2 shaped_for_{0};
+  std::string movie_obstacle_ = Controller::movie_obstacle();
 };
 
 }  // namespace

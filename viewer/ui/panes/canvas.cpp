@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/packing.hpp>
 
 #include "viewer/ui/lettering.hpp"
 
@@ -13,6 +14,21 @@ glm::dvec2 measure(const ImFont& font, const std::string& words) {
 }
 
 }  // namespace
+
+Canvas::Ink Canvas::ink(glm::dvec2 low, glm::dvec2 high, ImU32 color) const {
+  constexpr int kProbes = 8;  // along each side
+  double brightness = 0;
+  for (int i = 0; i < kProbes * kProbes && !beneath.empty(); ++i) {
+    const glm::dvec2 share = (glm::dvec2(glm::ivec2(i % kProbes, i / kProbes)) + 0.5) / double(kProbes);
+    const glm::ivec2 at = glm::clamp(glm::mix(low, high, share), glm::dvec2(0), glm::dvec2(beneath_size - 1));
+    brightness += brightness_on_paper(glm::unpackUnorm4x8(beneath[std::size_t(at.y) * beneath_size.x + at.x]));
+  }
+  if (brightness < 0.5 * kProbes * kProbes) return {color, color::kCanvas};
+  const glm::vec3 light = glm::unpackUnorm4x8(color);
+  const bool is_grey = std::max({light.r, light.g, light.b}) - std::min({light.r, light.g, light.b}) < 0.1F;
+  const auto dimming = float(std::min(1.0, 0.35 / brightness_on_paper({light, 1})));
+  return {to_color(is_grey ? glm::min(light, 1.0F - light) : light * dimming), IM_COL32_WHITE};
+}
 
 void Canvas::line(glm::dvec2 from, glm::dvec2 to, ImU32 color, double width) const {
   const ImVec2 ends[] = {to_imgui(area.origin + from), to_imgui(area.origin + to)};
@@ -47,14 +63,14 @@ double Canvas::text(glm::dvec2 position, glm::dvec2 anchor, const std::string& w
   const glm::dvec2 extent = measure(*face, words);
   const glm::dvec2 corner = glm::round(area.origin + position - anchor * extent);
   const std::string shown = lettered(words);
+  const Ink pen = ink(corner - area.origin, corner - area.origin + extent, color);
   const double rim = std::max(1.0, std::floor(scale));
   for (const double y : {-rim, 0.0, rim}) {
     for (const double x : {-rim, 0.0, rim}) {
-      list.AddText(face, face->FontSize, to_imgui(corner + glm::dvec2(x, y)), faded(color::kCanvas, 0.4),
-                   shown.c_str());
+      list.AddText(face, face->FontSize, to_imgui(corner + glm::dvec2(x, y)), faded(pen.rim, 0.4), shown.c_str());
     }
   }
-  list.AddText(face, face->FontSize, to_imgui(corner), color, shown.c_str());
+  list.AddText(face, face->FontSize, to_imgui(corner), pen.color, shown.c_str());
   return extent.x;
 }
 

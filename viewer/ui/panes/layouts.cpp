@@ -1,5 +1,7 @@
 #include "viewer/ui/panes/layouts.hpp"
 
+#include "viewer/state/compare.hpp"
+
 namespace voxloupe {
 namespace {
 
@@ -27,5 +29,11 @@ const std::vector<LayoutSpec>& layouts() {
 
 const LayoutSpec& layout_spec(Layout layout) { return *std::ranges::find(layouts(), layout, &LayoutSpec::layout); }
 const PaneSpec& pane_spec(PaneId id) { return *std::ranges::find(kPanes, id, &PaneSpec::id); }
+
+std::vector<PaneId> shown_panes(const Workspace& workspace) {
+  const Arrangement& arrangement = workspace.arrangement;
+  if (arrangement.layout == Layout::Single) return {arrangement.single};
+  return compares(workspace) ? compare_panes(workspace.view.comparison) : layout_spec(arrangement.layout).panes;
+}
 
 }  // namespace voxloupe

@@ -22,4 +22,7 @@ const std::vector<LayoutSpec>& layouts();
 const LayoutSpec& layout_spec(Layout layout);
 const PaneSpec& pane_spec(PaneId id);
 
+/// Those of the present layout, row by row.
+std::vector<PaneId> shown_panes(const Workspace& workspace);
+
 }  // namespace voxloupe

@@ -29,16 +29,6 @@ void draw_letters(const Canvas& canvas, const Volume& volume, const SlicePlane& 
   }
 }
 
-void draw_scale_bar(const Canvas& canvas, const Volume& volume, const SlicePlane& plane) {
-  const ScaleBar bar = scale_bar(volume.geometry, plane, std::min(130 * canvas.scale, canvas.size().x / 3));
-  const double line = std::round(canvas.scale);
-  const glm::dvec2 left = glm::round(glm::dvec2(kMargin * canvas.scale, canvas.size().y - kMargin * canvas.scale));
-  const glm::dvec2 right = left + glm::dvec2(bar.pixels, 0);
-  canvas.box(left - glm::dvec2(line, 3 * line), right + line, faded(color::kCanvas, 0.6));
-  canvas.box(left - glm::dvec2(0, 2 * line), right, color::kText);
-  canvas.text(left - glm::dvec2(0, 6 * canvas.scale), {0, 1}, bar.label, color::kText);
-}
-
 void add_edges(Strokes& strokes, const std::vector<Edge>& edges, double width, ImU32 color) {
   for (const Edge& edge : edges) strokes.add(edge.from, edge.to, width, color);
 }
@@ -51,10 +41,20 @@ void draw_caption(const Canvas& canvas, const std::string& title, const std::str
   canvas.text(corner + glm::dvec2(0, 19 * canvas.scale), {0, 0}, detail, color::kDim);
 }
 
-void draw_slice_annotations(const Canvas& canvas, const Volume& volume, const SlicePlane& plane) {
+void draw_orientation(const Canvas& canvas, const Volume& volume, const SlicePlane& plane) {
   draw_letters(canvas, volume, plane);
-  draw_scale_bar(canvas, volume, plane);
   canvas.text(canvas.size() - kMargin * canvas.scale, {1, 1}, convention_name(volume, plane), color::kDim);
+}
+
+void draw_scale_bar(const Canvas& canvas, const Volume& volume, const SlicePlane& plane, const char* suffix) {
+  const ScaleBar bar = scale_bar(volume.geometry, plane, std::min(130 * canvas.scale, canvas.size().x / 3));
+  const double line = std::round(canvas.scale);
+  const glm::dvec2 left = glm::round(glm::dvec2(kMargin * canvas.scale, canvas.size().y - kMargin * canvas.scale));
+  const glm::dvec2 right = left + glm::dvec2(bar.pixels, 0);
+  const Canvas::Ink ink = canvas.ink(left - glm::dvec2(0, 2 * line), right, color::kText);
+  canvas.box(left - glm::dvec2(line, 3 * line), right + line, faded(ink.rim, 0.6));
+  canvas.box(left - glm::dvec2(0, 2 * line), right, ink.color);
+  canvas.text(left - glm::dvec2(0, 6 * canvas.scale), {0, 1}, bar.label + suffix, color::kText);
 }
 
 void draw_color_ramp(const Canvas& canvas, const Rect& area, const Layer& layer, ValueRange span) {
@@ -66,27 +66,34 @@ void draw_color_ramp(const Canvas& canvas, const Rect& area, const Layer& layer,
   }
 }
 
+void draw_color_bar(const Canvas& canvas, const Rect& area, const Layer& layer) {
+  const glm::dvec2 corner = area.origin;
+  const glm::dvec2 size = area.size;
+  const double line = std::round(canvas.scale);
+  canvas.box(corner - line, corner + size + line, color::kSelected);
+  Layer bar = layer;
+  if (std::exchange(bar.log_scale, false)) bar.threshold = 0;  // it then runs evenly through the decades
+  draw_color_ramp(canvas, {corner, size}, bar);
+  const glm::dvec2 above = corner - glm::dvec2(0, 2 * line);
+  canvas.text(above, {0, 1},
+              layer.log_scale ? fmt::format("{:.2g}", layer.window.low) : limit_text(layer.window.low, layer.window),
+              color::kText);
+  const std::string middle =
+      layer.log_scale                                              ? "log"
+      : layer.threshold > 0 && layer.window.low < -layer.threshold ? "±" + limit_text(layer.threshold, layer.window)
+      : layer.threshold > std::max(layer.window.low, 0.0)          ? "from " + limit_text(layer.threshold, layer.window)
+                                                                   : "";
+  canvas.text(above + glm::dvec2(size.x / 2, 0), {0.5, 1}, middle, color::kDim);
+  canvas.text(above + glm::dvec2(size.x, 0), {1, 1}, limit_text(layer.window.high, layer.window), color::kText);
+}
+
 void draw_color_bars(const Canvas& canvas, const Scene& scene) {
   const glm::dvec2 size = glm::round(glm::dvec2(std::min(120 * canvas.scale, canvas.size().x / 3), 6 * canvas.scale));
-  const double line = std::round(canvas.scale);
   glm::dvec2 corner = glm::round(canvas.size() - glm::dvec2(kMargin, kMargin + 22) * canvas.scale - size);
   for (const Layer& layer : scene.layers) {
     if (!layer.visible || !is_color_mapped(layer)) continue;
     if (corner.y < canvas.size().y / 2 + 30 * canvas.scale) return;  // it would reach the letter
-    canvas.box(corner - line, corner + size + line, color::kSelected);
-    Layer bar = layer;
-    if (std::exchange(bar.log_scale, false)) bar.threshold = 0;  // it then runs evenly through the decades
-    draw_color_ramp(canvas, {corner, size}, bar);
-    const glm::dvec2 above = corner - glm::dvec2(0, 2 * line);
-    canvas.text(above, {0, 1},
-                layer.log_scale ? fmt::format("{:.2g}", layer.window.low) : limit_text(layer.window.low, layer.window),
-                color::kText);
-    const std::string middle = layer.log_scale ? "log"
-                               : layer.threshold > 0 && layer.window.low < -layer.threshold
-                                   ? "±" + limit_text(layer.threshold, layer.window)
-                                   : "";
-    canvas.text(above + glm::dvec2(size.x / 2, 0), {0.5, 1}, middle, color::kDim);
-    canvas.text(above + glm::dvec2(size.x, 0), {1, 1}, limit_text(layer.window.high, layer.window), color::kText);
+    draw_color_bar(canvas, {corner, size}, layer);
     corner.y -= std::round(30 * canvas.scale);
   }
 }

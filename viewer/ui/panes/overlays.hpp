@@ -12,8 +12,14 @@ namespace voxloupe {
 /// A title in the top left corner, and dimmer words after it.
 void draw_caption(const Canvas& canvas, const std::string& title, const std::string& detail);
 
-/// The letters at the picture's sides, the name of their convention, and the scale bar.
-void draw_slice_annotations(const Canvas& canvas, const Volume& volume, const SlicePlane& plane);
+/// The letters at the picture's sides, and the name of their convention.
+void draw_orientation(const Canvas& canvas, const Volume& volume, const SlicePlane& plane);
+
+/// In the bottom left corner. `suffix` follows its length.
+void draw_scale_bar(const Canvas& canvas, const Volume& volume, const SlicePlane& plane, const char* suffix = "");
+
+/// A layer's colours in an area, with its window's limits and its threshold above them.
+void draw_color_bar(const Canvas& canvas, const Rect& area, const Layer& layer);
 
 /// One bar for each visible layer that has a colour map, with its window's limits, in the bottom right corner.
 void draw_color_bars(const Canvas& canvas, const Scene& scene);

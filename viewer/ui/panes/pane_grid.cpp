@@ -18,9 +18,8 @@ struct PlacedPane {
 /// Draws the dividers too.
 std::vector<PlacedPane> place_panes(Ui& ui, const Rect& area) {
   Arrangement& arrangement = ui.workspace.arrangement;
-  const std::vector<PaneId> ids = arrangement.layout == Layout::Compare ? compare_panes(ui.view().comparison)
-                                                                        : layout_spec(arrangement.layout).panes;
-  if (ids.size() < 2) return {{ids.empty() ? arrangement.single : ids[0], area}};
+  const std::vector<PaneId> ids = shown_panes(ui.workspace);
+  if (ids.size() == 1) return {{ids[0], area}};
 
   std::vector<PlacedPane> placed;
   placed.reserve(ids.size());

@@ -113,7 +113,8 @@ void draw_slice_words(const Pane& pane, const SlicePlane& plane) {
     draw_caption(pane.canvas, comparing(pane.ui) ? compare_title(pane) : place, detail);
   }
   if (!arrangement.show_annotations) return;
-  draw_slice_annotations(pane.canvas, view.base(), plane);
+  draw_orientation(pane.canvas, view.base(), plane);
+  draw_scale_bar(pane.canvas, view.base(), plane);
   const bool first = !is_side_slice(pane.id) || arrangement.layout == Layout::Single;
   if (arrangement.show_color_bar && first && !comparing(pane.ui)) draw_color_bars(pane.canvas, view.scene);
 }

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "viewer/state/export_choice.hpp"
+
+namespace voxloupe {
+
+// A mosaic is a grid of slices that are parallel to a pane's, over a legend. Each shows what the pane does, without the
+// empty margin. All of these need a view with a plane.
+
+/// The size at which a mosaic's type has scale 1, and its tiles leave no room over.
+glm::ivec2 mosaic_shape(const View& view, const ExportChoice& choice);
+
+struct Mosaic {
+  struct Tile {
+    glm::ivec2 origin;
+    SlicePlane plane;  // in the world
+  };
+
+  std::vector<Tile> tiles;  // row by row
+  glm::ivec2 tile_size;
+  int legend_height;  // at the bottom; 0 where nothing would be in it
+};
+
+/// Fits a mosaic into the chosen size, with type of `scale`. Throws Error where there is no room for it.
+Mosaic lay_out_mosaic(const View& view, const ExportChoice& choice, double scale);
+
+/// Such as "z = 24 mm" for a scan's world plane, or "z = 45" in voxels where the volume has no orientation.
+std::string tile_caption(const Volume& volume, const SlicePlane& plane);
+
+}  // namespace voxloupe
