@@ -75,7 +75,8 @@ def test_a_mosaic_has_even_slices_and_the_maps_colour_bar(run, steps, tmp_path):
     activation = np.random.default_rng(1).uniform(-1, 1, (11, 16, 24)).astype("f4")
     activation[5, 4:12, 8:16] = 6
     np.save(tmp_path / "map.npy", activation)
-    run("slice", steps[0], "map.npy", "--threshold", 3, "--mosaic", "3x1", "-o", "map.png")
+    np.save(tmp_path / "scan.npy", np.random.default_rng(2).uniform(1, 2, activation.shape).astype("f4"))
+    run("slice", "scan.npy", "map.npy", "--threshold", 3, "--mosaic", "3x1", "-o", "map.png")
     mosaic = picture(tmp_path / "map.png")
     coloured = np.ptp(mosaic, axis=2) > 60
     tiles, legend = coloured[:-120], coloured[-120:]
@@ -101,10 +102,12 @@ def test_the_scale_bar_in_3d_measures_the_volume(run, ball, tmp_path):
     assert bright[287].sum() == pytest.approx(bright[:250].any(axis=0).sum() / 2, abs=1.5)  # 10 of the ball's 20 voxels
 
 
-def test_a_layout_has_its_panes(run, steps, tmp_path):
+def test_a_layout_has_its_panes(run, steps, ball, tmp_path):
     run("render", *steps, "--layout", "four-up", "--center", "12,8,3.5", "--size", "204x204", "-o", "four.png")
     four = picture(tmp_path / "four.png")[..., 0]
     assert four.shape == (204, 204) and four[50, 50] == 60 and four[:100, 104:].any()
+    run("render", *ball, "--layout", "four-up", "--window", "0,10", "--size", "204x204", "-o", "middle.png")
+    assert picture(tmp_path / "middle.png")[[154, 154], [50, 154], 0].min() > 100  # they cut the ball, with no --center
     for side_slice in [four[104:, :100], four[104:, 104:]]:
         assert len(np.unique(side_slice)) > 10
 

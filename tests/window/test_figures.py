@@ -3,7 +3,7 @@ import subprocess
 from pathlib import Path
 
 from driver import Launch
-from steps import enter, export, finish, save_view
+from steps import UNSAVED_QUESTION, enter, export, finish, save_view
 from views.promised import pixels
 
 
@@ -13,6 +13,8 @@ def test_keyframes_become_a_movie_that_can_be_cancelled(launch: Launch, numbered
     window.drag("3d", (60, 10), button=2)
     assert window.key("shift+k", "shift+k")["confirmation"] == "Added keyframe 3"
     window.key("ctrl+z")
+    assert window.key("ctrl+q")["dialog"] == UNSAVED_QUESTION
+    window.key("Escape")
     save_view(window, "view")
     assert len(json.loads((tmp_path / "view.json").read_text())["keyframes"]) == 2
 

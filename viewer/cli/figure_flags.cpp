@@ -145,15 +145,16 @@ void FigureFlags::check(const std::string& output) const {
   }
 }
 
-void FigureFlags::edit(View& view, const ViewFlags& view_flags) const {
+void FigureFlags::edit(View& view, const ViewFlags& view_flags, const Input& input) const {
   if (plane_axis_) {
     view.plane = fitted_plane(view.base(), view.scene.sampler.space, *plane_axis_, view.slice_size, view.neurological);
     view.crosshair = world_plane(view).center;
   }
   const glm::dvec3 center = world_plane(view).center;
   view_flags.apply(view);
-  // Side slices pass through the crosshair, and so through the --center that has been given.
-  if (const glm::dvec3 given = world_plane(view).center; glm::distance(given, center) > 1e-6) view.crosshair = given;
+  // Side slices pass through the crosshair, which only a saved view has of its own.
+  const glm::dvec3 given = world_plane(view).center;
+  if (!is_view(input.files.front()) || glm::distance(given, center) > 1e-6) view.crosshair = given;
 }
 
 void FigureFlags::write(Controller& controller, const std::string& output) const {

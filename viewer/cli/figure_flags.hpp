@@ -22,7 +22,7 @@ class FigureFlags {
   /// Refuses, before any file is read, what could not be written.
   void check(const std::string& output) const;
   /// Applies these flags and the view's.
-  void edit(View& view, const ViewFlags& view_flags) const;
+  void edit(View& view, const ViewFlags& view_flags, const Input& input) const;
   /// Writes the PNG files or the movie.
   void write(Controller& controller, const std::string& output) const;
 

@@ -44,7 +44,7 @@ class Render {
     input_.automatic = view_flags_.automatic();
     const auto controller = input_.open(Purpose::Picture, outputs, figure_flags_.size());
     View& view = controller->workspace().view;
-    figure_flags_.edit(view, view_flags_);
+    figure_flags_.edit(view, view_flags_, input_);
     if (reference_) view.style.marching = Marching::Plain;
     if (writes_radiance && !view.style.path.enabled) misuse("an .npy holds radiance, which only --mode path gives");
     const RenderRequest request{view.scene, view.camera, view.style, view.plane, view.volume_size};

@@ -40,7 +40,7 @@ class Slice {
  private:
   SliceRequest edited(Workspace& workspace) const {
     View& view = workspace.view;
-    figure_flags_.edit(view, view_flags_);
+    figure_flags_.edit(view, view_flags_, input_);
     // A picture of one row or column needs only one direction.
     const bool needs_plane = (view.slice_size.x > 1 && view.slice_size.y > 1) || view.slab.thickness > 0;
     if (needs_plane && !spans_a_plane(view.plane)) misuse("--x-delta and --y-delta must not be zero or parallel");

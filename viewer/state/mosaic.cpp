@@ -14,14 +14,15 @@ constexpr double kGridSide = 800;
 constexpr double kLeastMosaicWidth = 480;
 constexpr double kLegendHeight = 60;
 
-/// The part of a pane's picture that the volume's box reaches into, in its pixels.
-struct FilledPart {
-  glm::dvec2 center, size;
-};
+double legend_height(const ExportChoice& choice) {
+  using enum Annotation;
+  return choice.draws(ScaleBar) || choice.draws(ColorBar) || choice.draws(Names) ? kLegendHeight : 0;
+}
 
-FilledPart filled_part(const View& view, PaneId pane) {
+}  // namespace
+
+FilledPart filled_part(const View& view, PaneId pane, glm::dvec2 picture) {
   const SlicePlane plane = pane_plane(view, pane);
-  const glm::dvec2 picture = view.slice_size;
   glm::dvec2 low = picture;
   glm::dvec2 high(0);
   for (const glm::dvec3& corner : box_corners(view.base())) {
@@ -33,16 +34,9 @@ FilledPart filled_part(const View& view, PaneId pane) {
   return {(low + high) / 2.0, high - low};
 }
 
-double legend_height(const ExportChoice& choice) {
-  using enum Annotation;
-  return choice.draws(ScaleBar) || choice.draws(ColorBar) || choice.draws(Names) ? kLegendHeight : 0;
-}
-
-}  // namespace
-
 glm::ivec2 mosaic_shape(const View& view, const ExportChoice& choice) {
   const glm::dvec2 grid = choice.grid;
-  const glm::dvec2 all = filled_part(view, choice.pane).size * grid;
+  const glm::dvec2 all = filled_part(view, choice.pane, view.slice_size).size * grid;
   const glm::dvec2 fitted = glm::max(glm::round(all * kGridSide / std::max(all.x, all.y) / grid), 1.0) * grid;
   return {std::max(fitted.x, kLeastMosaicWidth), fitted.y + legend_height(choice)};
 }
@@ -54,11 +48,12 @@ Mosaic lay_out_mosaic(const View& view, const ExportChoice& choice, double scale
   if (cell.x < 1 || cell.y < 1) {
     fail("{} × {} pixels leave no room for {} × {} slices", choice.size.x, choice.size.y, choice.grid.x, choice.grid.y);
   }
-  const FilledPart part = filled_part(view, choice.pane);
+  const FilledPart part = filled_part(view, choice.pane, view.slice_size);
   const double shrink = std::max(part.size.x / cell.x, part.size.y / cell.y);
   Mosaic mosaic{.tile_size = glm::clamp(glm::ivec2(part.size / shrink + 1e-6), glm::ivec2(1), cell),
                 .legend_height = legend};
   const glm::ivec2 corner = (room - mosaic.tile_size * choice.grid) / 2;
+  mosaic.legend_top = corner.y + mosaic.tile_size.y * choice.grid.y;
   const int count = choice.grid.x * choice.grid.y;
   for (int index = 0; index < count; ++index) {
     View moved = view;

@@ -7,6 +7,12 @@ namespace voxloupe {
 // A mosaic is a grid of slices that are parallel to a pane's, over a legend. Each shows what the pane does, without the
 // empty margin. All of these need a view with a plane.
 
+/// The part of a pane's picture that the volume's box reaches into, in its pixels.
+struct FilledPart {
+  glm::dvec2 center, size;
+};
+FilledPart filled_part(const View& view, PaneId pane, glm::dvec2 picture);
+
 /// The size at which a mosaic's type has scale 1, and its tiles leave no room over.
 glm::ivec2 mosaic_shape(const View& view, const ExportChoice& choice);
 
@@ -18,7 +24,8 @@ struct Mosaic {
 
   std::vector<Tile> tiles;  // row by row
   glm::ivec2 tile_size;
-  int legend_height;  // at the bottom; 0 where nothing would be in it
+  int legend_top;
+  int legend_height;  // 0 where nothing would be in it
 };
 
 /// Fits a mosaic into the chosen size, with type of `scale`. Throws Error where there is no room for it.

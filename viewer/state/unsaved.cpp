@@ -15,6 +15,7 @@ std::vector<double> coordinates_of(const Measurement& measurement) {
 
 void SavedWork::add_view(const View& view) {
   measurements_ = view.measurements;
+  keyframes_ = view.keyframes;
   for (const Layer& layer : view.scene.layers) add_voxels(layer);
 }
 
@@ -35,6 +36,7 @@ std::vector<std::string> SavedWork::lacking(const View& view, const std::map<Dat
   const auto count =
       std::ranges::count_if(view.measurements, [&](const auto& one) { return !saved.contains(coordinates_of(one)); });
   if (count > 0) things.push_back(fmt::format("{} measurement{}", count, count > 1 ? "s" : ""));
+  if (!view.keyframes.empty() && view.keyframes != keyframes_) things.emplace_back("The keyframes");
   return things;
 }
 

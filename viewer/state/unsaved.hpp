@@ -18,6 +18,7 @@ class SavedWork {
 
  private:
   SharedList<Measurement> measurements_;
+  SharedList<Keyframe> keyframes_;
   std::map<DataId, std::uint64_t> revisions_;
 };
 

@@ -122,7 +122,7 @@ class Composer {
       });
     }
     if (const int height = mosaic.legend_height; height > 0) {
-      annotate(panels.emplace_back(ExportPanel{{0, choice_.size.y - height}, {choice_.size.x, height}}),
+      annotate(panels.emplace_back(ExportPanel{{0, mosaic.legend_top}, {choice_.size.x, height}}),
                [this, now, plane = mosaic.tiles.front().plane](const Canvas& on) {
                  draw_legend(on, now->view, choice_, plane);
                });

@@ -11,6 +11,7 @@ namespace {
 
 constexpr double kFigureMargin = 12;
 constexpr double kFigureLine = 19;  // from one line of type to the next
+constexpr double kLeastLetteredSide = 200;
 constexpr double kAxesRoom = 100;
 
 /// A channel's own colour, made light enough to read on black.
@@ -48,9 +49,22 @@ void label_sides(const Canvas& canvas, const View& view, PaneId pane) {
   }
 }
 
+/// On a light background, type keeps within a slice that has room for it, and does not straddle its edge.
+Canvas within_slice(Canvas canvas, const View& view, PaneId pane) {
+  if (canvas.beneath.empty()) return canvas;
+  const FilledPart part = filled_part(view, pane, canvas.size());
+  for (int axis = 0; axis < 2; ++axis) {
+    if (part.size[axis] < kLeastLetteredSide * canvas.scale) continue;
+    canvas.area.origin[axis] = std::round(part.center[axis] - part.size[axis] / 2);
+    canvas.area.size[axis] = std::floor(part.size[axis]);
+  }
+  return canvas;
+}
+
 void annotate_3d(const Canvas& canvas, const Workspace& workspace, const ExportChoice& choice) {
   const View& view = workspace.view;
   if (choice.draws(Annotation::Measurements)) label_measurements_in_3d(canvas, view);
+  if (choice.draws(Annotation::Names)) draw_names(canvas, workspace);
   if (choice.draws(Annotation::Orientation)) draw_axes(canvas, view);
   if (choice.draws(Annotation::ScaleBar)) {
     const double pixel = 2 * place_camera(view.camera, view.base()).half_height / canvas.size().y;
@@ -72,13 +86,15 @@ void annotate_slice(const Canvas& canvas, const Workspace& workspace, const Expo
   if (choice.draws(Annotation::Crosshair))
     draw_crosshair(canvas, crosshair_lines(canvas, view, workspace.arrangement, choice.pane));
   if (choice.draws(Annotation::Measurements)) draw_measurements(canvas, view, plane);
-  if (choice.draws(Annotation::Orientation)) draw_orientation(canvas, view.base(), plane);
-  if (choice.draws(Annotation::ScaleBar)) draw_scale_bar(canvas, view.base(), plane);
-  if (choice.draws(Annotation::ColorBar) && !compares(workspace)) draw_color_bars(canvas, view.scene);
+  const Canvas inner = within_slice(canvas, view, choice.pane);
+  if (choice.draws(Annotation::Orientation)) draw_orientation(inner, view.base(), plane);
+  if (choice.draws(Annotation::ScaleBar)) draw_scale_bar(inner, view.base(), plane);
+  if (choice.draws(Annotation::ColorBar) && !compares(workspace)) draw_color_bars(inner, view.scene);
   if (choice.draws(Annotation::Orientation) && choice.motion == Motion::Sweep) {
-    canvas.text({canvas.size().x - kFigureMargin * canvas.scale, kFigureMargin * canvas.scale}, {1, 0},
-                tile_caption(view.base(), plane), color::kText);
+    inner.text({inner.size().x - kFigureMargin * inner.scale, kFigureMargin * inner.scale}, {1, 0},
+               tile_caption(view.base(), plane), color::kText);
   }
+  if (choice.draws(Annotation::Names)) draw_names(inner, workspace);
 }
 
 }  // namespace
@@ -101,7 +117,6 @@ Strokes figure_strokes(const Canvas& canvas, const View& view, const ExportChoic
 
 void annotate_pane(const Canvas& canvas, const Workspace& workspace, const ExportChoice& choice) {
   (shows_volume(choice.pane) ? annotate_3d : annotate_slice)(canvas, workspace, choice);
-  if (choice.draws(Annotation::Names)) draw_names(canvas, workspace);
   if (compares(workspace)) label_sides(canvas, workspace.view, choice.pane);
 }
 

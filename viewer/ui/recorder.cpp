@@ -10,7 +10,7 @@ namespace voxloupe {
 Recorder::Recorder(double scale, const std::string& names) : scale_(scale) {
   ImFontGlyphRangesBuilder builder;
   for (ImWchar letter = ' '; letter <= '~'; ++letter) builder.AddChar(letter);
-  builder.AddText("°µμ·×²³Å−–…");
+  builder.AddText("°±µμ·×²³Å−–…");
   builder.BuildRanges(&ranges_);
   atlas_.TexDesiredWidth = scale > 8 ? 8192 : 0;  // an atlas is at most 32768 texels high
   if (!load_text_fonts(atlas_, scale, ranges_.Data, letters_of(names)))

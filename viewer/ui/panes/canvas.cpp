@@ -20,7 +20,8 @@ Canvas::Ink Canvas::ink(glm::dvec2 low, glm::dvec2 high, ImU32 color) const {
   double brightness = 0;
   for (int i = 0; i < kProbes * kProbes && !beneath.empty(); ++i) {
     const glm::dvec2 share = (glm::dvec2(glm::ivec2(i % kProbes, i / kProbes)) + 0.5) / double(kProbes);
-    const glm::ivec2 at = glm::clamp(glm::mix(low, high, share), glm::dvec2(0), glm::dvec2(beneath_size - 1));
+    const glm::ivec2 at =
+        glm::clamp(area.origin + glm::mix(low, high, share), glm::dvec2(0), glm::dvec2(beneath_size - 1));
     brightness += brightness_on_paper(glm::unpackUnorm4x8(beneath[std::size_t(at.y) * beneath_size.x + at.x]));
   }
   if (brightness < 0.5 * kProbes * kProbes) return {color, color::kCanvas};
