@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -7,6 +8,8 @@ import time
 import numpy as np
 import pytest
 from PIL import Image
+
+needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
 
 
 @pytest.fixture
@@ -41,6 +44,7 @@ def decoded(path):
     return levels.reshape(-1, stream["height"], stream["width"], 3).astype(int)
 
 
+@needs_ffmpeg
 def test_a_turntable_is_h264_of_the_frames(run, ball, tmp_path):
     scene = [*ball, "--background", "#2060c0", "--distance", "2", "--turntable", 4]
     run("render", *scene, "--size", "95x63", "--fps", 12.5, "-o", "it's -a:100%d.MP4")
@@ -57,6 +61,7 @@ def test_a_turntable_is_h264_of_the_frames(run, ball, tmp_path):
         assert np.argmin(errors) == index and min(errors) < 3
 
 
+@needs_ffmpeg
 def test_a_sweep_and_playback_have_a_frame_for_each_step(run, steps, tmp_path):
     run("slice", *steps, "--sweep", "--size", "48x32", "-o", "sweep.mp4")
     assert np.abs(decoded(tmp_path / "sweep.mp4")[:, 16, 24, 0] - 20 * np.arange(11)).max() <= 3
@@ -118,8 +123,8 @@ def test_a_layout_has_its_panes(run, steps, ball, tmp_path):
         ("render -o a.mp4", "a movie needs a motion"),
         ("render --turntable 3 --sweep -o a.mp4", "two motions"),
         ("render --turntable 3 --transparent -o a.mp4", "cannot be --transparent"),
-        ("render --keyframes -o a.mp4", "the view has 0"),
-        ("slice --playback -o a.mp4", "several frames"),
+        ("render --keyframes -o a%d.png", "the view has 0"),
+        ("slice --playback -o a%d.png", "several frames"),
         ("slice --sweep -o a.png", "a place for the frame's number"),
         ("slice --mosaic 2x2 -o a.npy", "no figure"),
         ("slice --annotate legend -o a.png", "scale-bar"),
@@ -140,6 +145,7 @@ def test_a_missing_or_failing_ffmpeg_is_named_and_loses_nothing(run, steps, tmp_
     assert (tmp_path / "a.mp4").read_text() == "precious" and len(os.listdir(tmp_path)) == 3
 
 
+@needs_ffmpeg
 def test_an_interrupted_movie_leaves_no_file(ball, tmp_path):
     words = [os.path.abspath(os.environ["VOXLOUPE"]), "render", *ball, "--turntable", "100000", "-o", "a.mp4"]
     with subprocess.Popen(words, cwd=tmp_path) as process:

@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -68,6 +69,11 @@ def test_figures_have_names_in_the_channels_colours(viewer, ball):
     assert (green - red)[12:29].max() > 150 and (red - green)[31:48].max() > 150
     viewer.export("layout.png", "layout", (300, 120), background="clear")
     assert picture("layout.png").shape == (120, 300, 4) and picture("layout.png")[0, 150, 3] == 0
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
+def test_a_motion_becomes_an_mp4(viewer, ball):
+    viewer.add(ball)
     viewer.export("sweep.mp4", "slice", (64, 48), motion="sweep", frames=2)
     assert Path("sweep.mp4").read_bytes()[4:8] == b"ftyp"
 
@@ -76,7 +82,7 @@ def test_figures_have_names_in_the_channels_colours(viewer, ball):
     ("arguments", "cause"),
     [
         ({"path": "a.gif"}, ".png or .mp4"),
-        ({"path": "a.mp4"}, "needs a motion"),
+        ({"motion": "playback"}, "several frames"),
         ({"annotations": ["legend"]}, "annotations"),
         ({"picture": "slice", "motion": "turntable"}, "3D"),
         ({"picture": "mosaic", "size": (3, 3)}, "no room"),

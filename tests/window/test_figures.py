@@ -1,12 +1,15 @@
 import json
+import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
 from driver import Launch
 from steps import UNSAVED_QUESTION, enter, export, finish, save_view
 from views.promised import pixels
 
 
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
 def test_keyframes_become_a_movie_that_can_be_cancelled(launch: Launch, numbered: Path, tmp_path: Path) -> None:
     window = launch(numbered, "--mode", "mip")
     window.key("shift+k")
