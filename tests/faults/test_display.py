@@ -36,7 +36,7 @@ def test_the_display_goes_in_the_middle_of_an_export(launch, numbered, tmp_path,
     with virtual_display() as own:
         window = launch(numbered, DISPLAY=own)
         window.resize(720, 420)
-        export(window, "3d", "out/f.png", "turntable", width=200, frames=1000)
+        export(window, "3d", "out/f.png", "motion.Turntable", width=200, frames=1000)
         until(lambda: list((tmp_path / "out").glob("f*")))
     assert window.process.wait(TIMEOUT) == 1
     assert "voxloupe: the connection to the display was lost" in capfd.readouterr().err

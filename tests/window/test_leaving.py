@@ -72,7 +72,7 @@ def test_saving_from_the_question_goes_on_to_quit(launch: Launch, numbered: Path
 
 def test_quitting_waits_for_an_export_until_it_is_stopped(launch: Launch, numbered: Path, tmp_path: Path) -> None:
     window = small(launch, numbered, "--mode", "mip")
-    export(window, "3d", "turn", "turntable", width=4000, frames=1000)
+    export(window, "3d", "turn.png", "motion.Turntable", width=4000, frames=1000)
     assert window.key("ctrl+q")["dialog"] == "Still writing"
     assert window.key("Escape")["texts"]["job"] == "Exporting 1000 frames"
     window.key("ctrl+q")
