@@ -27,7 +27,7 @@ class Render {
     view_flags_.declare_plane();
     view_flags_.declare_colors();
     view_flags_.declare_3d();
-    declare_output(flags, output_, {".png", ".mp4", ".npy"},
+    declare_output(flags, output_, {".png", ".npy", ".mp4"},
                    "A .png, an .mp4 of a motion, or an .npy of the linear radiance of paths", Flags::Count::Optional);
     flags.toggle("--reference", "Takes every sample and every normal, with no shortcut; much slower",
                  [this] { reference_ = true; });

@@ -16,7 +16,7 @@ class Slice {
     view_flags_.declare_sampler();
     view_flags_.declare_plane();
     view_flags_.declare_colors();
-    declare_output(flags, output_, {".png", ".mp4", ".npy"},
+    declare_output(flags, output_, {".png", ".npy", ".mp4"},
                    "A .png, an .mp4 of a motion, or a float32 .npy of (H,W) or (H,W,C) values", Flags::Count::Required);
     figure_flags_.declare(flags);
   }
