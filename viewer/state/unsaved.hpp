@@ -19,6 +19,7 @@ class SavedWork {
  private:
   SharedList<Measurement> measurements_;
   SharedList<Keyframe> keyframes_;
+  SharedList<Region> regions_;
   std::map<DataId, std::uint64_t> revisions_;
 };
 

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "core/scene/requests.hpp"
+#include "core/support/shared_list.hpp"
+#include "core/volume/region.hpp"
 #include "viewer/state/comparison.hpp"
 #include "viewer/state/keyframe.hpp"
 #include "viewer/state/measurement.hpp"
-#include "viewer/state/shared_list.hpp"
 
 namespace voxloupe {
 
@@ -23,6 +24,8 @@ struct View {
   bool neurological = false;       // standard planes have the patient's right on the right
   SharedList<Measurement> measurements;
   SharedList<Keyframe> keyframes;
+  SharedList<Region> regions;   // in the world
+  std::optional<double> above;  // the tables give the share of values above this
   Comparison comparison;
   std::optional<glm::dvec3> loupe_pin;  // in the world; without one the loupe follows the pointer
   glm::ivec2 slice_size{512};           // the picture that the plane's deltas are framed for
