@@ -4,6 +4,7 @@
 #include "core/support/shared_list.hpp"
 #include "core/volume/region.hpp"
 #include "viewer/state/comparison.hpp"
+#include "viewer/state/keyframe.hpp"
 #include "viewer/state/measurement.hpp"
 
 namespace voxloupe {
@@ -22,6 +23,7 @@ struct View {
   std::optional<int> turned_from;  // the standard plane that the plane has been tilted from, which side slices keep to
   bool neurological = false;       // standard planes have the patient's right on the right
   SharedList<Measurement> measurements;
+  SharedList<Keyframe> keyframes;
   SharedList<Region> regions;   // in the world
   std::optional<double> above;  // the tables give the share of values above this
   Comparison comparison;

@@ -36,6 +36,13 @@ struct HistogramGrab {
   TransferFunction curve;
 };
 
+/// What the export dialog remembers.
+struct ExportForm {
+  ExportChoice choice;      // its size is zero until one is chosen
+  bool keeps_shape = true;  // one side follows the other
+  bool annotated = true;    // otherwise none of the choice's annotations is drawn
+};
+
 /// How a table has been sorted.
 struct RowOrder {
   std::shared_ptr<const StatisticsTable> of;
@@ -50,7 +57,7 @@ struct Ui {
   Services& services;
   Workspace& workspace = controller.workspace();
 
-  ExportChoice last_export;
+  ExportForm last_export;
   std::string confirmation;  // see confirm
   double confirmation_time = 0;
   std::unique_ptr<Dialog> dialog;  // set it to open one
