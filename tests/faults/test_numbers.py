@@ -35,6 +35,9 @@ NEEDS = {
     "render": "--size 8x8 --show-plane --shadows -o out.png",
     "apply": "box:1 -o out.nrrd",
     "measure": "--level 500",
+    "diff": "numbered.npy",
+    "stats": "--sphere 4,4,4,3",
+    "mesh": "--level 500 -o out.stl",
 }
 SHAPES = {"WxH": "#x#", "NAME|V:#rrggbb:A,...": "#:ffffff:1,#:ffffff:#"}
 

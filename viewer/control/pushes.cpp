@@ -1,5 +1,6 @@
 #include "viewer/control/pushes.hpp"
 #include "viewer/control/controller.hpp"
+#include "viewer/state/placement.hpp"
 #include "viewer/state/volume_update.hpp"
 
 namespace voxloupe {

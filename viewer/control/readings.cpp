@@ -78,9 +78,9 @@ void Readings::end_frame(const View& view) {
                       std::ranges::any_of(asked_layers_, [&](LayerId id) { return !view.index_of(id); });
   asked_layers_.resize(view.scene.layers.size());
   std::ranges::transform(view.scene.layers, asked_layers_.begin(), &Layer::id);
-  const auto end = [&](auto& slot) {
+  const auto end = [&]<class Kind>(Kind& slot) {
     const bool asked = std::exchange(slot.asked, false);
-    if (!asked || afresh) slot = {};
+    if (!asked || afresh) slot = Kind();
     answered_ &= !asked || slot.reading.current;
   };
   std::erase_if(texels_, [](const auto& entry) { return !entry.second.asked; });
