@@ -63,8 +63,9 @@ double pick_bright_texels(std::vector<glm::vec4>& texels, std::vector<std::uint3
   const double solid_angle = 4 * std::numbers::pi / double(texels.size());
   double mean = 0;
   for (const glm::vec4& texel : texels) mean += luminance(texel) / double(texels.size());
-  std::vector<double> sums;
-  for (const glm::vec4& texel : texels) sums.push_back(std::max(luminance(texel) - kBright * mean, 0.0));
+  std::vector<double> sums(texels.size());
+  std::ranges::transform(texels, sums.begin(),
+                         [&](glm::vec4 texel) { return std::max(luminance(texel) - kBright * mean, 0.0); });
   std::partial_sum(sums.begin(), sums.end(), sums.begin());
   for (int i = 0; sums.back() > 0 && i < SkyMap::kPicks; ++i) {
     picks.push_back(std::ranges::upper_bound(sums, (i + 0.5) / SkyMap::kPicks * sums.back()) - sums.begin());

@@ -17,6 +17,7 @@ import sys
 import tempfile
 import threading
 import time
+from contextlib import closing
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -117,30 +118,39 @@ def notch(x: int, y: int, way: int) -> list[object]:
     return ["mousedown", 1, *sway, "mouseup", 1, "mousedown", 4, "mouseup", 4]
 
 
+def orbit_at_full_size(name: str, window: driver.Window) -> tuple[int, int]:
+    """Returns where the pointer began."""
+    window.move("3d")
+    rects = window.key("m")["rects"]
+    window.xdotool("windowmove", window.id, 0, 0)
+    window.resize(*(int(rects["window"][i] - rects["3d"][i]) + PICTURE[i - 2] for i in (2, 3)))
+    window.rest()
+    x, y = window.move("3d", (-700, 400))["pointer"]
+    turn = [word for step in range(900) for word in ("mousemove", x + step, y - step // 20, "sleep", 0.004)]
+    report_motion(name, window, ["mousedown", 1, *turn, "mouseup", 1])
+    return x, y
+
+
 def measure_window(store: Path, flags: list[str]) -> None:
     driver.TIMEOUT = 300
     with tempfile.TemporaryDirectory() as folder:
         start = time.monotonic()
-        window = driver.Window(Path(folder), os.environ["DISPLAY"], [store, *flags], {})
-        try:
+        with closing(driver.Window(Path(folder), os.environ["DISPLAY"], [store, *flags], {})) as window:
             window.wait(lambda state: state["layers"] and state["drawn"])
             print(f"first picture: {time.monotonic() - start:.2f} s", flush=True)
             sharp, levels = wait_until_sharp(window)
             print(f"sharp: {sharp - start:.2f} s | {levels}", flush=True)
-            window.move("3d")
-            rects = window.key("m")["rects"]
-            window.xdotool("windowmove", window.id, 0, 0)
-            window.resize(*(int(rects["window"][i] - rects["3d"][i]) + PICTURE[i - 2] for i in (2, 3)))
-            print(f"the 3D picture is {window.rest()['size_3d']}", flush=True)
-            x, y = window.move("3d", (-700, 400))["pointer"]
-            turn = [word for step in range(900) for word in ("mousemove", x + step, y - step // 20, "sleep", 0.004)]
-            report_motion("orbit", window, ["mousedown", 1, *turn, "mouseup", 1])
+            x, y = orbit_at_full_size("orbit", window)
             window.move((x, y))
             report_motion("nearer by 10 notches", window, [*notch(x, y, 1), *notch(x + 24, y, -1)] * 5)
             report_motion("on to single voxels", window, [*notch(x, y, 1), *notch(x + 24, y, -1)] * 13)
             print(f"host memory at most: {window.used('VmHWM') / 1e9:.2f} GB")
-        finally:
-            window.close()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(driver.Window(Path(folder), os.environ["DISPLAY"], ["phantom:texel-pattern", *flags], {})) as window,
+    ):
+        window.wait(lambda state: state["layers"] and state["drawn"])
+        orbit_at_full_size("tiny volume, for the display's own limit", window)
 
 
 def run(*arguments: object) -> tuple[float, str]:
