@@ -75,7 +75,7 @@ AtlasLayout atlas_layout(const Volume& volume, const AtlasKey& key) {
   }
   if (slots < kFewestBrickSlots) {
     throw OutOfMemory(
-        fmt::format("{}: {:.3g} MB are too little memory to draw it in 3D", volume.name, double(key.bytes) / 1e6));
+        fmt::format("{}: {:.3g} MB are not enough memory to draw it in 3D", volume.name, double(key.bytes) / 1e6));
   }
   // Twice the finest level holds all levels, however they are cut.
   const int most_along = kLongestAtlas / std::max(int(greatest(layout.slot.dims)), kUsualSide);

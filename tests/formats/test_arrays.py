@@ -77,7 +77,7 @@ def test_npy_batches_keep_their_channels_last_with_a_warning(viewer):
     assert "needs --axes tczyx" in viewer.open("a.npy", npy(array)).expect(array[1], frame=1).warnings
 
 
-@pytest.mark.parametrize(("shape", "channels"), [((1, 2, 16, 16, 5), 5), ((1, 6, 8, 8, 8), 6), ((1, 9, 3, 3, 7), 7)])
+@pytest.mark.parametrize(("shape", "channels"), [((1, 2, 16, 16, 5), 5), ((1, 6, 8, 8, 8), 8), ((1, 9, 3, 3, 7), 7)])
 def test_npy_many_channels_are_a_warning(viewer, shape, channels):
     viewer.open("a.npy", npy(ramp(*shape))).expect(channels=channels, warning="--axes")
 

@@ -30,7 +30,7 @@ def window(launch: Launch, tmp_path: Path) -> Window:
 
 def test_each_slider_is_clicked_and_typed(window: Window) -> None:
     window.click("section.Contrast")
-    layout = window.click("section.Camera")["layout"]
+    layout = window.click("section.Light")["layout"]
     for field in ["opacity", "level", "light.ambient", "light.diffuse", "light.specular", "time.frame"]:
         state = click_and_type(window, field, "4", "c", "Return")
         assert (number(state, field), state["layout"]) == (pytest.approx(4), layout), field

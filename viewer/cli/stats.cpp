@@ -44,6 +44,7 @@ class Stats {
     if (json_ && csv_) misuse("give either --json or --csv");
     if (all_frames_ && input_.selection.frame) misuse("give either --frame or --all-frames");
     if (labels_.empty() && !color_table_.empty()) misuse("--color-table names the labels of --labels");
+    if (labels_.empty() && !labels_dataset_.empty()) misuse("--labels-dataset chooses an array of --labels");
     const Layer values = input_.load_layer(!all_frames_);
     const TableQuery query{values,   labels_.empty() ? std::nullopt : std::optional(load_labels(values)),
                            regions_, glm::inverse(world_from_space(values.volume, space_)),

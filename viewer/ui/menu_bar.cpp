@@ -32,6 +32,9 @@ void draw_menu(Ui& ui, const std::string& prefix) {
       continue;
     }
     submenus.push_back(submenu);
+    // A menu that is taller than the room below the bar would open under the pointer, and take its click.
+    const float room = ImGui::GetIO().DisplaySize.y - px(48);
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, std::max(room, px(48))});
     if (ImGui::BeginMenu(submenu.c_str())) {
       draw_menu(ui, prefix + submenu + "/");
       if (ui.take_key("Esc")) ImGui::CloseCurrentPopup();
