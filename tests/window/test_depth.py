@@ -25,7 +25,7 @@ def test_a_ruler_passes_behind(launch: Launch, tmp_path: Path, mode: str, solid:
     window = launch(ball_with_rulers(tmp_path), "--mode", mode, *["--orthographic"] * orthographic)
     window.resize(700, 500)
     shown = window.screenshot("3d")
-    export(window, "3d", "exported", "box", "scale-bar", width=shown.shape[1])
+    export(window, "3d", "exported", "box", "scale-bar", "color-bar", width=shown.shape[1])
     finish(window)
     exported = pixels(tmp_path / "exported.png").astype(np.uint8)
     middle = len(shown) // 2
