@@ -134,8 +134,8 @@ def plot(path: str) -> None:
         for method, points in methods.items():
             axes.loglog(*zip(*points, strict=True), "o-", label=method)
         axes.set(title=scene, xlabel="seconds", ylabel="RMS error")
-        axes.legend()
-    figure.tight_layout()
+    figure.legend(*plots[0][0].get_legend_handles_labels(), loc="upper center", ncol=3, frameon=False)
+    figure.tight_layout(rect=(0, 0, 1, 0.92))
     figure.savefig(path, dpi=90)
 
 
