@@ -3,19 +3,13 @@
 #include "viewer/state/box_geometry.hpp"
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
+#include "viewer/state/pointer_speeds.hpp"
 #include "viewer/state/render_modes.hpp"
 #include "viewer/state/sampler_edits.hpp"
 #include "viewer/state/time_edits.hpp"
 
 namespace voxloupe::script {
 namespace {
-
-// As in the window's panes, in the page's pixels.
-constexpr double kOrbitDegreesPerPixel = 0.4;
-constexpr double kHandleReach = 15;
-constexpr double kContrastPixels = 300;
-constexpr double kDollyPerNotch = 1.15;
-constexpr double kZoomPerNotch = 1.25;
 
 enum class InputKind { Press, Move, Release, Wheel, Axis, Index, Frame, Mode, ShowPlane, Cut, Reset };
 constexpr auto names_of(InputKind) {
@@ -49,12 +43,12 @@ Input read_input(const Json& event) {
 
 NotebookPane::Drag drag_in_3d(const NotebookPane& pane, const Input& press) {
   if (press.button != 0 || press.shift) return pan_camera;
-  if (const auto handle = handle_at(pane.framed(), pane.size, press.at, kHandleReach * pane.scale)) {
+  if (const auto handle = handle_at(pane.framed(), pane.size, press.at, kPlaneHandleReach * pane.scale)) {
     return [held = *handle](View& view, glm::dvec2 by) {
       if (has_plane(view)) drag_handle(view, held, by);
     };
   }
-  return [speed = kOrbitDegreesPerPixel / pane.scale](View& view, glm::dvec2 by) { orbit_camera(view, by * speed); };
+  return [speed = kDegreesPerPixel / pane.scale](View& view, glm::dvec2 by) { orbit_camera(view, by * speed); };
 }
 
 NotebookPane::Drag drag_in_slice(const NotebookPane& pane, const Input& press, std::size_t selected) {

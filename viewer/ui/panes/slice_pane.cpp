@@ -1,6 +1,7 @@
 #include "viewer/state/captions.hpp"
 #include "viewer/state/linked_planes.hpp"
 #include "viewer/state/plane_edits.hpp"
+#include "viewer/state/pointer_speeds.hpp"
 #include "viewer/state/sampler_edits.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/panes/compare_picture.hpp"
@@ -10,7 +11,6 @@
 namespace voxloupe {
 namespace {
 
-constexpr double kZoomPerNotch = 1.25;
 constexpr double kHandleReach = 9;
 
 bool linked(const Pane& pane) { return is_linked(pane.ui.workspace.arrangement, pane.id); }
@@ -57,7 +57,7 @@ void begin_drags(const Pane& pane) {
     // Labels have no window, so over them the drag goes to the image beneath.
     const auto index = windowed_layer(pane.ui.view().scene, pane.ui.workspace.selected_index());
     pane.begin_drag(ImGuiMouseButton_Right,
-                    [index, unit = double(px(300))](View& view, glm::dvec2 from, glm::dvec2 to) {
+                    [index, unit = double(px(kContrastPixels))](View& view, glm::dvec2 from, glm::dvec2 to) {
                       ValueRange& window = view.scene.layers[index].window;
                       window = dragged_window(window, (to - from) / unit);
                     });

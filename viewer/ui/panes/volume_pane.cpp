@@ -2,6 +2,7 @@
 #include "viewer/state/captions.hpp"
 #include "viewer/state/light_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
+#include "viewer/state/pointer_speeds.hpp"
 #include "viewer/ui/panes/compare_picture.hpp"
 #include "viewer/ui/panes/overlays.hpp"
 #include "viewer/ui/panes/pane.hpp"
@@ -10,9 +11,6 @@
 namespace voxloupe {
 namespace {
 
-constexpr double kDollyPerNotch = 1.15;
-constexpr double kDegreesPerPixel = 0.4;
-constexpr double kPlaneHandleReach = 15;
 constexpr double kPushRadius = 10;
 constexpr double kTiltRadius = 4.5;
 constexpr double kHandleRim = 1.5;
