@@ -68,6 +68,15 @@ def test_a_drag_in_3d_orbits_unless_it_is_on_a_handle(viewer, ball):
     assert viewer.camera.azimuth == azimuth + 8
 
 
+def test_a_mode_button_ends_path_tracing(viewer, ball):
+    viewer.add(ball)
+    viewer.mode = "path"
+    page = Page(viewer, "slice")
+    assert page.rest()[0]["controls"]["mode"] == "path"
+    page.send({"kind": "mode", "amount": 1})
+    assert viewer.mode == "mip"
+
+
 def test_a_page_that_does_not_answer_gets_no_more_frames_and_then_the_latest(viewer, ball):
     viewer.add(ball)
     page = Page(viewer, "slice")

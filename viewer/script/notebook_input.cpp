@@ -73,7 +73,7 @@ void use_control(View& view, const Input& input) {
   if (input.kind == InputKind::Axis) align_plane(view, std::clamp(number, 0, 2));
   if (input.kind == InputKind::Index && has_plane(view)) step_plane(view, number - slice_position(view).first);
   if (input.kind == InputKind::Frame) set_frame(view, std::clamp(number, 0, frame_count(view) - 1));
-  if (input.kind == InputKind::Mode) set_modes(view, std::array{RenderMode(std::clamp(number, 0, 2))});
+  if (input.kind == InputKind::Mode) choose_mode(view, PictureMode(std::clamp(number, 0, 2)));
   if (input.kind == InputKind::ShowPlane) view.style.show_plane = number != 0;
   if (input.kind == InputKind::Cut) view.style.cut_at_plane = number != 0;
   if (input.kind != InputKind::Reset) return;

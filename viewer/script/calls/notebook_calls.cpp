@@ -5,6 +5,7 @@
 #include "viewer/state/box_geometry.hpp"
 #include "viewer/state/captions.hpp"
 #include "viewer/state/plane_edits.hpp"
+#include "viewer/state/render_modes.hpp"
 #include "viewer/state/time_edits.hpp"
 
 namespace voxloupe::script {
@@ -64,7 +65,7 @@ Json marks_in_slice(const View& view) {
 /// What the page's buttons and sliders show.
 Json controls_of(const View& view) {
   Json controls{{"oriented", view.base().geometry.oriented},
-                {"mode", name_of(view.style.mode)},
+                {"mode", name_of(picture_mode(view.style))},
                 {"show_plane", view.style.show_plane},
                 {"cut_at_plane", view.style.cut_at_plane},
                 {"frame", current_frame(view)},
