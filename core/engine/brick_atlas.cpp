@@ -9,7 +9,8 @@ namespace voxloupe {
 namespace {
 
 constexpr std::size_t kRequestBytes = BrickTable::kRequests * sizeof(BrickKey);
-constexpr std::size_t kBricksPerSlot = 15;  // at most, with the constant ones, which keeps below kMostBricks
+constexpr std::size_t kBricksPerSlot = 8;  // at most, with the constant ones
+static_assert(kBricksPerSlot * kMostSlots + 2 * BrickTable::kRequests <= kMostBricks);
 
 }  // namespace
 
@@ -123,7 +124,7 @@ BrickAtlas::Published BrickAtlas::upload_entries() const {
   }
   made.entries = backend_.allocate(entries.size() * sizeof(BrickEntry));
   backend_.copy(made.entries.get(), entries.data(), entries.size() * sizeof(BrickEntry));
-  made.table = backend_.allocate(sizeof(BrickTable) + (slots_of_.size() + 1) * sizeof(BrickLinks));
+  made.table = backend_.allocate(sizeof(BrickTable) + 6 * slots_of_.size() * sizeof(BrickLink));
   made.flags = backend_.allocate(slots_of_.size() + 1);
   return made;
 }
@@ -141,7 +142,7 @@ const BrickTable* BrickAtlas::publish(BrickTable table) {
   backend_.run({BrickTableJob{{published_->slots.size() + 1, 1, 1}, reachable, table}});
   if (is_new) {
     backend_.run(
-        {BrickLinkJob{{published_->entry_count, 1, 1}, reachable, reinterpret_cast<BrickLinks*>(reachable + 1)}});
+        {BrickLinkJob{{published_->entry_count, 1, 1}, reachable, reinterpret_cast<BrickLink*>(reachable + 1)}});
   }
   return reachable;
 }

@@ -79,7 +79,7 @@ AtlasLayout atlas_layout(const Volume& volume, const AtlasKey& key) {
   }
   // Twice the finest level holds all levels, however they are cut.
   const int most_along = kLongestAtlas / std::max(int(greatest(layout.slot.dims)), kUsualSide);
-  const int count = int(std::min({slots, 2 * bricks + most_along, std::pow(most_along, 3)}));
+  const int count = int(std::min({slots, 2 * bricks + most_along, std::pow(most_along, 3), double(kMostSlots)}));
   layout.counts.x = (count - 1) / (most_along * most_along) + 1;
   layout.counts.y = (count / layout.counts.x - 1) / most_along + 1;
   layout.counts.z = count / layout.counts.x / layout.counts.y;
@@ -159,6 +159,7 @@ BrickTable BrickSource::table(double unit) const {
                        1.0 / level.scale,
                        level.offset,
                        level.counts - 1,
+                       glm::vec3(level.scale) / greatest(level.scale),
                        coarser_from,
                        stride_of(level.volume, unit),
                        is_last || level.spans == glm::ivec3(1)};

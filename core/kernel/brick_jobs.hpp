@@ -24,11 +24,11 @@ struct BrickTableJob {
   }
 };
 
-/// Fills in the BrickLinks of each entry of a page table.
+/// Fills in the six links of each entry of a page table.
 struct BrickLinkJob {
   glm::ivec3 extent;
   const BrickTable* table;
-  BrickLinks* all_links;
+  BrickLink* links;
 
   static VL_LANES glm::vec3 place_of(const one_lane::FoundBrick& brick) {
     const one_lane::Vec3 place = brick.slot_place();
@@ -40,8 +40,6 @@ struct BrickLinkJob {
     const BrickEntry entry = table->entries[at.x];
     if (entry.key == kNoBrick) return;
     const int level = brick_level(entry.key);
-    BrickLinks& links = all_links[entry.number];
-    links.gradient_weights = table->levels[level].scale / greatest(table->levels[level].scale);
     for (int face = 0; face < 6; ++face) {
       const glm::ivec3 step = unit_step(face / 2) * (face % 2 * 2 - 1);
       const glm::ivec3 next = brick_place(entry.key) + step;
@@ -50,7 +48,8 @@ struct BrickLinkJob {
       const one_lane::FoundBrick found = one_lane::look_up_brick(*table, exists, key.x, key.y, key.z, level);
       const glm::vec3 shift = (place_of(found) - place_of({entry.slot, entry.number})) * table->slot_size -
                               glm::vec3(step) * table->interior;
-      links.faces[face] = found.slot < 0 ? BrickLink{glm::vec3(0), -1} : BrickLink{shift, float(found.number)};
+      links[6 * entry.number + face] =
+          found.slot < 0 ? BrickLink{glm::vec3(0), -1} : BrickLink{shift, float(found.number)};
     }
   }
 };

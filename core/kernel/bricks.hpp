@@ -11,7 +11,8 @@ namespace voxloupe {
 
 constexpr int kMostLevels = 15;
 constexpr int kMostBricksAlong = 1 << 20;
-constexpr int kMostBricks = 1 << 22;  // in a page table; rays hold their numbers in floats
+constexpr int kMostSlots = 1 << 17;
+constexpr int kMostBricks = (1 << 23) / 6;  // in a page table; rays hold the numbers of their links in floats
 
 /// A brick's x, y and z in 20 bits each, from the lowest on, and then its level.
 using BrickKey = unsigned long long;
@@ -38,25 +39,21 @@ struct alignas(16) BrickLink {
   float number;     // of that brick; -1 where it is not in the atlas
 };
 
-struct BrickLinks {
-  BrickLink faces[6];  // -x, +x, -y and so on
-  /// They turn a gradient along the atlas's axes into a multiple of that along the volume's.
-  alignas(16) glm::vec3 gradient_weights;
-};
-
 /// Bricks begin at 0 in a level's own texel coordinates, which cover the volume's box.
 struct BrickLevel {
   glm::vec3 scale;  // from the volume's texel coordinates to the level's
   glm::vec3 inverse_scale;
   glm::vec3 offset;
   glm::vec3 last_brick;
+  /// They turn a gradient along the atlas's axes into a multiple of that along the volume's.
+  glm::vec3 gradient_weights;
   float coarser_from;  // the size of a pixel, in scene space, from which a coarser level will do
   float stride;        // a power of two: how many of the scene's steps make one at this level
   bool comes_first;    // it is cheap, and so is asked for before the finer level that is wanted
 };
 
-/// In memory, the BrickLinks of its bricks follow it, so that a ray reaches them without loading a pointer.
-struct alignas(BrickLinks) BrickTable {
+/// In memory, six links for each of its bricks follow it, so that a ray reaches them without loading a pointer.
+struct alignas(BrickLink) BrickTable {
   static constexpr int kRequests = 1 << 14;
 
   TextureView atlas;
@@ -83,8 +80,9 @@ struct alignas(BrickLinks) BrickTable {
   std::uint8_t* has_requests;
   BrickKey* requests;
 
-  VL_KERNEL const BrickLinks& links(float number) const {
-    return reinterpret_cast<const BrickLinks*>(this + 1)[WholeNumber(number).integer];
+  /// The faces are -x, +x, -y and so on.
+  VL_KERNEL const BrickLink& link(float number, float face) const {
+    return reinterpret_cast<const BrickLink*>(this + 1)[WholeNumber(6 * number + face).integer];
   }
 
   VL_KERNEL void mark_used(float number) const { store_shared(used + WholeNumber(number).integer, std::uint8_t{1}); }

@@ -2,13 +2,17 @@
 // marcher reads the atlas as it would a whole texture, at no cost for each sample. It looks its first brick up in the
 // page table, and from there follows links for as long as its level will do.
 
+/// The stride of a ray before its first brick, which is longer than any other.
+constexpr float kNoStride = 0x1p20F;
+
 /// What a ray knows of the brick that it is in.
 struct BrickSpan {
-  Float end;                 // the first sample past it
-  Float stride;              // from one of its samples to the next; infinite before the first brick
-  Vec3 exits = splat(0.0F);  // where the ray crosses its farther face along each axis
-  Float number = 0.0F;       // as in BrickEntry
-  Float links_end = -1.0F;   // from this sample on, the ray may need another level
+  Float end;                            // the first sample past it
+  Float stride;                         // from one of its samples to the next
+  Vec3 exits = splat(0.0F);             // where the ray crosses its farther face along each axis
+  Float number = 0.0F;                  // as in BrickEntry
+  Float links_end = -1.0F;              // from this sample on, the ray may need another level
+  Vec3 gradient_weights = splat(1.0F);  // as in BrickLevel
 };
 
 /// Bricks overlap by this many texels, so that a ray along a face does not cross it at every sample.
@@ -100,6 +104,7 @@ VL_LANES Mask enter_brick(const BrickTable& table, Mask wanted, const BoxRay& ow
     span.stride = select(here, Float(level.stride), span.stride);
     span.number = select(found, to_float(entry.number), span.number);
     span.exits = select(found, exits + splat(sample), span.exits);
+    span.gradient_weights = select(found, broadcast(level.gradient_weights), span.gradient_weights);
 
     const float finer_below = i == 0 ? -INFINITY : table.levels[i - 1].coarser_from;
     const Float room = lesser(level.coarser_from - pixel, select(approaches, pixel - finer_below, Float(INFINITY)));
@@ -149,7 +154,7 @@ VL_LANES Mask follow_link(const MarchLayer& layer, Mask wanted, BoxRay& texels, 
   const auto of_axis = [&](const Vec3& parts) { return select(along_x, parts.x, select(along_y, parts.y, parts.z)); };
   const Float step = of_axis(texels.step);
   const auto take = [&](float number, float face) {
-    const BrickLink link = table.links(number).faces[WholeNumber(face).integer];
+    const BrickLink link = table.link(number, face);
     if (link.number >= 0) table.mark_used(link.number);
     return glm::vec4(link.shift, link.number);
   };
@@ -165,9 +170,4 @@ VL_LANES Mask follow_link(const MarchLayer& layer, Mask wanted, BoxRay& texels, 
   span.end = select(follows, span.end + strides * span.stride, span.end);
   span.number = select(follows, link.w, span.number);
   return wanted && !follows;
-}
-
-VL_LANES Vec3 gradient_weights(const BrickTable& table, Mask wanted, const BrickSpan& span) {
-  const auto weights_of = [&](float number) { return glm::vec4(table.links(number).gradient_weights, 0); };
-  return xyz(per_lane(wanted, weights_of, span.number));
 }

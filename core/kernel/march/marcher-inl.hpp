@@ -1,5 +1,8 @@
 // The marcher. It skips to the next sample at which any layer can show, and takes a batch of samples from there: each
 // layer classifies them, their opacities are composited, and each layer shades what can be seen of its own.
+//
+// Among bricks, it does so for one stretch at a time, in which no layer changes its brick. The lanes go on to their
+// next bricks together, which is far cheaper than each in its own time.
 
 /// What a ray holds for each layer.
 struct LayerState {
@@ -7,8 +10,10 @@ struct LayerState {
   Samples samples;  // of its latest batch
 };
 
+/// Its track ends with its brick.
 struct StreamedLayerState : LayerState {
   BrickSpan span;
+  Float end;      // of the layer
   float padding;  // as PerLayer needs it on a GPU
 };
 
@@ -31,24 +36,23 @@ class Marcher {
       const LayerRay own = into_layer(scene, layer, ray);
       const float material = is_mip(layer) ? projection_floor(layer) : 0;
       states_[i].track = {own, greater(own.first, from), entry_face(scene, layer, ray, own), material, 0};
-      if constexpr (kStreamed) states_[i].span = {states_[i].track.next, INFINITY};
+      if constexpr (kStreamed) {
+        states_[i].span = {states_[i].track.next, kNoStride};
+        states_[i].end = own.end;
+      }
     }
   }
 
   /// Adds the samples before `end` that have not been taken yet.
   VL_LANES_CALL_ON_CPU void advance(Float end, Composite& composite) {
-    while (true) {
-      Layers layers;
-      const Mask going = skip_all(composite.open(), end, layers.batch);
-      if (!any(going)) return;
-      if (!any(layers.batch.active) || !classify(layers)) continue;
-      Float transmittances[kBatch];
-      absorb(layers, composite, transmittances);
-      VL_NO_UNROLL
-      for (int i = 0; i < layer_count(); ++i) {
-        if (layers.shows(i)) composite.color = composite.color + shade(layers, i, transmittances);
+    do {
+      Float stretch_end = end;
+      if constexpr (kStreamed) {
+        if (streams()) stretch_end = begin_stretch(composite.open() && reached_ < end, end);
       }
-    }
+      march(kManyLayers ? stretch_end : end, composite);
+      reached_ = stretch_end;
+    } while (streams() && any(composite.open() && reached_ < end));
   }
 
   VL_LANES Float stride() const { return step_; }
@@ -74,58 +78,48 @@ class Marcher {
     arrived_ = select(lanes, select(arrived, arrived_ | Int(1 << i), arrived_ & Int(~(1 << i))), arrived_);
   }
 
-  template <class Map>
-  VL_LANES void skip_by(int i, const Map& map, Mask open, Mask moving) {
-    const MacrocellGrid& grid = scene_.layers[i].macrocells.grid;
-    Track& track = states_[i].track;
-    const Float before = track.next;
-    Mask found(false);
-    if (!streams()) {
-      Float next = before;
-      found = skip<kLeapsPerTurn>(grid, map, track.own, moving, next);
-      track.face.end = select(next > before, Float(0.0F), track.face.end);
-      track.next = next;
-    } else if constexpr (kStreamed) {
-      found = skip_bricks<kLeapsPerTurn>(grid, map, track.own, states_[i].span, moving, track.next,
-                                         [&] { change_bricks(i, open); });
-      // Entering its first brick may move the ray's first sample on, and that is no leap.
-      track.face.end = select(track.next > greater(before, track.own.first), Float(0.0F), track.face.end);
-    }
-    set_arrived(i, moving, found);
-  }
-
-  VL_LANES void skip_layer(int i, Mask open) {
-    const MarchLayer& layer = scene_.layers[i];
-    const Track& track = states_[i].track;
-    const Mask moving = open && !has_arrived(i) && track.next < track.own.end;
-    if (!any(streams() ? moving || (open && is_between_bricks(i)) : moving)) return;
-    if (is_mip(layer)) {
-      skip_by(i, PeakMap{layer.macrocells.peaks[0], seen_index(layer.paint, track.material)}, open, moving);
-    } else {
-      skip_by(i, DistanceMap{layer.macrocells.distances}, open, moving);
+  VL_LANES void march(Float end, Composite& composite) {
+    while (true) {
+      Layers layers;
+      const Mask going = skip_all(composite.open(), end, layers.batch);
+      if (!any(going)) return;
+      if (!any(layers.batch.active) || !classify(layers)) continue;
+      Float transmittances[kBatch];
+      absorb(layers, composite, transmittances);
+      VL_NO_UNROLL
+      for (int i = 0; i < layer_count(); ++i) {
+        if (layers.shows(i)) composite.color = composite.color + shade(layers, i, transmittances);
+      }
     }
   }
 
-  /// The lanes that have samples left in a layer, but none in its brick. A layer's batch may begin before its next
-  /// sample, so it must stay in its brick until the other layers have come as far.
-  VL_LANES Mask is_between_bricks(int i) const {
-    if constexpr (kStreamed) {
-      const State& state = states_[i];
-      const Float next = state.track.next;
-      return next >= state.span.end && next < state.track.own.end && (Mask(layer_count() == 1) || next <= reached_);
+  /// Takes each layer whose brick has ended on to its next. Returns where the first of their bricks ends.
+  VL_LANES Float begin_stretch(Mask open, Float end) {
+    Float step = kNoStride;
+    VL_NO_UNROLL
+    for (int i = 0; i < layer_count(); ++i) {
+      State& state = states_[i];
+      Track& track = state.track;
+      // A layer's batch may begin before its next sample, so it stays in its brick until the others have come as far.
+      const Mask due = track.next >= state.span.end && (Mask(layer_count() == 1) || track.next <= reached_);
+      const Mask changes = open && due && track.next < state.end;
+      if (!kManyLayers || any(changes)) change_brick(i, changes);
+      track.own.end = lesser(state.end, state.span.end);
+      const Mask goes_on = track.next < state.end;
+      end = select(goes_on, lesser(end, state.span.end), end);
+      step = select(goes_on, lesser(step, state.span.stride), step);
     }
-    return Mask(false);
+    step_ = kManyLayers ? select(open && step < kNoStride, step, step_) : states_[0].span.stride;
+    return end;
   }
 
-  VL_LANES void change_bricks(int i, Mask open) {
-    Mask lanes = open && is_between_bricks(i);
-    if (!any(lanes)) return;
+  VL_LANES void change_brick(int i, Mask lanes) {
     const MarchLayer& layer = scene_.layers[i];
     Track& track = states_[i].track;
     BrickSpan& span = states_[i].span;
     lanes = follow_link(layer, lanes, track.own.texels, span);
     if (!any(lanes)) return;
-    const Mask enters = lanes && span.stride == INFINITY;
+    const Mask enters = lanes && span.stride == kNoStride;
     enter_brick(layer, lanes, texel_ray(scene_, layer, ray_), ray_.phase, track.next, track.own.texels, span);
     // The layer's face is as many steps deep as it was, from the first sample that is taken.
     const Float face_end = track.next + (track.face.end - track.own.first) * span.stride;
@@ -133,26 +127,42 @@ class Marcher {
     track.own.first = select(enters, track.next, track.own.first);
   }
 
-  /// Limits a batch to a layer's brick and to its stride.
-  VL_LANES void keep_in_brick(int i, Batch& batch) const {
+  template <class Map>
+  VL_LANES void skip_by(int i, const Map& map, Mask moving) {
+    const MacrocellGrid& grid = scene_.layers[i].macrocells.grid;
+    Track& track = states_[i].track;
+    Float next = track.next;
+    Mask found(false);
+    if (!streams()) {
+      found = skip<kLeapsPerTurn>(grid, map, track.own, EverySample{}, moving, next);
+    } else if constexpr (kStreamed) {
+      found = skip<kLeapsPerTurn>(grid, map, track.own, StridedSamples{states_[i].span.stride}, moving, next);
+    }
+    track.face.end = select(next > track.next, Float(0.0F), track.face.end);
+    track.next = next;
+    set_arrived(i, moving, found);
+  }
+
+  VL_LANES void skip_layer(int i, Mask open) {
+    const MarchLayer& layer = scene_.layers[i];
     const Track& track = states_[i].track;
-    const BrickSpan& span = states_[i].span;
-    const Mask goes_on = track.next < track.own.end;
-    batch.end = select(goes_on, lesser(batch.end, span.end), batch.end);
-    batch.step = select(goes_on, lesser(batch.step, span.stride), batch.step);
+    const Mask moving = open && !has_arrived(i) && track.next < track.own.end;
+    if (!any(moving)) return;
+    if (is_mip(layer)) {
+      skip_by(i, PeakMap{layer.macrocells.peaks[0], seen_index(layer.paint, track.material)}, moving);
+    } else {
+      skip_by(i, DistanceMap{layer.macrocells.distances}, moving);
+    }
   }
 
   /// Moves each track towards where it can show, and starts a batch at the first of their samples. The batch is active
   /// where that sample is known to be worth taking. Returns the lanes that have samples left.
   VL_LANES Mask skip_all(Mask open, Float end, Batch& batch) {
-    batch = {Mask(false), end, streams() ? 0x1p20F : 1.0F, 1.0F, end};
+    batch = {Mask(false), end, kStreamed ? step_ : Float(1.0F), 1.0F, end};
     Float single_steps_from = INFINITY;
     VL_NO_UNROLL
     for (int i = 0; i < layer_count(); ++i) {
       skip_layer(i, open);
-      if constexpr (kStreamed) {
-        if (streams()) keep_in_brick(i, batch);
-      }
       const Track& track = states_[i].track;
       const Float next = select(track.next < track.own.end, track.next, Float(INFINITY));
       batch.active = (next < batch.start && has_arrived(i)) || (next >= batch.start && batch.active);
@@ -161,14 +171,8 @@ class Marcher {
       single_steps_from = select(doubles, single_steps_from, lesser(single_steps_from, next));
     }
     batch.active = batch.active && open;
-    Mask doubles = batch.start + float(2 * kBatch) <= single_steps_from;
-    if (streams()) {
-      batch.active = batch.active && batch.start < batch.end;
-      doubles = doubles && batch.step == 1.0F;
-      step_ = select(batch.active, batch.step, step_);
-    }
+    const Mask doubles = batch.start + float(2 * kBatch) <= single_steps_from && batch.step == 1.0F;
     batch.doubling = select(doubles, Float(2.0F), Float(1.0F));
-    if (streams()) reached_ = select(batch.active, lesser(batch.sample(kBatch), batch.end), batch.start);
     return open && batch.start < end;
   }
 
@@ -189,7 +193,8 @@ class Marcher {
     layers.showing = 0;
     VL_UNROLL
     for (int k = 0; k < kBatch; ++k) layers.alphas[k] = layers.offsets[k] = 0.0F;
-    const Float batch_end = lesser(batch.sample(kBatch), batch.end);
+    Float batch_end = lesser(batch.sample(kBatch), batch.end);
+    if (kStreamed && !kManyLayers) batch_end = lesser(batch_end, states_[0].track.own.end);
     VL_NO_UNROLL
     for (int i = 0; i < layer_count(); ++i) {
       const MarchLayer& layer = scene_.layers[i];
@@ -248,10 +253,7 @@ class Marcher {
   VL_LANES Vec3 shade(const Layers& layers, int i, const Float (&transmittances)[kBatch]) {
     const MarchLayer& layer = scene_.layers[i];
     Shading shading{layer, scene_.light, scene_.key, qualities_[i], ray_.direction, splat(1.0F)};
-    if constexpr (kStreamed) {
-      if (layer.bricks != nullptr)
-        shading.gradient_weights = gradient_weights(*layer.bricks, layers.batch.active, states_[i].span);
-    }
+    if constexpr (kStreamed) shading.gradient_weights = states_[i].span.gradient_weights;
     VL_UNROLL
     for (int k = 0; k < kBatch; ++k) shading.visibilities[k] = transmittances[k];
     // Only a surface can lie before the sample of a later layer.
@@ -277,7 +279,7 @@ class Marcher {
   const MarchQuality* qualities_;
   Ray ray_;
   Float reached_ = 0.0F;  // no layer has a sample left before it
-  Float step_ = 1.0F;     // of the latest batch
+  Float step_ = 1.0F;     // of the latest stretch
   Int arrived_ = 0;       // a bit for each layer whose next sample is known to be worth taking
   std::conditional_t<kManyLayers, PerLayer<State>, State[1]> states_{};
 };

@@ -41,9 +41,7 @@ struct PlainTrack {
     has_brick = enter_brick(*layer->bricks, true, volume_ray, sample, own.texels, span);
   }
 
-  VL_LANES Vec3 in_volume(const Vec3& gradient) const {
-    return layer->bricks != nullptr ? gradient * gradient_weights(*layer->bricks, true, span) : gradient;
-  }
+  VL_LANES Vec3 in_volume(const Vec3& gradient) const { return gradient * span.gradient_weights; }
 
   VL_LANES glm::vec3 at(float sample) const {
     const Vec3 p = sample_point(*layer, own.texels, sample);

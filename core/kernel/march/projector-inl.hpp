@@ -1,39 +1,44 @@
 // Maximum intensity projection. Its samples need no order, so layers do not take turns. The higher the level that a ray
 // has seen, the more it can skip.
 
-/// A ray's way through the samples of one layer.
+/// A ray's way through the samples of one layer. Its lanes go on to their next bricks together.
 template <bool kStreamed>
 struct Walk {
   const MarchLayer& layer;
-  LayerRay own;
-  const BoxRay& volume_ray;  // `own` follows the bricks of a streamed layer
+  const LayerRay& whole;
+  LayerRay own{whole.texels, whole.first, streams() ? whole.first : whole.end};  // its part in one brick
   Float next = own.first;
   BrickSpan span{own.first, 1.0F};
 
   VL_LANES bool streams() const { return kStreamed && layer.bricks != nullptr; }
-  VL_LANES Mask goes_on() const { return next < own.end; }
   VL_LANES Float stride() const { return kStreamed ? span.stride : Float(1.0F); }
-  /// How many samples from `next` on `texels` leads to.
-  VL_LANES Float samples_left() const {
-    return streams() ? quotient(lesser(own.end, span.end) - next, span.stride) : own.end - next;
+  /// How many samples from `next` on lie in `own`.
+  VL_LANES Float samples_left() const { return kStreamed ? quotient(own.end - next, span.stride) : own.end - next; }
+
+  /// Whether any lane has samples left.
+  VL_LANES bool goes_on() {
+    while (!any(next < own.end)) {
+      const Mask changes = next < whole.end;
+      if (!streams() || !any(changes)) return false;
+      const Mask lost = follow_link(layer, changes, own.texels, span);
+      if (any(lost)) enter_brick(layer, lost, whole.texels, 0.0F, next, own.texels, span);
+      own.end = lesser(whole.end, span.end);
+    }
+    return true;
   }
 
   /// Returns the lanes whose next sample can show.
   template <class Map>
   VL_LANES Mask skip_by(const Map& map) {
-    const MacrocellGrid& grid = layer.macrocells.grid;
-    if (!streams()) return skip<kProjectionLeaps>(grid, map, own, goes_on(), next);
-    return skip_bricks<kProjectionLeaps>(grid, map, own, span, Mask(true), next, [&] {
-      const Mask between = goes_on() && next >= span.end;
-      if (!any(between)) return;
-      const Mask lost = follow_link(layer, between, own.texels, span);
-      if (any(lost)) enter_brick(layer, lost, volume_ray, 0.0F, next, own.texels, span);
-    });
+    using Spacing = std::conditional_t<kStreamed, StridedSamples, EverySample>;
+    Spacing samples{};
+    if constexpr (kStreamed) samples = {span.stride};
+    return skip<kProjectionLeaps>(layer.macrocells.grid, map, own, samples, next < own.end, next);
   }
 
   VL_LANES void move_on(Mask lanes, int samples) {
     const Float after = next + float(samples) * stride();
-    next = select(lanes, streams() ? lesser(after, span.end) : after, next);
+    next = select(lanes, kStreamed ? lesser(after, own.end) : after, next);
   }
 };
 
@@ -78,7 +83,7 @@ class Projector {
   static VL_LANES_CALL_ON_CPU Float largest_level(const MarchLayer& layer, Reading reading, const std::uint32_t* peaks,
                                                   const LayerRay& own) {
     Float most = projection_floor(layer);
-    for (Walk<kStreamed> walk{layer, own, own.texels}; any(walk.goes_on());) {
+    for (Walk<kStreamed> walk{layer, own}; walk.goes_on();) {
       const Mask ready = walk.skip_by(PeakMap{peaks, seen_index(layer.paint, most)});
       if (!any(ready)) continue;
       const auto found =
@@ -100,7 +105,7 @@ class Projector {
       most[c] = search.owners[c] < 0 ? 0.0F : projection_floor(owner(c));
       peaks.maps[c] = {search.owners[c] < 0 ? nullptr : owner(c).macrocells.peaks[leader.colored() ? c % 3 : 0], 0};
     }
-    for (Walk<kStreamed> walk{leader, own, own.texels}; any(walk.goes_on());) {
+    for (Walk<kStreamed> walk{leader, own}; walk.goes_on();) {
       const Mask ready = walk.skip_by(peaks);
       if (!any(ready)) continue;
       // Four samples of all channels fill the registers.

@@ -61,7 +61,7 @@ VL_LANES Boundary boundary_at(const MarchScene& scene, const MarchLayer& layer, 
     change = select(is_finite(slope), greater(denser, extinction) - lesser(clearer, extinction), Float(0.0F)) * 0.5F;
     voxels_deep = lesser(4.0F, quotient(extinction, greater(1e-9F, extinction - clearer)));
   }
-  if (kStreamed && layer.bricks != nullptr) gradient = gradient * gradient_weights(*layer.bricks, wanted, flight.span);
+  if (kStreamed) gradient = gradient * flight.span.gradient_weights;
   const Vec3 normal = transposed_times(layer.box.from_scene, gradient);
   const Float voxel = coarseness * root_of(quotient(dot(gradient, gradient), dot(normal, normal) + 1e-30F));
   Boundary boundary{change, normal, voxels_deep * voxel};

@@ -79,11 +79,29 @@ VL_LANES Macrocell macrocell_at(const MacrocellGrid& grid, const Vec3& p) {
   return {Whole(place.x), Whole(place.y), Whole(place.z)};
 }
 
+/// The first sample of a ray that lies past both `sample` and `place`, but at most one past its end.
+struct EverySample {
+  VL_LANES Float past(const LayerRay& own, Float sample, Float place) const {
+    return Whole(lesser(own.end, greater(sample, place))).value + 1.0F;
+  }
+};
+
+/// The same in a brick, whose samples are a stride apart. The next brick's begin at its end.
+struct StridedSamples {
+  Float stride;
+
+  VL_LANES Float past(const LayerRay& own, Float sample, Float place) const {
+    const Float strides = Whole(quotient(lesser(own.end, greater(sample, place)) - sample, stride)).value;
+    return lesser(own.end, sample + stride + strides * stride);
+  }
+};
+
 /// Moves `sample` over what cannot show, and returns the lanes in which it has come to a macrocell that can. Lanes
-/// outside `moving` stay, and the others stop past the ray's end. After kLeaps leaps it returns anyway, so that rays
+/// outside `moving` stay, and the others stop at the ray's end. After kLeaps leaps it returns anyway, so that rays
 /// with samples to take do not wait long for a neighbour that is crossing a gap.
-template <int kLeaps, class Map>
-VL_LANES Mask skip(const MacrocellGrid& grid, const Map& map, const LayerRay& own, Mask moving, Float& sample) {
+template <int kLeaps, class Map, class Spacing>
+VL_LANES Mask skip(const MacrocellGrid& grid, const Map& map, const LayerRay& own, const Spacing& samples, Mask moving,
+                   Float& sample) {
   const BoxRay ray = own.texels;
   Mask arrived(false);
   VL_NO_UNROLL
@@ -93,33 +111,9 @@ VL_LANES Mask skip(const MacrocellGrid& grid, const Map& map, const LayerRay& ow
     arrived = arrived || (moving && !(distance > 0));
     moving = moving && distance > 0;
     if (!any(moving)) break;
-    const Float exit = cell.exit(grid, ray, distance);
-    sample = select(moving, Whole(lesser(own.end, greater(sample, exit))).value + 1.0F, sample);
+    sample = select(moving, samples.past(own, sample, cell.exit(grid, ray, distance)), sample);
     moving = moving && sample < own.end;
     if (!any(moving)) break;
-  }
-  return arrived;
-}
-
-/// The same among bricks, whose samples are a stride apart. A leap ends with its brick. Before each, `change_bricks`
-/// may take lanes on to their next, and so change `own`, `span` and `sample`.
-template <int kLeaps, class Map, class ChangeBricks>
-VL_LANES Mask skip_bricks(const MacrocellGrid& grid, const Map& map, const LayerRay& own, const BrickSpan& span,
-                          Mask moving, Float& sample, ChangeBricks change_bricks) {
-  Mask arrived(false);
-  VL_NO_UNROLL
-  for (int leap = 0; leap < kLeaps; ++leap) {
-    change_bricks();
-    const Mask inside = moving && !arrived && sample < lesser(own.end, span.end);
-    if (!any(inside)) break;
-    const Macrocell cell = macrocell_at(grid, own.texels.at(sample));
-    const Int distance = map.distance(cell.index(grid));
-    const Mask leaps = inside && distance > 0;
-    arrived = arrived || (inside && !leaps);
-    if (!any(leaps)) break;
-    const Float past = Whole(lesser(own.end, greater(sample, cell.exit(grid, own.texels, distance)))).value + 1.0F;
-    const Float strides_left = Whole(greater(0.0F, quotient(span.end - past, span.stride))).value;
-    sample = select(leaps, span.end - strides_left * span.stride, sample);
   }
   return arrived;
 }

@@ -126,6 +126,6 @@ VL_LANES void track(const MarchScene& scene, int index, const std::uint32_t* maj
     flight.level = select(collides, found.levels[0], flight.level);
     flight.color = select(collides, found.colors[0], flight.color);
     flight.span.stride = select(collides, span.stride, flight.span.stride);
-    flight.span.number = select(collides, span.number, flight.span.number);
+    flight.span.gradient_weights = select(collides, span.gradient_weights, flight.span.gradient_weights);
   }
 }
