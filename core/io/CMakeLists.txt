@@ -40,7 +40,7 @@ add_dependencies(voxloupe_io voxloupe-dicom voxloupe-hdf5)
 
 # Linking libzip or libcurl would slow every start, so they are loaded when a store needs them.
 find_package(nlohmann_json REQUIRED)
-pkg_check_modules(ON_DEMAND REQUIRED libcurl>=7.68 libzip)
+pkg_check_modules(ON_DEMAND REQUIRED libcurl>=7.87 libzip)
 find_library(ZIP_LIBRARY zip HINTS ${ON_DEMAND_LIBRARY_DIRS} REQUIRED)
 file(REAL_PATH "${ZIP_LIBRARY}" zip_file)
 string(REGEX MATCH "libzip\\.so\\.[0-9]+" zip_soname "${zip_file}")

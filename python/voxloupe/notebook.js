@@ -236,7 +236,9 @@ function makeControls(outbox, choosePanes) {
   };
 }
 
-function render({ model, el }) {
+const pixelScale = () => Math.min(window.devicePixelRatio, 2);
+
+function render({ model, el }, wanted) {
   const outbox = new Outbox(model);
   const status = element("output");
   const tell = (text) => (status.textContent = text);
@@ -255,15 +257,22 @@ function render({ model, el }) {
   let isSeen = false;
   let asked = "";
   function askForPanes() {
-    const scale = Math.min(window.devicePixelRatio, 2);
+    const scale = pixelScale();
     const sizes = {};
     for (const { name, canvas } of Object.values(panes)) {
       const size = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.min(Math.round(side * scale), 4096));
       if (isSeen && size[0] > 0) sizes[name] = size;
     }
-    const message = { type: "panes", panes: sizes, scale };
-    if (asked !== JSON.stringify(message) && (asked || isSeen)) model.send(message);
-    if (asked || isSeen) asked = JSON.stringify(message);
+    const wish = JSON.stringify([sizes, scale]);
+    if (asked !== wish && (asked || isSeen)) want(sizes);
+    if (asked || isSeen) asked = wish;
+  }
+
+  // Where two places show one pane, the later wish sets its size.
+  function want(sizes) {
+    wanted.delete(root);
+    if (Object.keys(sizes).length > 0) wanted.set(root, sizes);
+    model.send({ type: "panes", panes: Object.assign({}, ...wanted.values()), scale: pixelScale() });
   }
 
   function choosePanes(layout) {
@@ -311,8 +320,12 @@ function render({ model, el }) {
     sight.disconnect();
     resizing.disconnect();
     model.off("msg:custom", takeMessage);
-    model.send({ type: "panes", panes: {}, scale: 1 });
+    want({});
   };
 }
 
-export default { render };
+// A widget may be shown in several places at once. `wanted` has the sizes of the panes that each of them needs.
+export default () => {
+  const wanted = new Map();
+  return { render: (view) => render(view, wanted) };
+};

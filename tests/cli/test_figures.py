@@ -52,6 +52,8 @@ def test_a_turntable_is_h264_of_the_frames(run, ball, tmp_path):
     stream = probed(movie)
     facts = [stream[key] for key in ["codec_name", "pix_fmt", "width", "height", "nb_read_frames", "r_frame_rate"]]
     assert facts == ["h264", "yuv420p", 96, 64, "4", "25/2"]
+    colors = [stream[f"color_{key}"] for key in ["range", "space", "primaries", "transfer"]]
+    assert colors == ["tv", "bt709", "bt709", "iec61966-2-1"]
     assert movie.read_bytes().index(b"moov") < movie.read_bytes().index(b"mdat")
     run("render", *scene, "--size", "96x64", "-o", "f%d.png")
     frames = decoded(movie)

@@ -18,6 +18,11 @@ class Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def setup(self):
+        super().setup()
+        with self.server.lock:
+            self.server.connections += 1
+
     def reply(self, status, body=b"", length=None, **headers):
         self.send_response(status)
         for name, value in (headers | {"Content_Length": length or len(body)}).items():
@@ -38,6 +43,8 @@ class Handler(BaseHTTPRequestHandler):
             server.closing.wait()
         elif fault == "cut":
             self.reply(200, server.store[key][:-1], len(server.store[key]))
+        elif isinstance(fault, dict):
+            self.reply(**fault)
         elif isinstance(fault, str):
             self.reply(302, Location=fault)
         elif fault or key not in server.store:
@@ -48,7 +55,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def send_file(self, content):
         wanted = re.fullmatch(r"bytes=(\d*)-(\d+)", self.headers["Range"] or "")
-        if not wanted or self.server.ranges == "none":
+        if not wanted or self.server.ranges == "none" or (not wanted[1] and self.server.ranges == "whole suffixes"):
             return self.reply(200, content)
         if not wanted[1] and self.server.ranges == "no suffixes":
             return self.reply(400)
@@ -58,7 +65,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Server(ThreadingHTTPServer):
-    """`faults` has an iterator for some paths, which gives each request a status, "stall", "cut" or where to go."""
+    """`faults` has an iterator for some paths, which gives each request a status, "stall", "cut", where to go, or the
+    arguments of a reply."""
 
     request_queue_size = 128
 
@@ -67,6 +75,7 @@ class Server(ThreadingHTTPServer):
         self.store, self.ranges, self.latency = store, ranges, latency
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.faults, self.requests, self.times, self.queries = {}, [], [], set()
+        self.connections = 0
         self.lock, self.closing = threading.Lock(), threading.Event()
 
     def handle_error(self, *_):

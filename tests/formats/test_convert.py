@@ -89,6 +89,18 @@ def test_real_values_and_the_looks_of_channels_are_kept(viewer):
     assert json.loads((out / ".zattrs").read_text())["omero"] == {"channels": [look]}
 
 
+def test_each_omero_channel_has_the_colour_and_window_that_the_schema_demands(viewer):
+    values = np.stack([w.ramp(), w.ramp() * 2])
+    image = s.ome([(values, s.transforms([1] * 4))], "czyx", omero={"channels": [{"label": "a"}, {"color": "0080FF"}]})
+    s.write_store(viewer.folder / "a.zarr", image)
+    channels = json.loads((convert(viewer, "a.zarr") / ".zattrs").read_text())["omero"]["channels"]
+    assert [channel["color"] for channel in channels] == ["00FF00", "0080FF"]
+    assert [channel["window"]["end"] for channel in channels] == [part.max() for part in values]
+    for name in "a.zarr", "out.ome.zarr":
+        assert viewer.run("slice", name, "--size=16x16", "-o", f"{name}.png").returncode == 0
+    assert (viewer.folder / "a.zarr.png").read_bytes() == (viewer.folder / "out.ome.zarr.png").read_bytes()
+
+
 def test_it_replaces_neither_its_input_nor_what_others_wrote(viewer):
     viewer.write("a.npy", w.npy(NOISE))
     out = convert(viewer, "a.npy")

@@ -133,6 +133,25 @@ def test_sources_that_lack_their_values_are_refused(viewer):
     viewer.refuses("a.h5", hdf5({"a": external("b.raw")}), "cut short")
 
 
+def test_names_of_sources_are_read_as_the_library_reads_them(viewer):
+    viewer.write("50%.h5", hdf5({"a": A}))
+    viewer.open("a.h5", hdf5({"a": virtual("50%%.h5")})).expect(A, frame=1)
+    viewer.write("b.raw", A.tobytes())
+    viewer.refuses("a.h5", hdf5({"a": external(str(viewer.folder / "moved/b.raw"))}), "which is missing")
+
+
+def test_a_file_that_is_being_written_opens_once_it_is_in_swmr_mode(viewer):
+    viewer.write("b.h5", hdf5({"a": A}))
+    with h5py.File(viewer.folder / "a.h5", "w", libver=("v110", "v110")) as file:
+        file["a"] = A
+        virtual("b.h5")(file, "stack")
+        file.flush()
+        viewer.refuses("a.h5", None, "a program has the file open for writing")
+        file.swmr_mode = True
+        viewer.open("a.h5", None, "--dataset=a").expect(A)
+        viewer.open("a.h5", None, "--dataset=stack").expect(A, frame=1)
+
+
 def test_a_broken_link_is_a_warning_only_beside_a_volume(viewer):
     viewer.open("a.h5", hdf5({"a": A, "b": link("gone.h5")})).expect(A, warning='"gone.h5", which is missing')
     viewer.refuses("a.h5", hdf5({"angles": A[0, 0], "b": link("gone.h5")}), '"gone.h5", which is missing')

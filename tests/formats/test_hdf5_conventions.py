@@ -85,6 +85,11 @@ def test_netcdf_unsigned_bytes_and_uneven_coordinates(viewer):
     viewer.open("a.nc", content).expect(np.where(A == 1, np.nan, 256 - A), warning="along y are uneven")
 
 
+def test_netcdf_masks_floats_by_its_default_fill_value(viewer):
+    content = c.netcdf(np.where(A == 1, 9.969209968386869e36, A).astype("f4"), dict.fromkeys("zyx"))
+    viewer.open("a.nc", content).expect(np.where(A == 1, np.nan, A))
+
+
 def test_matlab_has_x_first_and_its_text_is_no_array(viewer):
     series = ramp(2, 2, 3, 4)
     members = {

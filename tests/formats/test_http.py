@@ -25,10 +25,10 @@ def direct(viewer):
 def test_a_pyramid_with_labels_opens_by_its_address_and_query(viewer):
     levels = [(A, s.transforms([1, 1, 1])), (A[::2, ::2, ::2], s.transforms([2, 2, 2]))]
     with serving(s.below("my cells.zarr", s.with_labels(s.ome(levels), cells=A // 50))) as server:
-        address = f"{server.url}/my cells.zarr/?key=1"
+        address = f"{server.url}/my cells.zarr/?key=1 2"
         viewer.open(address).expect(A, format="OME-Zarr 0.4")
         viewer.open(address, None, "--dataset=labels/cells").expect(A // 50)
-        assert server.queries == {"key=1"}
+        assert server.queries == {"key=1%202"}
 
 
 def test_many_chunks_are_asked_for_at_once_and_each_once(viewer):
@@ -39,6 +39,12 @@ def test_many_chunks_are_asked_for_at_once_and_each_once(viewer):
     assert len(starts) == 32 and max(starts) - min(starts) < 2, "two at a time would take 4 s"
 
 
+def test_connections_are_kept_from_one_frame_to_the_next(viewer):
+    with serving(s.zarr2(np.ones((12, 8, 8, 8), "u1"), (1, 2, 4, 2)), latency=0.03) as server:
+        done = viewer.run("slice", server.url, "--axes=tzyx", "--playback", "--size=8x8", "-o", "%d.png")
+    assert done.returncode == 0 and len(server.requests) > 300 and server.connections <= 32
+
+
 @pytest.mark.parametrize("ranges", ["all", "no suffixes", "none"])
 def test_shards_and_zip_files_with_and_without_ranges(viewer, ranges):
     with serving(s.below("a.zarr", SHARDED) | {"a.zip": s.zipped(SHARDED)}, ranges=ranges) as server:
@@ -46,8 +52,9 @@ def test_shards_and_zip_files_with_and_without_ranges(viewer, ranges):
         viewer.open(f"{server.url}/a.zip").expect(A)
 
 
-def test_one_voxel_takes_an_index_and_one_chunk_of_its_shard(viewer):
-    with serving(SHARDED) as server:
+@pytest.mark.parametrize("ranges", ["all", "no suffixes", "whole suffixes"])
+def test_one_voxel_takes_an_index_and_one_chunk_of_its_shard(viewer, ranges):
+    with serving(SHARDED, ranges=ranges) as server:
         assert viewer.run("sample", server.url, "--filter=point", "--at=4.5,0.5,0.5").stdout == "5\n"
     assert {("c/0/0/1", "bytes=-132"), ("c/0/0/1", "bytes=0-15")} <= set(server.requests)
     assert all(wanted for key, wanted in server.requests if key.startswith("c/"))
@@ -66,6 +73,15 @@ def test_faults_that_pass_are_tried_again(viewer):
         server.faults = {CHUNK: iter([503, "cut"]), "a.zarr/.zarray": iter([429])}
         viewer.open(f"{server.url}/a.zarr").expect(mean=A.mean())
         assert len(server.asked(CHUNK)) == 3
+
+
+def test_retry_after_is_heeded_unless_it_is_too_long(viewer):
+    with serving(PLAIN) as server:
+        server.faults[CHUNK] = iter([{"status": 429, "Retry_After": 1}])
+        viewer.open(f"{server.url}/a.zarr").expect(mean=A.mean())
+        assert np.diff(server.asked(CHUNK)) >= 1
+        server.faults[CHUNK] = itertools.repeat({"status": 503, "Retry_After": 3600})
+        viewer.refuses(f"{server.url}/a.zarr", None, "HTTP status 503")
 
 
 @pytest.mark.parametrize(
@@ -87,7 +103,7 @@ def test_a_lasting_fault_names_its_chunk(viewer, fault, cause, attempts):
 def test_a_server_that_is_not_there(viewer):
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
-        viewer.refuses(f"http://127.0.0.1:{reserved.getsockname()[1]}/a.zarr", None, "the request failed")
+        viewer.refuses(f"http://127.0.0.1:{reserved.getsockname()[1]}/a.zarr", None, "connect to 127.0.0.1 port")
 
 
 def test_redirects_stay_on_their_server(viewer):

@@ -52,6 +52,14 @@ def test_delta_and_shuffle_filters(viewer):
     opened(viewer, store | {"0.0.0": steps.view("u1").reshape(-1, 2).T.tobytes()}).expect(A)
 
 
+@pytest.mark.parametrize(("dtype", "own"), [("<f4", "<i4"), (">u2", "<u2"), ("<u2", "|u1")])
+def test_delta_has_a_type_of_its_own(viewer, dtype, own):
+    values = (A * 300).astype(dtype)
+    steps = np.diff(values.ravel().view(own), prepend=0).astype(own)
+    store = edited(s.zarr2(values, A.shape), ".zarray", filters=[{"id": "delta", "dtype": own}])
+    opened(viewer, store | {"0.0.0": steps.tobytes()}).expect(values)
+
+
 @pytest.mark.parametrize(
     "codecs",
     [
@@ -101,6 +109,62 @@ def test_a_group_opens_its_largest_array_and_takes_xarrays_coordinates(viewer):
     assert [entry["path"] for entry in found.info["datasets"]] == ["deep/small", "heat"]
     viewer.open("a.zarr", None, "--dataset=/deep/small/").expect(A[:1])
     viewer.refuses("a.zarr", None, 'there is no dataset "cold"; it holds', "--dataset=cold")
+
+
+DIMS = {"_ARRAY_DIMENSIONS": list("zyx")}
+PACKED = {"scale_factor": 0.5, "add_offset": 3}
+FLOATS = s.zarr3(A.astype("f4"), CHUNKS, names=list("zyx"), fill=9)
+XARRAY = {
+    "fill_value": (s.zarr2(A, CHUNKS, fill=7, **DIMS, **PACKED), np.where(A == 7, np.nan, A / 2 + 3)),
+    "zero is data": (s.zarr2(A - 7, CHUNKS, **DIMS), A - 7),
+    "not xarray's": (s.zarr2(A, CHUNKS, fill=7), A),
+    "missing_value": (s.zarr2(A, CHUNKS, missing_value=[7, 8], **DIMS), np.where(np.isin(A, [7, 8]), np.nan, A)),
+    "_FillValue": (edited(FLOATS, "zarr.json", attributes={"_FillValue": "AAAAAAAAHEA="}), np.where(A == 7, np.nan, A)),
+    "_Unsigned": (
+        s.zarr2(-A.astype("i1"), CHUNKS, fill=-7, _Unsigned="true", **DIMS),
+        np.where(A == 7, np.nan, 256 - A),
+    ),
+}
+
+
+@pytest.mark.parametrize("case", XARRAY)
+def test_what_xarray_marks_as_missing_is_nan(viewer, case):
+    store, values = XARRAY[case]
+    opened(viewer, store).expect(values)
+
+
+@pytest.mark.parametrize(("y_unit", "step", "unit"), [("metres", 1, "m"), ("km", 1000, "m"), ("hPa", 1, "")])
+def test_coordinates_in_several_units(viewer, y_unit, step, unit):
+    store = s.group() | below("heat", s.zarr2(A, CHUNKS, **DIMS))
+    for name, size, units in ("x", 6, "m"), ("y", 5, y_unit):
+        store |= below(name, s.zarr2(np.arange(size), [4], _ARRAY_DIMENSIONS=[name], units=units))
+    opened(viewer, store).expect(spacing=[1, step, 1], unit=unit)
+
+
+def test_an_extension_that_may_be_ignored(viewer):
+    opened(viewer, edited(FLOATS, "zarr.json", storage_transformers=[], hint={"must_understand": False})).expect(A)
+
+
+def test_ome_0_2_has_nested_chunks_without_saying_so(viewer):
+    level = s.zarr2(A[None, None], (1, 1, *CHUNKS), separator="/")
+    metadata = json.loads(level[".zarray"])
+    del metadata["dimension_separator"]
+    store = s.group(multiscales=[{"version": "0.2", "datasets": [{"path": "0"}]}])
+    opened(viewer, store | below("0", level | {".zarray": s.document(**metadata)})).expect(A)
+
+
+def test_ome_0_6_has_sequences_and_coordinate_systems(viewer):
+    def system(name, unit):
+        return {"name": name, "axes": [{"name": axis, "type": "space", "unit": unit} for axis in "zyx"]}
+
+    sequence = {"type": "sequence", "output": {"name": "own"}, "transformations": transforms([3, 2, 1], [7, 8, 9])}
+    multiscale = {
+        "coordinateSystems": [system("stage", "meter"), system("own", "nanometer")],
+        "datasets": [{"path": "0", "coordinateTransformations": [sequence]}],
+        "coordinateTransformations": [transforms([1e-9] * 3)[0] | {"output": {"name": "stage"}}],
+    }
+    found = opened(viewer, s.ome_group("0.6", multiscales=[multiscale]) | below("0", s.zarr3(A, CHUNKS)))
+    found.expect(A, [[1, 0, 0, 9], [0, 2, 0, 8], [0, 0, 3, 7]], unit="nm", note="are not applied")
 
 
 @pytest.mark.parametrize("version", ["0.4", "0.5"])
@@ -177,6 +241,8 @@ DAMAGED = {
     "the most is 2 GiB": edited(PLAIN, ".zarray", chunks=[2**20] * 3),
     "chunks have size 0": edited(PLAIN, ".zarray", chunks=[0, 1, 1]),
     'the codec "zfpy" is not supported': edited(PLAIN, ".zarray", compressor={"id": "zfpy"}),
+    "raw format is not supported": edited(PLAIN, ".zarray", compressor={"id": "lzma", "format": 3}),
+    'the extension "offset" is not supported': edited(SHARDED, "zarr.json", offset={"name": "offset"}),
     "not a supported kind of number": edited(PLAIN, ".zarray", dtype="<U8"),
     "do not fill a shard": edited(SHARDED, "zarr.json", codecs=[sharding([1, 3, 2])]),
     'its array "s9" is missing': leading_to("s9"),

@@ -99,6 +99,20 @@ def test_show_gives_one_view_that_follows_a_running_loop(lab, tmp_path):
     assert lab.page.locator(".voxloupe").count() == 1
 
 
+def test_a_widget_that_is_shown_twice_lives_on_when_one_goes(lab, tmp_path):
+    cells = [f"{VIEWER}\nwidget = viewer.widget((200, 100), 'slice')\nwidget", "widget", "viewer.layers[0].gamma = 2"]
+    write_notebook(tmp_path / "a.ipynb", cells)
+    lab.open("a.ipynb")
+    lab.run_cell(0)
+    lab.run_cell(1)
+    lab.page.wait_for_function("document.querySelectorAll('.voxloupe:not(.waiting)').length == 2")
+    lab.command("notebook:clear-cell-output")
+    lab.page.wait_for_timeout(1000)
+    last = lab.rest("slice")["number"]
+    lab.run_cell(2)
+    lab.rest("slice", f"frame.number > {last}")
+
+
 def test_the_example_notebook_runs(lab, tmp_path):
     shutil.copy(Path(__file__).parents[2] / "examples/viewer.ipynb", tmp_path)
     lab.open("viewer.ipynb")

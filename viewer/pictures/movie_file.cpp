@@ -33,15 +33,16 @@ io::Descriptor memory_file() {
   return file;
 }
 
-/// yuv420p is what all players open. They guess the colours' matrix from the size unless the file names it, and
-/// faststart puts the index first, so that playing can begin while the file loads.
+/// yuv420p is what all players open. They guess the colours' matrix from the size unless the file names it. The
+/// frames carry those names, since ffmpeg 7.1 lets them override -color_primaries and -color_trc. faststart puts the
+/// index first, so that playing can begin while the file loads.
 std::vector<std::string> ffmpeg_arguments(glm::ivec2 size, double frames_per_second) {
-  std::istringstream words(fmt::format(
-      "ffmpeg -loglevel error -f rawvideo -pixel_format rgba -video_size {}x{} -framerate {:.6f} -i pipe:0 "
-      "-vf scale=out_color_matrix=bt709:flags=accurate_rnd+bicubic -pix_fmt yuv420p -colorspace bt709 -color_range tv "
-      "-color_primaries bt709 -color_trc iec61966-2-1 -c:v libx264 -crf 17 -movflags +faststart "
-      "-f mp4 -y /proc/self/fd/1",
-      size.x, size.y, frames_per_second));
+  std::istringstream words(
+      fmt::format("ffmpeg -loglevel error -f rawvideo -pixel_format rgba -video_size {}x{} -framerate {:.6f} -i pipe:0 "
+                  "-vf scale=out_color_matrix=bt709:flags=accurate_rnd+bicubic,format=yuv420p,"
+                  "setparams=colorspace=bt709:range=tv:color_primaries=bt709:color_trc=iec61966-2-1 "
+                  "-c:v libx264 -crf 17 -movflags +faststart -f mp4 -y /proc/self/fd/1",
+                  size.x, size.y, frames_per_second));
   return {std::istream_iterator<std::string>(words), {}};
 }
 

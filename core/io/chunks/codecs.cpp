@@ -38,13 +38,32 @@ std::size_t read_to_end(Stream& stream, std::span<std::byte> out) {
   return count;
 }
 
+std::uint32_t crc32c(ByteView bytes) {
+  std::uint32_t crc = ~0U;
+  while (!bytes.empty()) {
+    const std::size_t count = std::min<std::size_t>(bytes.size(), 1 << 30);
+    crc = crc32_iscsi(reinterpret_cast<unsigned char*>(const_cast<std::byte*>(bytes.data())), int(count), crc);
+    bytes = bytes.subspan(count);
+  }
+  return ~crc;
+}
+
 }  // namespace
+
+ByteView take_bytes(ByteView& in, std::size_t count) {
+  if (count > in.size()) fail("its data are damaged or cut short");
+  return std::exchange(in, in.subspan(count)).first(count);
+}
+
+std::span<std::byte> room_in(std::span<std::byte> out, std::size_t length) {
+  if (length > out.size()) fail_too_long(out.size());
+  return out.first(length);
+}
 
 std::size_t decode_blosc(ByteView in, std::span<std::byte> out) {
   std::size_t length = 0;
   if (blosc_cbuffer_validate(in.data(), in.size(), &length) != 0) fail_damaged("Blosc");
-  if (length > out.size()) fail_too_long(out.size());
-  const int count = blosc_decompress_ctx(in.data(), out.data(), length, 1);
+  const int count = blosc_decompress_ctx(in.data(), room_in(out, length).data(), length, 1);
   if (count < 0 || std::size_t(count) != length) fail_damaged("Blosc");
   return length;
 }
@@ -96,8 +115,7 @@ std::size_t decode_lz4_block(ByteView in, std::span<std::byte> out) {
 std::size_t decode_lz4_sized(ByteView in, std::span<std::byte> out) {
   if (in.size() < 4) fail_damaged("LZ4");
   const std::size_t length = little_endian_at(in, 0);
-  if (length > out.size()) fail_too_long(out.size());
-  if (decode_lz4_block(in.subspan(4), out.first(length)) != length) fail_damaged("LZ4");
+  if (decode_lz4_block(in.subspan(4), room_in(out, length)) != length) fail_damaged("LZ4");
   return length;
 }
 
@@ -122,7 +140,7 @@ std::size_t decode_lz4_java(ByteView in, std::span<std::byte> out) {
 
 std::size_t decode_shuffle(ByteView in, std::span<std::byte> out, std::size_t element_bytes) {
   if (element_bytes <= 1 || in.size() < element_bytes) return decode_copy(in, out);
-  if (in.size() > out.size()) fail_too_long(out.size());
+  out = room_in(out, in.size());
   const std::size_t count = in.size() / element_bytes;
   // A few elements at a time, so that their places stay in the cache from one byte to the next.
   constexpr std::size_t kBatch = 2048;
@@ -135,19 +153,8 @@ std::size_t decode_shuffle(ByteView in, std::span<std::byte> out, std::size_t el
 }
 
 std::size_t decode_copy(ByteView in, std::span<std::byte> out) {
-  if (in.size() > out.size()) fail_too_long(out.size());
-  std::ranges::copy(in, out.begin());
+  std::ranges::copy(in, room_in(out, in.size()).begin());
   return in.size();
-}
-
-std::uint32_t crc32c(ByteView bytes) {
-  std::uint32_t crc = ~0U;
-  while (!bytes.empty()) {
-    const std::size_t count = std::min<std::size_t>(bytes.size(), 1 << 30);
-    crc = crc32_iscsi(reinterpret_cast<unsigned char*>(const_cast<std::byte*>(bytes.data())), int(count), crc);
-    bytes = bytes.subspan(count);
-  }
-  return ~crc;
 }
 
 ByteView without_crc32c(ByteView in) {

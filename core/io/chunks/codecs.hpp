@@ -3,12 +3,28 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
+
+#include "core/io/bytes/byte_order.hpp"
 
 namespace voxloupe::io {
 
 using ByteView = std::span<const std::byte>;
+
+/// Cuts `count` bytes off the front of `in`. Throws Error where it has fewer.
+ByteView take_bytes(ByteView& in, std::size_t count);
+
+template <class T>
+T take_big_endian(ByteView& in) {
+  T value;
+  std::memcpy(&value, take_bytes(in, sizeof value).data(), sizeof value);
+  return swapped(value);
+}
+
+/// The first `length` bytes of `out`, where a chunk claims to hold that many. Throws Error where it has fewer.
+std::span<std::byte> room_in(std::span<std::byte> out, std::size_t length);
 
 // Each `decode_*` returns how many bytes it wrote. It throws Error where `in` is damaged, or holds more than `out` can.
 
@@ -29,7 +45,6 @@ std::size_t decode_lz4_java(ByteView in, std::span<std::byte> out);
 std::size_t decode_shuffle(ByteView in, std::span<std::byte> out, std::size_t element_bytes);
 std::size_t decode_copy(ByteView in, std::span<std::byte> out);
 
-std::uint32_t crc32c(ByteView bytes);
 /// The bytes before the little-endian CRC-32C that ends them. Throws Error where it is wrong.
 ByteView without_crc32c(ByteView in);
 

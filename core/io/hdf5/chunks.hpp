@@ -1,7 +1,7 @@
 // HDF5 datasets as chunked arrays.
 #pragma once
 
-#include "core/io/chunks/chunked_array.hpp"
+#include "core/io/chunks/converted.hpp"
 #include "core/io/hdf5/container.hpp"
 
 namespace voxloupe::io::hdf5 {
@@ -18,17 +18,9 @@ using PathOfView = std::function<std::string(std::int64_t channel, std::int64_t 
 ChunkedArray stacked(const ContainerPtr& container, const Array& model, const Shape& shape, bool padded,
                      std::int64_t channels, std::int64_t frames, PathOfView path_of);
 
-/// Changes the values of a row along an array's fastest axis, which starts at `first`, fastest first.
-using RowChange = std::function<void(const std::vector<std::int64_t>& first, std::span<double> row)>;
-
-/// An array of floats that are wide enough for the values of `array`, after `change`.
-ChunkedArray converted(ChunkedArray array, RowChange change);
-
 /// Gives the volume the voxels of one dataset, its type and its kind of channels. Set the volume's scale first.
 /// `is_unsigned` takes the bits of signed integers as unsigned ones.
 void take_array(Reading& reading, const ContainerPtr& container, const Array& array, std::string_view roles,
                 const RowChange& change = {}, bool is_unsigned = false);
-
-ScalarType as_unsigned(ScalarType type);
 
 }  // namespace voxloupe::io::hdf5

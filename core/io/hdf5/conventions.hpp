@@ -1,6 +1,7 @@
 // The formats that are built on HDF5. formats/hdf5.cpp tells them apart.
 #pragma once
 
+#include "core/io/chunks/cf_conventions.hpp"
 #include "core/io/hdf5/container.hpp"
 #include "core/io/reader.hpp"
 
@@ -32,9 +33,9 @@ struct Dimension {
 
 /// From dimension scales, as netCDF has them, or NeXus's `axes`, or labels. One for each axis, slowest first.
 std::vector<Dimension> dimensions_of(Container& container, const Array& array, const Attributes& attributes);
-/// False where no axis of space has coordinates.
-bool place_by_coordinates(Reading& reading, Container& container, const std::vector<Dimension>& dimensions,
-                          std::string_view roles);
+std::optional<Coordinates> coordinates_of(Container& container, const Dimension& dimension);
+/// `scale_factor` and `add_offset`.
+ValueScale packing_in(const Attributes& attributes);
 
 /// netCDF stores an empty array for a dimension that has no coordinates.
 inline bool is_bare_dimension(const Attributes& attributes) {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include "core/io/axes.hpp"
 #include "core/io/bytes/text.hpp"
@@ -54,21 +53,13 @@ std::string choose_array(Reading& reading, Container& container, const Node& roo
   return reading.loaded.datasets[chosen].path;
 }
 
-/// Applies the attributes of the CF conventions, and returns the change that turns missing values into NaN, if any.
-RowChange take_packing(Reading& reading, const Array& array, const Attributes& attributes, bool is_unsigned) {
-  take_scale(reading, {number_or(attributes, "scale_factor", 1), number_or(attributes, "add_offset", 0)});
-  std::vector<double> missing = numbers_of(attributes, "missing_value");
-  std::ranges::copy(numbers_of(attributes, "_FillValue"), std::back_inserter(missing));
-  std::erase_if(missing, [](double value) { return std::isnan(value); });
-  if (missing.empty()) return {};
-  reading.note("The stored value {:g} marks what is missing, and is read as NaN.", missing.back());
-  for (double& value : missing) {
-    if (is_unsigned && value < 0) value += std::exp2(8 * double(size_of(array.element.type)));
-    if (array.element.type == ScalarType::F32 && std::abs(value) < 1e38) value = float(value);
-  }
-  return [missing](const std::vector<std::int64_t>&, std::span<double> row) {
-    for (const double value : missing) std::ranges::replace(row, value, std::nan(""));
-  };
+// Without _FillValue, netCDF marks what is masked or unwritten by its default. That of integers may well be data.
+std::vector<double> missing_in(const Attributes& attributes, ScalarType type) {
+  constexpr double kDefaultFill = 0x1.ep122;
+  std::vector<double> missing = numbers_of(attributes, "_FillValue");
+  if (missing.empty() && !is_integer(type)) missing = {kDefaultFill};
+  std::ranges::copy(numbers_of(attributes, "missing_value"), std::back_inserter(missing));
+  return missing;
 }
 
 // MATLAB's first index is the fastest.
@@ -106,13 +97,14 @@ void read_dataset(Reading& reading, const ContainerPtr& container, const Node& r
   const std::string roles = matlab ? matlab_roles(reading, array.shape) : axis_roles(reading, array.shape, names);
 
   const bool is_unsigned = netcdf && lower(text_of(attributes, "_Unsigned")) == "true";
-  const RowChange change = netcdf ? take_packing(reading, array, attributes, is_unsigned) : RowChange();
+  const ScalarType type = is_unsigned ? as_unsigned(array.element.type) : array.element.type;
+  if (netcdf) take_scale(reading, packing_in(attributes));
+  const RowChange change = netcdf ? masking(reading, missing_in(attributes, type), type) : RowChange();
   take_array(reading, container, array, roles, change, is_unsigned);
   if (text_of(attributes, "MATLAB_class") == "logical") reading.loaded.file_type = "b8";
   guess_color(reading);
-  if (!place_by_element_size(reading, attributes) && !place_by_coordinates(reading, *container, dimensions, roles)) {
-    place_on_unit_grid(reading);
-  }
+  if (place_by_element_size(reading, attributes)) return;
+  place_by_coordinates(reading, roles, [&](std::size_t axis) { return coordinates_of(*container, dimensions[axis]); });
 }
 
 }  // namespace voxloupe::io::hdf5

@@ -1,9 +1,7 @@
 #include <algorithm>
-#include <cmath>
 
 #include "core/io/bytes/text.hpp"
 #include "core/io/hdf5/conventions.hpp"
-#include "core/io/placement.hpp"
 
 namespace voxloupe::io::hdf5 {
 namespace {
@@ -58,27 +56,6 @@ std::vector<std::string> nexus_axes(Container& container, const std::string& pat
   return paths;
 }
 
-struct Steps {
-  double first = 0;
-  double step = 1;
-};
-
-// A histogram's coordinates are the edges of its bins, and there is one more of them.
-std::optional<Steps> steps_of(Reading& reading, const std::vector<double>& positions, std::size_t size, char role) {
-  if (positions.size() != size && positions.size() != size + 1) return std::nullopt;
-  const double step = positions.size() == 1 ? 1 : (positions.back() - positions.front()) / double(positions.size() - 1);
-  if (!std::isfinite(step) || step == 0 || !std::isfinite(positions.front())) return std::nullopt;
-  double apart = 0;
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    apart = std::max(apart, std::abs((positions[i] - positions.front()) / step - double(i)));
-  }
-  if (apart > 0.05) {
-    reading.warn("The coordinates along {} are uneven, and voxels are shown up to {:.2g} steps from their places.",
-                 role, apart);
-  }
-  return Steps{positions.front() + (positions.size() > size ? step / 2 : 0), step};
-}
-
 }  // namespace
 
 std::string nexus_signal(Container& container, const Node& root) { return signal_below(container, "", root, 0); }
@@ -101,41 +78,16 @@ std::vector<Dimension> dimensions_of(Container& container, const Array& array, c
   return dimensions;
 }
 
-bool place_by_coordinates(Reading& reading, Container& container, const std::vector<Dimension>& dimensions,
-                          std::string_view roles) {
-  glm::dvec3 first(0);
-  glm::dvec3 step(1);
-  std::array<std::string, 3> units;
-  bool placed = false;
-  for (int axis = 0; axis < 3; ++axis) {
-    const std::size_t stored = roles.find("xyz"[axis]);
-    if (stored == std::string_view::npos || dimensions[stored].coordinates.empty()) continue;
-    const std::string& path = dimensions[stored].coordinates;
-    try {
-      const Attributes attributes = container.node(path).attributes;
-      const ValueScale scale{number_or(attributes, "scale_factor", 1), number_or(attributes, "add_offset", 0)};
-      std::vector<double> positions = container.numbers(path);
-      for (double& position : positions) position = scale.real(position);
-      const auto steps = steps_of(reading, positions, reading.volume().layout.dims[axis], roles[stored]);
-      if (!steps) fail("{}: it does not give each voxel a place of its own", quote(path));
-      first[axis] = steps->first;
-      step[axis] = steps->step;
-      units[axis] = text_of(attributes, "units");
-      placed = true;
-    } catch (const Error& error) {
-      reading.warn("The coordinates along {} are not used: {}.", roles[stored], error.what());
-    }
-  }
-  if (!placed) return false;
-  const glm::dvec3 factors = in_first_unit(glm::dvec3(1), {units[0], units[1], units[2]});
-  bool one_unit = true;
-  for (int axis = 1; axis < 3; ++axis) one_unit &= units[axis].empty() || units[axis] == units[0] || factors[axis] != 1;
-  if (!one_unit) {
-    reading.note("The axes are in different units ({}, {} and {}); --spacing sets their proportions.", quote(units[0]),
-                 quote(units[1]), quote(units[2]));
-  }
-  place_unoriented(reading, affine(scaling(step * factors), first * factors), one_unit ? units[0] : "");
-  return true;
+ValueScale packing_in(const Attributes& attributes) {
+  return {number_or(attributes, "scale_factor", 1), number_or(attributes, "add_offset", 0)};
+}
+
+std::optional<Coordinates> coordinates_of(Container& container, const Dimension& dimension) {
+  if (dimension.coordinates.empty()) return std::nullopt;
+  const Attributes attributes = container.node(dimension.coordinates).attributes;
+  const std::vector<double> stored = container.numbers(dimension.coordinates);
+  const auto at = [stored, scale = packing_in(attributes)](std::int64_t i) { return scale.real(stored[i]); };
+  return Coordinates{std::ssize(stored), at, text_of(attributes, "units")};
 }
 
 }  // namespace voxloupe::io::hdf5

@@ -19,25 +19,6 @@ unsigned parameter(const Filter& filter, std::size_t index) {
   return index < filter.parameters.size() ? filter.parameters[index] : 0;
 }
 
-ByteView take(ByteView& in, std::size_t count) {
-  if (count > in.size()) fail("its compressed data are damaged or cut short");
-  return std::exchange(in, in.subspan(count)).first(count);
-}
-
-template <class T>
-T take_big_endian(ByteView& in) {
-  T value;
-  std::memcpy(&value, take(in, sizeof value).data(), sizeof value);
-  return swapped(value);
-}
-
-/// The part of `out` that a header's 64-bit length asks for.
-Bytes take_length(ByteView& in, Bytes out) {
-  const auto length = take_big_endian<std::uint64_t>(in);
-  if (length > out.size()) fail("it holds more than the {} bytes that it should", out.size());
-  return out.first(length);
-}
-
 // The sums are of big-endian words, modulo 65535. Where they are a multiple of that, but not 0, HDF5 stores 65535.
 ByteView without_fletcher32(ByteView in) {
   if (in.size() < 4) fail("it is too short to hold its checksum");
@@ -70,11 +51,11 @@ std::size_t decode_lzf(ByteView in, Bytes out) {
 
 // A block that LZ4 would not shorten is stored as it is.
 std::size_t decode_lz4_blocks(ByteView in, Bytes out) {
-  out = take_length(in, out);
+  out = room_in(out, take_big_endian<std::uint64_t>(in));
   const std::size_t block = take_big_endian<std::uint32_t>(in);
   for (std::size_t done = 0; done < out.size(); done += block) {
     const Bytes part = out.subspan(done, std::min(block, out.size() - done));
-    const ByteView stored = take(in, take_big_endian<std::uint32_t>(in));
+    const ByteView stored = take_bytes(in, take_big_endian<std::uint32_t>(in));
     const auto decode = stored.size() == part.size() ? decode_copy : decode_lz4_block;
     if (decode(stored, part) != part.size()) fail("its LZ4 data are damaged or cut short");
   }
@@ -112,10 +93,9 @@ std::size_t decode_bitshuffle(const Filter& filter, ByteView in, Bytes out) {
   if (octet == 0) fail("its bitshuffle filter gives no size of an element");
   std::size_t block = parameter(filter, 3) * element_bytes;
   if (codec == kNoCodec) {
-    if (in.size() > out.size()) fail("it holds more than the {} bytes that it should", out.size());
-    out = out.first(in.size());
+    out = room_in(out, in.size());
   } else {
-    out = take_length(in, out);
+    out = room_in(out, take_big_endian<std::uint64_t>(in));
     block = take_big_endian<std::uint32_t>(in);
   }
   if (block == 0) block = std::max(8192 / octet * octet, 128 * element_bytes);
@@ -126,17 +106,17 @@ std::size_t decode_bitshuffle(const Filter& filter, ByteView in, Bytes out) {
   for (std::size_t done = 0; done < shuffled; done += block) {
     const Bytes part = out.subspan(done, std::min(block, shuffled - done));
     if (codec == kNoCodec) {
-      gather_bits(take(in, part.size()), part, element_bytes);
+      gather_bits(take_bytes(in, part.size()), part, element_bytes);
       continue;
     }
     const Bytes bits(buffer.data(), part.size());
     const auto decode = codec == kLz4Codec ? decode_lz4_block : decode_zstd;
-    if (decode(take(in, take_big_endian<std::uint32_t>(in)), bits) != bits.size()) {
+    if (decode(take_bytes(in, take_big_endian<std::uint32_t>(in)), bits) != bits.size()) {
       fail("its bitshuffle data are damaged");
     }
     gather_bits(bits, part, element_bytes);
   }
-  return shuffled + decode_copy(take(in, out.size() - shuffled), out.subspan(shuffled));
+  return shuffled + decode_copy(take_bytes(in, out.size() - shuffled), out.subspan(shuffled));
 }
 
 }  // namespace

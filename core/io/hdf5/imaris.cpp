@@ -2,6 +2,7 @@
 
 #include "core/io/hdf5/chunks.hpp"
 #include "core/io/hdf5/conventions.hpp"
+#include "core/io/looks.hpp"
 #include "core/io/placement.hpp"
 
 namespace voxloupe::io::hdf5 {
@@ -44,13 +45,9 @@ ChannelLook imaris_look(const Attributes& attributes) {
   ChannelLook look{text_of(attributes, "Name")};
   if (look.name == "(name not specified)") look.name.clear();
   const std::vector<double> color = numbers_of(attributes, "Color");
-  if (color.size() == 3 && std::ranges::all_of(color, [](double part) { return part >= 0 && part <= 1; })) {
-    look.color = {color[0], color[1], color[2]};
-  }
+  if (color.size() == 3) look.color = color_from({color[0], color[1], color[2]}, 1);
   const std::vector<double> range = numbers_of(attributes, "ColorRange");
-  if (range.size() == 2 && range[0] < range[1] && std::isfinite(range[1] - range[0])) {
-    look.window = {range[0], range[1]};
-  }
+  if (range.size() == 2) look.window = window_between(range[0], range[1]);
   return look;
 }
 

@@ -20,8 +20,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t kMostRunning = 32;
-constexpr std::size_t kKeptForWaiters = 4;  // of those, so that stalled prefetches hold up no read
+constexpr std::size_t kKeptForWaiters = 4;  // of kMostRunning, so that stalled prefetches hold up no read
 constexpr std::size_t kMostDownloads = 4096;
 constexpr int kMostAttempts = 5;
 constexpr int kMostRedirects = 8;
@@ -207,10 +206,11 @@ class Downloader {
     }
     const bool busy = reply.status == 408 || reply.status == 429 || (reply.status / 100 == 5 && reply.status != 501);
     const bool has_patience = download.attempts == 0 || Clock::now() - download.first_started < 2 * timeout_;
-    if (!(reply.may_pass || busy) || !has_patience || ++download.attempts == kMostAttempts) return false;
+    if (!(reply.may_pass || busy) || !has_patience || reply.retry_after > 2 * timeout_) return false;
+    if (++download.attempts == kMostAttempts) return false;
     // The random part keeps requests that failed together from coming back together.
     const double share = std::uniform_real_distribution(1.0, 1.5)(random_) * (1 << (download.attempts - 1));
-    download.due = Clock::now() + std::chrono::duration_cast<Clock::duration>(kFirstPause * share);
+    download.due = Clock::now() + reply.retry_after + std::chrono::duration_cast<Clock::duration>(kFirstPause * share);
     return true;
   }
 

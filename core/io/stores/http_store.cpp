@@ -59,9 +59,10 @@ class HttpStore final : public Store {
       return size ? get(part.within(*size), stop) : nullptr;
     }
     const HttpReply reply = download(request_for(part), stop);
+    // A server may ignore or refuse a suffix and yet serve other ranges, as Azure's does.
     const bool refused = reply.status == 400 || reply.status == 416 || reply.status == 501;
     if (reply.status == 200 || (refused && part.kind == Part::Kind::Suffix)) {
-      (reply.status == 200 ? has_ranges_ : has_suffixes_) = false;
+      (part.kind == Part::Kind::Suffix ? has_suffixes_ : has_ranges_) = false;
       return get(part, stop);
     }
     SharedBytes bytes = body_of(reply);
@@ -179,17 +180,16 @@ RandomAccess in_blocks(const std::shared_ptr<HttpStore>& file, const std::stop_t
 }  // namespace
 
 StorePtr http_store(std::string_view url, const std::stop_token& stop) {
-  url = url.substr(0, url.find('#'));
-  const std::string_view query = url.substr(std::min(url.find('?'), url.size()));
-  std::string folder;
-  for (const char letter : trim(url.substr(0, url.find('?')), "/"))
-    folder += letter == ' ' ? "%20" : std::string{letter};
+  std::string address;
+  for (const char letter : url.substr(0, url.find('#'))) address += letter == ' ' ? "%20" : std::string{letter};
+  const std::size_t mark = std::min(address.find('?'), address.size());
+  std::string folder(trim(std::string_view(address).substr(0, mark), "/"));
   const std::size_t slash = folder.rfind('/');
   if (slash == std::string::npos) fail("the address names no server");
   const bool has_path = slash > folder.find("//") + 1;
   const bool zipped = has_path && has_ending(folder, ".zip .ozx");
   if (has_path && is_metadata_name(folder.substr(slash + 1))) folder.resize(slash);
-  const auto store = std::make_shared<HttpStore>(folder, std::string(query));
+  const auto store = std::make_shared<HttpStore>(folder, address.substr(mark));
   return zipped ? zip_store(in_blocks(store, stop), stop) : store;
 }
 

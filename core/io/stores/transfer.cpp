@@ -2,6 +2,7 @@
 
 #include <curl/curl.h>
 
+#include <array>
 #include <map>
 
 #include "core/io/bytes/text.hpp"
@@ -28,6 +29,7 @@ struct Libcurl : SharedLibrary {
   VL_LIBRARY_FUNCTION(curl_multi_perform);
   VL_LIBRARY_FUNCTION(curl_multi_poll);
   VL_LIBRARY_FUNCTION(curl_multi_remove_handle);
+  VL_LIBRARY_FUNCTION(curl_multi_setopt);
   VL_LIBRARY_FUNCTION(curl_multi_wakeup);
   VL_LIBRARY_FUNCTION(curl_url);
   VL_LIBRARY_FUNCTION(curl_url_cleanup);
@@ -76,9 +78,10 @@ class Transfer {
     if (!wants_range_) set(CURLOPT_ACCEPT_ENCODING, "");
     set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_CONNECTTIMEOUT, long(timeout.count()));
-#if LIBCURL_VERSION_NUM >= 0x075700
     set(CURLOPT_QUICK_EXIT, 1L);  // does not wait for a look-up of the host's name that hangs
-#endif
+    // Only without a folder of authorities does libcurl keep its parsed bundle of them from one connection to the next.
+    set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+    set(CURLOPT_ERRORBUFFER, cause_.data());
     set(CURLOPT_BUFFERSIZE, 256L << 10);
     set(CURLOPT_HEADERFUNCTION, &Transfer::on_header);
     set(CURLOPT_HEADERDATA, this);
@@ -98,14 +101,16 @@ class Transfer {
     if (code == CURLE_OK || cut_off_) {
       reply_.status = info<long>(CURLINFO_RESPONSE_CODE);
       if (const char* target = info<const char*>(CURLINFO_REDIRECT_URL)) reply_.redirect = target;
+      reply_.retry_after = std::chrono::seconds(info<curl_off_t>(CURLINFO_RETRY_AFTER));
       reply_.body = std::make_shared<Bytes>(std::move(body_));
       return reply_;
     }
     reply_.may_pass = may_pass(code);
-    reply_.failure =
-        code == CURLE_OPERATION_TIMEDOUT ? fmt::format("the server sent nothing for {} s", timeout_.count())
-        : code == CURLE_PARTIAL_FILE     ? "the server's reply was cut short"
-                                         : fmt::format("the request failed: {}", curl_.curl_easy_strerror(code));
+    const char* cause = cause_[0] != '\0' ? cause_.data() : curl_.curl_easy_strerror(code);
+    reply_.failure = code == CURLE_OPERATION_TIMEDOUT
+                         ? fmt::format("the server sent nothing for {} s", timeout_.count())
+                     : code == CURLE_PARTIAL_FILE ? "the server's reply was cut short"
+                                                  : fmt::format("the request failed: {}", cause);
     return reply_;
   }
 
@@ -170,6 +175,7 @@ class Transfer {
 
   const Libcurl& curl_ = libcurl();
   CURLM* multi_;
+  std::array<char, CURL_ERROR_SIZE> cause_{};  // which must outlive the handle
   std::unique_ptr<CURL, decltype(&::curl_easy_cleanup)> easy_{curl_.curl_easy_init(), curl_.curl_easy_cleanup};
   std::uint64_t most_;
   bool wants_range_;
@@ -195,6 +201,8 @@ struct Transfers::State {
 
 Transfers::Transfers(std::chrono::seconds timeout) : state_(new State{timeout}) {
   if (!state_->multi) throw std::bad_alloc();
+  // By default the pool shrinks with the number of requests under way, so each burst would have to connect anew.
+  state_->curl.curl_multi_setopt(state_->multi.get(), CURLMOPT_MAXCONNECTS, long{kMostRunning});
 }
 
 Transfers::~Transfers() = default;

@@ -7,6 +7,9 @@
 
 namespace voxloupe::io {
 
+/// How many requests may be under way at once.
+constexpr std::size_t kMostRunning = 32;
+
 struct HttpRequest {
   std::string url;
   std::string range;       // such as "0-99" or "-16"; empty for the whole
@@ -20,6 +23,7 @@ struct HttpReply {
   long status = 0;
   SharedBytes body;
   std::string content_range;
+  std::chrono::seconds retry_after{};
   std::string redirect;   // the whole address
   std::string failure;    // a sentence, where the status is 0
   bool may_pass = false;  // the failure is one that trying again could mend

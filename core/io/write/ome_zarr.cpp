@@ -124,7 +124,7 @@ void write_pyramid(const OutputFolder& folder, const Volume& volume, const Progr
     input = load_volume(folder.hidden_path() / path, {.axes = written_axes(volume)}).volume;
   }
   add_document(".zgroup", {{"zarr_format", 2}});
-  add_document(".zattrs", image_attributes(volume, levels));
+  add_document(".zattrs", image_attributes(volume, levels, input));
 }
 
 /// Whether write_pyramid made the folder, and nothing has been put beside its levels since.

@@ -40,7 +40,6 @@ void parse_zarr2(const Node& node, Array& array) {
   const Json& metadata = node.metadata;
   array.big_endian = text_of(member(metadata, "dtype")).starts_with('>');
   array.chunk = chunk_shape(member(metadata, "chunks"), "chunks", array);
-  array.axis_names = texts_of(member(node.attributes, "_ARRAY_DIMENSIONS"));
   array.key_separator = separator_or(member(metadata, "dimension_separator"), ".");
   if (member(metadata, "order") == "F") {
     std::ranges::reverse(array.order);
@@ -117,17 +116,26 @@ bool is_big_endian(const Json& codecs) {
   });
 }
 
+// An extension may change what the chunks mean, unless it says that it does not.
+void check_extensions(const Json& metadata) {
+  for (const auto& [name, value] : metadata.items()) {
+    const bool known = is_one_of(name, {"zarr_format", "node_type", "shape", "data_type", "chunk_grid",
+                                        "chunk_key_encoding", "fill_value", "codecs", "attributes", "dimension_names"});
+    if (!known && !value.empty() && member(value, "must_understand") != false)
+      fail("the extension {} is not supported", quote(name));
+  }
+}
+
 void parse_zarr3(const Node& node, Array& array) {
   const Json& metadata = node.metadata;
+  check_extensions(metadata);
   const Extension grid(member(metadata, "chunk_grid"));
   if (grid.name != "regular") fail("the chunk grid {} is not supported", quote(grid.name));
   array.chunk = chunk_shape(grid["chunk_shape"], "chunk_shape", array);
-  array.axis_names = texts_of(member(metadata, "dimension_names"));
   const Extension keys(member(metadata, "chunk_key_encoding"));
   if (keys.name != "default" && keys.name != "v2") fail("the chunk key encoding {} is not supported", quote(keys.name));
   array.key_separator = separator_or(keys["separator"], keys.name == "v2" ? "." : "/");
   if (keys.name == "default") array.key_prefix = "c" + array.key_separator;
-  if (!elements(member(metadata, "storage_transformers")).empty()) fail("storage transformers are not supported");
   array.big_endian = is_big_endian(member(metadata, "codecs"));
   add_codecs(member(metadata, "codecs"), array);
 }
@@ -148,6 +156,11 @@ Shape shape_of(const Node& node) {
   if (node.dialect != Dialect::N5) return sizes_of(member(node.metadata, "shape"), "shape");
   const Shape fastest_first = sizes_of(member(node.metadata, "dimensions"), "dimensions");
   return {fastest_first.rbegin(), fastest_first.rend()};
+}
+
+std::vector<std::string> axis_names_of(const Node& node) {
+  return texts_of(node.dialect == Dialect::Zarr3 ? member(node.metadata, "dimension_names")
+                                                 : member(node.attributes, "_ARRAY_DIMENSIONS"));
 }
 
 Array parse_array(const Node& node) {

@@ -39,7 +39,6 @@ struct Array {
   DataType type;
   bool big_endian = false;
   Bytes fill;  // one element, in the array's byte order
-  std::vector<std::string> axis_names;
 
   Shape chunk;  // what is decoded at once
   AxisOrder order;
@@ -55,6 +54,7 @@ struct Array {
 /// Throws Error where the values are no numbers.
 DataType data_type_of(const Node& node);
 Shape shape_of(const Node& node);
+std::vector<std::string> axis_names_of(const Node& node);
 /// Throws Error where the metadata are damaged, or ask for what is not supported.
 Array parse_array(const Node& node);
 

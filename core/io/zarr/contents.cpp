@@ -90,9 +90,8 @@ class Contents {
 
   /// Text, dates, single numbers and xarray's coordinates are nothing to look at.
   static bool is_worth_listing(const Node& array) {
-    const Json& names = array.dialect == Dialect::Zarr3 ? member(array.metadata, "dimension_names")
-                                                        : member(array.attributes, "_ARRAY_DIMENSIONS");
-    if (shape_of(array).empty() || texts_of(names) == std::vector{Path(array.path).filename().string()}) return false;
+    if (shape_of(array).empty() || axis_names_of(array) == std::vector{Path(array.path).filename().string()})
+      return false;
     try {
       return !data_type_of(array).name.empty();
     } catch (const Error&) {

@@ -59,6 +59,11 @@ DataType data_type_of(const Node& node) {
   fail("the array's type {} is not a supported kind of number", quote(full));
 }
 
+std::optional<ScalarType> numpy_scalar(const std::string& name) {
+  const std::string coded = short_type_name(name, Dialect::Zarr2);
+  return from_name<ScalarType>(coded.empty() ? short_type_name(name, Dialect::Zarr3) : coded);
+}
+
 Bytes fill_bytes(const Json& fill, const DataType& type, bool big_endian) {
   const bool paired = type.complex && fill.is_array() && fill.size() == 2;
   Bytes bytes(type.bytes());

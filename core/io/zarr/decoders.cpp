@@ -6,6 +6,7 @@
 #include "core/io/bytes/byte_order.hpp"
 #include "core/io/bytes/text.hpp"
 #include "core/io/strided_copy.hpp"
+#include "core/io/zarr/data_type.hpp"
 
 namespace voxloupe::io::zarr {
 namespace {
@@ -44,19 +45,14 @@ Decoder delta_decoder(ScalarType type, bool big_endian) {
   };
 }
 
-std::uint32_t take_big_endian(ByteView& bytes, std::size_t width) {
-  if (bytes.size() < width) fail("it ends inside its header");
-  std::uint32_t value = 0;
-  for (const std::byte byte : bytes.first(width)) value = value << 8 | std::uint32_t(byte);
-  bytes = bytes.subspan(width);
-  return value;
-}
-
 }  // namespace
 
 Decoder decoder_for(std::string_view name, const Json& configuration, const Array& array) {
   constexpr std::string_view kNumcodecs = "numcodecs.";
-  if (name.starts_with(kNumcodecs)) name.remove_prefix(kNumcodecs.size());
+  const bool is_zarr3 = name.starts_with(kNumcodecs);
+  if (is_zarr3) name.remove_prefix(kNumcodecs.size());
+  constexpr int kRawLzma = 3;
+  if (name == "lzma" && member(configuration, "format") == kRawLzma) fail("LZMA's raw format is not supported");
   if (const Decompress decompress = decompressor_named(name)) {
     return [decompress](ByteView in, std::span<std::byte> room) { return room.first(decompress(in, room)); };
   }
@@ -70,7 +66,11 @@ Decoder decoder_for(std::string_view name, const Json& configuration, const Arra
   }
   const Json& stored_as = member(configuration, "astype");
   const bool keeps_type = stored_as.is_null() || stored_as == member(configuration, "dtype");
-  if (name == "delta" && keeps_type && !array.type.complex) return delta_decoder(array.type.scalar, array.big_endian);
+  // It takes the bytes to be of its own type, which need not be the array's. In Zarr 3 a later codec orders them.
+  const std::string type = text_of(member(configuration, "dtype"));
+  if (const std::optional<ScalarType> scalar = numpy_scalar(type); name == "delta" && keeps_type && scalar) {
+    return delta_decoder(*scalar, is_zarr3 ? array.big_endian : type.starts_with('>'));
+  }
   // These lose digits in writing, and leave nothing to undo.
   if (name == "bitround" || (name == "quantize" && keeps_type))
     return [](ByteView in, std::span<std::byte>) { return in; };
@@ -85,17 +85,18 @@ Decoder n5_block_decoder(const Json& compression, const Array& array) {
                                                 : decompressor_named(name);
   if (decompress == nullptr) fail("the compression {} is not supported", quote(name));
   return [decompress, chunk = array.chunk, width = array.type.bytes()](ByteView in, std::span<std::byte> room) {
-    const std::uint32_t mode = take_big_endian(in, 2);
-    if (mode > 1 || take_big_endian(in, 2) != chunk.size()) fail("its header is not that of a block of this array");
+    const auto mode = take_big_endian<std::uint16_t>(in);
+    if (mode > 1 || take_big_endian<std::uint16_t>(in) != chunk.size())
+      fail("its header is not that of a block of this array");
     std::vector<Loop> loops;
     std::size_t stored = width;
     std::size_t whole = width;
     for (auto size = chunk.rbegin(); size != chunk.rend(); ++size) {
-      const std::uint32_t count = take_big_endian(in, 4);
+      const auto count = take_big_endian<std::uint32_t>(in);
       if (count == 0 || count > *size) fail("its header gives a size of {}, where blocks have {}", count, *size);
       loops.push_back({count, std::exchange(stored, stored * count), std::exchange(whole, whole * *size)});
     }
-    if (mode == 1) take_big_endian(in, 4);  // the number of values
+    if (mode == 1) take_bytes(in, 4);  // the number of values
     Bytes short_block(stored == whole ? 0 : stored);
     const std::size_t count = decompress(in, stored == whole ? room : short_block);
     if (count != stored) fail("it holds {} bytes, and should hold {}", count, stored);

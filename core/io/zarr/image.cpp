@@ -46,9 +46,7 @@ void take_image(Reading& reading, Image image, const StorePtr& store) {
   if (!image.placed) place_on_unit_grid(reading);
   take_pyramid(reading, std::move(pyramid));
   place_unoriented(reading, reading.geometry().world_from_voxel, x_unit);
-  if (!type.complex) return;
-  reading.note("The complex values are read as two channels, real and imaginary.");
-  if (reading.volume().layout.channels == 2) reading.volume().channel_kind = ChannelKind::Complex;
+  if (type.complex) mark_as_complex(reading);
 }
 
 }  // namespace voxloupe::io::zarr

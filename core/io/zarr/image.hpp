@@ -39,7 +39,7 @@ std::vector<std::string> ome_level_paths(const Node& group);
 const Json& ome_attributes(const Node& group);
 void read_ome_image(Reading& reading, Hierarchy& hierarchy, const Node& group);
 
-/// A Zarr array alone, placed by xarray's coordinate arrays beside it.
+/// A Zarr array alone, which xarray's attributes unpack and its coordinate arrays place.
 void read_plain_array(Reading& reading, Hierarchy& hierarchy, const Node& node);
 
 /// The paths of the arrays s0, s1 and so on in an N5 group.

@@ -21,7 +21,8 @@ const Json& first_multiscale(const Node& group) {
 bool add_transformations(Reading& reading, const Json& list, Placement& placement) {
   for (const Json& step : elements(list)) {
     const std::string type = text_of(member(step, "type"));
-    if (type == "identity") continue;
+    if (type == "sequence") add_transformations(reading, member(step, "transformations"), placement);
+    if (type == "identity" || type == "sequence") continue;
     const auto values = numbers_of(member(step, type), placement.scale.size());
     if (!values || !is_one_of(type, {"scale", "translation"})) {
       reading.warn("A transformation of type {} is not a scale or translation for each axis, and is ignored.",
@@ -35,6 +36,16 @@ bool add_transformations(Reading& reading, const Json& list, Placement& placemen
     }
   }
   return !elements(list).empty();
+}
+
+// Since version 0.6 the axes are those of the coordinate system that the levels' transformations lead to.
+const Json& axes_in(const Json& multiscale) {
+  for (const Json& step : elements(member(member(multiscale, "datasets").front(), "coordinateTransformations"))) {
+    for (const Json& system : elements(member(multiscale, "coordinateSystems"))) {
+      if (member(system, "name") == member(member(step, "output"), "name")) return member(system, "axes");
+    }
+  }
+  return member(multiscale, "axes");
 }
 
 // Axes are objects since version 0.4, were names in 0.3, and were always these five before.
@@ -115,6 +126,11 @@ std::vector<std::string> ome_level_paths(const Node& group) {
 void read_ome_image(Reading& reading, Hierarchy& hierarchy, const Node& group) {
   const Json& attributes = ome_attributes(group);
   const Json& multiscale = first_multiscale(group);
+  const std::string version = text_of(member(attributes.contains("version") ? attributes : multiscale, "version"));
+  // Since version 0.6 the pyramid's own transformations do not follow the levels', but lead to further worlds.
+  const bool has_systems = multiscale.contains("coordinateSystems");
+  const Json& shared = member(multiscale, "coordinateTransformations");
+  if (has_systems && !shared.empty()) reading.note("The transformations to other coordinate systems are not applied.");
   Image image;
   const std::vector<std::string> paths = ome_level_paths(group);
   for (std::size_t i = 0; i < paths.size(); ++i) {
@@ -123,6 +139,9 @@ void read_ome_image(Reading& reading, Hierarchy& hierarchy, const Node& group) {
       break;
     }
     ImageLevel& level = image.levels.emplace_back(ImageLevel{array_at(hierarchy, paths[i])});
+    // Version 0.2 has its chunks in nested folders, and is older than Zarr's way to say so.
+    if (version == "0.2" && !hierarchy.find(paths[i])->metadata.contains("dimension_separator"))
+      level.array.key_separator = "/";
     const Shape& finest = image.levels[0].array.shape;
     if (level.array.shape.size() != finest.size()) fail("its levels differ in their number of axes");
     const Json& own = member(member(multiscale, "datasets")[i], "coordinateTransformations");
@@ -134,11 +153,10 @@ void read_ome_image(Reading& reading, Hierarchy& hierarchy, const Node& group) {
         level.placement.scale[axis] = std::max(std::round(ratio), 1.0) * image.levels[0].placement.scale[axis];
       }
     }
-    image.placed |= add_transformations(reading, member(multiscale, "coordinateTransformations"), level.placement);
+    if (!has_systems) image.placed |= add_transformations(reading, shared, level.placement);
   }
-  read_axes(reading, member(multiscale, "axes"), image);
+  read_axes(reading, axes_in(multiscale), image);
 
-  const std::string version = text_of(member(attributes.contains("version") ? attributes : multiscale, "version"));
   reading.loaded.format = to_real(version) ? "OME-Zarr " + version : "OME-Zarr";
   Volume& volume = reading.volume();
   volume.frame_seconds = frame_seconds_in(image);
@@ -146,7 +164,7 @@ void read_ome_image(Reading& reading, Hierarchy& hierarchy, const Node& group) {
   if (volume.layout.channels > 1 && volume.channel_kind != ChannelKind::Complex)
     volume.channel_kind = ChannelKind::Fluorescence;
   if (is_integer(volume.layout.type) &&
-      (attributes.contains("image-label") || Path(group.path).parent_path().filename() == "labels")) {
+      (attributes.contains("image-label") || ('/' + group.path).find("/labels/") != std::string::npos)) {
     mark_as_labels(volume);
     read_label_looks(member(attributes, "image-label"), volume);
   }

@@ -53,6 +53,14 @@ void apply_own_labels(const Json& list, Volume& volume) {
   if (!looks.empty()) take_label_looks(volume, std::move(looks));
 }
 
+/// Forgets the colours and windows that were written only because OME-Zarr demands them.
+void drop_omero_defaults(const Json& list, std::vector<ChannelLook>& looks) {
+  for (std::size_t i = 0; i < std::min(elements(list).size(), looks.size()); ++i) {
+    if (member(list[i], "color") == true) looks[i].color.reset();
+    if (member(list[i], "window") == true) looks[i].window.reset();
+  }
+}
+
 }  // namespace
 
 glm::dmat4 without_directions(const Geometry& geometry) {
@@ -76,6 +84,8 @@ Json own_attributes(const Volume& volume) {
   if (volume.modality != Modality::Unknown) attributes["modality"] = name_of(volume.modality);
   if (!volume.value_unit.empty()) attributes["value_unit"] = volume.value_unit;
   if (volume.padding) attributes["padding"] = *volume.padding;
+  for (const ChannelLook& look : volume.channel_looks)
+    attributes["omero_defaults"].push_back({{"color", !look.color}, {"window", !look.window}});
   for (std::size_t i = 0; volume.label_looks && i < volume.label_looks->size(); ++i) {
     const LabelLook& look = (*volume.label_looks)[i];
     attributes["label_looks"].push_back({{"label", look.label},
@@ -89,6 +99,7 @@ Json own_attributes(const Volume& volume) {
 void apply_own_attributes(const Json& attributes, Volume& volume) {
   apply_own_geometry(attributes, volume.geometry);
   apply_own_labels(member(attributes, "label_looks"), volume);
+  drop_omero_defaults(member(attributes, "omero_defaults"), volume.channel_looks);
   volume.modality = from_name<Modality>(text_of(member(attributes, "modality"))).value_or(Modality::Unknown);
   volume.value_unit = text_of(member(attributes, "value_unit"));
   volume.padding = number_of(member(attributes, "padding"));

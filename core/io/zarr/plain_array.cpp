@@ -1,8 +1,9 @@
 #include <algorithm>
-#include <cstring>
 
 #include "core/io/axes.hpp"
+#include "core/io/bytes/encodings.hpp"
 #include "core/io/bytes/text.hpp"
+#include "core/io/chunks/cf_conventions.hpp"
 #include "core/io/chunks/chunked_source.hpp"
 #include "core/io/zarr/image.hpp"
 
@@ -15,6 +16,38 @@ ValueScale packing_of(const Node& node) {
           number_of(member(node.attributes, "add_offset")).value_or(0)};
 }
 
+// xarray writes a float's _FillValue as the base64 of a double.
+std::optional<double> fill_number(const Json& fill) {
+  if (!fill.is_string()) return number_of(fill);
+  const std::string text = text_of(fill);
+  if (!text.ends_with('=')) return to_real(text);
+  return from_base64(std::make_shared<ViewStream>(text))->read_value<double>("_FillValue");
+}
+
+// In Zarr 2 the array's fill value stands for _FillValue. But 0 is also what Zarr's writers choose unasked.
+std::vector<double> missing_in(const Node& node) {
+  std::vector<double> missing;
+  const auto add = [&](const Json& value) {
+    if (const std::optional<double> number = fill_number(value)) missing.push_back(*number);
+  };
+  if (const Json& fill = member(node.metadata, "fill_value"); node.dialect == Dialect::Zarr2 && fill != 0) add(fill);
+  for (const char* name : {"_FillValue", "missing_value"}) {
+    add(member(node.attributes, name));
+    std::ranges::for_each(elements(member(node.attributes, name)), add);
+  }
+  return missing;
+}
+
+RowChange take_packing(Reading& reading, const Node& node, DataType& type) {
+  take_scale(reading, packing_of(node));
+  if (type.complex) return {};
+  if (lower(text_of(member(node.attributes, "_Unsigned"))) == "true") {
+    type.scalar = as_unsigned(type.scalar);
+    type.name = name_of(type.scalar);
+  }
+  return masking(reading, missing_in(node), type.scalar);
+}
+
 bool is_coordinate_array(const Node* node, std::int64_t length) {
   try {
     return node != nullptr && node->is_array && shape_of(*node) == Shape{length} && !data_type_of(*node).complex;
@@ -23,55 +56,40 @@ bool is_coordinate_array(const Node* node, std::int64_t length) {
   }
 }
 
-void place_by_coordinates(Reading& reading, Hierarchy& hierarchy, const Node& node, Image& image, std::size_t axis) {
-  constexpr std::int64_t kProbes = 16;  // for whether they are evenly spaced
-  const std::int64_t last = image.levels[0].array.shape[axis] - 1;
-  const ChunkedArray array = open_array(array_at(hierarchy, node.path), "x", hierarchy.store());
-  const Volume line{.layout = {{last + 1, 1, 1}, array.array.type},
-                    .scale = packing_of(node),
-                    .source = chunked_source(array, node.path)};
-  const auto at = [&](std::int64_t i) { return double(read_voxel(line, {i, 0, 0}, 0).front()); };
-  const double first = at(0);
-  const double step = last > 0 ? (at(last) - first) / double(last) : 1;
-  if (!std::isfinite(first + step) || step == 0) {
-    return reading.warn("The coordinates {} give no spacing, and are ignored.", quote(node.path));
-  }
-  double off = 0;
-  for (std::int64_t probe = 1; probe < kProbes; ++probe) {
-    const std::int64_t i = last * probe / kProbes;
-    off = std::max(off, std::abs((at(i) - first) / step - double(i)));
-  }
-  if (off > 0.1) {
-    reading.warn("The coordinates {} are unevenly spaced, so some voxels are shown {:.2g} steps from where they lie.",
-                 quote(node.path), off);
-  }
-  image.levels[0].placement.scale[axis] = step;
-  image.levels[0].placement.translation[axis] = first;
-  image.units[axis] = text_of(member(node.attributes, "units"));
-  image.placed = true;
+/// Those in the array beside `node` that has the name of one of its axes.
+std::optional<Coordinates> coordinates_named(Hierarchy& hierarchy, const Node& node, const std::string& name,
+                                             std::int64_t length) {
+  if (node.path.empty() || name.empty()) return std::nullopt;
+  const Node* found = hierarchy.find(key_in(Path(node.path).parent_path().native(), checked_path(name)));
+  if (!is_coordinate_array(found, length)) return std::nullopt;
+  const ChunkedArray array = open_array(array_at(hierarchy, found->path), "x", hierarchy.store());
+  const Volume line{.layout = {{length, 1, 1}, array.array.type},
+                    .scale = packing_of(*found),
+                    .source = chunked_source(array, found->path)};
+  const auto at = [line](std::int64_t i) { return double(read_voxel(line, {i, 0, 0}, 0).front()); };
+  return Coordinates{length, at, text_of(member(found->attributes, "units"))};
 }
 
 }  // namespace
 
 void read_plain_array(Reading& reading, Hierarchy& hierarchy, const Node& node) {
-  Image image{.levels = {{array_at(hierarchy, node.path)}}};
-  const Shape shape = image.levels[0].array.shape;
-  const std::vector<std::string> names = image.levels[0].array.axis_names;
-  image.roles = axis_roles(reading, shape, names);
-  image.units.resize(shape.size());
-  if (names.size() == shape.size()) {
-    take_scale(reading, packing_of(node));
-    for (std::size_t axis = 0; axis < names.size() && !node.path.empty(); ++axis) {
-      if (image.roles[axis] < 'x' || names[axis].empty()) continue;
-      const Node* coordinates =
-          hierarchy.find(key_in(Path(node.path).parent_path().native(), checked_path(names[axis])));
-      if (is_coordinate_array(coordinates, shape[axis]))
-        place_by_coordinates(reading, hierarchy, *coordinates, image, axis);
-    }
-  }
+  Array array = array_at(hierarchy, node.path);
+  const Shape& shape = array.shape;
+  const std::vector<std::string> names = axis_names_of(node);
+  const std::string roles = axis_roles(reading, shape, names);
+  const bool is_named = names.size() == shape.size();
+  const RowChange change = is_named ? take_packing(reading, node, array.type) : RowChange();
   reading.loaded.format = node.dialect == Dialect::Zarr2 ? "Zarr 2" : "Zarr 3";
-  take_image(reading, std::move(image), hierarchy.store());
+  reading.loaded.file_type = array.type.name;
+
+  const ChunkedArray stored = open_array(array, roles, hierarchy.store());
+  take_pyramid(reading, {{change ? converted(stored, change) : stored}});
+  if (array.type.complex) mark_as_complex(reading);
   guess_color(reading);
+  place_by_coordinates(reading, roles, [&](std::size_t axis) {
+    return is_named ? coordinates_named(hierarchy, node, names[axis], shape[axis]) : std::nullopt;
+  });
+  reading.loaded.resolutions[0].spacing = reading.geometry().spacing();
 }
 
 }  // namespace voxloupe::io::zarr

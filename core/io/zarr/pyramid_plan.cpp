@@ -6,6 +6,7 @@
 #include "core/io/placement.hpp"
 #include "core/io/zarr/own_attributes.hpp"
 #include "core/support/grid.hpp"
+#include "core/volume/summary.hpp"
 
 namespace voxloupe::io::zarr {
 namespace {
@@ -59,13 +60,20 @@ Json axes_of(const Volume& volume) {
   return axes;
 }
 
-Json omero_channel(const ChannelLook& look) {
-  Json channel{{"label", look.name}, {"active", look.visible}};
-  if (look.color) channel["color"] = color_hex(*look.color);
-  if (const auto& ends = look.window) {
-    channel["window"] = {{"min", ends->x}, {"max", ends->y}, {"start", ends->x}, {"end", ends->y}};
+// The schema demands a colour and a window, so a channel that lacks them gets a usual colour and its range.
+Json omero_channel(const ChannelLook& look, const Volume& coarsest, int channel) {
+  constexpr std::array kColors{"00FF00", "FF00FF", "0000FF", "FFFF00", "FF0000", "00FFFF"};
+  const char* usual = coarsest.layout.channels == 1 ? "FFFFFF" : kColors[channel % kColors.size()];
+  std::optional<glm::dvec2> window = look.window;
+  if (!window) {
+    const Summary values = summarize_frame(extract_channel(coarsest, channel), 0, {});
+    window = window_between(values.min(), values.max());
   }
-  return channel;
+  const glm::dvec2 ends = window.value_or(glm::dvec2(0, 1));
+  return {{"label", look.name},
+          {"active", look.visible},
+          {"color", look.color ? color_hex(*look.color) : usual},
+          {"window", {{"min", ends.x}, {"max", ends.y}, {"start", ends.x}, {"end", ends.y}}}};
 }
 
 /// It has no place for a label's channel.
@@ -114,7 +122,7 @@ Json array_metadata(const Volume& volume, ScalarType type, const PlannedLevel& l
       {"dimension_separator", "/"}};
 }
 
-Json image_attributes(const Volume& volume, const std::vector<PlannedLevel>& levels) {
+Json image_attributes(const Volume& volume, const std::vector<PlannedLevel>& levels, const Volume& coarsest) {
   const double time_step = volume.frame_seconds > 0 ? volume.frame_seconds : 1;
   Json datasets = Json::array();
   for (const PlannedLevel& level : levels) {
@@ -132,7 +140,8 @@ Json image_attributes(const Volume& volume, const std::vector<PlannedLevel>& lev
                         {"datasets", datasets}};
   Json attributes{{"multiscales", Json::array({multiscale})}, {kOwnAttribute, own_attributes(volume)}};
   if (volume.holds_labels && is_integer(volume.layout.type)) attributes["image-label"] = image_label_of(volume);
-  for (const ChannelLook& look : volume.channel_looks) attributes["omero"]["channels"].push_back(omero_channel(look));
+  for (int i = 0; i < std::ssize(volume.channel_looks); ++i)
+    attributes["omero"]["channels"].push_back(omero_channel(volume.channel_looks[i], coarsest, i));
   return attributes;
 }
 

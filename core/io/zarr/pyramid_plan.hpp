@@ -22,7 +22,7 @@ std::string written_axes(const Volume& volume);
 
 /// The .zarray of a level whose values are of `type`.
 Json array_metadata(const Volume& volume, ScalarType type, const PlannedLevel& level);
-/// The .zattrs of the image, whose levels have the paths 0, 1 and so on.
-Json image_attributes(const Volume& volume, const std::vector<PlannedLevel>& levels);
+/// The .zattrs of the image, whose levels have the paths 0, 1 and so on. `coarsest` has the last one's voxels.
+Json image_attributes(const Volume& volume, const std::vector<PlannedLevel>& levels, const Volume& coarsest);
 
 }  // namespace voxloupe::io::zarr

@@ -51,10 +51,23 @@ void check_external_files(Files& files, const Object& dataset, const Id& creatio
     checked(H5Pget_external(creation, i, name.size() - 1, name.data(), &offset, &size));
     size = std::min(size, left);
     left -= size;
+    // Unlike for links, the library does not look beside the file for an absolute name that leads nowhere.
+    if (std::error_code missing; name[0] == '/' && !exists(Path(name.data()), missing)) {
+      fail("it links to {}, which is missing", quote(name.data()));
+    }
     if (file_size(files.follow(dataset.file, name.data())) < offset + size) {
       fail("its values are in {}, which is cut short", quote(name.data()));
     }
   }
+}
+
+/// In the name of a virtual dataset's source, "%%" stands for "%", and "%b" for any number.
+std::string source_name(std::string name) {
+  for (std::size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at + 1)) {
+    if (name[at + 1] != '%') fail("it names its sources by a pattern, which is not supported");
+    name.erase(at, 1);
+  }
+  return name;
 }
 
 /// `seen` has the file and the path of each source that has been checked.
@@ -73,11 +86,10 @@ Shape check_below(Files& files, const Object& dataset, std::set<std::pair<Path, 
   Shape chunk;
   for (std::size_t i = 0; i < count; ++i) {
     allow_for(0);
-    const std::string name =
-        text_from([&](char* text, std::size_t size) { return H5Pget_virtual_filename(creation, i, text, size); });
-    const std::string path =
-        text_from([&](char* text, std::size_t size) { return H5Pget_virtual_dsetname(creation, i, text, size); });
-    if ((name + path).find('%') != std::string::npos) fail("it names its sources by a pattern, which is not supported");
+    const std::string name = source_name(
+        text_from([&](char* text, std::size_t size) { return H5Pget_virtual_filename(creation, i, text, size); }));
+    const std::string path = source_name(
+        text_from([&](char* text, std::size_t size) { return H5Pget_virtual_dsetname(creation, i, text, size); }));
     const Path file = name == "." ? dataset.file : files.follow(dataset.file, name);
     if (!seen.emplace(file, path).second) continue;
     const std::optional<Object> source = files.find(files.root_of(file), path);

@@ -8,7 +8,14 @@ Object Files::root_of(const Path& file) {
   constexpr std::size_t kMostOpen = 64;
   if (!roots_.contains(file)) {
     if (roots_.size() >= kMostOpen) std::erase_if(roots_, [&](const auto& root) { return root.first != main_; });
-    const Id opened(H5Fopen(file.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+    hid_t id = H5Fopen(file.c_str(), access_, H5P_DEFAULT);
+    // A file that is being written in SWMR mode opens only in that mode. The library then opens the sources of its
+    // virtual datasets so too, and would give the fill value for one that is open here in the other mode.
+    if (id < 0 && file == main_ && library_cause() == kOpenForWriting) {
+      access_ |= H5F_ACC_SWMR_READ;
+      id = H5Fopen(file.c_str(), access_, H5P_DEFAULT);
+    }
+    const Id opened(id);
     roots_.emplace(file, Id(H5Oopen(opened, "/", H5P_DEFAULT)));  // which keeps the file open
   }
   return {roots_.at(file), file};

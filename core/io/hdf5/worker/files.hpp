@@ -36,6 +36,7 @@ class Files {
   std::optional<Object> step(const Object& group, const std::string& name, int& links_left);
 
   Path main_;
+  unsigned access_ = H5F_ACC_RDONLY;
   std::map<Path, Id> roots_;
   std::set<std::string> linked_;
 };

@@ -72,6 +72,7 @@ std::string library_cause() {
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, take_innermost, &cause);
   if (cause.starts_with("truncated file")) return "the file is cut short";
+  if (cause.find("already open for") != std::string::npos) return std::string(kOpenForWriting);
   cause.resize(std::min<std::size_t>(cause.size(), 200));
   std::ranges::replace_if(
       cause, [](unsigned char c) { return c < ' ' || c > '~'; }, ' ');

@@ -23,6 +23,8 @@ void allow_for(double bytes);
 
 /// Why the last call failed.
 std::string library_cause();
+constexpr std::string_view kOpenForWriting =
+    "a program has the file open for writing, or ended without closing it; \"h5clear -s\" mends the latter";
 
 template <class Status>
 Status checked(Status status) {
