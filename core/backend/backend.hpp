@@ -102,6 +102,8 @@ class Backend {
   virtual Buffer allocate(std::size_t bytes) = 0;
   /// Between host memory and a Buffer, either way; returns when the host's side may be used again.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  /// The same from a Buffer to the host, and sooner where it is little.
+  virtual void download(void* to, const void* from, std::size_t bytes) { copy(to, from, bytes); }
   /// Of a Buffer; queued as a job is.
   virtual void fill(void* to, std::uint8_t value, std::size_t bytes) = 0;
 

@@ -25,6 +25,21 @@ BrickAtlas::BrickAtlas(Backend& backend, const AtlasLayout& layout, bool with_sp
   backend.finish();
 }
 
+void BrickAtlas::next_frame() {
+  AtlasSlots& slots = *texture_->slots;
+  std::vector<glm::vec3> in_use;
+  std::array<int, kMostLevels> of_level{};
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    if (slots_[i].frame != frame_ || slots_[i].key == kNoBrick) continue;
+    in_use.emplace_back(slots.filled[i].corner);
+    ++of_level[brick_level(slots_[i].key)];
+  }
+  ++frame_;
+  if (in_use.empty()) return;
+  slots.in_use = std::move(in_use);
+  slots.main_level = int(std::ranges::max_element(of_level) - of_level.begin());
+}
+
 std::vector<int> BrickAtlas::vacate(std::size_t count, int frames) {
   std::vector<int> taken;
   while (taken.size() < count && !vacant_.empty()) taken.push_back(vacant_.extract(vacant_.begin()).value());
@@ -149,7 +164,7 @@ const BrickTable* BrickAtlas::publish(BrickTable table) {
 
 BrickAtlas::Feedback BrickAtlas::collect() {
   std::vector<std::uint8_t> used(published_->slots.size() + 1);
-  backend_.copy(used.data(), published_->flags.get(), used.size());
+  backend_.download(used.data(), published_->flags.get(), used.size());
   Feedback feedback;
   unsigned levels = 0;
   for (std::size_t i = 0; i < published_->slots.size(); ++i) {

@@ -17,7 +17,7 @@ class BrickAtlas {
   const std::shared_ptr<Texture>& spline() const { return spline_; }
 
   /// Begins a new frame. Bricks are stamped with the frame in which they came in, or were last used.
-  void next_frame() { ++frame_; }
+  void next_frame();
   /// Reads the first of `keys`: as many as there are slots that hold no brick of the latest `frames` frames. It locks
   /// `bricks_mutex` only before and after that, so that frames go on. A failure is thrown unless it `keeps_failures`.
   BrickQueue::Outcomes load(const BrickSource& source, std::span<const BrickKey> keys, int frames, bool keeps_failures,

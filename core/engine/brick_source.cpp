@@ -138,13 +138,13 @@ Detail::Level BrickSource::describe(int level) const {
 }
 
 BrickTable BrickSource::table(double unit) const {
-  BrickTable table{.size = volume_.layout.dims,
-                   .interior = interior_,
-                   .inverse_interior = 1.0 / glm::dvec3(interior_),
-                   .slot_size = layout_.slot.dims,
-                   .apron = float(key_.apron),
-                   .inset = std::ranges::count(key_.address, Address::Clamp) == 3 ? 0 : 0.004F,
-                   .spacing = volume_.geometry.spacing() / unit,
+  BrickTable table{.geometry = {.interior = interior_,
+                                .apron = float(key_.apron),
+                                .inverse_interior = 1.0 / glm::dvec3(interior_),
+                                .slot_size = layout_.slot.dims,
+                                .size = volume_.layout.dims,
+                                .inset = std::ranges::count(key_.address, Address::Clamp) == 3 ? 0 : 0.004F,
+                                .spacing = volume_.geometry.spacing() / unit},
                    .level_count = level_count()};
   float coarser_from = 0;
   for (int i = 0; i < level_count(); ++i) {

@@ -99,7 +99,7 @@ class FrameResources {
   template <class T>
   std::vector<T> download(const T* values, std::size_t count) {
     std::vector<T> copy(count);
-    backend().copy(copy.data(), values, count * sizeof(T));
+    backend().download(copy.data(), values, count * sizeof(T));
     return copy;
   }
 

@@ -93,16 +93,14 @@ double pixel_error(std::span<const ProbeErrors> columns) {
   return worst;
 }
 
-/// An atlas is probed as a texture of its own, as far as it is filled without gaps.
-void probe_slots(ProbeJob& job, const AtlasSlots& slots) {
+/// An atlas is probed as a texture of its own, in the slots that rays use. Its other levels may be far rougher.
+void probe_slots(FrameResources& resources, ProbeJob& job, const AtlasSlots& slots) {
   MarchLayer& layer = job.scene.layers[0];
-  const glm::ivec3 counts = layer.field.texture.size / slots.size;
-  const int filled = int(slots.filled.size());
-  layer.box.size =
-      glm::clamp(glm::ivec3(filled, filled / counts.x, filled / counts.x / counts.y), glm::ivec3(1), counts) *
-      slots.size;
+  layer.box.size = layer.field.texture.size;
   layer.bricks = nullptr;
-  job.slot_sides = slots.size.x | slots.size.y << 8 | slots.size.z << 16;
+  job.slot_count = int(slots.in_use.size());
+  job.slots = contents<glm::vec3>(resources.upload(slots.in_use));
+  job.slot_size = slots.size;
 }
 
 void measure(FrameResources& resources, const MarchScene& scene, const MarchLayer& layer, PreparedTexture& texture,
@@ -119,7 +117,7 @@ void measure(FrameResources& resources, const MarchScene& scene, const MarchLaye
   std::vector<MarchQuality> listed(count);
   std::ranges::transform(qualities, listed.begin(), &MeasuredQuality::quality);
   job.qualities = contents<MarchQuality>(resources.upload(listed));
-  if (texture.slots) probe_slots(job, *texture.slots);
+  if (texture.slots) probe_slots(resources, job, *texture.slots);
   const std::scoped_lock lock(texture.writing);
   resources.backend().run({job});
   const ProbeErrorsJob sums{{kColumns, count, 1}, probes, job.colors, resources.scratch<ProbeErrors>(kColumns * count)};
@@ -141,7 +139,7 @@ void choose_qualities(FrameResources& resources, MarchScene& scene, const std::v
   for (int i = 0; i < scene.layer_count; ++i) {
     const PreparedLayer& layer = layers[i];
     const std::optional<AtlasSlots>& slots = layer.texture->slots;
-    if (!is_medium(layer) || (slots && slots->filled.empty())) continue;
+    if (!is_medium(layer) || (slots && slots->in_use.empty())) continue;
     MarchLayer& march = scene.layers[i];
     const bool shaded = scene.qualities[i].normals != Normals::None;
     const std::shared_ptr<const Texture> normals = shaded ? stored_normals(resources, layer) : nullptr;
@@ -156,7 +154,8 @@ void choose_qualities(FrameResources& resources, MarchScene& scene, const std::v
         .boundary_scale = march.boundary_scale,
         .stored_normals = normals != nullptr,
         .opened = scene.cropped || scene.cut,
-        .atlas_fill = slots ? int(std::bit_width(slots->filled.size())) / 2 : 0,
+        .atlas_level = slots ? slots->main_level : 0,
+        .atlas_use = slots ? int(std::bit_width(slots->in_use.size())) / 2 : 0,
         .color_window = march.colored() ? glm::vec3(paint.low, paint.inverse_width, paint.inverted) : glm::vec3(0)};
     const auto measured = layer.ranges->qualities.get(key, [&] {
       auto made = std::make_shared<std::vector<MeasuredQuality>>(

@@ -68,7 +68,8 @@ struct QualityKey {
   float boundary_scale;
   bool stored_normals;
   bool opened;             // by a crop or a cut, so that its inside can be seen
-  int atlas_fill;          // rises with each fourfold growth of an atlas
+  int atlas_level;         // that most of the bricks of the latest frame were of
+  int atlas_use;           // rises with each fourfold growth of their number
   glm::vec3 color_window;  // of a layer with its own colours: the low end, the inverse width, and whether inverted
 
   bool operator==(const QualityKey&) const = default;
@@ -87,7 +88,7 @@ struct PreparedRanges {
   Cache<OccupancyKey, MacrocellMap> distances{kMaxLayers};
   Cache<std::tuple<bool, float, float>, MacrocellMap> peaks{2};  // by whether it is an image, and the window
   Cache<TableKey, MacrocellMap> majorants{2};
-  Cache<QualityKey, std::vector<MeasuredQuality>> qualities{kMaxLayers};
+  Cache<QualityKey, std::vector<MeasuredQuality>> qualities{4 * kMaxLayers};
 };
 
 /// All of a Field that its macrocells' ranges depend on, besides the texture.
@@ -111,6 +112,8 @@ struct AtlasSlots {
   glm::ivec3 size;
   int macrocell_edge;
   std::vector<Filled> filled;
+  std::vector<glm::vec3> in_use;  // the corners of those that the latest frame used or loaded
+  int main_level = 0;             // of those
 };
 
 struct PreparedTexture {

@@ -1,5 +1,7 @@
 #include "core/engine/scene_bricks.hpp"
 
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 
 namespace voxloupe {
@@ -67,11 +69,12 @@ void SceneBricks::bind(const Part& part, const Band& band, FrameResources& resou
   BrickAtlas& atlas = *part.atlas;
   BrickTable table = part.source.table(viewpoint_.space.unit);
   table.atlas = resources.field(atlas.texture()->texture, {}).texture;
-  table.eye = part.eye;
+  table.geometry.eye = part.eye;
   const double pixel = glm::length(make_ray_grid(request_, viewpoint_, 0).right) / request_.pixel_size;
   const double coarsening = request_.preview ? atlas.coarsening : band.coarsening;
   for (int i = 0; band.is_final && i + 1 < table.level_count; ++i) table.levels[i].comes_first = false;
-  (viewpoint_.camera.orthographic ? table.least_pixel : table.pixel_per_distance) = float(pixel * coarsening);
+  (viewpoint_.camera.orthographic ? table.geometry.least_pixel : table.geometry.pixel_per_distance) =
+      float(pixel * coarsening);
   resources.stream({part.key, atlas.texture(), atlas.spline(), atlas.publish(table)});
 }
 
@@ -155,6 +158,9 @@ bool SceneBricks::refine_if_room() {
 
 void SceneBricks::load_wanted(bool retries, const std::stop_token& stop) {
   constexpr double kLongestSilence = 60;  // milliseconds
+  // The window, its frames and the display server go on meanwhile, and need cores too.
+  const int cores = tbb::this_task_arena::max_concurrency();
+  tbb::task_arena readers(cores - cores / 4);
   for (const Part& part : parts_) {
     BrickAtlas& atlas = *part.atlas;
     std::mutex& mutex = engine_.residency().bricks_mutex();
@@ -170,7 +176,9 @@ void SceneBricks::load_wanted(bool retries, const std::stop_token& stop) {
     };
     if (retries) atlas.queue.retry_failures();
     const auto start = Clock::now();
-    while (atlas.queue.load_batch(part.source, load) && milliseconds_since(start) < kLongestSilence) continue;
+    readers.execute([&] {
+      while (atlas.queue.load_batch(part.source, load) && milliseconds_since(start) < kLongestSilence) continue;
+    });
   }
 }
 

@@ -46,8 +46,8 @@ struct BrickLinkJob {
       const bool exists = next == (next & (kMostBricksAlong - 1));
       const glm::ivec3 key = exists ? next : glm::ivec3(0);
       const one_lane::FoundBrick found = one_lane::look_up_brick(*table, exists, key.x, key.y, key.z, level);
-      const glm::vec3 shift = (place_of(found) - place_of({entry.slot, entry.number})) * table->slot_size -
-                              glm::vec3(step) * table->interior;
+      const glm::vec3 shift = (place_of(found) - place_of({entry.slot, entry.number})) * table->geometry.slot_size -
+                              glm::vec3(step) * table->geometry.interior;
       links[6 * entry.number + face] =
           found.slot < 0 ? BrickLink{glm::vec3(0), -1} : BrickLink{shift, float(found.number)};
     }

@@ -40,7 +40,7 @@ struct alignas(16) BrickLink {
 };
 
 /// Bricks begin at 0 in a level's own texel coordinates, which cover the volume's box.
-struct BrickLevel {
+struct alignas(16) BrickLevel {
   glm::vec3 scale;  // from the volume's texel coordinates to the level's
   glm::vec3 inverse_scale;
   glm::vec3 offset;
@@ -52,24 +52,28 @@ struct BrickLevel {
   bool comes_first;    // it is cheap, and so is asked for before the finer level that is wanted
 };
 
-/// In memory, six links for each of its bricks follow it, so that a ray reaches them without loading a pointer.
-struct alignas(BrickLink) BrickTable {
-  static constexpr int kRequests = 1 << 14;
-
-  TextureView atlas;
-  glm::vec3 size;      // of the volume
+/// What a ray needs to place itself among the bricks. A GPU loads it sixteen bytes at a time.
+struct alignas(16) BrickGeometry {
   glm::vec3 interior;  // of a brick, in texels
+  float apron;
   glm::vec3 inverse_interior;
   glm::vec3 slot_size;
-  float apron;
-  float inset;  // keeps a sample on a face of the volume out of an apron that holds other values than the face
+  glm::vec3 size;  // of the volume
+  float inset;     // keeps a sample on a face of the volume out of an apron that holds other values than the face
 
   // A pixel's size at a point follows from its distance to the camera, also for a ray that looks for shadows.
   glm::vec3 eye;      // in the volume's texel coordinates
   glm::vec3 spacing;  // of the volume, in scene space
   float least_pixel;
   float pixel_per_distance;
+};
 
+/// In memory, six links for each of its bricks follow it, so that a ray reaches them without loading a pointer.
+struct BrickTable {
+  static constexpr int kRequests = 1 << 14;
+
+  BrickGeometry geometry;
+  TextureView atlas;
   int level_count;
   BrickLevel levels[kMostLevels];
   int entry_mask;

@@ -133,7 +133,8 @@ def orbit_at_full_size(name: str, window: driver.Window) -> tuple[int, int]:
 
 def measure_window(store: Path, flags: list[str]) -> None:
     driver.TIMEOUT = 300
-    with tempfile.TemporaryDirectory() as folder:
+    # The window writes its probe file in each frame, which must not wait for a disk.
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         start = time.monotonic()
         with closing(driver.Window(Path(folder), os.environ["DISPLAY"], [store, *flags], {})) as window:
             window.wait(lambda state: state["layers"] and state["drawn"])
@@ -146,7 +147,7 @@ def measure_window(store: Path, flags: list[str]) -> None:
             report_motion("on to single voxels", window, [*notch(x, y, 1), *notch(x + 24, y, -1)] * 13)
             print(f"host memory at most: {window.used('VmHWM') / 1e9:.2f} GB")
     with (
-        tempfile.TemporaryDirectory() as folder,
+        tempfile.TemporaryDirectory(dir="/dev/shm") as folder,
         closing(driver.Window(Path(folder), os.environ["DISPLAY"], ["phantom:texel-pattern", *flags], {})) as window,
     ):
         window.wait(lambda state: state["layers"] and state["drawn"])

@@ -28,6 +28,8 @@ cudaTextureAddressMode cuda_address(Address mode) {
 
 cudaExtent cuda_extent(glm::ivec3 size) { return {std::size_t(size.x), std::size_t(size.y), std::size_t(size.z)}; }
 
+}  // namespace
+
 Buffer staging_memory(std::size_t bytes, bool pinned) {
   if (!pinned) return {new std::byte[bytes], [](std::byte* memory) { delete[] memory; }};
   void* memory = nullptr;
@@ -37,8 +39,6 @@ Buffer staging_memory(std::size_t bytes, bool pinned) {
   }
   return {static_cast<std::byte*>(memory), [](std::byte* pinned_memory) { cudaFreeHost(pinned_memory); }};
 }
-
-}  // namespace
 
 // Destructors cannot report, and an error that they meet is sticky: the next checked call tells of it.
 struct ArrayTexture::Array {

@@ -10,6 +10,9 @@
 
 namespace voxloupe {
 
+/// Host memory to copy through, which is `pinned` if that is asked for and can be had.
+Buffer staging_memory(std::size_t bytes, bool pinned);
+
 /// A 3D cudaArray, and the texture objects that have lately read it.
 class ArrayTexture final : public Texture {
  public:

@@ -7,8 +7,17 @@
 
 namespace voxloupe {
 
+namespace {
+
+std::atomic<bool> a_call_has_failed = false;
+
+}  // namespace
+
+bool cuda_has_failed() { return a_call_has_failed; }
+
 void check_cuda(cudaError_t status, const char* done) {
   if (status == cudaSuccess) return;
+  a_call_has_failed = true;
   cudaGetLastError();  // so that the next launch is not blamed for it
   fail("CUDA could not {}: {}", done, cudaGetErrorString(status));
 }

@@ -12,6 +12,8 @@ namespace voxloupe {
 
 /// Throws an Error that names what was being `done`, such as "copy voxels".
 void check_cuda(cudaError_t status, const char* done);
+/// Whether it has ever thrown.
+bool cuda_has_failed();
 
 /// The streams and the memory account, which every CUDA resource shares, and so keeps alive.
 class CudaContext {

@@ -53,6 +53,18 @@ class CudaBackend final : public Backend {
     }
   }
 
+  // Into pinned memory, a copy can queue behind the kernels, and is waited for together with them.
+  void download(void* to, const void* from, std::size_t bytes) override {
+    constexpr std::size_t kMostBytes = 64 << 10;
+    if (bytes > kMostBytes) return copy(to, from, bytes);
+    Buffer pinned;
+    if (!idle_pinned_.try_pop(pinned)) pinned = staging_memory(kMostBytes, true);
+    check_cuda(cudaMemcpyAsync(pinned.get(), from, bytes, cudaMemcpyDeviceToHost, context_->stream()), "copy memory");
+    finish();
+    std::memcpy(to, pinned.get(), bytes);
+    idle_pinned_.push(std::move(pinned));
+  }
+
   void fill(void* to, std::uint8_t value, std::size_t bytes) override {
     check_cuda(cudaMemsetAsync(to, value, bytes, context_->stream()), "clear memory");
   }
@@ -73,6 +85,7 @@ class CudaBackend final : public Backend {
   void finish() override { context_->finish(); }
 
   std::string fault() const override {
+    if (!cuda_has_failed()) return "";  // asking would wait for the driver's lock while voxels are uploaded
     const cudaError_t status = cudaStreamQuery(context_->stream());
     return status == cudaSuccess || status == cudaErrorNotReady ? "" : cudaGetErrorString(status);
   }
@@ -89,6 +102,7 @@ class CudaBackend final : public Backend {
   std::shared_ptr<CudaContext> context_;
   std::string name_;
   glm::ivec3 largest_{0};
+  tbb::concurrent_queue<Buffer> idle_pinned_;
 };
 
 }  // namespace

@@ -26,6 +26,7 @@ VL_LANES bool any(bool mask) { return __any_sync(~0U, mask); }
 namespace {
 
 using warp::Marcher;
+using warp::Modes;
 using warp::PathTracer;
 using warp::Projector;
 
@@ -67,7 +68,7 @@ cudaError_t launch_plain(const Kernel& job, cudaStream_t stream) {
   return launch_over_extent(plain_kernel<Kernel>, job, stream);
 }
 
-/// What a scene asks of the marcher, as its template's arguments name it.
+/// What a scene asks of the marcher, as its template's arguments name it. A layer that is alone is no MIP.
 struct Needs {
   bool many_layers;
   bool any_reading = false;
@@ -88,21 +89,21 @@ cudaError_t launch_marching(const CompositeJob& job, cudaStream_t stream) {
   if (job.plain) return launch_plain(job, stream);
   const auto [many_layers, any_reading, any_mode] = Needs(job.scene);
   if (job.scene.streamed) {
-    if (any_reading) return launch_with<Marcher<true, true, true, true>, 16>(job, stream);
-    if (many_layers) return launch_with<Marcher<true, false, true, true>, 20>(job, stream);
-    return any_mode ? launch_with<Marcher<false, false, true, true>, 28>(job, stream)
-                    : launch_with<Marcher<false, false, false, true>, 32>(job, stream);
+    if (any_reading) return launch_with<Marcher<true, true, Modes::Any, true>, 16>(job, stream);
+    if (many_layers) return launch_with<Marcher<true, false, Modes::Any, true>, 20>(job, stream);
+    return any_mode ? launch_with<Marcher<false, false, Modes::Iso, true>, 28>(job, stream)
+                    : launch_with<Marcher<false, false, Modes::Dvr, true>, 32>(job, stream);
   }
   if (any_reading) {
-    return many_layers || any_mode ? launch_with<Marcher<true, true, true>, 20>(job, stream)
-                                   : launch_with<Marcher<false, true, false>, 20>(job, stream);
+    return many_layers || any_mode ? launch_with<Marcher<true, true, Modes::Any>, 20>(job, stream)
+                                   : launch_with<Marcher<false, true, Modes::Dvr>, 20>(job, stream);
   }
   if (any_mode) {
-    return many_layers ? launch_with<Marcher<true, false, true>, 24>(job, stream)
-                       : launch_with<Marcher<false, false, true>, 24>(job, stream);
+    return many_layers ? launch_with<Marcher<true, false, Modes::Any>, 24>(job, stream)
+                       : launch_with<Marcher<false, false, Modes::Iso>, 24>(job, stream);
   }
-  return many_layers ? launch_with<Marcher<true, false, false>, 24>(job, stream)
-                     : launch_with<Marcher<false, false, false>, 32>(job, stream);
+  return many_layers ? launch_with<Marcher<true, false, Modes::Dvr>, 24>(job, stream)
+                     : launch_with<Marcher<false, false, Modes::Dvr>, 32>(job, stream);
 }
 
 cudaError_t launch_marching(const ProjectJob& job, cudaStream_t stream) {
@@ -122,9 +123,9 @@ cudaError_t launch_marching(const ProjectJob& job, cudaStream_t stream) {
 cudaError_t launch_marching(const ShadowJob& job, cudaStream_t stream) {
   if (job.plain) return launch_plain(job, stream);
   const auto [many_layers, any_reading, any_mode] = Needs(job.scene);
-  if (job.scene.streamed) return launch_with<Marcher<true, true, true, true>, 16>(job, stream);
-  return many_layers || any_reading || any_mode ? launch_with<Marcher<true, true, true>, 20>(job, stream)
-                                                : launch_with<Marcher<false, false, false>, 32>(job, stream);
+  if (job.scene.streamed) return launch_with<Marcher<true, true, Modes::Any, true>, 16>(job, stream);
+  return many_layers || any_reading || any_mode ? launch_with<Marcher<true, true, Modes::Any>, 20>(job, stream)
+                                                : launch_with<Marcher<false, false, Modes::Dvr>, 32>(job, stream);
 }
 
 cudaError_t launch_marching(const PathJob& job, cudaStream_t stream) {
@@ -137,7 +138,7 @@ cudaError_t launch_marching(const PathJob& job, cudaStream_t stream) {
 }
 
 cudaError_t launch_marching(const ProbeJob& job, cudaStream_t stream) {
-  return launch_with<Marcher<false, true, false>, 20>(job, stream);
+  return launch_with<Marcher<false, true, Modes::Dvr>, 20>(job, stream);
 }
 
 }  // namespace voxloupe

@@ -62,14 +62,16 @@ VL_LANES Float on_stride(Float sample, Float stride, Float phase) {
 /// brick.
 VL_LANES Mask enter_brick(const BrickTable& table, Mask wanted, const BoxRay& own, Float sample, BoxRay& texels,
                           BrickSpan& span, Float least_pixel = 0.0F) {
-  const Vec3 p = within(own.at(sample) - splat(table.inset), table.size - 2 * table.inset) + splat(table.inset);
-  const Vec3 from_eye = (p - broadcast(table.eye)) * broadcast(table.spacing);
+  const BrickGeometry& geometry = table.geometry;
+  const Vec3 p =
+      within(own.at(sample) - splat(geometry.inset), geometry.size - 2 * geometry.inset) + splat(geometry.inset);
+  const Vec3 from_eye = (p - broadcast(geometry.eye)) * broadcast(geometry.spacing);
   const Float square = dot(from_eye, from_eye) + 1e-6F;
   const Float pixel =
-      greater(greater(table.least_pixel, least_pixel), square * inverse_root(square) * table.pixel_per_distance);
-  const Vec3 scene_step = own.step * broadcast(table.spacing);
+      greater(greater(geometry.least_pixel, least_pixel), square * inverse_root(square) * geometry.pixel_per_distance);
+  const Vec3 scene_step = own.step * broadcast(geometry.spacing);
   const Float samples_per_pixel =
-      inverse_root(dot(scene_step, scene_step)) * inverse(table.pixel_per_distance + 1e-20F);
+      inverse_root(dot(scene_step, scene_step)) * inverse(geometry.pixel_per_distance + 1e-20F);
   const Mask approaches = dot(from_eye, scene_step) < 0.0F;
   const Vec3 inverse_step = own.inverse_step();
   Float samples_left = 0x1p22F;
@@ -79,15 +81,15 @@ VL_LANES Mask enter_brick(const BrickTable& table, Mask wanted, const BoxRay& ow
   span.links_end = select(wanted, Float(-1.0F), span.links_end);
   VL_NO_UNROLL
   for (int i = 0; i < table.level_count && any(searching); ++i) {
-    const BrickLevel& level = table.levels[i];
-    const Mask here = searching && !(pixel > level.coarser_from);
+    const Mask here = searching && !(pixel > table.levels[i].coarser_from);
     if (!any(here)) continue;
+    const BrickLevel& level = table.levels[i];
     const Vec3 place = p * broadcast(level.scale) + broadcast(level.offset);
-    const Vec3 brick = floor_of(within(place * broadcast(table.inverse_interior), level.last_brick));
-    const Vec3 inside = place - brick * broadcast(table.interior);
+    const Vec3 brick = floor_of(within(place * broadcast(geometry.inverse_interior), level.last_brick));
+    const Vec3 inside = place - brick * broadcast(geometry.interior);
     const Vec3 per_texel = inverse_step * broadcast(level.inverse_scale);
     const Vec3 near = (splat(-kBrickOverlap) - inside) * per_texel;
-    const Vec3 far = (broadcast(table.interior + kBrickOverlap) - inside) * per_texel;
+    const Vec3 far = (broadcast(geometry.interior + kBrickOverlap) - inside) * per_texel;
     const Vec3 exits{greater(near.x, far.x), greater(near.y, far.y), greater(near.z, far.z)};
     samples_left = select(here, lesser(samples_left, least_of(exits)), samples_left);
 
@@ -99,7 +101,7 @@ VL_LANES Mask enter_brick(const BrickTable& table, Mask wanted, const BoxRay& ow
     missing_level = select(asks, Float(float(i)), missing_level);
     searching = searching && !found;
     const Vec3 step = own.step * broadcast(level.scale);
-    const Vec3 start = entry.slot_place() * broadcast(table.slot_size) + splat(table.apron) + inside;
+    const Vec3 start = entry.slot_place() * broadcast(geometry.slot_size) + splat(geometry.apron) + inside;
     texels = {select(found, start - step * sample, texels.origin), select(found, step, texels.step)};
     span.stride = select(here, Float(level.stride), span.stride);
     span.number = select(found, to_float(entry.number), span.number);
@@ -145,7 +147,8 @@ VL_LANES void enter_brick(const MarchLayer& layer, Mask wanted, const BoxRay& ow
 /// had no link, and must enter their next brick by the page table. Where a ray has passed two faces, the brick between
 /// them has no sample.
 VL_LANES Mask follow_link(const MarchLayer& layer, Mask wanted, BoxRay& texels, BrickSpan& span) {
-  if (layer.bricks == nullptr) return wanted;
+  const Mask tries = wanted && span.end < span.links_end;
+  if (!any(tries)) return wanted;
   const BrickTable& table = *layer.bricks;
   Vec3& exits = span.exits;
   const Float first = least_of(exits);
@@ -153,17 +156,17 @@ VL_LANES Mask follow_link(const MarchLayer& layer, Mask wanted, BoxRay& texels, 
   const Mask along_y = exits.y == first && !along_x;
   const auto of_axis = [&](const Vec3& parts) { return select(along_x, parts.x, select(along_y, parts.y, parts.z)); };
   const Float step = of_axis(texels.step);
+  const BrickGeometry geometry = table.geometry;
+  const Float next = first + quotient(of_axis(broadcast(geometry.interior)), abs(step));
   const auto take = [&](float number, float face) {
     const BrickLink link = table.link(number, face);
     if (link.number >= 0) table.mark_used(link.number);
     return glm::vec4(link.shift, link.number);
   };
-  const Mask tries = wanted && span.end < span.links_end;
   const Vec4 link =
       per_lane(tries, take, span.number, of_axis(broadcast({0, 2, 4})) + select(step > 0.0F, Float(1.0F), Float(0.0F)));
   const Mask follows = tries && link.w >= 0.0F;
   texels.origin = texels.origin + xyz(link);
-  const Float next = first + quotient(of_axis(broadcast(table.interior)), abs(step));
   exits = {select(follows && along_x, next, exits.x), select(follows && along_y, next, exits.y),
            select(follows && !along_x && !along_y, next, exits.z)};
   const Float strides = Whole(limited(quotient(least_of(exits) - span.end, span.stride) + 1.0F, 0x1p22F)).value;

@@ -4,6 +4,14 @@
 constexpr int kBatch = 4;
 constexpr int kNoGlow = -1;
 
+/// The modes that a marcher's layers may have. It leaves out the code for the others.
+enum class Modes { Dvr, Iso, Any };
+
+template <Modes kModes>
+VL_LANES bool has_mode(const MarchLayer& layer, RenderMode mode) {
+  return mode == (kModes == Modes::Any ? layer.mode : (kModes == Modes::Dvr ? RenderMode::Dvr : RenderMode::Iso));
+}
+
 /// What a ray remembers of one layer between batches.
 struct Track {
   LayerRay own;
@@ -108,9 +116,9 @@ VL_LANES void lengthen_steps(const Batch& batch, Samples& samples) {
 }
 
 /// Labels are a medium; or, as isosurfaces, just the surfaces between them.
-template <bool kAnyMode>
+template <Modes kModes>
 VL_LANES void classify_labels(const MarchLayer& layer, const Batch& batch, Track& track, Samples& samples) {
-  const bool surfaces = kAnyMode && layer.mode == RenderMode::Iso;
+  const bool surfaces = has_mode<kModes>(layer, RenderMode::Iso);
   Float labels[kBatch];
   labels_along(layer, batch.active, track.own.texels, batch.start, batch.step, labels);
   VL_UNROLL
@@ -210,14 +218,14 @@ VL_LANES Mask glows(const Samples& samples) {
   return (samples.colors[0] & samples.colors[1] & samples.colors[2] & samples.colors[3]) > kNoGlow;
 }
 
-template <bool kAnyReading, bool kAnyMode>
+template <bool kAnyReading, Modes kModes>
 VL_LANES void classify_levels(const MarchLayer& layer, const Batch& batch, Track& track, Samples& samples) {
   const Float middle = batch.start + 0.5F * (batch.doubling - 1.0F);
   const auto found = levels_along<kBatch, kAnyReading>(layer, own_reading(layer), batch.active, track.own.texels,
                                                        middle, batch.stride());
-  if (kAnyMode && layer.mode == RenderMode::Mip) {
+  if (has_mode<kModes>(layer, RenderMode::Mip)) {
     classify_maximum(layer, batch, found, track, samples);
-  } else if (kAnyMode && layer.mode == RenderMode::Iso) {
+  } else if (has_mode<kModes>(layer, RenderMode::Iso)) {
     classify_isosurface<kAnyReading>(layer, batch, found, track, samples);
   } else {
     classify_volume<kAnyReading>(layer, batch, found, track, samples);

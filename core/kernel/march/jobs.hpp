@@ -76,8 +76,10 @@ struct ProbeJob {
 
   glm::ivec3 extent;
   glm::mat3 scene_from_texel;
-  float lead_in;   // the most samples that a probe takes before its point
-  int slot_sides;  // of an atlas: x, y and z in a byte each; 0 for a whole texture
+  float lead_in;           // the most samples that a probe takes before its point
+  int slot_count;          // of an atlas, in which points lie; 0 for a whole texture
+  const glm::vec3* slots;  // their corners
+  glm::vec3 slot_size;
   int quality_count;
   const MarchQuality* qualities;
   glm::vec4* colors;  // a row of probes for each quality: the colour and the opacity that the last samples add
@@ -87,12 +89,11 @@ struct ProbeJob {
     return unit_fraction(scramble(scramble(std::uint32_t(probe) + 1) + std::uint32_t(draw) * 0x9e3779b9U));
   }
 
-  /// The faces between an atlas's slots are edges that no ray of a picture meets.
-  VL_KERNEL glm::vec3 away_from_seams(glm::vec3 texel) const {
-    if (slot_sides == 0) return texel;
-    const glm::vec3 slot = glm::ivec3(slot_sides, slot_sides >> 8, slot_sides >> 16) & 255;
-    const glm::vec3 margin = glm::min(slot * 0.45F, 2 + kSamples * scene.layers[0].step);
-    return glm::floor(texel / slot) * slot + glm::mix(margin, slot - margin, glm::fract(texel / slot));
+  /// From four numbers between 0 and 1. The faces of an atlas's slots are edges that no ray of a picture meets.
+  VL_KERNEL glm::vec3 texel_at(glm::vec3 place, float slot) const {
+    if (slot_count == 0) return place * scene.layers[0].box.size;
+    const glm::vec3 margin = glm::min(slot_size * 0.45F, 2 + kSamples * scene.layers[0].step);
+    return slots[glm::min(int(slot * float(slot_count)), slot_count - 1)] + glm::mix(margin, slot_size - margin, place);
   }
 
   /// A random point in a macrocell that can show, and a w of 1; 0 where none was found.
@@ -101,8 +102,8 @@ struct ProbeJob {
     const MarchLayer& layer = scene.layers[0];
     const MacrocellGrid& grid = layer.macrocells.grid;
     for (int draw = 3; draw <= 3 * kTries; draw += 3) {
-      const glm::vec3 texel = away_from_seams(
-          glm::vec3(noise(probe, draw), noise(probe, draw + 1), noise(probe, draw + 2)) * layer.box.size);
+      const glm::vec3 texel =
+          texel_at({noise(probe, draw), noise(probe, draw + 1), noise(probe, draw + 2)}, noise(probe, -draw));
       const glm::ivec3 macrocell = glm::min(texel * grid.inverse_size, 1.0F) * grid.size + grid.shift;
       if (layer.macrocells.distances[linear_index(macrocell, grid.count)] == 0) {
         return {scene_from_texel * (texel - layer.box.offset), 1};

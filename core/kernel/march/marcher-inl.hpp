@@ -10,22 +10,27 @@ struct LayerState {
   Samples samples;  // of its latest batch
 };
 
-/// Its track ends with its brick.
-struct StreamedLayerState : LayerState {
+/// The same among bricks, where a track ends with its brick.
+struct BrickState {
   BrickSpan span;
-  Float end;      // of the layer
+  Float end;  // of the layer
+};
+
+struct StreamedLayerState : LayerState, BrickState {
   float padding;  // as PerLayer needs it on a GPU
 };
 
 /// The template's arguments only leave code out, and with it the registers that it would take from a GPU's threads.
-/// Without kManyLayers, there is one layer. Without kAnyReading, each sample is one clamped fetch. Without kAnyMode,
-/// all layers are DVR, and a layer that is alone is an image. Without kStreamed, all layers are whole textures.
-template <bool kManyLayers, bool kAnyReading, bool kAnyMode, bool kStreamed = false>
+/// Without kManyLayers, there is one layer, which is an image. Without kAnyReading, each sample is one clamped fetch.
+/// Without kStreamed, all layers are whole textures.
+template <bool kManyLayers, bool kAnyReading, Modes kModes, bool kStreamed = false>
 class Marcher {
  public:
-  static constexpr bool kAllModes = kAnyMode;
-  static constexpr bool kUsesPerLayer = kManyLayers;
-  using State = std::conditional_t<kStreamed, StreamedLayerState, LayerState>;
+  static constexpr bool kAllModes = kModes == Modes::Any;
+  static constexpr bool kUsesPerLayer = kManyLayers || kStreamed;
+  /// What is in a PerLayer. A layer that is alone keeps its registers for what it needs at each sample.
+  using State =
+      std::conditional_t<kManyLayers, std::conditional_t<kStreamed, StreamedLayerState, LayerState>, BrickState>;
 
   /// It begins at the sample `from`.
   VL_LANES Marcher(const MarchScene& scene, const MarchQuality* qualities, const Ray& ray, Float from = 0.0F)
@@ -35,29 +40,31 @@ class Marcher {
       const MarchLayer& layer = scene.layers[i];
       const LayerRay own = into_layer(scene, layer, ray);
       const float material = is_mip(layer) ? projection_floor(layer) : 0;
-      states_[i].track = {own, greater(own.first, from), entry_face(scene, layer, ray, own), material, 0};
+      state(i).track = {own, greater(own.first, from), entry_face(scene, layer, ray, own), material, 0};
       if constexpr (kStreamed) {
-        states_[i].span = {states_[i].track.next, kNoStride};
-        states_[i].end = own.end;
+        shelved_[i].span = {state(i).track.next, kNoStride};
+        shelved_[i].end = own.end;
       }
     }
   }
 
   /// Adds the samples before `end` that have not been taken yet.
   VL_LANES_CALL_ON_CPU void advance(Float end, Composite& composite) {
-    do {
+    for (bool is_first = true; streams() ? any(goes_on(composite.open(), end)) : is_first; is_first = false) {
       Float stretch_end = end;
       if constexpr (kStreamed) {
-        if (streams()) stretch_end = begin_stretch(composite.open() && reached_ < end, end);
+        if (streams()) stretch_end = begin_stretch(goes_on(composite.open(), end), end);
       }
-      march(kManyLayers ? stretch_end : end, composite);
+      march(stretch_end, composite);
       reached_ = stretch_end;
-    } while (streams() && any(composite.open() && reached_ < end));
+    }
   }
 
   VL_LANES Float stride() const { return step_; }
 
  private:
+  static constexpr bool kHasSurfaces = kModes != Modes::Dvr;
+
   /// One batch of all layers.
   struct Layers {
     Batch batch;
@@ -68,10 +75,18 @@ class Marcher {
     VL_LANES bool shows(int i) const { return !kManyLayers || (showing >> i & 1) != 0; }
   };
 
+  VL_LANES LayerState& state(int i) {
+    if constexpr (kManyLayers) {
+      return shelved_[i];
+    } else {
+      return lone_;
+    }
+  }
+
   VL_LANES int layer_count() const { return kManyLayers ? scene_.layer_count : 1; }
   VL_LANES bool streams() const { return kStreamed && (!kManyLayers || scene_.streamed); }
-  static VL_LANES bool is_mip(const MarchLayer& layer) { return kAnyMode && layer.mode == RenderMode::Mip; }
-  static VL_LANES bool has_labels(const MarchLayer& layer) { return (kAnyMode || kManyLayers) && layer.labelled(); }
+  static VL_LANES bool is_mip(const MarchLayer& layer) { return has_mode<kModes>(layer, RenderMode::Mip); }
+  static VL_LANES bool has_labels(const MarchLayer& layer) { return kManyLayers && layer.labelled(); }
 
   VL_LANES Mask has_arrived(int i) const { return (arrived_ & Int(1 << i)) > 0; }
   VL_LANES void set_arrived(int i, Mask lanes, Mask arrived) {
@@ -93,30 +108,35 @@ class Marcher {
     }
   }
 
-  /// Takes each layer whose brick has ended on to its next. Returns where the first of their bricks ends.
-  VL_LANES Float begin_stretch(Mask open, Float end) {
+  VL_LANES Mask goes_on(Mask open, Float end) {
+    if constexpr (kStreamed && !kManyLayers) return open && state(0).track.next < lesser(end, shelved_[0].end);
+    return open && reached_ < end;
+  }
+
+  /// Takes each layer whose brick has ended on to its next. Returns where the layers must wait for each other.
+  VL_LANES Float begin_stretch(Mask going, Float end) {
     Float step = kNoStride;
     VL_NO_UNROLL
     for (int i = 0; i < layer_count(); ++i) {
-      State& state = states_[i];
-      Track& track = state.track;
+      const BrickState& brick = shelved_[i];
+      Track& track = state(i).track;
+      Mask changes = going && track.next >= brick.span.end;
       // A layer's batch may begin before its next sample, so it stays in its brick until the others have come as far.
-      const Mask due = track.next >= state.span.end && (Mask(layer_count() == 1) || track.next <= reached_);
-      const Mask changes = open && due && track.next < state.end;
-      if (!kManyLayers || any(changes)) change_brick(i, changes);
-      track.own.end = lesser(state.end, state.span.end);
-      const Mask goes_on = track.next < state.end;
-      end = select(goes_on, lesser(end, state.span.end), end);
-      step = select(goes_on, lesser(step, state.span.stride), step);
+      if (kManyLayers) changes = changes && track.next <= reached_ && track.next < brick.end;
+      change_brick(i, changes);
+      track.own.end = lesser(brick.end, brick.span.end);
+      if (!kManyLayers) continue;
+      end = select(track.next < brick.end, lesser(end, brick.span.end), end);
+      step = select(track.next < brick.end, lesser(step, brick.span.stride), step);
     }
-    step_ = kManyLayers ? select(open && step < kNoStride, step, step_) : states_[0].span.stride;
+    step_ = kManyLayers ? select(going && step < kNoStride, step, step_) : shelved_[0].span.stride;
     return end;
   }
 
   VL_LANES void change_brick(int i, Mask lanes) {
     const MarchLayer& layer = scene_.layers[i];
-    Track& track = states_[i].track;
-    BrickSpan& span = states_[i].span;
+    Track& track = state(i).track;
+    BrickSpan& span = shelved_[i].span;
     lanes = follow_link(layer, lanes, track.own.texels, span);
     if (!any(lanes)) return;
     const Mask enters = lanes && span.stride == kNoStride;
@@ -130,13 +150,14 @@ class Marcher {
   template <class Map>
   VL_LANES void skip_by(int i, const Map& map, Mask moving) {
     const MacrocellGrid& grid = scene_.layers[i].macrocells.grid;
-    Track& track = states_[i].track;
+    Track& track = state(i).track;
     Float next = track.next;
     Mask found(false);
     if (!streams()) {
       found = skip<kLeapsPerTurn>(grid, map, track.own, EverySample{}, moving, next);
     } else if constexpr (kStreamed) {
-      found = skip<kLeapsPerTurn>(grid, map, track.own, StridedSamples{states_[i].span.stride}, moving, next);
+      found = skip<kLeapsPerTurn>(grid, map, track.own, StridedSamples{kManyLayers ? shelved_[i].span.stride : step_},
+                                  moving, next);
     }
     track.face.end = select(next > track.next, Float(0.0F), track.face.end);
     track.next = next;
@@ -145,7 +166,7 @@ class Marcher {
 
   VL_LANES void skip_layer(int i, Mask open) {
     const MarchLayer& layer = scene_.layers[i];
-    const Track& track = states_[i].track;
+    const Track& track = state(i).track;
     const Mask moving = open && !has_arrived(i) && track.next < track.own.end;
     if (!any(moving)) return;
     if (is_mip(layer)) {
@@ -163,7 +184,7 @@ class Marcher {
     VL_NO_UNROLL
     for (int i = 0; i < layer_count(); ++i) {
       skip_layer(i, open);
-      const Track& track = states_[i].track;
+      const Track& track = state(i).track;
       const Float next = select(track.next < track.own.end, track.next, Float(INFINITY));
       batch.active = (next < batch.start && has_arrived(i)) || (next >= batch.start && batch.active);
       batch.start = lesser(batch.start, next);
@@ -181,9 +202,9 @@ class Marcher {
     return {active, batch.start, batch.step, batch.doubling, lesser(track.own.end, batch.end)};
   }
 
-  VL_LANES Float offset(int i, int sample) const {
+  VL_LANES Float offset(int i, int sample) {
     const MarchLayer& layer = scene_.layers[i];
-    return kAnyMode && layer.mode == RenderMode::Iso && !layer.labelled() ? states_[i].samples.offsets[sample]
+    return has_mode<kModes>(layer, RenderMode::Iso) && !has_labels(layer) ? state(i).samples.offsets[sample]
                                                                           : Float(0.0F);
   }
 
@@ -194,25 +215,25 @@ class Marcher {
     VL_UNROLL
     for (int k = 0; k < kBatch; ++k) layers.alphas[k] = layers.offsets[k] = 0.0F;
     Float batch_end = lesser(batch.sample(kBatch), batch.end);
-    if (kStreamed && !kManyLayers) batch_end = lesser(batch_end, states_[0].track.own.end);
+    if (kStreamed && !kManyLayers) batch_end = lesser(batch_end, state(0).track.own.end);
     VL_NO_UNROLL
     for (int i = 0; i < layer_count(); ++i) {
       const MarchLayer& layer = scene_.layers[i];
-      Track& track = states_[i].track;
+      Track& track = state(i).track;
       const Mask active = kManyLayers ? batch.active && track.next < lesser(batch_end, track.own.end) : batch.active;
       if (kManyLayers && !any(active)) continue;
       track.next = select(active, batch_end, track.next);
       Samples samples{};
       if (has_labels(layer) && !is_mip(layer)) {
-        classify_labels<kAnyMode>(layer, own_batch(batch, track, active), track, samples);
+        classify_labels<kModes>(layer, own_batch(batch, track, active), track, samples);
       } else {
-        classify_levels<kAnyReading, kAnyMode>(layer, own_batch(batch, track, active), track, samples);
+        classify_levels<kAnyReading, kModes>(layer, own_batch(batch, track, active), track, samples);
       }
-      if (streams() && (!kAnyMode || layer.mode == RenderMode::Dvr)) lengthen_steps(batch, samples);
-      states_[i].samples = samples;
+      if (streams() && has_mode<kModes>(layer, RenderMode::Dvr)) lengthen_steps(batch, samples);
+      state(i).samples = samples;
       // A ray does not skip while it is in a medium, where that would seldom pay, or within a surface, whose far side
       // it must see.
-      const Mask enclosed = kAnyMode && !is_mip(layer) ? !(track.material == 0.0F) : Mask(false);
+      const Mask enclosed = kHasSurfaces && !is_mip(layer) ? !(track.material == 0.0F) : Mask(false);
       set_arrived(i, active, enclosed || samples.alphas[kBatch - 1] > 0.0F);
       if (!any(is_mip(layer) ? glows(samples) : total(samples.alphas) > 0.0F)) {
         track.face.end = select(active, Float(0.0F), track.face.end);
@@ -223,7 +244,7 @@ class Marcher {
       for (int k = 0; k < kBatch; ++k) {
         layers.alphas[k] =
             kManyLayers ? mixed_alpha(layers.alphas[k], samples.alphas[k], layer.paint.blend) : samples.alphas[k];
-        if (kAnyMode) layers.offsets[k] = lesser(layers.offsets[k], offset(i, k));
+        if (kHasSurfaces) layers.offsets[k] = lesser(layers.offsets[k], offset(i, k));
       }
     }
     return layers.showing != 0;
@@ -253,26 +274,26 @@ class Marcher {
   VL_LANES Vec3 shade(const Layers& layers, int i, const Float (&transmittances)[kBatch]) {
     const MarchLayer& layer = scene_.layers[i];
     Shading shading{layer, scene_.light, scene_.key, qualities_[i], ray_.direction, splat(1.0F)};
-    if constexpr (kStreamed) shading.gradient_weights = states_[i].span.gradient_weights;
+    if constexpr (kStreamed) shading.gradient_weights = shelved_[i].span.gradient_weights;
     VL_UNROLL
     for (int k = 0; k < kBatch; ++k) shading.visibilities[k] = transmittances[k];
     // Only a surface can lie before the sample of a later layer.
     VL_NO_UNROLL
-    for (int other = kAnyMode ? 0 : i + 1; kManyLayers && other < layer_count(); ++other) {
+    for (int other = kHasSurfaces ? 0 : i + 1; kManyLayers && other < layer_count(); ++other) {
       if (!layers.shows(other) || !may_cover(scene_, other, i)) continue;
       VL_UNROLL
       for (int k = 0; k < kBatch; ++k) {
         const Mask covered = covers(other, offset(other, k), i, offset(i, k));
         shading.visibilities[k] =
-            shading.visibilities[k] * (1.0F - select(covered, states_[other].samples.alphas[k], Float(0.0F)));
+            shading.visibilities[k] * (1.0F - select(covered, state(other).samples.alphas[k], Float(0.0F)));
       }
     }
-    Track& track = states_[i].track;
-    const Samples& samples = states_[i].samples;
+    Track& track = state(i).track;
+    const Samples& samples = state(i).samples;
     const Batch batch = own_batch(layers.batch, track, layers.batch.active);
     if (is_mip(layer)) return shade_maximum(shading, track, samples);
     if (has_labels(layer)) return shade_labels(shading, batch, track, samples);
-    return shade_levels<kAnyReading, kAnyMode>(shading, batch, track, samples);
+    return shade_levels<kAnyReading, kModes>(shading, batch, track, samples);
   }
 
   const MarchScene& scene_;
@@ -281,5 +302,6 @@ class Marcher {
   Float reached_ = 0.0F;  // no layer has a sample left before it
   Float step_ = 1.0F;     // of the latest stretch
   Int arrived_ = 0;       // a bit for each layer whose next sample is known to be worth taking
-  std::conditional_t<kManyLayers, PerLayer<State>, State[1]> states_{};
+  PerLayer<State> shelved_{};
+  LayerState lone_{};
 };

@@ -13,7 +13,7 @@ struct Walk {
   VL_LANES bool streams() const { return kStreamed && layer.bricks != nullptr; }
   VL_LANES Float stride() const { return kStreamed ? span.stride : Float(1.0F); }
   /// How many samples from `next` on lie in `own`.
-  VL_LANES Float samples_left() const { return kStreamed ? quotient(own.end - next, span.stride) : own.end - next; }
+  VL_LANES Float samples_left() const { return streams() ? quotient(own.end - next, span.stride) : own.end - next; }
 
   /// Whether any lane has samples left.
   VL_LANES bool goes_on() {
@@ -30,10 +30,9 @@ struct Walk {
   /// Returns the lanes whose next sample can show.
   template <class Map>
   VL_LANES Mask skip_by(const Map& map) {
-    using Spacing = std::conditional_t<kStreamed, StridedSamples, EverySample>;
-    Spacing samples{};
-    if constexpr (kStreamed) samples = {span.stride};
-    return skip<kProjectionLeaps>(layer.macrocells.grid, map, own, samples, next < own.end, next);
+    const MacrocellGrid& grid = layer.macrocells.grid;
+    if (!streams()) return skip<kProjectionLeaps>(grid, map, own, EverySample{}, next < own.end, next);
+    return skip<kProjectionLeaps>(grid, map, own, StridedSamples{span.stride}, next < own.end, next);
   }
 
   VL_LANES void move_on(Mask lanes, int samples) {

@@ -53,10 +53,10 @@ VL_LANES void color_surfaces(const MarchLayer& layer, const Batch& batch, const 
 
 /// A run of samples shares the normal at its centre of weight. In a medium, it ends once it weighs more in the pixel
 /// than the quality allows, so that what stands out in a picture has its own normal. Each isosurface is a run alone.
-template <bool kAnyReading, bool kAnyMode>
+template <bool kAnyReading, Modes kModes>
 VL_LANES Vec3 shade_levels(const Shading& shading, const Batch& batch, Track& track, const Samples& samples) {
   const MarchLayer& layer = shading.layer;
-  const bool surfaces = kAnyMode && layer.mode == RenderMode::Iso;
+  const bool surfaces = has_mode<kModes>(layer, RenderMode::Iso);
   Float weights[kBatch];
   Int colors[kBatch];
   VL_UNROLL

@@ -20,7 +20,7 @@ namespace voxloupe::HWY_NAMESPACE {
 namespace {
 
 /// A branch on a layer's kind costs little beside the work of many lanes, so one marcher draws every scene.
-using AnyMarcher = Marcher<true, true, true, true>;
+using AnyMarcher = Marcher<true, true, Modes::Any, true>;
 
 /// A packet is the rays through a small block of pixels, which stay close together.
 template <class Tracer, class Kernel>
