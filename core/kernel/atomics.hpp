@@ -37,6 +37,32 @@ VL_KERNEL unsigned increment_shared(unsigned* count) {
 #endif
 }
 
+VL_KERNEL void add_shared(double* sum, double value) {
+  if (value == 0) return;
+#if !defined(__CUDA_ARCH__)
+  std::atomic_ref(*sum).fetch_add(value, std::memory_order_relaxed);
+#elif __CUDA_ARCH__ >= 600
+  atomicAdd(sum, value);
+#else
+  auto* word = reinterpret_cast<unsigned long long*>(sum);
+  for (unsigned long long seen = *word, assumed = ~seen; seen != assumed;) {
+    assumed = seen;
+    seen = atomicCAS(word, assumed, __double_as_longlong(__longlong_as_double(assumed) + value));
+  }
+#endif
+}
+
+/// Makes a word at least `value`.
+VL_KERNEL void raise_shared(unsigned long long* word, unsigned long long value) {
+  unsigned long long seen = load_shared(word);
+#ifdef __CUDA_ARCH__
+  if (seen < value) atomicMax(word, value);
+#else
+  while (seen < value && !std::atomic_ref(*word).compare_exchange_weak(seen, value, std::memory_order_relaxed))
+    continue;
+#endif
+}
+
 /// Writes a word if it is 0, and returns what it was.
 VL_KERNEL unsigned long long claim_shared(unsigned long long* word, unsigned long long value) {
 #ifdef __CUDA_ARCH__

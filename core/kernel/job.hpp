@@ -8,6 +8,7 @@
 #include "core/kernel/difference_jobs.hpp"
 #include "core/kernel/field_jobs.hpp"
 #include "core/kernel/filter_jobs.hpp"
+#include "core/kernel/label_sums_job.hpp"
 #include "core/kernel/macrocell_jobs.hpp"
 #include "core/kernel/march/path_job.hpp"
 #include "core/kernel/measure_job.hpp"
@@ -36,7 +37,7 @@ struct Job {
   WithRules<Operation,
       ValuesJob, SliceJob, ScalarSliceJob, DifferenceSumJob, DifferencePaintJob, LineOverlayJob,
       ConvolveJob, InpaintJob, ReduceJob, CropJob, MaterialJob, SubtractJob, MeasureJob, SummaryJob, NonfiniteJob,
-      MacrocellRangeJob, OccupancyJob, DistanceJob, PeakJob, MajorantJob, SpreadPeaksJob, ScatterJob, NormalJob,
+      LabelSumsJob, MacrocellRangeJob, OccupancyJob, DistanceJob, PeakJob, MajorantJob, SpreadPeaksJob, ScatterJob, NormalJob,
       PagedJob<ValuesJob>, PagedJob<SliceJob>, PagedJob<MeasureJob>, BrickTableJob, BrickLinkJob, BrickedSliceJob,
       CompositeJob, ProjectJob, ShadowJob, ResolveJob, ProbeJob, ProbeErrorsJob,
       PathJob, EstimateJob, NoiseJob, DenoiseJob, ToneMapJob>::Type

@@ -3,7 +3,6 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
-#include <map>
 #include <unordered_map>
 
 #include "core/support/stop_scope.hpp"
@@ -51,15 +50,7 @@ RunMoments moments_of(std::span<const T> run, double from) {
   }
 }
 
-/// Of stored values. Sums are of differences from the first value, so that a large mean costs the deviation no digits.
-struct RunSums {
-  std::int64_t label = 0;
-  double count = 0, nonfinite = 0, above = 0;
-  double shift = 0, sum = 0, squares = 0;
-  double min = HUGE_VAL, max = -HUGE_VAL;
-  glm::dvec3 places{0};
-  std::array<int, 4> longest{};  // a run's length, and the z, y and x of its middle
-
+struct RunSums : LabelSums {
   /// The values of voxels that follow one another along x.
   template <class T>
   void add(std::span<const T> run, glm::ivec3 first, const RegionQuery& query) {
@@ -90,22 +81,22 @@ struct RunSums {
     }));
     return true;
   }
-
-  void merge(const RunSums& other) {
-    nonfinite += other.nonfinite;
-    longest = std::max(longest, other.longest);
-    if (other.count == 0) return;
-    if (count == 0) shift = other.shift;
-    const double apart = other.shift - shift;
-    squares += other.squares + 2 * apart * other.sum + other.count * apart * apart;
-    sum += other.sum + other.count * apart;
-    count += other.count;
-    above += other.above;
-    places += other.places;
-    min = std::min(min, other.min);
-    max = std::max(max, other.max);
-  }
 };
+
+void merge(LabelSums& sums, LabelSums other) {
+  sums.nonfinite += other.nonfinite;
+  sums.longest = std::max(sums.longest, other.longest);
+  if (other.count == 0) return;
+  if (sums.count == 0) sums.shift = other.shift;
+  other.shift_to(sums.shift);
+  sums.squares += other.squares;
+  sums.sum += other.sum;
+  sums.count += other.count;
+  sums.above += other.above;
+  sums.places += other.places;
+  sums.min = std::min(sums.min, other.min);
+  sums.max = std::max(sums.max, other.max);
+}
 
 /// One thread's sums. Small labels are found by their number, and others by hashing.
 class SumsByLabel {
@@ -117,7 +108,7 @@ class SumsByLabel {
     if (is_small && label >= std::ssize(small_)) small_.resize(2 * label + 1);
     std::uint32_t& place = is_small ? small_[label] : others_[label];
     if (place == 0) {
-      all.push_back({label});
+      all.push_back({{label}});
       place = std::uint32_t(all.size());
     }
     return all[place - 1];
@@ -128,59 +119,13 @@ class SumsByLabel {
   std::unordered_map<std::int64_t, std::uint32_t> others_;
 };
 
-/// A region among the voxels of a volume.
-class PlacedRegion {
- public:
-  explicit PlacedRegion(const RegionQuery& query)
-      : region_(query.region),
-        space_from_voxel_(query.space_from_world * query.values.geometry.world_from_voxel),
-        dims_(query.values.layout.dims) {}
-
-  Box bounds() const {
-    if (!region_) return {glm::ivec3(0), dims_};
-    const glm::dmat4 voxel_from_space = glm::inverse(space_from_voxel_);
-    glm::dvec3 low(HUGE_VAL), high(-HUGE_VAL);
-    for (int corner = 0; corner < 8; ++corner) {
-      const glm::dvec3 point = region_->center + region_->reach * glm::dvec3(2 * cell_corner(corner) - 1);
-      const glm::dvec3 voxel = voxel_from_space * glm::dvec4(point, 1);
-      low = glm::min(low, voxel);
-      high = glm::max(high, voxel);
-    }
-    const auto within = [&](glm::dvec3 at) { return glm::ivec3(glm::clamp(at, glm::dvec3(0), glm::dvec3(dims_))); };
-    return {within(low), within(high + 2.0)};
-  }
-
-  /// The region is convex, so it holds one stretch of a row.
-  Box clip(Box row) const {
-    if (!region_) return row;
-    const glm::dvec3 start =
-        glm::dvec3(space_from_voxel_ * glm::dvec4(0, row.begin.y, row.begin.z, 1)) - region_->center;
-    const glm::dvec3 step = space_from_voxel_[0];
-    // Rounding must not put out a centre that lies on the surface.
-    const glm::dvec3 reach = region_->reach + 1e-9 * glm::length(step);
-    const auto holds = [&](int x) {
-      const glm::dvec3 offset = start + step * double(x);
-      return region_->shape == RegionShape::Sphere ? glm::dot(offset, offset) <= reach.x * reach.x
-                                                   : glm::all(glm::lessThanEqual(glm::abs(offset), reach));
-    };
-    while (row.begin.x < row.end.x && !holds(row.begin.x)) ++row.begin.x;
-    while (row.begin.x < row.end.x && !holds(row.end.x - 1)) --row.end.x;
-    return row;
-  }
-
- private:
-  std::optional<Region> region_;
-  glm::dmat4 space_from_voxel_;
-  glm::ivec3 dims_;
-};
-
 /// What one thread has.
 class BlockCounter {
  public:
   SumsByLabel sums;
 
   BlockCounter(const RegionQuery& query, const Volume& labels)
-      : query_(query), region_(query), values_(query.values), labels_(labels) {}
+      : query_(query), region_(query.placed_region()), values_(query.values), labels_(labels) {}
 
   void count(const Box& box) {
     values_.load(box);
@@ -224,10 +169,11 @@ glm::ivec3 block_size(const Volume& values, const Volume& labels) {
   return Pieces(values.layout, 512 << 10).box(0).size();
 }
 
-std::map<std::int64_t, RunSums> sum_up(const RegionQuery& query, const Volume& labels, const Progress& progress) {
-  std::map<std::int64_t, RunSums> total;
-  const Box bounds = PlacedRegion(query).bounds();
+LabelSumsMap sum_up(const RegionQuery& query, const Progress& progress) {
+  LabelSumsMap total;
+  const Box bounds = query.placed_region().bounds();
   if (!query.values.layout.holds(bounds)) return total;
+  const Volume labels = query.labels ? labels_on_grid(*query.labels, query.values) : query.values;
   const glm::ivec3 size = block_size(query.values, labels);
   const glm::ivec3 first = bounds.begin / size;
   const glm::ivec3 counts = (bounds.end - 1) / size + 1 - first;
@@ -248,12 +194,12 @@ std::map<std::int64_t, RunSums> sum_up(const RegionQuery& query, const Volume& l
     tbb::this_task_arena::isolate([&] { counters.local().count(box_of(block)); });
   });
   for (const BlockCounter& counter : counters) {
-    for (const RunSums& sums : counter.sums.all) total[sums.label].merge(sums);
+    for (const RunSums& sums : counter.sums.all) merge(total[sums.label], sums);
   }
   return total;
 }
 
-RegionStatistics figures_of(const RunSums& sums, const RegionQuery& query) {
+RegionStatistics figures_of(const LabelSums& sums, const RegionQuery& query) {
   const glm::dmat4& world_from_voxel = query.values.geometry.world_from_voxel;
   RegionStatistics figures{
       .voxels = std::uint64_t(sums.count),
@@ -274,13 +220,13 @@ RegionStatistics figures_of(const RunSums& sums, const RegionQuery& query) {
 
 }  // namespace
 
-std::vector<RegionStatistics> region_statistics(const RegionQuery& query, const Progress& progress) {
-  if (!query.labels) return {figures_of(sum_up(query, query.values, progress)[0], query)};
-  const Volume labels = labels_on_grid(*query.labels, query.values);
-  const bool lists_missed = labels.source != query.labels->source && !query.region;
+std::vector<RegionStatistics> region_statistics(const RegionQuery& query, const Progress& progress,
+                                                std::optional<LabelSumsMap> counted) {
+  const bool lists_missed = query.labels && !LabelPlacement(*query.labels, query.values).is_same_grid && !query.region;
+  if (!counted) counted = sum_up(query, stage(progress, 0, lists_missed ? 0.8 : 1));
+  if (!query.labels) return {figures_of((*counted)[0], query)};
   std::map<std::int64_t, RegionStatistics> found;
-  for (const auto& [label, sums] : sum_up(query, labels, stage(progress, 0, lists_missed ? 0.8 : 1)))
-    found[label] = figures_of(sums, query);
+  for (const auto& [label, sums] : *counted) found[label] = figures_of(sums, query);
   if (lists_missed) {
     // A label may lie outside the scan, or between its voxels' centres.
     for (const RegionStatistics& own : region_statistics({*query.labels, query.labels}, stage(progress, 0.8, 1)))

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
+
 #include "core/support/progress.hpp"
-#include "core/volume/region.hpp"
-#include "core/volume/volume.hpp"
+#include "core/volume/label_sums.hpp"
+#include "core/volume/placed_region.hpp"
 
 namespace voxloupe {
 
@@ -13,7 +15,15 @@ struct RegionQuery {
   std::optional<Region> region;    // without one, the whole volume
   glm::dmat4 space_from_world{1};  // of the region
   std::optional<double> above;
+
+  PlacedRegion placed_region() const {
+    return {!region, region.value_or(Region{}), space_from_world * values.geometry.world_from_voxel,
+            values.layout.dims};
+  }
 };
+
+/// By label; without labels, there is only 0.
+using LabelSumsMap = std::map<std::int64_t, LabelSums>;
 
 /// Of the finite values in a label or a region. With none, the figures that need some are NaN.
 struct RegionStatistics {
@@ -33,7 +43,8 @@ struct RegionStatistics {
 };
 
 /// One for each label other than 0, in ascending order; or without labels, one for the region. It counts every voxel in
-/// double precision, on all cores, and holds only a block of voxels for each.
-std::vector<RegionStatistics> region_statistics(const RegionQuery& query, const Progress& progress = {});
+/// double precision, on all cores, and holds only a block of voxels for each; unless they have been `counted` already.
+std::vector<RegionStatistics> region_statistics(const RegionQuery& query, const Progress& progress = {},
+                                                std::optional<LabelSumsMap> counted = {});
 
 }  // namespace voxloupe

@@ -3,6 +3,7 @@
 #include "viewer/cli/input.hpp"
 #include "viewer/cli/table_output.hpp"
 #include "viewer/cli/values.hpp"
+#include "viewer/control/counting.hpp"
 #include "viewer/files/table_json.hpp"
 
 namespace voxloupe {

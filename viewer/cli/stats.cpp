@@ -4,6 +4,7 @@
 #include "viewer/cli/progress_line.hpp"
 #include "viewer/cli/table_output.hpp"
 #include "viewer/cli/values.hpp"
+#include "viewer/control/counting.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/files/table_json.hpp"
 
@@ -49,7 +50,10 @@ class Stats {
     const TableQuery query{values,   labels_.empty() ? std::nullopt : std::optional(load_labels(values)),
                            regions_, glm::inverse(world_from_space(values.volume, space_)),
                            above_,   all_frames_};
-    const StatisticsTable rows = count_table(query, ProgressLine("Counting", false).progress());
+    // Starting CUDA takes longer than counting does on the CPU, so it is not chosen unasked.
+    const auto engine = input_.backend.choice == BackendChoice::Cuda ? SharedEngine(input_.backend).get() : nullptr;
+    const StatisticsTable rows =
+        count_table(query, ProgressLine("Counting", false).progress(), engine.get(), Uploads::IfTheyFit);
     if (!rows.empty() && std::ranges::all_of(rows, [](const auto& row) { return row.voxels + row.nonfinite == 0; })) {
       warn(query.labels ? fmt::format("no label lies on a voxel of {}", values.volume.name)
                         : fmt::format("no voxel's centre lies in the region, in {} space", name_of(space_)));

@@ -216,7 +216,7 @@ class Controller {
   std::map<DataId, Feed> feeds_;
   Pausing pausing_;
   Timelines timelines_{tasks_};
-  Tables tables_{tasks_};
+  Tables tables_{tasks_, engine_};
   bool pushes_coming_ = false;
 
   std::deque<OpenQuestion> questions_;

@@ -1,6 +1,7 @@
 #include "viewer/control/tables.hpp"
 
 #include "core/support/failure.hpp"
+#include "viewer/control/counting.hpp"
 
 namespace voxloupe {
 
@@ -24,10 +25,10 @@ const Tables::Answer& Tables::ask(Subject subject, const TableQuery& query) {
   tasks_.cancel(slot.task);
   answer = {.rows = of_same_layers ? answer.rows : nullptr, .counting = true};
   slot.question = question;
-  const auto work = [&answer, query](const Progress& progress) {
+  const auto work = [&answer, query, engine = engine_->started()](const Progress& progress) {
     Answer counted;
     try {
-      counted.rows = std::make_shared<StatisticsTable>(count_table(query, progress));
+      counted.rows = std::make_shared<StatisticsTable>(count_table(query, progress, engine.get()));
     } catch (const Error& error) {
       counted.problem = sentence_of(error);
     }

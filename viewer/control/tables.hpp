@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/engine/shared_engine.hpp"
 #include "viewer/control/task_list.hpp"
 #include "viewer/state/tallies.hpp"
 
@@ -19,7 +20,7 @@ class Tables {
     bool counting = false;
   };
 
-  explicit Tables(TaskList& tasks) : tasks_(tasks) {}
+  Tables(TaskList& tasks, std::shared_ptr<SharedEngine> engine) : tasks_(tasks), engine_(std::move(engine)) {}
 
   const Answer& ask(Subject subject, const TableQuery& query);
   /// Cancels a count, and has the next question counted afresh.
@@ -46,6 +47,7 @@ class Tables {
   };
 
   TaskList& tasks_;
+  std::shared_ptr<SharedEngine> engine_;
   std::map<Subject, Slot> slots_;
 };
 

@@ -19,10 +19,6 @@ struct TableQuery {
   bool all_frames = false;  // labels that have frames too follow along
 };
 
-/// For each frame, and in it for each region, one row or one for each label. Labels have their names, and regions their
-/// region_name.
-StatisticsTable count_table(const TableQuery& query, const Progress& progress = {});
-
 /// Such as "Sphere 2".
 std::string region_name(const Region& region, std::size_t index);
 

@@ -2,6 +2,7 @@
 #include "core/io/write/mesh_files.hpp"
 #include "core/scene/layer_look.hpp"
 #include "core/scene/shown_values.hpp"
+#include "viewer/control/counting.hpp"
 #include "viewer/files/table_json.hpp"
 #include "viewer/script/calls/calls.hpp"
 
@@ -37,7 +38,7 @@ void stats(Call& call) {
   });
   query.space_from_world = glm::inverse(world_from_space(query.values.volume, space));
   call.later(Priority::Compute, [query](const Call::Context& work) {
-    return Call::giving(table_json(count_table(query, work.progress)));
+    return Call::giving(table_json(count_table(query, work.progress, &work.engine)));
   });
 }
 
