@@ -1,10 +1,11 @@
 """Times `voxloupe stats` beside SimpleITK's label statistics, and `voxloupe mesh` beside VTK's flying edges, on 512^3.
 
-    python3 tests/bench/answers.py build/voxloupe
+    PYTHONPATH=python python3 tests/bench/answers.py build/voxloupe
 
 voxloupe's time is the whole command's, with starting, reading from the file cache and writing. A peer's is its filter's
 alone, on all cores, with the voxels in memory. A time is the least of 3. A peer that is not installed is left out.
-Fails where the results differ, `stats` is not 5 times as fast, or `mesh` is the slower.
+Where there is a GPU, a viewer that has drawn the scan and the labels also counts them there, beside one on the CPU.
+Fails where the results differ, `stats` is not 5 times as fast or takes the GPU over 50 ms, or `mesh` is the slower.
 """
 
 import json
@@ -67,6 +68,25 @@ def compare_stats(folder: Path) -> bool:
     return agree and theirs >= 5 * ours
 
 
+def count_in_viewer(folder: Path, backend: str) -> tuple[str, float, list[float]]:
+    """Returns the back end that was chosen, its time, and the labels' deviations."""
+    os.environ["VOXLOUPE"] = os.path.abspath(sys.argv[1])
+    with import_module("voxloupe").Viewer(window=False, backend=backend) as viewer:
+        scan, labels = viewer.add(folder / "scan.npy"), viewer.add(folder / "labels.npy", style="labels")
+        viewer.render((64, 64))
+        seconds, rows = timed(f"Layer.stats, {viewer.backend}", lambda: scan.stats(labels=labels))
+        return viewer.backend, seconds, [row["sd"] for row in rows]
+
+
+def compare_backends(folder: Path) -> bool:
+    backend, seconds, deviations = count_in_viewer(folder, "auto")
+    if backend != "cuda":
+        return True
+    agree = np.allclose(deviations, count_in_viewer(folder, "cpu")[2], rtol=1e-10, atol=0)
+    print(f"  the deviations {'agree' if agree else 'DIFFER'}")
+    return agree and seconds <= 0.05
+
+
 def compare_mesh(folder: Path) -> bool:
     ours, _ = timed("voxloupe mesh", command(folder, f"mesh part.npy --level {LEVEL} -o part.ply"))
     if not find_spec("vtk"):
@@ -97,7 +117,7 @@ def compare_mesh(folder: Path) -> bool:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         write_volumes(Path(name))
-        passed = [compare(Path(name)) for compare in (compare_stats, compare_mesh)]
+        passed = [compare(Path(name)) for compare in (compare_stats, compare_backends, compare_mesh)]
     sys.exit(not all(passed))
 
 

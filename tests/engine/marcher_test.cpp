@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "core/kernel/texture_view.hpp"
 #include "tests/engine/fixture.hpp"
 #include "tests/engine/random_scene.hpp"
 
