@@ -6,7 +6,12 @@ void BrickQueue::want(const std::vector<BrickKey>& keys, bool replaces, glm::dve
   const std::scoped_lock lock(mutex_);
   if (replaces) wanted_.clear();
   wanted_.insert(wanted_.end(), keys.begin(), keys.end());
-  eye_ = eye;
+  eye_has_moved_ |= std::exchange(eye_, eye) != eye;
+}
+
+bool BrickQueue::eye_has_moved() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(eye_has_moved_, false);
 }
 
 bool BrickQueue::load_batch(const BrickSource& source, const std::function<Outcomes(std::span<const BrickKey>)>& load) {

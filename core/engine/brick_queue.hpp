@@ -16,6 +16,8 @@ class BrickQueue {
 
   /// Replaces what is wanted, or adds to it. `eye` orders it, as for BrickSource::sort.
   void want(const std::vector<BrickKey>& keys, bool replaces, glm::dvec3 eye);
+  /// Since the last call.
+  bool eye_has_moved();
   /// Has `load` try the next batch. Returns false where it has tried no brick.
   bool load_batch(const BrickSource& source, const std::function<Outcomes(std::span<const BrickKey>)>& load);
 
@@ -28,6 +30,7 @@ class BrickQueue {
   mutable std::mutex mutex_;
   std::vector<BrickKey> wanted_;
   glm::dvec3 eye_{0};
+  bool eye_has_moved_ = false;
   std::set<BrickKey> under_way_;
   std::map<BrickKey, std::string> failures_;
   std::set<BrickKey> given_up_;  // those of them that wait for retry_failures

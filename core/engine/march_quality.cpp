@@ -22,7 +22,7 @@ struct RunChoice {
   float weight;
   double normals;
 };
-constexpr std::array<RunChoice, 4> kRuns{{{0, 1}, {0.004F, 0.6}, {0.015F, 0.4}, {0.06F, 0.3}}};
+constexpr std::array<RunChoice, 5> kRuns{{{0, 1}, {0.004F, 0.6}, {0.009F, 0.48}, {0.015F, 0.4}, {0.06F, 0.3}}};
 
 /// Normals are stored where those of all channels take at most twice the voxels' memory, and the GPU can spare it.
 std::shared_ptr<const Texture> stored_normals(FrameResources& resources, const PreparedLayer& layer) {

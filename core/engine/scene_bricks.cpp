@@ -158,9 +158,7 @@ bool SceneBricks::refine_if_room() {
 
 void SceneBricks::load_wanted(bool retries, const std::stop_token& stop) {
   constexpr double kLongestSilence = 60;  // milliseconds
-  // The window, its frames and the display server go on meanwhile, and need cores too.
   const int cores = tbb::this_task_arena::max_concurrency();
-  tbb::task_arena readers(cores - cores / 4);
   for (const Part& part : parts_) {
     BrickAtlas& atlas = *part.atlas;
     std::mutex& mutex = engine_.residency().bricks_mutex();
@@ -176,7 +174,8 @@ void SceneBricks::load_wanted(bool retries, const std::stop_token& stop) {
     };
     if (retries) atlas.queue.retry_failures();
     const auto start = Clock::now();
-    readers.execute([&] {
+    // While the camera moves, the window, its frames and the display server need cores too.
+    tbb::task_arena(atlas.queue.eye_has_moved() ? cores - cores / 4 : cores).execute([&] {
       while (atlas.queue.load_batch(part.source, load) && milliseconds_since(start) < kLongestSilence) continue;
     });
   }

@@ -27,7 +27,7 @@ template <bool kManyLayers, bool kAnyReading, Modes kModes, bool kStreamed = fal
 class Marcher {
  public:
   static constexpr bool kAllModes = kModes == Modes::Any;
-  static constexpr bool kUsesPerLayer = kManyLayers || kStreamed;
+  static constexpr bool kUsesPerLayer = kManyLayers || (kStreamed && kModes == Modes::Dvr);
   /// What is in a PerLayer. A layer that is alone keeps its registers for what it needs at each sample.
   using State =
       std::conditional_t<kManyLayers, std::conditional_t<kStreamed, StreamedLayerState, LayerState>, BrickState>;
@@ -50,13 +50,13 @@ class Marcher {
 
   /// Adds the samples before `end` that have not been taken yet.
   VL_LANES_CALL_ON_CPU void advance(Float end, Composite& composite) {
-    for (bool is_first = true; streams() ? any(goes_on(composite.open(), end)) : is_first; is_first = false) {
-      Float stretch_end = end;
-      if constexpr (kStreamed) {
-        if (streams()) stretch_end = begin_stretch(goes_on(composite.open(), end), end);
+    if constexpr (!kStreamed) {
+      march(end, composite);
+    } else {
+      while (any(goes_on(composite.open(), end))) {
+        reached_ = streams() ? begin_stretch(goes_on(composite.open(), end), end) : end;
+        march(kManyLayers ? reached_ : end, composite);
       }
-      march(stretch_end, composite);
-      reached_ = stretch_end;
     }
   }
 
@@ -109,7 +109,7 @@ class Marcher {
   }
 
   VL_LANES Mask goes_on(Mask open, Float end) {
-    if constexpr (kStreamed && !kManyLayers) return open && state(0).track.next < lesser(end, shelved_[0].end);
+    if constexpr (!kManyLayers) return open && state(0).track.next < lesser(end, shelved_[0].end);
     return open && reached_ < end;
   }
 
@@ -302,6 +302,6 @@ class Marcher {
   Float reached_ = 0.0F;  // no layer has a sample left before it
   Float step_ = 1.0F;     // of the latest stretch
   Int arrived_ = 0;       // a bit for each layer whose next sample is known to be worth taking
-  PerLayer<State> shelved_{};
+  std::conditional_t<kUsesPerLayer, PerLayer<State>, State[1]> shelved_{};
   LayerState lone_{};
 };
