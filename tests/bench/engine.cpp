@@ -1,5 +1,5 @@
 // The kernels on generated volumes, each beside a peer in the same run: the plain march for 3D pictures, and a copy
-// within the back end's memory for operations. docs/performance.md says how to run it and read it.
+// within the back end's memory for operations. docs/contributing/raymarching.md says how to run it.
 
 #include <benchmark/benchmark.h>
 #include <tbb/parallel_for.h>
