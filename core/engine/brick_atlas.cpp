@@ -27,11 +27,12 @@ BrickAtlas::BrickAtlas(Backend& backend, const AtlasLayout& layout, bool with_sp
 
 void BrickAtlas::next_frame() {
   AtlasSlots& slots = *texture_->slots;
-  std::vector<glm::vec3> in_use;
+  std::vector<Box> in_use;
   std::array<int, kMostLevels> of_level{};
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     if (slots_[i].frame != frame_ || slots_[i].key == kNoBrick) continue;
-    in_use.emplace_back(slots.filled[i].corner);
+    const AtlasSlots::Filled& slot = slots.filled[i];
+    in_use.push_back({slot.corner, slot.corner + slot.inside});
     ++of_level[brick_level(slots_[i].key)];
   }
   ++frame_;
@@ -82,7 +83,7 @@ void BrickAtlas::admit(const Arrival& arrival) {
   slots_[arrival.slot] = {shares ? kNoBrick : arrival.key, frame_};
   std::vector<AtlasSlots::Filled>& filled = texture_->slots->filled;
   filled.resize(std::max<std::size_t>(filled.size(), arrival.slot + 1));
-  filled[arrival.slot] = {layout_.place_of_slot(arrival.slot) * layout_.slot.dims, ++texture_->version};
+  filled[arrival.slot] = {layout_.place_of_slot(arrival.slot) * layout_.slot.dims, arrival.inside, ++texture_->version};
 }
 
 BrickQueue::Outcomes BrickAtlas::load(const BrickSource& source, std::span<const BrickKey> keys, int frames,
@@ -97,7 +98,7 @@ BrickQueue::Outcomes BrickAtlas::load(const BrickSource& source, std::span<const
   std::vector<Arrival> arrivals;
   BrickQueue::Outcomes outcomes;
   const auto take = [&](const LoadedBrick& brick) {
-    Arrival arrival{brick.key, -1};
+    Arrival arrival{brick.key, -1, brick.inside};
     if (brick.is_constant) arrival.texel.assign(brick.texels.data(), brick.texels.data() + layout_.slot.voxel_bytes());
     if (brick.failure.empty() && !constants.contains(arrival.texel)) write(arrival.slot = slots[written++], brick);
     const std::scoped_lock own(arriving);

@@ -62,6 +62,7 @@ class BrickAtlas {
   struct Arrival {
     BrickKey key;
     int slot;                      // to which it has been written; -1 if a shared one has its texels
+    glm::ivec3 inside;             // as in LoadedBrick
     std::vector<std::byte> texel;  // of a constant brick
   };
 

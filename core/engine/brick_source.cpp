@@ -301,7 +301,9 @@ void BrickSource::read(std::span<const BrickKey> keys, bool keeps_failures, cons
   tbb::parallel_for(std::size_t{0}, runs.size(), [&](std::size_t i) {
     if (stop.stop_requested()) throw Cancelled();
     std::vector<LoadedBrick> bricks;
-    for (const BrickKey key : runs[i]) bricks.push_back({key});
+    for (const BrickKey key : runs[i])
+      bricks.push_back(
+          {key, glm::min(levels_[brick_level(key)].volume.layout.dims - box_of(key).begin, layout_.slot.dims)});
     try {
       read_run(runs[i], bricks.data(), stop);
     } catch (const Error& error) {

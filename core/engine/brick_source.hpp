@@ -42,6 +42,7 @@ AtlasLayout atlas_layout(const Volume& volume, const AtlasKey& key);
 
 struct LoadedBrick {
   BrickKey key;
+  glm::ivec3 inside;  // how far its texels lie within the volume; the rest pad a brick at a far face
   std::vector<std::byte> texels;
   std::vector<std::byte> coefficients;
   bool is_constant = false;

@@ -99,7 +99,7 @@ void probe_slots(FrameResources& resources, ProbeJob& job, const AtlasSlots& slo
   layer.box.size = layer.field.texture.size;
   layer.bricks = nullptr;
   job.slot_count = int(slots.in_use.size());
-  job.slots = contents<glm::vec3>(resources.upload(slots.in_use));
+  job.slots = contents<Box>(resources.upload(slots.in_use));
   job.slot_size = slots.size;
 }
 

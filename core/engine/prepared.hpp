@@ -106,14 +106,15 @@ struct StoredNormals {
 struct AtlasSlots {
   struct Filled {
     glm::ivec3 corner;
+    glm::ivec3 inside;      // as in LoadedBrick
     std::uint64_t version;  // of the texture, from which it has held its brick; 0 while it has none
   };
 
   glm::ivec3 size;
   int macrocell_edge;
   std::vector<Filled> filled;
-  std::vector<glm::vec3> in_use;  // the corners of those that the latest frame used or loaded
-  int main_level = 0;             // of those
+  std::vector<Box> in_use;  // the voxels of those that the latest frame used or loaded
+  int main_level = 0;       // of those
 };
 
 struct PreparedTexture {

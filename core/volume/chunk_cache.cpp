@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
 #include <future>
 #include <list>
 #include <map>
@@ -58,13 +59,51 @@ ChunkTable& chunk_table() {
   return table;
 }
 
-/// Faulting a large chunk in by small pages takes about as long as decoding it.
+/// Faulting a large chunk in takes a good part of the time of decoding it, and by small pages about as long. So it gets
+/// huge pages, and those of the chunks that were dropped last are used again.
+class ChunkMemory {
+ public:
+  std::shared_ptr<std::byte[]> allocate(std::size_t bytes) {
+    if (bytes < kHugePage) return std::make_unique_for_overwrite<std::byte[]>(bytes);
+    Block block = take();
+    if (block.bytes != bytes) {
+      release(block);
+      block = {static_cast<std::byte*>(operator new(bytes, std::align_val_t{kHugePage})), bytes};
+      madvise(block.memory, bytes, MADV_HUGEPAGE);
+    }
+    return {block.memory, [this, block, most = chunk_cache_limit() / 32](std::byte*) { keep(block, most); }};
+  }
+
+ private:
+  static constexpr std::size_t kHugePage = 2 << 20;
+
+  struct Block {
+    std::byte* memory = nullptr;
+    std::size_t bytes = 0;
+  };
+
+  static void release(Block block) { operator delete(block.memory, std::align_val_t{kHugePage}); }
+
+  Block take() {
+    const std::scoped_lock lock(mutex_);
+    return count_ == 0 ? Block{} : spare_[--count_];
+  }
+
+  void keep(Block block, std::size_t most_bytes) {
+    std::unique_lock lock(mutex_);
+    if (count_ < std::min(spare_.size(), most_bytes / block.bytes)) return void(spare_[count_++] = block);
+    lock.unlock();
+    release(block);
+  }
+
+  std::mutex mutex_;
+  std::array<Block, 16> spare_;
+  std::size_t count_ = 0;
+};
+
 std::shared_ptr<std::byte[]> chunk_memory(std::size_t bytes) {
-  constexpr std::size_t kHugePage = 2 << 20;
-  if (bytes < kHugePage) return std::make_unique_for_overwrite<std::byte[]>(bytes);
-  auto* memory = static_cast<std::byte*>(operator new(bytes, std::align_val_t{kHugePage}));
-  madvise(memory, bytes, MADV_HUGEPAGE);
-  return {memory, [](std::byte* freed) { operator delete(freed, std::align_val_t{kHugePage}); }};
+  static auto& memory = *new ChunkMemory;  // as the table, never destroyed
+  return memory.allocate(bytes);
 }
 
 ChunkTable::Key chunk_key(const ChunkCache* owner, std::uint64_t number) {

@@ -76,9 +76,9 @@ struct ProbeJob {
 
   glm::ivec3 extent;
   glm::mat3 scene_from_texel;
-  float lead_in;           // the most samples that a probe takes before its point
-  int slot_count;          // of an atlas, in which points lie; 0 for a whole texture
-  const glm::vec3* slots;  // their corners
+  float lead_in;     // the most samples that a probe takes before its point
+  int slot_count;    // of an atlas, in which points lie; 0 for a whole texture
+  const Box* slots;  // without their padding
   glm::vec3 slot_size;
   int quality_count;
   const MarchQuality* qualities;
@@ -89,21 +89,21 @@ struct ProbeJob {
     return unit_fraction(scramble(scramble(std::uint32_t(probe) + 1) + std::uint32_t(draw) * 0x9e3779b9U));
   }
 
-  /// From four numbers between 0 and 1. The faces of an atlas's slots are edges that no ray of a picture meets.
-  VL_KERNEL glm::vec3 texel_at(glm::vec3 place, float slot) const {
-    if (slot_count == 0) return place * scene.layers[0].box.size;
-    const glm::vec3 margin = glm::min(slot_size * 0.45F, 2 + kSamples * scene.layers[0].step);
-    return slots[glm::min(int(slot * float(slot_count)), slot_count - 1)] + glm::mix(margin, slot_size - margin, place);
-  }
-
   /// A random point in a macrocell that can show, and a w of 1; 0 where none was found.
   VL_KERNEL glm::vec4 point(float probe) const {
     constexpr int kTries = 48;
     const MarchLayer& layer = scene.layers[0];
     const MacrocellGrid& grid = layer.macrocells.grid;
     for (int draw = 3; draw <= 3 * kTries; draw += 3) {
-      const glm::vec3 texel =
-          texel_at({noise(probe, draw), noise(probe, draw + 1), noise(probe, draw + 2)}, noise(probe, -draw));
+      const glm::vec3 place(noise(probe, draw), noise(probe, draw + 1), noise(probe, draw + 2));
+      glm::vec3 texel = place * layer.box.size;
+      if (slot_count > 0) {
+        // The faces between slots are edges that no ray of a picture meets.
+        const glm::vec3 margin = glm::min(slot_size * 0.45F, 2 + kSamples * layer.step);
+        const Box slot = slots[glm::min(int(noise(probe, -draw) * float(slot_count)), slot_count - 1)];
+        texel = glm::vec3(slot.begin) + glm::mix(margin, slot_size - margin, place);
+        if (glm::any(glm::greaterThan(texel, glm::vec3(slot.end)))) continue;
+      }
       const glm::ivec3 macrocell = glm::min(texel * grid.inverse_size, 1.0F) * grid.size + grid.shift;
       if (layer.macrocells.distances[linear_index(macrocell, grid.count)] == 0) {
         return {scene_from_texel * (texel - layer.box.offset), 1};
