@@ -50,7 +50,7 @@ class Command:
 COMMON = [Flag(["-h", "--help"], help="Prints a command's help"), Flag(["--version"], help="Prints the version")]
 
 MAN_END = r""".SH EXIT STATUS
-0 when done, 1 when the work failed, and 2 when the command line is wrong.
+0 when done, 1 when the work failed, 2 when the command line is wrong, and 3 when diff finds differences.
 .SH ENVIRONMENT
 .TP
 .B VOXLOUPE_SCALE

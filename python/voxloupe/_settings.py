@@ -35,6 +35,8 @@ class Settings:
 
     @classmethod
     def _unknown(cls, name: str) -> str:
+        if not name.startswith("_") and hasattr(cls, name):
+            return f"{cls.__name__}.{name} is not one of the settings that set() takes"
         near = get_close_matches(name, [known for known in dir(cls) if not known.startswith("_")], 1)
         return f"{cls.__name__} has no setting {name!r}" + (f"; did you mean {near[0]!r}?" if near else "")
 

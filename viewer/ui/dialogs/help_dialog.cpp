@@ -9,7 +9,7 @@ constexpr const char* kMouse[][3] = {
     {"Ctrl + wheel", "Zoom about the pointer", "Zoom"},
     {"Shift + wheel", "Next frame in time", "The same"},
     {"Middle drag, Shift + drag", "Pan", "Pan"},
-    {"Right drag", "Window and level", ""},
+    {"Right drag", "Window and level", "Move the light"},
     {"Double click", "Maximise or restore the pane", "The same"},
     {"Ctrl + click", "", "Move the crosshair to what is seen there"},
     {"Esc while dragging", "Take the drag back", "The same"},
