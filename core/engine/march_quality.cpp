@@ -106,13 +106,18 @@ void probe_slots(FrameResources& resources, ProbeJob& job, const AtlasSlots& slo
 void measure(FrameResources& resources, const MarchScene& scene, const MarchLayer& layer, PreparedTexture& texture,
              std::vector<MeasuredQuality>& qualities) {
   constexpr int kColumns = 64 * ProbeJob::kHeadings;
-  const int probes = resources.backend().kind() == BackendChoice::Cuda ? 16384 : 4096;
+  constexpr int kMostProbes = 16384;
   const int count = int(qualities.size());
+  const Backend& backend = resources.backend();
+  const std::size_t bytes_each = count * sizeof(glm::vec4);
+  const bool takes_all = backend.kind() == BackendChoice::Cuda && backend.can_spare(kMostProbes * bytes_each);
+  const int probes = takes_all ? kMostProbes : kMostProbes / 4;
+  const Buffer colors = resources.allocate(probes * bytes_each);
   ProbeJob job{.extent = {probes, 1, 1},
                .scene_from_texel = glm::inverse(layer.box.from_scene),
                .lead_in = scene.cropped || scene.cut ? ProbeJob::kSamples : ProbeJob::kLongestLeadIn,
                .quality_count = count,
-               .colors = resources.scratch<glm::vec4>(std::size_t(probes) * count),
+               .colors = contents<glm::vec4>(colors),
                .scene = {.step = scene.step, .light = scene.light, .layer_count = 1, .layers = {layer}}};
   std::vector<MarchQuality> listed(count);
   std::ranges::transform(qualities, listed.begin(), &MeasuredQuality::quality);

@@ -161,25 +161,54 @@ def run(*arguments: object) -> tuple[float, str]:
     return time.monotonic() - start, output
 
 
+def brick_scenes(suffix: str) -> dict[str, dict[str, Any]]:
+    """Saved views that leave nothing to be chosen, of the files with this suffix."""
+
+    def layer(stem: str, color: list[float], **members: object) -> dict[str, Any]:
+        curve = [{"value": 12000, "color": color, "opacity": 0}, {"value": 40000, "color": [1, 1, 1], "opacity": 0.1}]
+        return {"file": {"path": stem + suffix}, "window": [0, 65535], "transfer": curve, "level": 20000, **members}
+
+    def view(layers: list[dict[str, Any]], mode: str = "dvr", filter_name: str = "linear") -> dict[str, Any]:
+        camera = {"azimuth": 30, "elevation": 20, "distance": 1}
+        render = {"size": PICTURE, "mode": mode, "camera": camera, "jitter": False, "show_plane": False}
+        members = {"layers": layers, "sampler": {"filter": filter_name}, "render": render}
+        return {"format": "voxloupe-view", "version": 1, **members}
+
+    scan, labels = layer("scan", [1, 0.5, 0.3]), layer("labels", [1, 1, 1], style="labels", opacity=0.5)
+    channels = [layer("channels", [1 - c, c, 0], blend="add", channels={"mode": "single", "index": c}) for c in (0, 1)]
+    return {
+        "volume": view([scan]),
+        "MIP": view([scan], "mip"),
+        "surface": view([scan], "iso"),
+        "cubic": view([scan], filter_name="cubic"),
+        "labels": view([scan, labels]),
+        "channels": view(channels),
+    }
+
+
 def measure_bricks(store: Path, flags: list[str]) -> None:
     """The pixels are smaller than the voxels, so that both take the same samples."""
-    voxels = np.load(f"{store}.tile.npy")
+    tile = np.load(f"{store}.tile.npy")
+    scan = np.tile(tile, (1, 1, 2))  # a pyramid of this size is always streamed
+    labels = (scan > 30000) * np.arange(100, 100 + scan.shape[2], dtype="u2") // 100
     with tempfile.TemporaryDirectory() as name:
-        plain, pyramid = Path(name, "whole.npy"), Path(name, "bricks.ome.zarr")
-        np.save(plain, np.tile(voxels, (1, 1, 2)))  # a pyramid of this size is always streamed
-        run("convert", plain, "-o", pyramid)
-        view = ["--size=1920x1080", "--distance=1", "--window=0,65535", *flags]
-        curve = "--transfer=12000:#ff8050:0,40000:#ffffff:0.1"
-        for style in (["--mode=dvr", curve], ["--mode=mip"], ["--mode=iso", "--level=20000"]):
+        folder = Path(name)
+        for stem, voxels in {"scan": scan, "labels": labels, "channels": np.stack([tile, tile[::-1]], -1)}.items():
+            np.save(folder / f"{stem}.npy", voxels)
+            run("convert", folder / f"{stem}.npy", "-o", folder / f"{stem}.ome.zarr")
+        for scene in brick_scenes(""):
             times, pictures = [], []
-            for path in (plain, pyramid):
-                times.append(json.loads(run("render", path, *style, *view, "--turntable=8", "--stats")[1])["median_ms"])
-                run("render", path, *style, *view, "-o", Path(name, "picture.png"))
-                pictures.append(np.array(Image.open(Path(name, "picture.png")).convert("RGB"), float))
+            for suffix in (".npy", ".ome.zarr"):
+                view, picture = folder / "scene.view.json", folder / "picture.png"
+                view.write_text(json.dumps(brick_scenes(suffix)[scene]))
+                times.append(json.loads(run("render", view, *flags, "--turntable=8", "--stats")[1])["median_ms"])
+                run("render", view, *flags, "-o", picture)
+                pictures.append(np.array(Image.open(picture).convert("RGB"), float))
             error = np.mean((pictures[0] - pictures[1]) ** 2)
             print(
-                f"{style[0]}: whole {times[0]:.2f} ms, in bricks {times[1]:.2f} ms, {times[1] / times[0]:.2f} times;"
-                f" {10 * np.log10(255**2 / max(error, 1e-9)):.0f} dB apart"
+                f"{scene}: whole {times[0]:.2f} ms, in bricks {times[1]:.2f} ms, {times[1] / times[0]:.2f} times;"
+                f" {10 * np.log10(255**2 / max(error, 1e-9)):.0f} dB apart",
+                flush=True,
             )
 
 

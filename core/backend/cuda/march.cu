@@ -20,18 +20,7 @@ cudaError_t launch_plain(const Kernel& job, cudaStream_t stream) {
 
 cudaError_t launch_marching(const CompositeJob& job, cudaStream_t stream) {
   if (job.plain) return launch_plain(job, stream);
-  if (job.scene.streamed) return launch_among_bricks(job, stream);
-  const auto [many_layers, any_reading, any_mode] = Needs(job.scene);
-  if (any_reading) {
-    return many_layers || any_mode ? launch_with<Marcher<true, true, Modes::Any>, 20>(job, stream)
-                                   : launch_with<Marcher<false, true, Modes::Dvr>, 20>(job, stream);
-  }
-  if (any_mode) {
-    return many_layers ? launch_with<Marcher<true, false, Modes::Any>, 24>(job, stream)
-                       : launch_with<Marcher<false, false, Modes::Iso>, 28>(job, stream);
-  }
-  return many_layers ? launch_with<Marcher<true, false, Modes::Dvr>, 24>(job, stream)
-                     : launch_with<Marcher<false, false, Modes::Dvr>, 32>(job, stream);
+  return job.scene.streamed ? launch_among_bricks(job, stream) : launch_composite<false>(job, stream);
 }
 
 cudaError_t launch_marching(const ProjectJob& job, cudaStream_t stream) {

@@ -3,11 +3,7 @@
 namespace voxloupe {
 
 cudaError_t launch_among_bricks(const CompositeJob& job, cudaStream_t stream) {
-  const auto [many_layers, any_reading, any_mode] = Needs(job.scene);
-  if (any_reading) return launch_with<Marcher<true, true, Modes::Any, true>, 16>(job, stream);
-  if (many_layers) return launch_with<Marcher<true, false, Modes::Any, true>, 20>(job, stream);
-  return any_mode ? launch_with<Marcher<false, false, Modes::Iso, true>, 28>(job, stream)
-                  : launch_with<Marcher<false, false, Modes::Dvr, true>, 28>(job, stream);
+  return launch_composite<true>(job, stream);
 }
 
 cudaError_t launch_among_bricks(const ProjectJob& job, cudaStream_t stream) {

@@ -38,7 +38,7 @@ template <class Tracer>
 constexpr int kThreads = kBlockThreads;
 template <class Tracer>
   requires kSharesMemory<Tracer>
-constexpr int kThreads<Tracer> = warp::PerLayer<typename Tracer::State>::kThreads;
+constexpr int kThreads<Tracer> = warp::PerLayer<warp::LayerState>::kThreads;
 
 /// Marching waits on memory, so it gains from more warps until their registers run short. kWarps is the number for each
 /// multiprocessor that measured best.
@@ -53,7 +53,7 @@ template <class Tracer, int kWarps, class Kernel>
 cudaError_t launch_with(const Kernel& job, cudaStream_t stream) {
   std::size_t shared_bytes = 0;
   if constexpr (kSharesMemory<Tracer>) {
-    shared_bytes = job.scene.layer_count * warp::PerLayer<typename Tracer::State>::kBytesPerLayer;
+    shared_bytes = job.scene.layer_count * warp::PerLayer<warp::LayerState>::kBytesPerLayer;
   }
   return launch_over_extent(march_kernel<Tracer, kWarps, Kernel>, job, stream, kThreads<Tracer>, shared_bytes);
 }
@@ -72,6 +72,22 @@ struct Needs {
     }
   }
 };
+
+template <bool kStreamed>
+cudaError_t launch_composite(const CompositeJob& job, cudaStream_t stream) {
+  constexpr int kFewer = kStreamed ? 4 : 0;  // warps, since bricks take registers
+  const auto [many_layers, any_reading, any_mode] = Needs(job.scene);
+  if (any_reading) {
+    return many_layers || any_mode ? launch_with<Marcher<true, true, Modes::Any, kStreamed>, 20 - kFewer>(job, stream)
+                                   : launch_with<Marcher<false, true, Modes::Dvr, kStreamed>, 20>(job, stream);
+  }
+  if (any_mode) {
+    return many_layers ? launch_with<Marcher<true, false, Modes::Any, kStreamed>, 24>(job, stream)
+                       : launch_with<Marcher<false, false, Modes::Iso, kStreamed>, 28>(job, stream);
+  }
+  return many_layers ? launch_with<Marcher<true, false, Modes::Dvr, kStreamed>, 24>(job, stream)
+                     : launch_with<Marcher<false, false, Modes::Dvr, kStreamed>, 32 - kFewer>(job, stream);
+}
 
 /// Whether each sample of a projection is one clamped fetch.
 inline bool is_fetched(const ProjectJob& job) {

@@ -12,8 +12,9 @@ constexpr int kProjectionBatch = 8;
 template <class T>
 struct PerLayer {
   static_assert(sizeof(T) % 8 == 4, "an odd number of words puts each thread of a warp in another bank");
-  static constexpr int kThreads = sizeof(T) > 96 ? 32 : 64;  // of a block, so that eight layers fit into 48 KiB
+  static constexpr int kThreads = 64;  // of a block
   static constexpr std::size_t kBytesPerLayer = kThreads * sizeof(T);
+  static_assert(kMaxLayers * kBytesPerLayer <= 48 << 10, "a block has no more shared memory without asking");
 
   VL_LANES T& operator[](int layer) const {
     extern __shared__ float shared_words[];

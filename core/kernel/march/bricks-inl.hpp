@@ -7,13 +7,16 @@ constexpr float kNoStride = 0x1p20F;
 
 /// What a ray knows of the brick that it is in.
 struct BrickSpan {
-  Float end;                            // the first sample past it
-  Float stride;                         // from one of its samples to the next
-  Vec3 exits = splat(0.0F);             // where the ray crosses its farther face along each axis
-  Float number = 0.0F;                  // as in BrickEntry
-  Float links_end = -1.0F;              // from this sample on, the ray may need another level
-  Vec3 gradient_weights = splat(1.0F);  // as in BrickLevel
+  Float end;              // the first sample past it
+  Float stride;           // from one of its samples to the next
+  Vec3 exits;             // where the ray crosses its farther face along each axis
+  Float number;           // as in BrickEntry
+  Float links_end;        // from this sample on, the ray may need another level
+  Vec3 gradient_weights;  // as in BrickLevel
 };
+
+/// That of a ray that is in no brick before the sample `end`.
+VL_LANES BrickSpan no_brick(Float end, Float stride) { return {end, stride, splat(0.0F), 0.0F, -1.0F, splat(1.0F)}; }
 
 /// Bricks overlap by this many texels, so that a ray along a face does not cross it at every sample.
 constexpr float kBrickOverlap = 0.01F;

@@ -10,14 +10,10 @@ struct LayerState {
   Samples samples;  // of its latest batch
 };
 
-/// The same among bricks, where a track ends with its brick.
+/// What it also holds among bricks, where a track ends with its brick. It is seldom needed, and so is kept apart.
 struct BrickState {
   BrickSpan span;
   Float end;  // of the layer
-};
-
-struct StreamedLayerState : LayerState, BrickState {
-  float padding;  // as PerLayer needs it on a GPU
 };
 
 /// The template's arguments only leave code out, and with it the registers that it would take from a GPU's threads.
@@ -27,10 +23,7 @@ template <bool kManyLayers, bool kAnyReading, Modes kModes, bool kStreamed = fal
 class Marcher {
  public:
   static constexpr bool kAllModes = kModes == Modes::Any;
-  static constexpr bool kUsesPerLayer = kManyLayers || (kStreamed && kModes == Modes::Dvr);
-  /// What is in a PerLayer. A layer that is alone keeps its registers for what it needs at each sample.
-  using State =
-      std::conditional_t<kManyLayers, std::conditional_t<kStreamed, StreamedLayerState, LayerState>, BrickState>;
+  static constexpr bool kUsesPerLayer = kManyLayers;
 
   /// It begins at the sample `from`.
   VL_LANES Marcher(const MarchScene& scene, const MarchQuality* qualities, const Ray& ray, Float from = 0.0F)
@@ -40,10 +33,10 @@ class Marcher {
       const MarchLayer& layer = scene.layers[i];
       const LayerRay own = into_layer(scene, layer, ray);
       const float material = is_mip(layer) ? projection_floor(layer) : 0;
-      state(i).track = {own, greater(own.first, from), entry_face(scene, layer, ray, own), material, 0};
+      states_[i].track = {own, greater(own.first, from), entry_face(scene, layer, ray, own), material, 0};
       if constexpr (kStreamed) {
-        shelved_[i].span = {state(i).track.next, kNoStride};
-        shelved_[i].end = own.end;
+        bricks_[i].span = no_brick(states_[i].track.next, kNoStride);
+        bricks_[i].end = own.end;
       }
     }
   }
@@ -75,14 +68,6 @@ class Marcher {
     VL_LANES bool shows(int i) const { return !kManyLayers || (showing >> i & 1) != 0; }
   };
 
-  VL_LANES LayerState& state(int i) {
-    if constexpr (kManyLayers) {
-      return shelved_[i];
-    } else {
-      return lone_;
-    }
-  }
-
   VL_LANES int layer_count() const { return kManyLayers ? scene_.layer_count : 1; }
   VL_LANES bool streams() const { return kStreamed && (!kManyLayers || scene_.streamed); }
   static VL_LANES bool is_mip(const MarchLayer& layer) { return has_mode<kModes>(layer, RenderMode::Mip); }
@@ -108,8 +93,8 @@ class Marcher {
     }
   }
 
-  VL_LANES Mask goes_on(Mask open, Float end) {
-    if constexpr (!kManyLayers) return open && state(0).track.next < lesser(end, shelved_[0].end);
+  VL_LANES Mask goes_on(Mask open, Float end) const {
+    if constexpr (!kManyLayers) return open && states_[0].track.next < lesser(end, bricks_[0].end);
     return open && reached_ < end;
   }
 
@@ -118,8 +103,8 @@ class Marcher {
     Float step = kNoStride;
     VL_NO_UNROLL
     for (int i = 0; i < layer_count(); ++i) {
-      const BrickState& brick = shelved_[i];
-      Track& track = state(i).track;
+      const BrickState& brick = bricks_[i];
+      Track& track = states_[i].track;
       Mask changes = going && track.next >= brick.span.end;
       // A layer's batch may begin before its next sample, so it stays in its brick until the others have come as far.
       if (kManyLayers) changes = changes && track.next <= reached_ && track.next < brick.end;
@@ -129,14 +114,14 @@ class Marcher {
       end = select(track.next < brick.end, lesser(end, brick.span.end), end);
       step = select(track.next < brick.end, lesser(step, brick.span.stride), step);
     }
-    step_ = kManyLayers ? select(going && step < kNoStride, step, step_) : shelved_[0].span.stride;
+    step_ = kManyLayers ? select(going && step < kNoStride, step, step_) : bricks_[0].span.stride;
     return end;
   }
 
   VL_LANES void change_brick(int i, Mask lanes) {
     const MarchLayer& layer = scene_.layers[i];
-    Track& track = state(i).track;
-    BrickSpan& span = shelved_[i].span;
+    Track& track = states_[i].track;
+    BrickSpan& span = bricks_[i].span;
     lanes = follow_link(layer, lanes, track.own.texels, span);
     if (!any(lanes)) return;
     const Mask enters = lanes && span.stride == kNoStride;
@@ -150,15 +135,10 @@ class Marcher {
   template <class Map>
   VL_LANES void skip_by(int i, const Map& map, Mask moving) {
     const MacrocellGrid& grid = scene_.layers[i].macrocells.grid;
-    Track& track = state(i).track;
+    Track& track = states_[i].track;
     Float next = track.next;
-    Mask found(false);
-    if (!streams()) {
-      found = skip<kLeapsPerTurn>(grid, map, track.own, EverySample{}, moving, next);
-    } else if constexpr (kStreamed) {
-      found = skip<kLeapsPerTurn>(grid, map, track.own, StridedSamples{kManyLayers ? shelved_[i].span.stride : step_},
-                                  moving, next);
-    }
+    const Mask found = streams() ? skip<kLeapsPerTurn>(grid, map, track.own, StridedSamples{step_}, moving, next)
+                                 : skip<kLeapsPerTurn>(grid, map, track.own, EverySample{}, moving, next);
     track.face.end = select(next > track.next, Float(0.0F), track.face.end);
     track.next = next;
     set_arrived(i, moving, found);
@@ -166,7 +146,7 @@ class Marcher {
 
   VL_LANES void skip_layer(int i, Mask open) {
     const MarchLayer& layer = scene_.layers[i];
-    const Track& track = state(i).track;
+    const Track& track = states_[i].track;
     const Mask moving = open && !has_arrived(i) && track.next < track.own.end;
     if (!any(moving)) return;
     if (is_mip(layer)) {
@@ -184,7 +164,7 @@ class Marcher {
     VL_NO_UNROLL
     for (int i = 0; i < layer_count(); ++i) {
       skip_layer(i, open);
-      const Track& track = state(i).track;
+      const Track& track = states_[i].track;
       const Float next = select(track.next < track.own.end, track.next, Float(INFINITY));
       batch.active = (next < batch.start && has_arrived(i)) || (next >= batch.start && batch.active);
       batch.start = lesser(batch.start, next);
@@ -202,9 +182,9 @@ class Marcher {
     return {active, batch.start, batch.step, batch.doubling, lesser(track.own.end, batch.end)};
   }
 
-  VL_LANES Float offset(int i, int sample) {
+  VL_LANES Float offset(int i, int sample) const {
     const MarchLayer& layer = scene_.layers[i];
-    return has_mode<kModes>(layer, RenderMode::Iso) && !has_labels(layer) ? state(i).samples.offsets[sample]
+    return has_mode<kModes>(layer, RenderMode::Iso) && !has_labels(layer) ? states_[i].samples.offsets[sample]
                                                                           : Float(0.0F);
   }
 
@@ -215,11 +195,11 @@ class Marcher {
     VL_UNROLL
     for (int k = 0; k < kBatch; ++k) layers.alphas[k] = layers.offsets[k] = 0.0F;
     Float batch_end = lesser(batch.sample(kBatch), batch.end);
-    if (kStreamed && !kManyLayers) batch_end = lesser(batch_end, state(0).track.own.end);
+    if (kStreamed && !kManyLayers) batch_end = lesser(batch_end, states_[0].track.own.end);
     VL_NO_UNROLL
     for (int i = 0; i < layer_count(); ++i) {
       const MarchLayer& layer = scene_.layers[i];
-      Track& track = state(i).track;
+      Track& track = states_[i].track;
       const Mask active = kManyLayers ? batch.active && track.next < lesser(batch_end, track.own.end) : batch.active;
       if (kManyLayers && !any(active)) continue;
       track.next = select(active, batch_end, track.next);
@@ -230,7 +210,7 @@ class Marcher {
         classify_levels<kAnyReading, kModes>(layer, own_batch(batch, track, active), track, samples);
       }
       if (streams() && has_mode<kModes>(layer, RenderMode::Dvr)) lengthen_steps(batch, samples);
-      state(i).samples = samples;
+      states_[i].samples = samples;
       // A ray does not skip while it is in a medium, where that would seldom pay, or within a surface, whose far side
       // it must see.
       const Mask enclosed = kHasSurfaces && !is_mip(layer) ? !(track.material == 0.0F) : Mask(false);
@@ -274,7 +254,7 @@ class Marcher {
   VL_LANES Vec3 shade(const Layers& layers, int i, const Float (&transmittances)[kBatch]) {
     const MarchLayer& layer = scene_.layers[i];
     Shading shading{layer, scene_.light, scene_.key, qualities_[i], ray_.direction, splat(1.0F)};
-    if constexpr (kStreamed) shading.gradient_weights = shelved_[i].span.gradient_weights;
+    if constexpr (kStreamed) shading.gradient_weights = bricks_[i].span.gradient_weights;
     VL_UNROLL
     for (int k = 0; k < kBatch; ++k) shading.visibilities[k] = transmittances[k];
     // Only a surface can lie before the sample of a later layer.
@@ -285,11 +265,11 @@ class Marcher {
       for (int k = 0; k < kBatch; ++k) {
         const Mask covered = covers(other, offset(other, k), i, offset(i, k));
         shading.visibilities[k] =
-            shading.visibilities[k] * (1.0F - select(covered, state(other).samples.alphas[k], Float(0.0F)));
+            shading.visibilities[k] * (1.0F - select(covered, states_[other].samples.alphas[k], Float(0.0F)));
       }
     }
-    Track& track = state(i).track;
-    const Samples& samples = state(i).samples;
+    Track& track = states_[i].track;
+    const Samples& samples = states_[i].samples;
     const Batch batch = own_batch(layers.batch, track, layers.batch.active);
     if (is_mip(layer)) return shade_maximum(shading, track, samples);
     if (has_labels(layer)) return shade_labels(shading, batch, track, samples);
@@ -302,6 +282,6 @@ class Marcher {
   Float reached_ = 0.0F;  // no layer has a sample left before it
   Float step_ = 1.0F;     // of the latest stretch
   Int arrived_ = 0;       // a bit for each layer whose next sample is known to be worth taking
-  std::conditional_t<kUsesPerLayer, PerLayer<State>, State[1]> shelved_{};
-  LayerState lone_{};
+  std::conditional_t<kManyLayers, PerLayer<LayerState>, LayerState[1]> states_{};
+  BrickState bricks_[kManyLayers && kStreamed ? kMaxLayers : 1];
 };

@@ -27,7 +27,7 @@ struct PlainTrack {
   float material;                  // the label, 1 inside an isosurface, or a MIP's largest level
   Int color;                       // of that label or level
   BoxRay volume_ray = own.texels;  // `own` follows the bricks of a streamed layer
-  BrickSpan span{0, 1};
+  BrickSpan span = no_brick(0, 1);
   bool has_brick = true;
 
   /// Whether the sample has voxels to read. A coarse level is sampled as densely as the volume would be.

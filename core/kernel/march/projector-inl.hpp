@@ -8,7 +8,7 @@ struct Walk {
   const LayerRay& whole;
   LayerRay own{whole.texels, whole.first, streams() ? whole.first : whole.end};  // its part in one brick
   Float next = own.first;
-  BrickSpan span{own.first, 1.0F};
+  BrickSpan span = no_brick(own.first, 1.0F);
 
   VL_LANES bool streams() const { return kStreamed && layer.bricks != nullptr; }
   VL_LANES Float stride() const { return kStreamed ? span.stride : Float(1.0F); }

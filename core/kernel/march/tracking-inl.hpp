@@ -17,7 +17,7 @@ struct Flight {
   Vec3 texel = splat(0.0F);
   Float level = 0.0F;
   Int color = 0;
-  BrickSpan span{0.0F, 1.0F};
+  BrickSpan span = no_brick(0.0F, 1.0F);
 };
 
 /// Of a step with this opacity. An opaque one is dense enough to be a surface, and no denser.
@@ -91,7 +91,7 @@ VL_LANES void track(const MarchScene& scene, int index, const std::uint32_t* maj
   const Float end = lesser(flight.end, inside.end);
   Mask going = place < end && flight.transmittance > 0.0F;
   BoxRay texels = own;
-  BrickSpan span{streams ? place : Float(INFINITY), layer.stride};
+  BrickSpan span = no_brick(streams ? place : Float(INFINITY), layer.stride);
   Float depth = -log_of(1.0F - random.next(going));  // the optical depth to the next tentative collision
   VL_NO_UNROLL
   while (any(going)) {
