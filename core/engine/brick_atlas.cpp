@@ -25,6 +25,22 @@ BrickAtlas::BrickAtlas(Backend& backend, const AtlasLayout& layout, bool with_sp
   backend.finish();
 }
 
+void BrickAtlas::next_frame() {
+  AtlasSlots& slots = *texture_->slots;
+  std::vector<Box> in_use;
+  std::array<int, kMostLevels> of_level{};
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    if (slots_[i].frame != frame_ || slots_[i].key == kNoBrick) continue;
+    const AtlasSlots::Filled& slot = slots.filled[i];
+    in_use.push_back({slot.corner, slot.corner + slot.inside});
+    ++of_level[brick_level(slots_[i].key)];
+  }
+  ++frame_;
+  if (in_use.empty()) return;
+  slots.in_use = std::move(in_use);
+  slots.main_level = int(std::ranges::max_element(of_level) - of_level.begin());
+}
+
 std::vector<int> BrickAtlas::vacate(std::size_t count, int frames) {
   std::vector<int> taken;
   while (taken.size() < count && !vacant_.empty()) taken.push_back(vacant_.extract(vacant_.begin()).value());
@@ -67,7 +83,7 @@ void BrickAtlas::admit(const Arrival& arrival) {
   slots_[arrival.slot] = {shares ? kNoBrick : arrival.key, frame_};
   std::vector<AtlasSlots::Filled>& filled = texture_->slots->filled;
   filled.resize(std::max<std::size_t>(filled.size(), arrival.slot + 1));
-  filled[arrival.slot] = {layout_.place_of_slot(arrival.slot) * layout_.slot.dims, ++texture_->version};
+  filled[arrival.slot] = {layout_.place_of_slot(arrival.slot) * layout_.slot.dims, arrival.inside, ++texture_->version};
 }
 
 BrickQueue::Outcomes BrickAtlas::load(const BrickSource& source, std::span<const BrickKey> keys, int frames,
@@ -82,7 +98,7 @@ BrickQueue::Outcomes BrickAtlas::load(const BrickSource& source, std::span<const
   std::vector<Arrival> arrivals;
   BrickQueue::Outcomes outcomes;
   const auto take = [&](const LoadedBrick& brick) {
-    Arrival arrival{brick.key, -1};
+    Arrival arrival{brick.key, -1, brick.inside};
     if (brick.is_constant) arrival.texel.assign(brick.texels.data(), brick.texels.data() + layout_.slot.voxel_bytes());
     if (brick.failure.empty() && !constants.contains(arrival.texel)) write(arrival.slot = slots[written++], brick);
     const std::scoped_lock own(arriving);
@@ -149,7 +165,7 @@ const BrickTable* BrickAtlas::publish(BrickTable table) {
 
 BrickAtlas::Feedback BrickAtlas::collect() {
   std::vector<std::uint8_t> used(published_->slots.size() + 1);
-  backend_.copy(used.data(), published_->flags.get(), used.size());
+  backend_.download(used.data(), published_->flags.get(), used.size());
   Feedback feedback;
   unsigned levels = 0;
   for (std::size_t i = 0; i < published_->slots.size(); ++i) {

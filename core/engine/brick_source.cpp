@@ -138,13 +138,13 @@ Detail::Level BrickSource::describe(int level) const {
 }
 
 BrickTable BrickSource::table(double unit) const {
-  BrickTable table{.size = volume_.layout.dims,
-                   .interior = interior_,
-                   .inverse_interior = 1.0 / glm::dvec3(interior_),
-                   .slot_size = layout_.slot.dims,
-                   .apron = float(key_.apron),
-                   .inset = std::ranges::count(key_.address, Address::Clamp) == 3 ? 0 : 0.004F,
-                   .spacing = volume_.geometry.spacing() / unit,
+  BrickTable table{.geometry = {.interior = interior_,
+                                .apron = float(key_.apron),
+                                .inverse_interior = 1.0 / glm::dvec3(interior_),
+                                .slot_size = layout_.slot.dims,
+                                .size = volume_.layout.dims,
+                                .inset = std::ranges::count(key_.address, Address::Clamp) == 3 ? 0 : 0.004F,
+                                .spacing = volume_.geometry.spacing() / unit},
                    .level_count = level_count()};
   float coarser_from = 0;
   for (int i = 0; i < level_count(); ++i) {
@@ -301,7 +301,9 @@ void BrickSource::read(std::span<const BrickKey> keys, bool keeps_failures, cons
   tbb::parallel_for(std::size_t{0}, runs.size(), [&](std::size_t i) {
     if (stop.stop_requested()) throw Cancelled();
     std::vector<LoadedBrick> bricks;
-    for (const BrickKey key : runs[i]) bricks.push_back({key});
+    for (const BrickKey key : runs[i])
+      bricks.push_back(
+          {key, glm::min(levels_[brick_level(key)].volume.layout.dims - box_of(key).begin, layout_.slot.dims)});
     try {
       read_run(runs[i], bricks.data(), stop);
     } catch (const Error& error) {

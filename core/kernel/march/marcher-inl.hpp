@@ -10,22 +10,20 @@ struct LayerState {
   Samples samples;  // of its latest batch
 };
 
-/// Its track ends with its brick.
-struct StreamedLayerState : LayerState {
+/// What it also holds among bricks, where a track ends with its brick. It is seldom needed, and so is kept apart.
+struct BrickState {
   BrickSpan span;
-  Float end;      // of the layer
-  float padding;  // as PerLayer needs it on a GPU
+  Float end;  // of the layer
 };
 
 /// The template's arguments only leave code out, and with it the registers that it would take from a GPU's threads.
-/// Without kManyLayers, there is one layer. Without kAnyReading, each sample is one clamped fetch. Without kAnyMode,
-/// all layers are DVR, and a layer that is alone is an image. Without kStreamed, all layers are whole textures.
-template <bool kManyLayers, bool kAnyReading, bool kAnyMode, bool kStreamed = false>
+/// Without kManyLayers, there is one layer, which is an image. Without kAnyReading, each sample is one clamped fetch.
+/// Without kStreamed, all layers are whole textures.
+template <bool kManyLayers, bool kAnyReading, Modes kModes, bool kStreamed = false>
 class Marcher {
  public:
-  static constexpr bool kAllModes = kAnyMode;
+  static constexpr bool kAllModes = kModes == Modes::Any;
   static constexpr bool kUsesPerLayer = kManyLayers;
-  using State = std::conditional_t<kStreamed, StreamedLayerState, LayerState>;
 
   /// It begins at the sample `from`.
   VL_LANES Marcher(const MarchScene& scene, const MarchQuality* qualities, const Ray& ray, Float from = 0.0F)
@@ -37,27 +35,29 @@ class Marcher {
       const float material = is_mip(layer) ? projection_floor(layer) : 0;
       states_[i].track = {own, greater(own.first, from), entry_face(scene, layer, ray, own), material, 0};
       if constexpr (kStreamed) {
-        states_[i].span = {states_[i].track.next, kNoStride};
-        states_[i].end = own.end;
+        bricks_[i].span = no_brick(states_[i].track.next, kNoStride);
+        bricks_[i].end = own.end;
       }
     }
   }
 
   /// Adds the samples before `end` that have not been taken yet.
   VL_LANES_CALL_ON_CPU void advance(Float end, Composite& composite) {
-    do {
-      Float stretch_end = end;
-      if constexpr (kStreamed) {
-        if (streams()) stretch_end = begin_stretch(composite.open() && reached_ < end, end);
+    if constexpr (!kStreamed) {
+      march(end, composite);
+    } else {
+      while (any(goes_on(composite.open(), end))) {
+        reached_ = streams() ? begin_stretch(goes_on(composite.open(), end), end) : end;
+        march(kManyLayers ? reached_ : end, composite);
       }
-      march(kManyLayers ? stretch_end : end, composite);
-      reached_ = stretch_end;
-    } while (streams() && any(composite.open() && reached_ < end));
+    }
   }
 
   VL_LANES Float stride() const { return step_; }
 
  private:
+  static constexpr bool kHasSurfaces = kModes != Modes::Dvr;
+
   /// One batch of all layers.
   struct Layers {
     Batch batch;
@@ -70,8 +70,8 @@ class Marcher {
 
   VL_LANES int layer_count() const { return kManyLayers ? scene_.layer_count : 1; }
   VL_LANES bool streams() const { return kStreamed && (!kManyLayers || scene_.streamed); }
-  static VL_LANES bool is_mip(const MarchLayer& layer) { return kAnyMode && layer.mode == RenderMode::Mip; }
-  static VL_LANES bool has_labels(const MarchLayer& layer) { return (kAnyMode || kManyLayers) && layer.labelled(); }
+  static VL_LANES bool is_mip(const MarchLayer& layer) { return has_mode<kModes>(layer, RenderMode::Mip); }
+  static VL_LANES bool has_labels(const MarchLayer& layer) { return kManyLayers && layer.labelled(); }
 
   VL_LANES Mask has_arrived(int i) const { return (arrived_ & Int(1 << i)) > 0; }
   VL_LANES void set_arrived(int i, Mask lanes, Mask arrived) {
@@ -93,30 +93,35 @@ class Marcher {
     }
   }
 
-  /// Takes each layer whose brick has ended on to its next. Returns where the first of their bricks ends.
-  VL_LANES Float begin_stretch(Mask open, Float end) {
+  VL_LANES Mask goes_on(Mask open, Float end) const {
+    if constexpr (!kManyLayers) return open && states_[0].track.next < lesser(end, bricks_[0].end);
+    return open && reached_ < end;
+  }
+
+  /// Takes each layer whose brick has ended on to its next. Returns where the layers must wait for each other.
+  VL_LANES Float begin_stretch(Mask going, Float end) {
     Float step = kNoStride;
     VL_NO_UNROLL
     for (int i = 0; i < layer_count(); ++i) {
-      State& state = states_[i];
-      Track& track = state.track;
+      const BrickState& brick = bricks_[i];
+      Track& track = states_[i].track;
+      Mask changes = going && track.next >= brick.span.end;
       // A layer's batch may begin before its next sample, so it stays in its brick until the others have come as far.
-      const Mask due = track.next >= state.span.end && (Mask(layer_count() == 1) || track.next <= reached_);
-      const Mask changes = open && due && track.next < state.end;
-      if (!kManyLayers || any(changes)) change_brick(i, changes);
-      track.own.end = lesser(state.end, state.span.end);
-      const Mask goes_on = track.next < state.end;
-      end = select(goes_on, lesser(end, state.span.end), end);
-      step = select(goes_on, lesser(step, state.span.stride), step);
+      if (kManyLayers) changes = changes && track.next <= reached_ && track.next < brick.end;
+      change_brick(i, changes);
+      track.own.end = lesser(brick.end, brick.span.end);
+      if (!kManyLayers) continue;
+      end = select(track.next < brick.end, lesser(end, brick.span.end), end);
+      step = select(track.next < brick.end, lesser(step, brick.span.stride), step);
     }
-    step_ = kManyLayers ? select(open && step < kNoStride, step, step_) : states_[0].span.stride;
+    step_ = kManyLayers ? select(going && step < kNoStride, step, step_) : bricks_[0].span.stride;
     return end;
   }
 
   VL_LANES void change_brick(int i, Mask lanes) {
     const MarchLayer& layer = scene_.layers[i];
     Track& track = states_[i].track;
-    BrickSpan& span = states_[i].span;
+    BrickSpan& span = bricks_[i].span;
     lanes = follow_link(layer, lanes, track.own.texels, span);
     if (!any(lanes)) return;
     const Mask enters = lanes && span.stride == kNoStride;
@@ -132,12 +137,8 @@ class Marcher {
     const MacrocellGrid& grid = scene_.layers[i].macrocells.grid;
     Track& track = states_[i].track;
     Float next = track.next;
-    Mask found(false);
-    if (!streams()) {
-      found = skip<kLeapsPerTurn>(grid, map, track.own, EverySample{}, moving, next);
-    } else if constexpr (kStreamed) {
-      found = skip<kLeapsPerTurn>(grid, map, track.own, StridedSamples{states_[i].span.stride}, moving, next);
-    }
+    const Mask found = streams() ? skip<kLeapsPerTurn>(grid, map, track.own, StridedSamples{step_}, moving, next)
+                                 : skip<kLeapsPerTurn>(grid, map, track.own, EverySample{}, moving, next);
     track.face.end = select(next > track.next, Float(0.0F), track.face.end);
     track.next = next;
     set_arrived(i, moving, found);
@@ -183,7 +184,7 @@ class Marcher {
 
   VL_LANES Float offset(int i, int sample) const {
     const MarchLayer& layer = scene_.layers[i];
-    return kAnyMode && layer.mode == RenderMode::Iso && !layer.labelled() ? states_[i].samples.offsets[sample]
+    return has_mode<kModes>(layer, RenderMode::Iso) && !has_labels(layer) ? states_[i].samples.offsets[sample]
                                                                           : Float(0.0F);
   }
 
@@ -204,15 +205,15 @@ class Marcher {
       track.next = select(active, batch_end, track.next);
       Samples samples{};
       if (has_labels(layer) && !is_mip(layer)) {
-        classify_labels<kAnyMode>(layer, own_batch(batch, track, active), track, samples);
+        classify_labels<kModes>(layer, own_batch(batch, track, active), track, samples);
       } else {
-        classify_levels<kAnyReading, kAnyMode>(layer, own_batch(batch, track, active), track, samples);
+        classify_levels<kAnyReading, kModes>(layer, own_batch(batch, track, active), track, samples);
       }
-      if (streams() && (!kAnyMode || layer.mode == RenderMode::Dvr)) lengthen_steps(batch, samples);
+      if (streams() && has_mode<kModes>(layer, RenderMode::Dvr)) lengthen_steps(batch, samples);
       states_[i].samples = samples;
       // A ray does not skip while it is in a medium, where that would seldom pay, or within a surface, whose far side
       // it must see.
-      const Mask enclosed = kAnyMode && !is_mip(layer) ? !(track.material == 0.0F) : Mask(false);
+      const Mask enclosed = kHasSurfaces && !is_mip(layer) ? !(track.material == 0.0F) : Mask(false);
       set_arrived(i, active, enclosed || samples.alphas[kBatch - 1] > 0.0F);
       if (!any(is_mip(layer) ? glows(samples) : total(samples.alphas) > 0.0F)) {
         track.face.end = select(active, Float(0.0F), track.face.end);
@@ -223,7 +224,7 @@ class Marcher {
       for (int k = 0; k < kBatch; ++k) {
         layers.alphas[k] =
             kManyLayers ? mixed_alpha(layers.alphas[k], samples.alphas[k], layer.paint.blend) : samples.alphas[k];
-        if (kAnyMode) layers.offsets[k] = lesser(layers.offsets[k], offset(i, k));
+        if (kHasSurfaces) layers.offsets[k] = lesser(layers.offsets[k], offset(i, k));
       }
     }
     return layers.showing != 0;
@@ -253,12 +254,12 @@ class Marcher {
   VL_LANES Vec3 shade(const Layers& layers, int i, const Float (&transmittances)[kBatch]) {
     const MarchLayer& layer = scene_.layers[i];
     Shading shading{layer, scene_.light, scene_.key, qualities_[i], ray_.direction, splat(1.0F)};
-    if constexpr (kStreamed) shading.gradient_weights = states_[i].span.gradient_weights;
+    if constexpr (kStreamed) shading.gradient_weights = bricks_[i].span.gradient_weights;
     VL_UNROLL
     for (int k = 0; k < kBatch; ++k) shading.visibilities[k] = transmittances[k];
     // Only a surface can lie before the sample of a later layer.
     VL_NO_UNROLL
-    for (int other = kAnyMode ? 0 : i + 1; kManyLayers && other < layer_count(); ++other) {
+    for (int other = kHasSurfaces ? 0 : i + 1; kManyLayers && other < layer_count(); ++other) {
       if (!layers.shows(other) || !may_cover(scene_, other, i)) continue;
       VL_UNROLL
       for (int k = 0; k < kBatch; ++k) {
@@ -272,7 +273,7 @@ class Marcher {
     const Batch batch = own_batch(layers.batch, track, layers.batch.active);
     if (is_mip(layer)) return shade_maximum(shading, track, samples);
     if (has_labels(layer)) return shade_labels(shading, batch, track, samples);
-    return shade_levels<kAnyReading, kAnyMode>(shading, batch, track, samples);
+    return shade_levels<kAnyReading, kModes>(shading, batch, track, samples);
   }
 
   const MarchScene& scene_;
@@ -281,5 +282,6 @@ class Marcher {
   Float reached_ = 0.0F;  // no layer has a sample left before it
   Float step_ = 1.0F;     // of the latest stretch
   Int arrived_ = 0;       // a bit for each layer whose next sample is known to be worth taking
-  std::conditional_t<kManyLayers, PerLayer<State>, State[1]> states_{};
+  std::conditional_t<kManyLayers, PerLayer<LayerState>, LayerState[1]> states_{};
+  BrickState bricks_[kManyLayers && kStreamed ? kMaxLayers : 1];
 };
