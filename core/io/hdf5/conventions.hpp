@@ -1,7 +1,7 @@
 // The formats that are built on HDF5. formats/hdf5.cpp tells them apart.
 #pragma once
 
-#include "core/io/chunks/cf_conventions.hpp"
+#include "core/io/hdf5/cf_conventions.hpp"
 #include "core/io/hdf5/container.hpp"
 #include "core/io/reader.hpp"
 
