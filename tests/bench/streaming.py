@@ -171,7 +171,8 @@ def brick_scenes(suffix: str) -> dict[str, dict[str, Any]]:
     def view(layers: list[dict[str, Any]], mode: str = "dvr", filter_name: str = "linear") -> dict[str, Any]:
         camera = {"azimuth": 30, "elevation": 20, "distance": 1}
         render = {"size": PICTURE, "mode": mode, "camera": camera, "jitter": False, "show_plane": False}
-        members = {"layers": layers, "sampler": {"filter": filter_name}, "render": render}
+        plane = {"size": [64, 64], "center": [0, 0, 0], "x_delta": [1, 0, 0], "y_delta": [0, 1, 0]}
+        members = {"layers": layers, "sampler": {"filter": filter_name}, "slice": plane, "render": render}
         return {"format": "voxloupe-view", "version": 1, **members}
 
     scan, labels = layer("scan", [1, 0.5, 0.3]), layer("labels", [1, 1, 1], style="labels", opacity=0.5)
@@ -182,6 +183,7 @@ def brick_scenes(suffix: str) -> dict[str, dict[str, Any]]:
         "surface": view([scan], "iso"),
         "cubic": view([scan], filter_name="cubic"),
         "labels": view([scan, labels]),
+        "surfaces of labels": view([scan, labels], "iso"),
         "channels": view(channels),
     }
 

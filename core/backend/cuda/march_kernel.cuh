@@ -79,13 +79,13 @@ cudaError_t launch_composite(const CompositeJob& job, cudaStream_t stream) {
   const auto [many_layers, any_reading, any_mode] = Needs(job.scene);
   if (any_reading) {
     return many_layers || any_mode ? launch_with<Marcher<true, true, Modes::Any, kStreamed>, 20 - kFewer>(job, stream)
-                                   : launch_with<Marcher<false, true, Modes::Dvr, kStreamed>, 20>(job, stream);
+                                   : launch_with<Marcher<false, true, Modes::Dvr, kStreamed>, 20 - kFewer>(job, stream);
   }
   if (any_mode) {
-    return many_layers ? launch_with<Marcher<true, false, Modes::Any, kStreamed>, 24>(job, stream)
+    return many_layers ? launch_with<Marcher<true, false, Modes::Any, kStreamed>, 24 - kFewer>(job, stream)
                        : launch_with<Marcher<false, false, Modes::Iso, kStreamed>, 28>(job, stream);
   }
-  return many_layers ? launch_with<Marcher<true, false, Modes::Dvr, kStreamed>, 24>(job, stream)
+  return many_layers ? launch_with<Marcher<true, false, Modes::Dvr, kStreamed>, 24 - kFewer>(job, stream)
                      : launch_with<Marcher<false, false, Modes::Dvr, kStreamed>, 32 - kFewer>(job, stream);
 }
 
