@@ -101,6 +101,8 @@ void probe_slots(FrameResources& resources, ProbeJob& job, const AtlasSlots& slo
   job.slot_count = int(slots.in_use.size());
   job.slots = contents<Box>(resources.upload(slots.in_use));
   job.slot_size = slots.size;
+  // A leap may reach past its slot's faces, and so pass over what hides the next slot's inside.
+  job.lead_in = std::min(job.lead_in, std::min({job.slot_size.x, job.slot_size.y, job.slot_size.z}) / 2 / layer.step);
 }
 
 void measure(FrameResources& resources, const MarchScene& scene, const MarchLayer& layer, PreparedTexture& texture,

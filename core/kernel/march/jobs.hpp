@@ -112,12 +112,20 @@ struct ProbeJob {
     return glm::vec4(0);
   }
 
-  /// A direction, and in w the phase of the samples.
-  VL_KERNEL glm::vec4 heading(float probe) const {
+  /// A direction, and in w the phase of the samples. In an atlas it leads away from the middle of the point's slot, so
+  /// that a lead-in of half a slot stays within that.
+  VL_KERNEL glm::vec4 heading(float probe, glm::vec3 point) const {
     const int turn = int(probe) % kHeadings;
     const glm::vec2 random(noise(probe, 0), noise(probe, 1));
-    const glm::vec3 along_axis = scene_from_texel * glm::vec3(unit_step(turn)) * (random.x < 0.5F ? 1.0F : -1.0F);
-    return {turn < 3 ? glm::normalize(along_axis) : on_sphere(random), noise(probe, 2)};
+    glm::vec3 way =
+        turn < 3 ? scene_from_texel * glm::vec3(unit_step(turn)) * (random.x < 0.5F ? 1.0F : -1.0F) : on_sphere(random);
+    if (slot_count > 0) {
+      const SceneBox& box = scene.layers[0].box;
+      const glm::vec3 sides =
+          2.0F * glm::step(0.5F, glm::fract((box.from_scene * point + box.offset) / slot_size)) - 1.0F;
+      way = scene_from_texel * (glm::abs(box.from_scene * way) * sides);
+    }
+    return {glm::normalize(way), noise(probe, 2)};
   }
 };
 

@@ -5,8 +5,8 @@ VL_LANES void draw(const ProbeJob& job, const Pixels& probes) {
   const MarchScene& scene = job.scene;
   const Vec4 point = per_lane(
       probes.inside, [&](float probe) { return job.point(probe); }, probes.x);
-  const Vec4 heading = per_lane(
-      probes.inside, [&](float probe) { return job.heading(probe); }, probes.x);
+  const auto heading_of = [&](float probe, float x, float y, float z) { return job.heading(probe, {x, y, z}); };
+  const Vec4 heading = per_lane(probes.inside, heading_of, probes.x, point.x, point.y, point.z);
   const Ray ray = clip_ray(scene, xyz(point), xyz(heading), -job.lead_in * scene.step, heading.w);
   const Float reached = floor(dot(xyz(point) - ray.origin, ray.direction) / scene.step) + 1.0F;
   const Float end = select(point.w > 0.0F, lesser(reached, ray.count), Float(0.0F));
