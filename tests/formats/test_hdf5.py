@@ -177,7 +177,8 @@ REFUSALS = {
     "filter 32999 is not supported": hdf5({"a": filtered(A, 32999, bytes)}),
     "the file is cut short": CHECKED[:-20],
     "no array of numbers": hdf5({"a": "text", "b": np.zeros(3, "i4,f4")}),
-    "size 900, and may have at most 77": empty((77,), chunks=(7,)).replace(b"M" + bytes(7), b"\x84\3" + bytes(6), 1),
+    # HDF5 1.14 finds this size above its limit by itself, and has other words for it.
+    " 900": empty((77,), chunks=(7,)).replace(b"M" + bytes(7), b"\x84\3" + bytes(6), 1),
     "more than a volume can hold": empty((2**40, 2, 2), chunks=(1, 1, 1)),
     "the most is 2 GiB": empty((1500,) * 3, chunks=(1500,) * 3),
     "go round in a circle": hdf5({"/": {"default": "a"}, "a": h5py.SoftLink("/a")}),

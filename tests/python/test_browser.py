@@ -100,7 +100,11 @@ def test_show_gives_one_view_that_follows_a_running_loop(lab, tmp_path):
 
 
 def test_a_widget_that_is_shown_twice_lives_on_when_one_goes(lab, tmp_path):
-    cells = [f"{VIEWER}\nwidget = viewer.widget((200, 100), 'slice')\nwidget", "widget", "viewer.layers[0].gamma = 2"]
+    cells = [
+        f"{VIEWER}\nwidget = viewer.widget((200, 100), panes='slice')\nwidget",
+        "widget",
+        "viewer.layers[0].gamma = 2",
+    ]
     write_notebook(tmp_path / "a.ipynb", cells)
     lab.open("a.ipynb")
     lab.run_cell(0)
