@@ -3,6 +3,7 @@
 
 using Entry = TransferEntry;
 constexpr bool kReadsStoredNormals = true;
+constexpr bool kHasOneMarcher = false;
 constexpr int kLeapsPerTurn = 3;
 constexpr int kProjectionLeaps = 2;
 constexpr int kProjectionBatch = 8;

@@ -69,7 +69,7 @@ class Marcher {
   };
 
   VL_LANES int layer_count() const { return kManyLayers ? scene_.layer_count : 1; }
-  VL_LANES bool streams() const { return kStreamed && (!kManyLayers || scene_.streamed); }
+  VL_LANES bool streams() const { return kStreamed && (!kHasOneMarcher || scene_.streamed); }
   static VL_LANES bool is_mip(const MarchLayer& layer) { return has_mode<kModes>(layer, RenderMode::Mip); }
   static VL_LANES bool has_labels(const MarchLayer& layer) { return kManyLayers && layer.labelled(); }
 

@@ -2,6 +2,7 @@
 // each function gives.
 
 constexpr bool kReadsStoredNormals = false;
+constexpr bool kHasOneMarcher = true;
 constexpr int kLeapsPerTurn = INT_MAX;  // a batch costs far more than a leap, so a packet waits for all its rays
 constexpr int kProjectionLeaps = INT_MAX;
 constexpr int kProjectionBatch = 4;
