@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/engine/convolve.hpp"
+#include "core/engine/masked_texture.hpp"
 #include "core/engine/palette.hpp"
 #include "core/engine/texel_reader.hpp"
 
@@ -114,7 +115,8 @@ BoundField FrameResources::field(const Layer& layer, const Sampler& sampler, int
     bind_pages(volume, page_key(volume, key, edges.address, paged->second), field.spline);
     return {field};
   }
-  const auto prepared = hold(residency().texture(volume, key, progress_));
+  const auto derive = [&] { return masks_on_gpu(engine_, layer) ? masked_texture(engine_, layer, stop()) : nullptr; };
+  const auto prepared = hold(residency().texture(volume, key, progress_, derive));
   hold(prepared->texture->bind(field.texture));
   if (field.filter == Filter::Cubic) {
     const auto solve = [&] { return spline_coefficients(engine_, prepared->texture, edges); };

@@ -5,8 +5,8 @@
 
 namespace voxloupe {
 
-/// Where a visible label layer masks_in_3d, that is hidden, and the image layers are NaN, and so clear, outside its
-/// shown labels. Of several such layers, the last masks.
-Scene with_label_masks(Engine& engine, Scene scene);
+/// Where a visible label layer masks_in_3d, that is hidden, and the image layers are clear outside its shown labels. Of
+/// several such layers, the last masks.
+RenderRequest with_label_masks(Engine& engine, RenderRequest request);
 
 }  // namespace voxloupe

@@ -1,5 +1,6 @@
 #include "core/engine/memory_plan.hpp"
 
+#include "core/engine/masked_texture.hpp"
 #include "core/engine/residency.hpp"
 #include "core/volume/reduced.hpp"
 
@@ -81,7 +82,8 @@ bool MemoryPlan::is_missing(const Entry& entry) const {
 bool MemoryPlan::is_slow(const Layer& layer) const {
   const Volume& volume = layer.volume;
   const std::size_t quick = volume.source->resident(0) != nullptr ? 4 * kLargeBytes : kLargeBytes;
-  return is_whole(layer) && volume.layout.frame_bytes() > quick && is_missing(entry_of(layer));
+  return is_whole(layer) && volume.layout.frame_bytes() > quick && is_missing(entry_of(layer)) &&
+         !masks_on_gpu(engine_, layer);
 }
 
 bool MemoryPlan::is_paged(const Layer& layer) const {

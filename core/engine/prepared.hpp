@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "core/engine/engine.hpp"
+#include "core/engine/masked_source.hpp"
 #include "core/engine/texture_key.hpp"
 #include "core/kernel/macrocell_jobs.hpp"
 #include "core/kernel/march/scene.hpp"
@@ -130,6 +131,7 @@ struct MaskKey {
   TextureKey image, labels;
   Channels label_channels;
   Geometry image_geometry, label_geometry;
+  MaskFill fill;
 
   bool operator==(const MaskKey&) const = default;
 };

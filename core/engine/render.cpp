@@ -202,8 +202,7 @@ bool draw_step(FrameResources& resources, SceneBricks& bricks, const RenderReque
 /// The request as it is drawn. Paths take no steps, and spread over their pixels by themselves; what is left of the
 /// marcher's settings is for the denoiser's guide.
 RenderRequest as_drawn(Engine& engine, const RenderRequest& asked, const std::stop_token& stop = {}) {
-  RenderRequest request = with_nonfinite_layers(engine, asked, stop);
-  request.scene = with_label_masks(engine, std::move(request.scene));
+  RenderRequest request = with_label_masks(engine, with_nonfinite_layers(engine, asked, stop));
   RenderStyle& style = request.style;
   if (style.path.enabled) {
     style.light = {};

@@ -3,7 +3,8 @@
 namespace voxloupe {
 
 std::shared_ptr<PreparedTexture> Residency::texture(const Volume& volume, const TextureKey& key,
-                                                    const Progress& progress) {
+                                                    const Progress& progress,
+                                                    const std::function<std::shared_ptr<const Texture>()>& derive) {
   drop_older_revisions(key);
   if (key.bytes > 0 && !textures_.has(key) && !(own_texture(backend_, volume) && key.selection.labels.shows_all())) {
     // Of other frames and volumes, the latest stay, as far as there is room beside this one.
@@ -13,7 +14,10 @@ std::shared_ptr<PreparedTexture> Residency::texture(const Volume& volume, const 
   }
   return textures_.get(key, [&] {
     auto prepared = std::make_shared<PreparedTexture>();
-    prepared->texture = with_room([&] { return upload_texels(backend_, volume, key.frame, key.selection, progress); });
+    prepared->texture = derive();
+    if (!prepared->texture)
+      prepared->texture =
+          with_room([&] { return upload_texels(backend_, volume, key.frame, key.selection, progress); });
     atlases_.drop_if([&](const AtlasKey& atlas) { return atlas.draft && atlas.texture == key; });
     return prepared;
   });

@@ -24,8 +24,10 @@ class Residency {
  public:
   explicit Residency(Backend& backend) : backend_(backend) {}
 
-  /// Finds a whole texture, or makes room and uploads it.
-  std::shared_ptr<PreparedTexture> texture(const Volume& volume, const TextureKey& key, const Progress& progress);
+  /// Finds a whole texture, or makes room for it. Then it is what `derive` makes of other textures or, if that is null,
+  /// it is uploaded.
+  std::shared_ptr<PreparedTexture> texture(const Volume& volume, const TextureKey& key, const Progress& progress,
+                                           const std::function<std::shared_ptr<const Texture>()>& derive);
   std::shared_ptr<BrickAtlas> atlas(const BrickSource& source, const AtlasKey& key);
   /// These two give null for what is not there.
   std::shared_ptr<PreparedTexture> find(const TextureKey& key) { return textures_.find(key); }

@@ -104,6 +104,33 @@ struct NonfiniteJob : VoxelJob {
   }
 };
 
+/// Copies the voxels whose centres lie in a label that shows, and gives the others `fill`.
+struct MaskJob : VoxelJob {
+  Field labels;
+  glm::dmat4 label_from_voxel;
+  const float* listed;  // with `only`, as in LabelChoice
+  int listed_count;
+  bool only;
+  float fill;  // a stored value
+
+  VL_KERNEL bool is_listed(float label) const {
+    const float* first = listed;
+    for (int count = listed_count; count > 1; count -= count / 2) first += first[count / 2] <= label ? count / 2 : 0;
+    return listed_count > 0 && *first == label;
+  }
+
+  template <class Unit>
+  VL_KERNEL void run(glm::ivec3 at) const {
+    // A centre on the face between two labels takes the upper, as in labels_on_grid.
+    const glm::dvec3 place = glm::floor(glm::dvec3(label_from_voxel * glm::dvec4(glm::dvec3(at), 1)) + (0.5 + 1e-9));
+    const glm::dvec3 within = glm::clamp(place, glm::dvec3(0), glm::dvec3(labels.texture.size - 1));
+    const glm::vec4 texel = Unit::template texel<glm::vec4>(labels.texture, glm::ivec3(within));
+    const float label = rintf(shown_values(labels, texel).x);
+    const bool shows = place == within && is_finite(label) && label != 0 && is_listed(label) == only;
+    Unit::store(out, at, shows ? Unit::template texel<glm::vec4>(field.texture, at) : glm::vec4(fill));
+  }
+};
+
 struct SubtractJob : VoxelJob {
   Field other;
   bool spreads;  // the other's one value is taken from every channel, and not only from a real part

@@ -36,7 +36,7 @@ struct Job {
   WithRules<Operation,
       ValuesJob, SliceJob, ScalarSliceJob, DifferenceSumJob, DifferencePaintJob, LineOverlayJob,
       ConvolveJob, InpaintJob, ReduceJob, CropJob, MaterialJob, SubtractJob, MeasureJob, SummaryJob, NonfiniteJob,
-      MacrocellRangeJob, OccupancyJob, DistanceJob, PeakJob, MajorantJob, SpreadPeaksJob, ScatterJob, NormalJob,
+      MaskJob, MacrocellRangeJob, OccupancyJob, DistanceJob, PeakJob, MajorantJob, SpreadPeaksJob, ScatterJob, NormalJob,
       PagedJob<ValuesJob>, PagedJob<SliceJob>, PagedJob<MeasureJob>, BrickTableJob, BrickLinkJob, BrickedSliceJob,
       CompositeJob, ProjectJob, ShadowJob, ResolveJob, ProbeJob, ProbeErrorsJob,
       PathJob, EstimateJob, NoiseJob, DenoiseJob, ToneMapJob>::Type

@@ -91,7 +91,7 @@ struct Layer {
   glm::vec3 surface_color{0.93F, 0.88F, 0.78F};
   std::optional<RenderMode> mode;  // without one, it follows RenderStyle::mode
 
-  SharedList<LabelLook> label_looks;  // in the order of their labels; if there are any, they replace the file's
+  SharedList<LabelLook> label_looks;  // in the order of their labels; each replaces the file's for its label
   LabelChoice shown_labels;
   bool masks_in_3d = false;  // 3D draws the image layers only within the shown labels, and not the labels themselves
 

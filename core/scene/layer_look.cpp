@@ -22,6 +22,18 @@ TransferFunction cleared(const TransferFunction& curve, double low, double high)
   return {std::move(points)};
 }
 
+std::span<const LabelLook> own_label_looks(const Layer& layer) {
+  if (layer.style == LayerStyle::Image) return {};
+  return {layer.label_looks.begin(), layer.label_looks.end()};
+}
+
+std::vector<LabelLook> laid_over(std::span<const LabelLook> upper, std::span<const LabelLook> lower) {
+  std::vector<LabelLook> looks;
+  looks.reserve(upper.size() + lower.size());
+  std::ranges::set_union(upper, lower, std::back_inserter(looks), {}, &LabelLook::label, &LabelLook::label);
+  return looks;
+}
+
 }  // namespace
 
 ToneCurve tone_curve(const Layer& layer) {
@@ -39,28 +51,31 @@ glm::vec3 window_color(const Layer& layer, float place) {
   return map_color(layer, layer.inverted ? 1 - position : position);
 }
 
-std::span<const LabelLook> label_looks_of(const Layer& layer) {
-  if (layer.style == LayerStyle::Image) return {};
-  if (!layer.label_looks.empty()) return {layer.label_looks.begin(), layer.label_looks.end()};
-  if (!layer.volume.label_looks) return {};
+std::span<const LabelLook> file_label_looks(const Layer& layer) {
+  if (layer.style == LayerStyle::Image || !layer.volume.label_looks) return {};
   const int channel = layer.channels.mode == ChannelMode::Single ? layer.channels.index : 0;
   const auto own = std::ranges::equal_range(*layer.volume.label_looks, channel, {}, &LabelLook::channel);
   return {own.begin(), own.end()};
 }
 
+std::vector<LabelLook> label_looks_of(const Layer& layer) {
+  return laid_over(own_label_looks(layer), file_label_looks(layer));
+}
+
 LabelLook look_of_label(const Layer& layer, std::int64_t label) {
-  const std::span looks = label_looks_of(layer);
-  const auto found = std::ranges::lower_bound(looks, label, {}, &LabelLook::label);
-  return found != looks.end() && found->label == label ? *found : LabelLook{label};
+  for (const std::span looks : {own_label_looks(layer), file_label_looks(layer)}) {
+    const auto found = std::ranges::lower_bound(looks, label, {}, &LabelLook::label);
+    if (found != looks.end() && found->label == label) return *found;
+  }
+  return {label};
 }
 
 void set_label_look(Layer& layer, const LabelLook& look) { add_label_looks(layer, {&look, 1}); }
 
 void add_label_looks(Layer& layer, std::span<const LabelLook> table) {
-  std::vector<LabelLook> looks;
-  std::ranges::set_union(table, label_looks_of(layer), std::back_inserter(looks), {}, &LabelLook::label,
-                         &LabelLook::label);
-  layer.label_looks.edit() = std::move(looks);
+  SharedList<LabelLook> looks;
+  looks.edit() = laid_over(table, {layer.label_looks.begin(), layer.label_looks.end()});
+  layer.label_looks = looks;
 }
 
 glm::vec3 color_of(const LabelLook& look) { return look.color.value_or(label_color(label_key(look.label))); }

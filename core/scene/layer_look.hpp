@@ -16,8 +16,10 @@ glm::vec3 map_color(const Layer& layer, float position);
 /// The colour of a value that lies at a place in the window, with the tone curve and the inversion.
 glm::vec3 window_color(const Layer& layer, float place);
 
-/// The names and colours of a label layer's labels, in ascending order: its own, or else those of its file's channel.
-std::span<const LabelLook> label_looks_of(const Layer& layer);
+/// The names and colours that a label layer's file gives the labels of its channel, in ascending order.
+std::span<const LabelLook> file_label_looks(const Layer& layer);
+/// The same with the layer's own laid over them.
+std::vector<LabelLook> label_looks_of(const Layer& layer);
 /// With no name and no colour where it has none.
 LabelLook look_of_label(const Layer& layer, std::int64_t label);
 void set_label_look(Layer& layer, const LabelLook& look);

@@ -49,4 +49,13 @@ void Block::labels(glm::ivec3 first, std::span<std::int64_t> out) const {
   });
 }
 
+void Block::mark_shown(glm::ivec3 first, const LabelChoice& choice, std::span<std::uint8_t> out) const {
+  std::vector<std::int64_t> row(out.size());
+  labels(first, row);
+  for (auto begin = row.begin(), end = begin; begin != row.end(); begin = end) {
+    end = std::find_if(begin, row.end(), [label = *begin](std::int64_t other) { return other != label; });
+    std::fill_n(out.begin() + (begin - row.begin()), end - begin, *begin != 0 && choice.shows(*begin) ? 1 : 0);
+  }
+}
+
 }  // namespace voxloupe

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "core/volume/label_choice.hpp"
 #include "core/volume/volume.hpp"
 
 namespace voxloupe {
@@ -20,6 +21,8 @@ class Block {
   void real_values(glm::ivec3 first, std::span<double> out) const;
   /// NaN counts as 0. Throws Error where a value is no whole number.
   void labels(glm::ivec3 first, std::span<std::int64_t> out) const;
+  /// Gives 1 for each voxel with a label other than 0 that shows, and 0 for the others.
+  void mark_shown(glm::ivec3 first, const LabelChoice& choice, std::span<std::uint8_t> out) const;
 
  private:
   const Volume& volume_;

@@ -10,6 +10,7 @@
 #include "core/support/stop_scope.hpp"
 #include "core/volume/block.hpp"
 #include "core/volume/cube_cases.hpp"
+#include "core/volume/mesh_smoothing.hpp"
 
 namespace voxloupe {
 namespace {
@@ -23,8 +24,8 @@ constexpr int kSlabDepth = 32;
 
 using Word = std::uint64_t;
 
-/// Sets a byte to 1 for each stored value of a row that is inside, and to 0 for the others.
-using Classifier = std::function<void(const std::byte* row, int count, std::uint8_t* inside)>;
+/// Sets a byte to 1 for each voxel of a row that is inside, and to 0 for the others.
+using Classifier = std::function<void(const Block& block, glm::ivec3 first, int count, std::uint8_t* inside)>;
 
 /// The least value of a type that is above a bound, if `sign` is 1, or the greatest below it, if that is -1.
 template <class T>
@@ -38,8 +39,12 @@ long double first_past(long double bound, int sign) {
 }
 
 Classifier classifier_of(const Volume& volume, const Solid& solid) {
+  if (solid.labels) {
+    return [choice = *solid.labels](const Block& block, glm::ivec3 first, int count, std::uint8_t* inside) {
+      block.mark_shown(first, choice, {inside, std::size_t(count)});
+    };
+  }
   std::array<long double, 2> ends{solid.level, solid.below ? -HUGE_VALL : HUGE_VALL};
-  if (solid.label) ends = {*solid.label - 0.5L, *solid.label + 0.5L};
   for (long double& end : ends) end = (end - volume.scale.intercept) / volume.scale.slope;
   return with_type(volume.layout.type, [&]<class Stored>(Stored) -> Classifier {
     using T = std::conditional_t<std::is_same_v<Stored, Half>, float, Stored>;
@@ -50,8 +55,9 @@ Classifier classifier_of(const Volume& volume, const Solid& solid) {
       high = std::min<long double>(high, std::numeric_limits<T>::max());
     }
     if (low > high) std::tie(low, high) = std::pair(1, 0);
-    return [least = T(low), most = T(high)](const std::byte* row, int count, std::uint8_t* __restrict inside) {
-      const auto* values = reinterpret_cast<const Stored*>(row);
+    return [least = T(low), most = T(high)](const Block& block, glm::ivec3 first, int count,
+                                            std::uint8_t* __restrict inside) {
+      const auto* values = reinterpret_cast<const Stored*>(block.stored(first));
       for (int x = 0; x < count; ++x) inside[x] = int(T(values[x]) >= least) & int(T(values[x]) <= most);
     };
   });
@@ -77,7 +83,7 @@ void for_each_bit(Word bits, Function function) {
 }
 
 /// Makes the surface between some planes of the lattice. It works on 64 points at a time, and so passes quickly over
-/// what the surface does not cross.
+/// what the surface does not cross. Its vertices are in voxel coordinates.
 class SlabMesher {
  public:
   SlabMesher(const Volume& volume, const Solid& solid)
@@ -137,7 +143,7 @@ class SlabMesher {
     const glm::ivec3 corner = voxel_at({0, 0, z});
     plane.block.load({corner, {dims.x, dims.y, corner.z + 1}});
     for (int y = 1; y < size_.y - 1; ++y) {
-      classify_(plane.block.stored(voxel_at({0, y, z})), dims.x, &bytes_[kRim]);
+      classify_(plane.block, voxel_at({0, y, z}), dims.x, &bytes_[kRim]);
       bytes_[kRim - 1] = bytes_[kRim];
       bytes_[kRim + dims.x] = bytes_[kRim + dims.x - 1];
       for (std::size_t w = 0; w < words_; ++w) plane.bits[words_ * y + w] = packed_bits(&bytes_[64 * w]);
@@ -156,7 +162,7 @@ class SlabMesher {
     glm::dvec3 place = glm::clamp(glm::dvec3(point - kRim), glm::dvec3(kGap - 0.5), end - kGap);
     if (point[axis] == 0 || point[axis] == size_[axis] - 2) {
       place[axis] = point[axis] == 0 ? -0.5 : end[axis];
-    } else if (solid_.label) {
+    } else if (solid_.labels) {
       place[axis] += 0.5;
     } else {
       const double from = value_at(point);
@@ -174,7 +180,7 @@ class SlabMesher {
         for_each_bit(own[w] ^ (axis == 0 ? next_bits(own + w) : other[w]), [&](int bit) {
           const glm::ivec3 point(64 * w + bit, y, z);
           vertex(point, axis) = std::uint32_t(mesh_.vertices.size());
-          mesh_.vertices.emplace_back(volume_.geometry.world_from_voxel * glm::dvec4(crossing(point, axis), 1));
+          mesh_.vertices.emplace_back(crossing(point, axis));
         });
       }
     }
@@ -233,9 +239,7 @@ Mesh joined(std::vector<Mesh> slabs) {
   return whole;
 }
 
-}  // namespace
-
-Mesh extract_mesh(const Volume& volume, const Solid& solid, const Progress& progress) {
+Mesh mesh_in_voxels(const Volume& volume, const Solid& solid, const Progress& progress) {
   const int cells = volume.layout.dims.z + 2 * kRim - 1;
   std::vector<Mesh> slabs((cells - 1) / kSlabDepth + 1);
   tbb::enumerable_thread_specific<SlabMesher> meshers([&] { return SlabMesher(volume, solid); });
@@ -248,10 +252,27 @@ Mesh extract_mesh(const Volume& volume, const Solid& solid, const Progress& prog
     tbb::this_task_arena::isolate(
         [&] { slabs[slab] = meshers.local().run(slab * kSlabDepth, std::min((slab + 1) * kSlabDepth, cells)); });
   });
-  Mesh mesh = joined(std::move(slabs));
-  if (!mesh.triangles.empty()) return mesh;
-  if (solid.label) fail("{} has no voxel of label {}", volume.name, *solid.label);
-  fail("{} has no value {} {:g}, so there is no surface", volume.name, solid.below ? "below" : "above", solid.level);
+  return joined(std::move(slabs));
+}
+
+[[noreturn]] void refuse_empty(const Volume& volume, const Solid& solid) {
+  if (!solid.labels)
+    fail("{} has no value {} {:g}, so there is no surface", volume.name, solid.below ? "below" : "above", solid.level);
+  const LabelChoice& choice = *solid.labels;
+  if (choice.only && choice.listed.size() == 1) fail("{} has no voxel of label {}", volume.name, choice.listed[0]);
+  fail("{} has no voxel of the chosen labels", volume.name);
+}
+
+}  // namespace
+
+Mesh extract_mesh(const Volume& volume, const Solid& solid, const Progress& progress) {
+  Mesh mesh = mesh_in_voxels(volume, solid, stage(progress, 0, solid.smooth ? 0.5 : 1));
+  if (mesh.triangles.empty()) refuse_empty(volume, solid);
+  if (solid.smooth) smooth_mesh(mesh, volume.layout.dims, stage(progress, 0.5, 1));
+  tbb::parallel_for(std::size_t{0}, mesh.vertices.size(), [&, place = volume.geometry.world_from_voxel](std::size_t i) {
+    mesh.vertices[i] = place * glm::dvec4(mesh.vertices[i], 1);
+  });
+  return mesh;
 }
 
 }  // namespace voxloupe

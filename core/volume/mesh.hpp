@@ -1,15 +1,17 @@
 #pragma once
 
 #include "core/support/progress.hpp"
+#include "core/volume/label_choice.hpp"
 #include "core/volume/volume.hpp"
 
 namespace voxloupe {
 
-/// What a surface encloses: a label, or else the values above or below a level. NaN is outside.
+/// What a surface encloses: some labels, or else the values above or below a level. NaN is outside.
 struct Solid {
   double level = 0;
   bool below = false;
-  std::optional<std::int64_t> label;
+  std::optional<LabelChoice> labels;
+  bool smooth = false;  // evens out the steps between the labels' voxels
 };
 
 /// In world coordinates. Triangles run counter-clockwise as seen from outside.

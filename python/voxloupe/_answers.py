@@ -46,8 +46,12 @@ def label(name: str, value: Any) -> int:
         raise TypeError(f"{name} must be a whole number, not {value!r}") from None
 
 
+def label_numbers(name: str, labels: Any) -> list[int]:
+    return [label(name, one) for one in (labels if isinstance(labels, Iterable) else [labels])]
+
+
 def _label_text(name: str, labels: Any) -> str:
-    return ",".join(str(label(name, one)) for one in (labels if isinstance(labels, Iterable) else [labels]))
+    return ",".join(map(str, label_numbers(name, labels)))
 
 
 class LabelList(Setting[list[int] | None, Iterable[int] | int | None]):

@@ -5,7 +5,7 @@ from typing import Any
 
 from . import _values as values
 from ._settings import Settings
-from ._values import Color, PathLike, number, numbers, word
+from ._values import Color, PathLike, flag, number, numbers, word
 
 _PICTURES = ("3d", "slice", "front", "side", "layout", "mosaic")
 
@@ -35,6 +35,7 @@ class Figures(Settings):
         *,
         annotations: bool | str | Iterable[str] = True,
         background: Color | None = None,
+        dark_on_light: bool = False,
         text_scale: float = 1,
         mosaic: tuple[int, int] = (4, 3),
         range: tuple[float, float] | None = None,
@@ -51,6 +52,7 @@ class Figures(Settings):
         annotations: True for the usual ones, False for none, or some of scale-bar, names, color-bar, orientation, box,
             measurements and crosshair.
         background: "white", "clear" or a colour, in place of the viewer's.
+        dark_on_light: draws slices and MIPs as ink on a white or clear page, with their hues.
         text_scale: makes lines and type larger or smaller.
         mosaic: its columns and rows.
         range: of a mosaic or a sweep, from 0 to 1 through the volume.
@@ -66,6 +68,7 @@ class Figures(Settings):
             "size": values.size(size),
             "annotations": _annotations(annotations),
             "background": None if background is None else _background(background),
+            "dark_on_light": flag("dark_on_light", dark_on_light),
             "text_scale": number("text_scale", text_scale),
             "mosaic": numbers("mosaic", mosaic, (2,), "two whole numbers, the columns and the rows"),
             "range": None if range is None else numbers("range", range, (2,), "two numbers from 0 to 1"),
@@ -74,6 +77,10 @@ class Figures(Settings):
             "fps": None if fps is None else number("fps", fps),
         }
         self._process.call("export", **arguments)
+
+    def export_as_saved(self, path: PathLike) -> None:
+        """Writes the figure or the movie that the view was last exported as, in the window or by `export`."""
+        self._process.call("export_as_saved", path=values.path_bytes("path", path))
 
     def add_keyframe(self) -> None:
         """Stores the camera, the plane, the crop and the layers' curves, for `export(motion="keyframes")`."""

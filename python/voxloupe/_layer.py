@@ -1,6 +1,6 @@
 """A Viewer's layers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, TypedDict, cast, overload
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _values as values
-from ._answers import LabelList, Row, rows_from
+from ._answers import LabelList, Row, label_numbers, rows_from
 from ._answers import label as label_number
 from ._arrays import ORDER, arrange, read_array
 from ._errors import Error
@@ -290,17 +290,29 @@ class Layer(Settings):
         return np.array([row["mean"] for row in self.stats(sphere=sphere, box=box, space=space, all_frames=True)])
 
     def save_mesh(
-        self, path: PathLike, *, level: float | None = None, label: int | None = None, below: bool = False
+        self,
+        path: PathLike,
+        *,
+        level: float | None = None,
+        label: int | Iterable[int] | None = None,
+        below: bool = False,
+        smooth: bool = False,
     ) -> None:
-        """Writes a closed .stl, .ply or .glb around a label, or around the values above a level, by default its own."""
+        """Writes a closed .stl, .ply or .glb around labels, or around the values above a level, by default its own.
+
+        smooth: evens out the steps between the labels' voxels.
+        """
         if label is not None and (level is not None or below):
             raise ValueError("a label takes no level, and no below")
+        if label is None and smooth:
+            raise ValueError("smooth goes with a label")
         self._call(
             "save_surface",
             path=values.path_bytes("path", path),
             level=None if level is None else number("level", level),
-            label=None if label is None else label_number("label", label),
+            labels=None if label is None else label_numbers("label", label),
             below=flag("below", below),
+            smooth=flag("smooth", smooth),
         )
 
     def open_color_table(self, path: PathLike) -> None:

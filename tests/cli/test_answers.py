@@ -7,6 +7,7 @@ import struct
 
 import numpy as np
 import pytest
+from formats import store_writers as stores
 from formats import writers as w
 from PIL import Image
 
@@ -51,17 +52,46 @@ def test_labels_agree_with_numpy(stats, scan, tmp_path):
         assert row["fraction_above"] == (scan[inside & np.isfinite(scan)] > 1e9).mean()
 
 
-def test_labels_on_another_grid_count_the_scans_voxels(stats, scan, tmp_path):
-    place = np.array([[0, 3.1, 0.4, -20], [4.3, 0, 0, -5], [0, 0.2, 6.7, 20]])
-    labels = np.random.default_rng(2).integers(0, 4, (9, 12, 10)).astype("f4")
-    (tmp_path / "labels.nii").write_bytes(w.nifti(labels, sform=place))
+def labels_under(labels, place, points):
+    """The label that each world point lies in."""
     exact = place.astype("f4").astype("f8")
-    at = np.floor((world(SHEARED, scan.shape) - exact[:, 3]) @ np.linalg.inv(exact[:, :3]).T + 0.5).astype(int)
-    padded = np.pad(labels, 1)[tuple(np.clip(at[..., 2 - i] + 1, 0, labels.shape[i] + 1) for i in range(3))]
-    rows = stats("scan.nii", "--labels", "labels.nii")
+    at = np.floor((points - exact[:, 3]) @ np.linalg.inv(exact[:, :3]).T + 0.5).astype(int)
+    return np.pad(labels, 1)[tuple(np.clip(at[..., 2 - i] + 1, 0, labels.shape[i] + 1) for i in range(3))]
+
+
+@pytest.mark.parametrize(
+    ("shape", "fineness", "flags"),
+    [((9, 12, 10), 1, []), ((135, 180, 150), 15, ["--host-memory", "1M"])],
+    ids=["coarser", "finer and larger than memory"],
+)
+def test_labels_on_another_grid_count_the_scans_voxels(stats, scan, tmp_path, shape, fineness, flags):
+    place = np.array([[0, 3.1, 0.4, -20], [4.3, 0, 0, -5], [0, 0.2, 6.7, 20]]) / [fineness, fineness, fineness, 1]
+    labels = np.random.default_rng(2).integers(0, 4, shape, "u1")
+    labels[0, 0, 0] = 9  # outside the scan
+    (tmp_path / "labels.nii").write_bytes(w.nifti(labels.astype("f4" if fineness == 1 else "u1"), sform=place))
+    points = world(SHEARED, scan.shape)
+    under = labels_under(labels, place, points)
+    *rows, missed = stats("scan.nii", "--labels", "labels.nii", *flags)
+    assert len(rows) == 3 and (missed["label"], missed["voxels"], missed["mean"]) == (9, 0, None)
+    for row in rows:
+        assert_figures(row, scan, under == row["label"], SHEARED)
+    rows = stats("scan.nii", "--labels", "labels.nii", "--sphere", "0,15,50,14", "--space", "world", *flags)
     assert len(rows) == 3
     for row in rows:
-        assert_figures(row, scan, padded == row["label"], SHEARED)
+        assert_figures(row, scan, (under == row["label"]) & (np.linalg.norm(points - [0, 15, 50], axis=-1) <= 14), SHEARED)
+
+
+def test_stores_larger_than_memory_agree_with_numpy(stats, tmp_path):
+    """The chunks of the two differ, and the cache holds only a few of them."""
+    random = np.random.default_rng(8)
+    values = random.normal(100, 30, (70, 90, 100)).astype("f4")
+    labels = random.integers(0, 4, (14, 18, 20), "u2").repeat(5, 0).repeat(5, 1).repeat(5, 2)
+    stores.write_store(tmp_path / "scan.zarr", stores.zarr2(values, (32, 32, 32)))
+    stores.write_store(tmp_path / "labels.zarr", stores.zarr2(labels, (9, 50, 41)))
+    rows = stats("scan.zarr", "--labels", "labels.zarr", "--host-memory", "1M")
+    assert len(rows) == 3
+    for row in rows:
+        assert_figures(row, values, labels == row["label"], np.eye(4)[:3])
 
 
 def test_regions_hold_the_centres_that_lie_in_them(stats, scan):
@@ -141,15 +171,17 @@ def test_a_hidden_label_is_drawn_as_if_it_were_not_there(run, halves, tmp_path, 
         assert np.array_equal(drawn(run, tmp_path, command, "halves.npy", *flags, choice), wanted)
 
 
-def test_a_label_masks_the_scan_in_3d(run, halves, tmp_path):
-    values = np.random.default_rng(4).uniform(50, 100, halves.shape).astype("f4")
-    np.save(tmp_path / "scan.npy", values)
-    np.save(tmp_path / "cut.npy", np.where(halves == 2, values, np.nan))
-    flags = ["--mode", "mip", "--window", "0,100", "--azimuth", 20]
-    masked = drawn(
-        run, tmp_path, "render", "scan.npy", "halves.npy", "--style=labels", "--only-labels=2", "--mask", *flags
-    )
-    assert masked.any() and np.array_equal(masked, drawn(run, tmp_path, "render", "cut.npy", *flags))
+@pytest.mark.parametrize("flags", [[], ["--host-memory", "1M"]], ids=["whole", "streamed"])
+def test_a_label_masks_the_scan_in_3d(run, tmp_path, flags):
+    values = np.random.default_rng(4).uniform(50, 100, (80, 80, 80)).astype("f4")
+    labels = 1 + (np.indices(values.shape)[2] >= 40).astype("u1")
+    values[labels == 1] += 100
+    for name, array in {"scan": values, "labels": labels, "cut": np.where(labels == 2, values, 0)}.items():
+        np.save(tmp_path / f"{name}.npy", array)
+    flags = ["--mode", "mip", "--window", "0,200", "--filter", "point", "--azimuth", 20, "--backend", "cpu", *flags]
+    view = ["scan.npy", "labels.npy", "--style=labels", "--only-labels=2", "--mask"]
+    masked, cut = (drawn(run, tmp_path, "render", *files, *flags).astype(int) for files in (view, ["cut.npy"]))
+    assert masked.max() > 90 and np.abs(masked - cut).mean() < 0.5
 
 
 def triangles_of(path):
@@ -206,6 +238,23 @@ def test_a_label_is_closed_at_the_volumes_faces(run, halves, tmp_path):
     assert (corners.min((0, 1)).tolist(), corners.max((0, 1)).tolist()) == ([3.5, -0.5, -0.5], [7.5] * 3)
 
 
+def test_smoothing_rounds_a_label_and_keeps_its_volume_its_caps_and_its_thin_parts(run, halves, tmp_path):
+    distance = np.linalg.norm(np.indices((30, 30, 30)) - 14.5, axis=0)
+    labels = np.select([distance < 6, distance < 12], [200, 1]).astype("u1")
+    labels[1, 1, 1] = 7
+    np.save(tmp_path / "ball.npy", labels)
+    errors = []
+    for flags in ([], ["--smooth"]):
+        run("mesh", "ball.npy", "--label", "1,200", *flags, "-o", "ball.ply")
+        assert enclosed(tmp_path / "ball.ply") == pytest.approx((distance < 12).sum(), rel=0.01)
+        errors.append(np.linalg.norm(triangles_of(tmp_path / "ball.ply") - 14.5, axis=-1).std())
+    assert errors[1] < errors[0] / 2
+    run("mesh", "ball.npy", "--label", 7, "--smooth", "-o", "speck.ply")
+    assert enclosed(tmp_path / "speck.ply") > 0
+    run("mesh", "halves.npy", "--label", 2, "--smooth", "-o", "half.ply")
+    assert enclosed(tmp_path / "half.ply") == pytest.approx(256, rel=1e-4)
+
+
 @pytest.mark.parametrize("radius", [1, 2])
 def test_the_median_agrees_with_numpy(run, tmp_path, radius):
     values = np.random.default_rng(6).integers(-9, 40, (6, 7, 9)).astype("f4")
@@ -222,6 +271,7 @@ def test_the_median_agrees_with_numpy(run, tmp_path, radius):
         ("mesh halves.npy --label 9 -o a.stl", 1, "no voxel of label 9"),
         ("mesh halves.npy --level 300 -o a.stl", 1, "no value above 300"),
         ("mesh halves.npy -o a.stl", 2, "either --level or --label"),
+        ("mesh halves.npy --level 1 --smooth -o a.stl", 2, "--smooth goes with --label"),
         ("stats halves.npy --labels field.npy", 1, "not a label map"),
         ("stats halves.npy --labels halves.npy --color-table field.npy", 1, "is not a label with its name"),
         ("measure field.npy", 2, "--level is required"),

@@ -100,6 +100,21 @@ def test_a_clear_figure_is_the_white_one_without_its_ground(run, ball, tmp_path)
     assert white[147, 14].max() < 40  # the scale bar is dark there
 
 
+def test_a_mip_and_a_slice_are_drawn_dark_on_light_with_their_colour_bar(run, ball, tmp_path):
+    for command in (["render", "--mode", "mip"], ["slice"]):
+        figure = [*command, ball[0], "--window", "0,9", "--size", "200x200"]
+        run(*figure, "--colormap", "gray", "-o", "plain.png")
+        run(*figure, "--colormap", "gray", "--dark-on-light", "-o", "white.png")
+        assert np.array_equal(picture(tmp_path / "white.png"), 255 - picture(tmp_path / "plain.png"))
+        run(*figure, "--colormap", "green", "--dark-on-light", "--transparent", "-o", "clear.png")
+        clear = picture(tmp_path / "clear.png")
+        assert np.abs(clear[..., 3] - picture(tmp_path / "plain.png")[..., 0]).max() <= 1
+        assert (clear[clear[..., 3] > 0][:, :3] == [0, 255, 0]).all()
+    run(*figure, "--colormap", "gray", "--dark-on-light", "--annotate", "color-bar", "-o", "bar.png")
+    bar = picture(tmp_path / "bar.png")[163, 122:187, 0]
+    assert bar[0] > 240 and bar[-1] < 15
+
+
 def test_the_scale_bar_in_3d_measures_the_volume(run, ball, tmp_path):
     view = ["--orthographic", "--distance", "2", "--light", "1,0,0", "--size", "300x300"]
     run("render", *ball, *view, "--annotate", "scale-bar", "-o", "bar.png")
@@ -127,6 +142,8 @@ def test_a_layout_has_its_panes(run, steps, ball, tmp_path):
         ("slice --playback -o a%d.png", "several frames"),
         ("slice --sweep -o a.png", "a place for the frame's number"),
         ("slice --mosaic 2x2 -o a.npy", "no figure"),
+        ("slice --as-saved -o a.png", "needs a view that was saved after"),
+        ("slice --as-saved --mosaic 2x2 -o a.png", "only --size"),
         ("slice --annotate legend -o a.png", "scale-bar"),
     ],
 )

@@ -126,3 +126,16 @@ def test_uncompressed_data_in_any_order_is_read_on_demand(limited, tmp_path, wri
     assert np.array_equal(np.load(tmp_path / "values.npy"), array[tuple(voxels.T)])
     limited("apply", *file, "crop:0,100,70,1000,103,75", "-o", "part.npy", megabytes=128)
     assert np.array_equal(np.load(tmp_path / "part.npy"), array[70:75, 100:103])
+
+
+def test_statistics_of_more_voxels_than_the_memory_holds(limited, tmp_path):
+    values = np.random.default_rng(1).integers(0, 60000, (3, 40, 1024), "u2")
+    scan = np.lib.format.open_memmap(tmp_path / "scan.npy", "w+", "u2", (256, 1024, 1024))
+    labels = np.lib.format.open_memmap(tmp_path / "labels.npy", "w+", "u1", scan.shape)
+    scan[[0, 100, -1], -40:] = values
+    labels[:, -40:] = 3
+    scan.flush(), labels.flush()
+    (row,) = json.loads(limited("stats", "scan.npy", "--labels", "labels.npy", "--json", megabytes=200).stdout)
+    own = scan[:, -40:].astype("f8")
+    assert (row["label"], row["voxels"], row["max"]) == (3, own.size, own.max())
+    assert (row["mean"], row["sd"]) == pytest.approx((own.mean(), own.std()), rel=1e-12)

@@ -32,15 +32,16 @@ def test_label_edits_are_undone_and_saved(viewer, ball):
     Path("table.txt").write_text("1 shell 0 255 0 255\n")
     organs.open_color_table("table.txt")
     organs.hidden_labels = [1]
-    organs.only_labels = 1
+    organs.set(only_labels=1, masks_in_3d=True)
     edited = viewer.slice(size=(48, 48))
     assert (organs.hidden_labels, organs.only_labels) == (None, [1])
     assert np.unique(edited[..., :3].reshape(-1, 3), axis=0).tolist() == [[0, 0, 0], [0, 255, 0]]
     viewer.save("a.view.json")
     for _ in range(3):
         viewer.undo()
-    assert np.array_equal(viewer.slice(size=(48, 48)), first)
+    assert np.array_equal(viewer.slice(size=(48, 48)), first) and not organs.masks_in_3d
     viewer.open("a.view.json")
+    assert viewer.layers[0].masks_in_3d
     assert np.array_equal(viewer.slice(size=(48, 48)), edited)
 
 
@@ -48,4 +49,8 @@ def test_a_mesh_is_that_of_the_command(viewer, ball, command):
     np.save("ball.npy", ball)
     viewer.add(ball).save_mesh("a.ply", level=100)
     command("mesh", "ball.npy", "--level", 100, "-o", "b.ply")
+    assert Path("a.ply").read_bytes() == Path("b.ply").read_bytes()
+    np.save("labels.npy", (ball > 0).astype("u1") + (ball > 500))
+    viewer.add("labels.npy").save_mesh("a.ply", label=[1, 2], smooth=True)
+    command("mesh", "labels.npy", "--label", "1,2", "--smooth", "-o", "b.ply")
     assert Path("a.ply").read_bytes() == Path("b.ply").read_bytes()

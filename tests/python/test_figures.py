@@ -35,6 +35,23 @@ def test_keyframes_are_passed_through_undone_and_saved(viewer, ball, command):
     assert "keyframes" not in viewer.state
 
 
+def test_a_saved_view_keeps_its_export(viewer, ball, command):
+    viewer.add(ball)
+    with pytest.raises(ValueError, match="no figure or movie"):
+        viewer.export_as_saved("none.png")
+    look = {"background": "clear", "dark_on_light": True, "annotations": ["orientation"], "text_scale": 0.8}
+    viewer.export("mosaic.png", "mosaic", (200, 150), mosaic=(3, 2), range=(0.3, 0.6), **look)
+    viewer.save("view.json")
+    viewer.export("sweep.png", "slice", (40, 30), motion="sweep", frames=2)
+    viewer.save("sweep.json")
+    viewer.open("view.json")
+    viewer.export_as_saved("again.png")
+    command("slice", "view.json", "--as-saved", "-o", "command.png")
+    command("render", "sweep.json", "--as-saved", "-o", "frame%d.png")
+    for made, wanted in [("again", "mosaic"), ("command", "mosaic"), ("frame1", "sweep-001")]:
+        assert np.array_equal(picture(f"{made}.png"), picture(f"{wanted}.png"))
+
+
 def test_a_plane_turns_whole_between_keyframes(viewer, ball):
     viewer.add(ball)
     pictures = []

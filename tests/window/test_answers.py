@@ -32,13 +32,19 @@ def test_the_table_of_labels(launch: Launch, tmp_path: Path) -> None:
     enter(window, "names.txt")
     says(window, "label.7", "node")
     assert window.click("label.7")["crosshair"] == [14, 10, 1]
-    window.click("label.7.solo")
+    assert "label.1" not in window.type("labels.search", "NOD")["texts"]
+    window.click("labels.all")
+    window.retype("labels.search", "1")
     window.click("label.1.eye")
     window.key("ctrl+z")
+    window.click("label.1.surface")
+    window.click("dialog.accept")
+    window.key("Return")
     window.click("table.export")
     enter(window, "table.csv")
     save_view(window, "a.view.json")
     finish(window)
+    assert (tmp_path / "labels-1.stl").exists()
     rows = csv.DictReader((tmp_path / "table.csv").read_text().splitlines())
     assert [(row["name"], row["voxels"]) for row in rows] == [("", "48"), ("node", "3")]
     assert json.loads((tmp_path / "a.view.json").read_text())["layers"][1]["only_labels"] == "7"
@@ -51,6 +57,13 @@ def test_a_region_has_statistics_and_a_time_course(launch: Launch, tmp_path: Pat
     run_action(window, "Add a sphere")
     window.type("region.0.radius", "1")
     says(window, "region.0.voxels", "7")
+    window.type("region.0.radius", "2")
+    says(window, "region.0.voxels", "33")
+    window.drag("slice.region.0.1", (40, 40))
+    assert float(window.state["texts"]["number.region.0.radius"]) != 2
+    window.drag("slice.region.0.0", (50, 0))
+    assert float(window.state["texts"]["number.region.0.center.x"]) > 4.5
+    assert float(window.key("ctrl+z", "ctrl+z", "ctrl+z")["texts"]["number.region.0.radius"]) == 1
     window.key("t")
     inside = np.linalg.norm(np.indices((9, 9, 9)) - 4, axis=0) <= 1
     state = window.wait(lambda state: "plot.region.0" in state["texts"])

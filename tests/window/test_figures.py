@@ -3,10 +3,11 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 from driver import Launch
 from steps import UNSAVED_QUESTION, enter, export, finish, save_view
-from views.promised import pixels
+from views.promised import draw, pixels
 
 
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
@@ -39,7 +40,8 @@ def test_a_layout_on_white_and_a_mosaic(launch: Launch, numbered: Path, tmp_path
     export(window, "3d", "layout", "subject.Layout", "background.White", width=600)
     window.key("ctrl+e")
     window.click("export.subject.Mosaic")
-    size = window.state["texts"]["export.size"]
+    size = window.wait(lambda state: state["texts"]["export.preview"] == "")["texts"]["export.size"]
+    preview = window.screenshot("export.preview")
     window.key("Return")
     enter(window, "mosaic")
     assert finish(window)["messages"] == []
@@ -47,3 +49,15 @@ def test_a_layout_on_white_and_a_mosaic(launch: Launch, numbered: Path, tmp_path
     assert layout.shape[1] == 600 and (layout[:, 300] == 255).all()
     assert (layout[:, :290] < 200).any() and (layout[:, 310:] < 200).any()
     assert f"{mosaic.shape[1]}x{mosaic.shape[0]}" == size and (mosaic[-1] == 255).all()
+    assert preview.mean() == pytest.approx(mosaic[..., :3].mean(), abs=3)
+
+    save_view(window, "mosaic.json")
+    finish(window)
+    window.key("ctrl+z")
+    save_view(window, "layout.json")
+    finish(window)
+    for name, exported in {"mosaic": mosaic, "layout": layout}.items():
+        assert np.array_equal(draw(tmp_path / "again.png", "render", tmp_path / f"{name}.json", "--as-saved"), exported)
+    again = launch(tmp_path / "mosaic.json")
+    again.wait(lambda state: state["layers"])
+    assert again.key("ctrl+e")["texts"]["export.size"] == size

@@ -37,12 +37,28 @@ glm::ivec2 parse_grid(const std::string& text) {
   return {parse_integer(parts[0], 1, kMostMosaicSide), parse_integer(parts[1], 1, kMostMosaicSide)};
 }
 
+std::vector<std::filesystem::path> frame_files(Motion motion, const std::string& output, int frames) {
+  if (motion == Motion::Still || is_movie(output)) return {output};
+  std::vector<std::filesystem::path> all(frames);
+  for (int frame = 0; frame < frames; ++frame) all[frame] = numbered(output, frame).value_or(output);
+  return all;
+}
+
+void check_frame_names(const ExportChoice& choice, const std::string& output) {
+  if (choice.motion == Motion::Still || choice.frames == 1 || output.empty() || is_movie(output)) return;
+  if (numbered(output, 0)) return;
+  misuse("--{} needs a place for the frame's number in the name, as in -o 'f%03d.png', or an .mp4",
+         name_of(choice.motion));
+}
+
 }  // namespace
 
 void FigureFlags::declare(Flags& flags) {
   flags.value("--size", "WxH", "800x800 by default, or a saved view's own",
               [this](const std::string& text) { size_ = parse_size(text); });
   flags.group("Figures");
+  flags.toggle("--as-saved", "The figure or movie that a saved view was last exported as",
+               [this] { as_saved_ = true; });
   flags.value("--annotate", "usual|none|LIST", "Lines and type, parted by commas: " + choices<Annotation>(" "),
               [this](const std::string& text) {
                 annotations_given_ = true;
@@ -56,6 +72,8 @@ void FigureFlags::declare(Flags& flags) {
   });
   flags.toggle("--transparent", "A clear background, in a PNG with alpha",
                [this] { choice_.background = glm::vec4(0); });
+  flags.toggle("--dark-on-light", "Slices and MIPs as ink on a white or clear page, with their hues",
+               [this] { choice_.dark_on_light = true; });
   flags.value("--plane", choices<StandardPlane>(), "Starts from the middle slice across x, y or z",
               [this](const std::string& text) { plane_axis_ = int(parse_choice<StandardPlane>(text)); });
   if (shows_volume(choice_.pane)) {
@@ -108,20 +126,15 @@ void FigureFlags::choose_motion(Motion motion) {
     misuse("--{} and --{} are two motions; give one", name_of(earlier), name_of(motion));
 }
 
-std::vector<std::filesystem::path> FigureFlags::files(const std::string& output, int frames) const {
-  if (choice_.motion == Motion::Still || is_movie(output)) return {output};
-  std::vector<std::filesystem::path> all(frames);
-  for (int frame = 0; frame < frames; ++frame) all[frame] = numbered(output, frame).value_or(output);
-  return all;
-}
-
 std::vector<std::filesystem::path> FigureFlags::known_files(const std::string& output) const {
-  return output.empty() ? std::vector<std::filesystem::path>() : files(output, std::max(choice_.frames, 1));
+  return output.empty() ? std::vector<std::filesystem::path>()
+                        : frame_files(choice_.motion, output, std::max(choice_.frames, 1));
 }
 
 bool FigureFlags::is_plain() const {
   return choice_.subject == Subject::Pane && choice_.annotations.empty() && !usual_annotations_ &&
-         !choice_.background && (choice_.motion == Motion::Still || choice_.motion == Motion::Turntable);
+         !choice_.background && !choice_.dark_on_light && !as_saved_ &&
+         (choice_.motion == Motion::Still || choice_.motion == Motion::Turntable);
 }
 
 std::optional<int> FigureFlags::turntable_frames() const {
@@ -130,7 +143,9 @@ std::optional<int> FigureFlags::turntable_frames() const {
 
 void FigureFlags::check(const std::string& output) const {
   const bool moves = choice_.motion != Motion::Still;
-  if (!moves && (is_movie(output) || choice_.frames > 0 || choice_.frames_per_second > 0)) {
+  if (as_saved_ && (annotations_given_ || choice_ != ExportChoice{.pane = choice_.pane}))
+    misuse("--as-saved takes the whole figure or movie from the view; of its settings, only --size can be given");
+  if (!moves && !as_saved_ && (is_movie(output) || choice_.frames > 0 || choice_.frames_per_second > 0)) {
     misuse("a movie needs a motion: {}--sweep, --playback or --keyframes",
            shows_volume(choice_.pane) ? "--turntable N, " : "");
   }
@@ -139,10 +154,8 @@ void FigureFlags::check(const std::string& output) const {
   if (is_movie(output)) {
     if (choice_.background) misuse("an .mp4 cannot be --transparent; PNG frames can");
     if (const std::string obstacle = Controller::movie_obstacle(); !obstacle.empty()) fail("{}", obstacle);
-  } else if (moves && choice_.frames != 1 && !output.empty() && !numbered(output, 0)) {
-    misuse("--{} needs a place for the frame's number in the name, as in -o 'f%03d.png', or an .mp4",
-           name_of(choice_.motion));
   }
+  check_frame_names(choice_, output);
 }
 
 void FigureFlags::edit(View& view, const ViewFlags& view_flags, const Input& input) const {
@@ -157,18 +170,33 @@ void FigureFlags::edit(View& view, const ViewFlags& view_flags, const Input& inp
   if (!is_view(input.files.front()) || glm::distance(given, center) > 1e-6) view.crosshair = given;
 }
 
-void FigureFlags::write(Controller& controller, const std::string& output) const {
-  Workspace workspace = controller.workspace();
+ExportChoice FigureFlags::wanted_choice(Workspace& workspace) const {
   const View& view = workspace.view;
+  if (as_saved_) {
+    if (!view.export_choice) misuse("--as-saved needs a view that was saved after a figure or a movie was exported");
+    ExportChoice saved = *view.export_choice;
+    const glm::ivec2 size = size_.value_or(saved.size);
+    saved.line_width = scale_for_size(saved.line_width, std::exchange(saved.size, size), size);
+    return saved;
+  }
   ExportChoice choice = choice_;
   workspace.arrangement.choose(layout_.value_or(Layout::Single));
   if (usual_annotations_ || (choice.subject == Subject::Mosaic && !annotations_given_))
-    choice.annotations.merge(usual_annotations(view));
+    choice.annotations.merge(usual_annotations(view.scene));
   choice.size = size_.value_or(choice.subject == Subject::Mosaic ? 2 * mosaic_shape(view, choice)
                                : shows_volume(choice.pane)       ? view.volume_size
                                                                  : view.slice_size);
+  return choice;
+}
+
+void FigureFlags::write(Controller& controller, const std::string& output) const {
+  Workspace workspace = controller.workspace();
+  const View& view = workspace.view;
+  const ExportChoice choice = wanted_choice(workspace);
+  check_frame_names(choice, output);
   if (const std::string obstacle = motion_obstacle(view, choice); !obstacle.empty()) misuse("{}", obstacle);
-  const Export what = compose_export(workspace, choice, files(output, motion_frames(view, choice)));
+  const Export what =
+      compose_export(workspace, choice, frame_files(choice.motion, output, motion_frames(view, choice)));
   check_outputs(what.files, input_files(view.scene.layers));
   const bool traces = view.style.path.enabled && shows_volume(choice.pane);
   Detail detail;

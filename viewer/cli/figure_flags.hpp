@@ -29,12 +29,14 @@ class FigureFlags {
  private:
   void declare_motions(Flags& flags);
   void choose_motion(Motion motion);
-  std::vector<std::filesystem::path> files(const std::string& output, int frames) const;
+  /// What the flags ask for, which may be the view's own. It lays the workspace out to suit.
+  ExportChoice wanted_choice(Workspace& workspace) const;
 
   ExportChoice choice_;
   std::optional<glm::ivec2> size_;
   std::optional<Layout> layout_;
   std::optional<int> plane_axis_;
+  bool as_saved_ = false;
   bool annotations_given_ = false;
   bool usual_annotations_ = false;
 };

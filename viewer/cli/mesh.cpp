@@ -15,20 +15,26 @@ class MeshFile {
     flags.group("Surface");
     flags.value("--level", "L", "Encloses the values above L", [this](Text text) { level_ = parse_number(text); });
     flags.toggle("--below", "Encloses those below it instead, as in a distance field", [this] { below_ = true; });
-    flags.value("--label", "N", "Encloses the voxels of a label",
-                [this](Text text) { label_ = parse_integer(text, INT64_MIN, INT64_MAX); });
+    flags.value("--label", "N,...", "Encloses the voxels of a label, or of several together", [this](Text text) {
+      std::vector<std::int64_t> labels;
+      for (const std::string_view word : split(text, ',')) labels.push_back(parse_integer(word, INT64_MIN, INT64_MAX));
+      if (std::ranges::count(labels, 0) > 0) misuse("0 is no label; --level 0.5 --below encloses what has none");
+      labels_ = LabelChoice::of(true, labels);
+    });
+    flags.toggle("--smooth", "Evens out the steps between a label's voxels", [this] { smooth_ = true; });
     declare_output(flags, output_, {".stl", ".ply", ".glb"}, ".stl, .ply or .glb", Flags::Count::Required);
   }
 
   void run() const {
-    if (level_.has_value() == label_.has_value()) misuse("give either --level or --label");
-    if (below_ && label_) misuse("--below goes with --level");
+    if (level_.has_value() == labels_.has_value()) misuse("give either --level or --label");
+    if (below_ && labels_) misuse("--below goes with --level");
+    if (smooth_ && level_) misuse("--smooth goes with --label; for a level, first apply a median or a Gaussian filter");
     const std::filesystem::path path = output_;
     check_outputs({&path, 1}, input_.files);
     const Volume volume = shown_volume(input_.load_layer());
     ProgressLine line("Meshing", false);
     const Progress progress = line.progress();
-    const Mesh mesh = extract_mesh(volume, {level_.value_or(0), below_, label_}, stage(progress, 0, 0.7));
+    const Mesh mesh = extract_mesh(volume, {level_.value_or(0), below_, labels_, smooth_}, stage(progress, 0, 0.7));
     save_mesh(path, mesh, volume.geometry, stage(progress, 0.7, 1));
   }
 
@@ -36,7 +42,8 @@ class MeshFile {
   Input input_;
   std::optional<double> level_;
   bool below_ = false;
-  std::optional<std::int64_t> label_;
+  std::optional<LabelChoice> labels_;
+  bool smooth_ = false;
   std::string output_;
 };
 

@@ -170,6 +170,8 @@ class Controller {
   void save_layer(LayerId layer, const std::filesystem::path& path);
   void save_text(const std::filesystem::path& path, std::string text);
   void start_export(Export what);
+  /// See preview_of_export. It writes nothing.
+  Task<Volume> preview_export(Export what, int frame);
   /// Why no movie can be exported on this machine; empty where one can.
   static std::string movie_obstacle();
   /// A command line that draws a picture of the view into `output`. Throws Error where there is none.

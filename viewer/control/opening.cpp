@@ -141,6 +141,8 @@ void Controller::replace_view(View view, const std::function<void(View&)>& adjus
   is_recovered_ = false;
   saved_ = {};
   written_ = {};
+  // So one figure can be made of one file after another.
+  if (!view.export_choice) view.export_choice = workspace_.view.export_choice;
   workspace_.view = view;
   workspace_.selected = 0;
   workspace_.playback.playing = false;

@@ -72,6 +72,13 @@ void Controller::start_export(Export what) {
   tasks_.start(TaskList::Kind::Export, "Exporting " + name, std::move(work));
 }
 
+Task<Volume> Controller::preview_export(Export what, int frame) {
+  auto work = [what = std::move(what), frame, engine = engine_](const Progress& progress) {
+    return preview_of_export(*engine->get(), what, frame, progress);
+  };
+  return executor_.submit({Priority::Compute, "preview"}, std::move(work));
+}
+
 std::string Controller::movie_obstacle() { return voxloupe::movie_obstacle(); }
 
 std::string Controller::command_for(const PictureRequest& request, const std::string& output) const {

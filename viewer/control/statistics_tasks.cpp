@@ -20,9 +20,15 @@ bool is_worth_counting(const Volume& volume) {
   return !volume.source->is_remote() && volume.layout.frame_bytes() <= (is_chunked(volume) ? kMostDecoded : kMostRead);
 }
 
+/// Whether the values that are known are of the layer's voxels, but of another of their frames.
+bool knows_other_frame(const Layer& layer) {
+  const ShownValues& known = layer.data->shown_as(layer.channels);
+  return known.revision == layer.volume.revision && known.look.frame != layer.frame;
+}
+
 bool needs_count(const Layer& layer) {
   const ShownValues* shown = layer.data->find_shown(layer.channels);
-  if (shown == nullptr || shown->revision != layer.volume.revision || shown->look.frame != layer.frame) return true;
+  if (shown == nullptr || shown->revision != layer.volume.revision || knows_other_frame(layer)) return true;
   return shown->statistics->estimated && is_worth_counting(layer.volume);
 }
 
@@ -33,25 +39,26 @@ bool is_spoiled(const ShownValues& now, const ShownValues& before) {
   return now.statistics->nonfinite > 0 && !before.flat && before.look.channels == now.look.channels && has_leapt;
 }
 
+/// The automatic look that is known for a layer's channels, with its voxels at a frame.
+Layer known_look(const Layer& layer, int frame) {
+  Layer look = layer.data->shown_as(layer.channels).look;
+  look.volume = layer.volume;
+  look.frame = frame;
+  look.channels = layer.channels;
+  return look;
+}
+
 /// The notes and the shown values that a data set has, by the voxels of its `layers`.
-DataSet count_values(const std::vector<Layer>& layers, const Progress& progress) {
+DataSet count_voxels(const std::vector<Layer>& layers, const Progress& progress) {
   const DataSet& data = *layers.front().data;
+  const int frame = layers.front().frame;
   LoadedVolume loaded{data.volume, {}, {}, data.is_pushed() ? std::vector<Note>{} : data.notes};
-  // Another frame of the same voxels brings a histogram, and leaves the notes and the automatic look.
-  const ShownValues& known = data.shown_as(layers.front().channels);
-  const bool is_other_frame = known.revision == data.volume.revision && known.look.frame != layers.front().frame;
-  const auto count = is_worth_counting(data.volume) && !is_other_frame ? compute_statistics : quick_statistics;
-  loaded.statistics = count(data.volume, layers.front().frame, progress);
+  loaded.statistics =
+      (is_worth_counting(data.volume) ? compute_statistics : quick_statistics)(data.volume, frame, progress);
   const Statistics& whole = complete_statistics(loaded, progress);
-  DataSet counted{.notes = is_other_frame ? data.notes : loaded.notes};
+  DataSet counted{.notes = loaded.notes};
   for (const Layer& layer : layers) {
-    Layer look = data.shown_as(layer.channels).look;
-    look.volume = layer.volume;
-    look.frame = layers.front().frame;
-    look.channels = layer.channels;
-    ShownValues values = is_other_frame ? ShownValues(look, shown_statistics(look, whole, progress))
-                                        : count_shown(look, whole, data.overlay, progress);
-    values.flat &= !is_other_frame;
+    ShownValues values = count_shown(known_look(layer, frame), whole, data.overlay, progress);
     const ShownValues& before = data.shown_as(layer.channels);
     if (data.is_pushed() && is_spoiled(values, before)) {
       values.look = before.look;
@@ -62,12 +69,26 @@ DataSet count_values(const std::vector<Layer>& layers, const Progress& progress)
   return counted;
 }
 
-/// While voxels keep coming, most cores are left to the frames, and to the program that is being watched.
-DataSet count_gently(const std::vector<Layer>& layers, const Progress& progress) {
+/// The same for another frame of voxels that have been counted. It brings a histogram, and leaves the notes and the
+/// automatic look.
+DataSet count_frame(const std::vector<Layer>& layers, const Progress& progress) {
+  const DataSet& data = *layers.front().data;
+  const int frame = layers.front().frame;
+  const Statistics whole = quick_statistics(data.volume, frame, progress);
+  DataSet counted{.notes = data.notes};
+  for (const Layer& layer : layers) {
+    const Layer look = known_look(layer, frame);
+    ShownValues values(look, shown_statistics(look, whole, progress));
+    values.flat = false;
+    counted.set_shown(std::move(values));
+  }
+  return counted;
+}
+
+/// While voxels or frames keep coming, most cores are left to the pictures, and to the program that is being watched.
+DataSet gently(const std::function<DataSet()>& count) {
   const int cores = std::clamp(tbb::this_task_arena::max_concurrency() / 4, 1, 4);
-  return tbb::task_arena(cores, 1, tbb::task_arena::priority::low).execute([&] {
-    return count_values(layers, progress);
-  });
+  return tbb::task_arena(cores, 1, tbb::task_arena::priority::low).execute(count);
 }
 
 }  // namespace
@@ -104,13 +125,14 @@ void StatisticsTasks::update(const View& view) {
 
 void StatisticsTasks::start(Count& count, const std::vector<Layer>& layers) {
   const Volume& volume = layers.front().volume;
-  const bool renewed =
-      volume.revision > 0 || layers.front().data->shown_as(layers.front().channels).look.frame != layers.front().frame;
-  const auto work = [this, layers, renewed](const Progress& progress) -> TaskList::Outcome {
+  const bool of_other_frame = knows_other_frame(layers.front());
+  const bool renewed = volume.revision > 0 || of_other_frame;
+  const auto work = [this, layers, of_other_frame, renewed](const Progress& progress) -> TaskList::Outcome {
+    const auto count_all = [&] { return (of_other_frame ? count_frame : count_voxels)(layers, progress); };
     const Clock::time_point begun = Clock::now();
     DataSet counted;
     try {
-      counted = renewed ? count_gently(layers, progress) : count_values(layers, progress);
+      counted = renewed ? gently(count_all) : count_all();
     } catch (const Error&) {
       return [] {};  // voxels that cannot be read are told of where they are drawn, and the old statistics stay
     }

@@ -74,7 +74,10 @@ std::string view_file_text(const path& file, const SavedView& saved) {
     for (const bool on_one_line : {false, true}) {
       if (std::string text = view_text(saved, relative, on_one_line); text.size() <= kMostViewBytes) return text;
     }
-    fail("it would be larger than {} MiB, the most that a view can be; remove some measurements", kMostViewBytes >> 20);
+    fail(
+        "it would be larger than {} MiB, the most that a view can be; remove some measurements, or open a shorter "
+        "colour table",
+        kMostViewBytes >> 20);
   } catch (const std::runtime_error& error) {
     fail("{}: the view cannot be saved: {}", file.string(), error.what());
   }

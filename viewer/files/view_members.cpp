@@ -181,6 +181,14 @@ void setting_members(Record& record, SavedView& saved, const MovePath& move) {
   record.object("slice", [&](Record& inner) { slice_members(inner, saved); });
   record.object("render", [&](Record& inner) { render_members(inner, view, move); });
   keyframe_members(record, view);
+  if (record.takes("export", view.export_choice.has_value())) {
+    ExportChoice choice = view.export_choice.value_or(ExportChoice{});
+    record.object("export", [&](Record& inner) {
+      inner.require("size");
+      export_members(inner, choice);
+    });
+    view.export_choice = choice;
+  }
   if (record.takes("window", saved.arrangement.has_value())) {
     record.object("window", [&](Record& inner) { window_members(inner, saved); });
   }

@@ -18,6 +18,8 @@ void setting_members(Record& record, SavedView& saved, const MovePath& move = st
 void look_members(Record& record, Layer& layer);
 void sampler_members(Record& record, Sampler& sampler);
 void keyframe_members(Record& record, View& view);
+/// Also the arguments of a script's export.
+void export_members(Record& record, ExportChoice& choice);
 
 // What keyframes have in common with the rest.
 

@@ -4,6 +4,7 @@
 
 #include "core/engine/slice.hpp"
 #include "core/io/save.hpp"
+#include "core/volume/memory_source.hpp"
 #include "viewer/pictures/movie_file.hpp"
 #include "viewer/pictures/paced_picture.hpp"
 #include "viewer/state/motion.hpp"
@@ -14,7 +15,7 @@ namespace {
 /// The request with the background in it, where the engine can draw all that is under the annotations. That spares a
 /// second picture, and a second rounding.
 std::optional<PictureRequest> whole_request(const ExportPanel& panel, glm::vec4 background) {
-  if (!panel.strokes.all().empty() || panel.parts.size() != 1) return std::nullopt;
+  if (!panel.strokes.all().empty() || panel.parts.size() != 1 || panel.parts.front().dark_on_light) return std::nullopt;
   PictureRequest request = panel.parts.front().request;
   if (auto* slice = std::get_if<SliceRequest>(&request)) {
     slice->scene.background = background;
@@ -69,6 +70,9 @@ class FrameDrawer {
         std::vector<float> depths(gives_depths(part.request) && !panel.strokes.all().empty() ? pixels.size() : 0);
         const Target target{.pixels = picture.data(), .depths = depths.empty() ? nullptr : depths.data()};
         draw_picture(part.request, target, stage(progress, double(i) / count, double(i + 1) / count));
+        if (part.dark_on_light) {
+          for (std::uint32_t& pixel : picture) pixel = glm::packUnorm4x8(as_ink(glm::unpackUnorm4x8(pixel)));
+        }
         for (std::size_t start = part.begin; start < pixels.size(); start += panel.size.x) {
           lay_over(std::span(picture).subspan(start, part.end - part.begin), std::span(pixels).subspan(start));
         }
@@ -105,6 +109,19 @@ class FrameDrawer {
 };
 
 }  // namespace
+
+Volume preview_of_export(Engine& engine, const Export& what, int frame, const Progress& progress) {
+  constexpr std::size_t kSquare = 16;  // in pixels
+  const std::vector<std::uint32_t> drawn = FrameDrawer(engine, what, Pacing::ShortSteps).draw(frame, progress);
+  std::vector<std::uint32_t> pixels(drawn.size());
+  for (std::size_t i = 0; i < pixels.size(); ++i)
+    pixels[i] = (i % what.size.x / kSquare + i / what.size.x / kSquare) % 2 == 0 ? 0xffffffff : 0xffe4e4e4;
+  lay_over(drawn, pixels);
+  const VoxelLayout layout{{what.size, 1}, ScalarType::U8, 4};
+  const auto source = std::make_shared<MemorySource>(layout);
+  std::ranges::copy(std::as_bytes(std::span(pixels)), source->data());
+  return {.name = "preview", .layout = layout, .source = source};
+}
 
 Detail write_export(Engine& engine, const Export& what, Pacing pacing, const Progress& progress) {
   FrameDrawer drawer(engine, what, pacing);

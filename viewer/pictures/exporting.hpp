@@ -13,4 +13,7 @@ enum class Pacing { ShortSteps, AtOnce };
 /// Draws each frame, and writes the movie or the PNG files. Of those, the ones that were finished before a stop stay.
 Detail write_export(Engine& engine, const Export& what, Pacing pacing, const Progress& progress);
 
+/// One frame as a volume of one slice, with red, green and blue. What is clear shows a light chequerboard.
+Volume preview_of_export(Engine& engine, const Export& what, int frame, const Progress& progress);
+
 }  // namespace voxloupe

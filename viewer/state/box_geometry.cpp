@@ -158,6 +158,14 @@ std::vector<Edge> edges_of(const View& view, const glm::dmat4& box, glm::dvec2 s
   return edges;
 }
 
+std::vector<Edge> edges_round(const View& view, const std::vector<glm::dvec3>& points, glm::dvec2 size) {
+  const Projection projection(view, whole_box(view), size);
+  std::vector<Edge> edges;
+  for (std::size_t i = 0; i < points.size(); ++i)
+    projection.add_edge(edges, points[i], points[(i + 1) % points.size()]);
+  return edges;
+}
+
 std::vector<Edge> box_edges(const View& view, glm::dvec2 size) { return edges_of(view, whole_box(view), size); }
 
 std::vector<Edge> crop_edges(const View& view, glm::dvec2 size) {

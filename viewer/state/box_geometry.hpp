@@ -16,7 +16,9 @@ struct Edge {
 
 /// Of a box, which is the map that takes the unit cube to it in the world.
 std::vector<Edge> edges_of(const View& view, const glm::dmat4& box, glm::dvec2 size);
-/// The corners, in order, of where a world plane cuts such a box.
+/// Of a closed line through world points.
+std::vector<Edge> edges_round(const View& view, const std::vector<glm::dvec3>& points, glm::dvec2 size);
+/// The corners, in order, of where a world plane cuts a box.
 std::vector<glm::dvec3> cross_section(const SlicePlane& plane, const glm::dmat4& box);
 
 std::vector<Edge> box_edges(const View& view, glm::dvec2 size);

@@ -33,4 +33,10 @@ void paint(const Drawing& drawing, glm::ivec2 size, std::span<std::uint32_t> pix
 /// Lays premultiplied pixels over as many others.
 void lay_over(std::span<const std::uint32_t> above, std::span<std::uint32_t> beneath);
 
+/// A premultiplied colour of light on black, as ink that shows the same on paper: it keeps its hue, black becomes
+/// clear, and white becomes black.
+inline glm::vec4 as_ink(glm::vec3 light) {
+  return {light - glm::min(light.r, glm::min(light.g, light.b)), glm::max(light.r, glm::max(light.g, light.b))};
+}
+
 }  // namespace voxloupe

@@ -4,9 +4,9 @@
 #include <functional>
 
 #include "viewer/state/drawing.hpp"
-#include "viewer/state/export_choice.hpp"
 #include "viewer/state/pictures.hpp"
 #include "viewer/state/strokes.hpp"
+#include "viewer/state/workspace.hpp"
 
 namespace voxloupe {
 
@@ -15,6 +15,7 @@ struct PicturePart {
   PictureRequest request;
   int begin = 0;
   int end = 0;
+  bool dark_on_light = false;
 };
 
 /// A rectangle of an exported picture, with all that goes into it in the order of painting.
@@ -39,7 +40,7 @@ struct Export {
 };
 
 /// The type of compose_export, in viewer/ui/figure.hpp, for the parts that lie below it.
-using ComposeExport = Export (*)(Workspace, ExportChoice, std::vector<std::filesystem::path>, std::optional<double>);
+using ComposeExport = Export (*)(Workspace, ExportChoice, std::vector<std::filesystem::path>);
 
 /// The scale of lines and text in a picture of size `to` that shows what one of size `from` does at `scale`. They grow
 /// with it, but do not shrink below scale 1.

@@ -13,6 +13,21 @@ namespace {
 constexpr double kGridSide = 800;
 constexpr double kLeastMosaicWidth = 480;
 constexpr double kLegendHeight = 60;
+constexpr double kCaptionHeight = 22;
+constexpr double kLetterWidth = 7.5;  // on average, in a caption
+
+double caption_height(const ExportChoice& choice) { return choice.draws(Annotation::Orientation) ? kCaptionHeight : 0; }
+
+/// Where tiles are too narrow for "z = 24 mm", all have "24 mm", or else "24".
+void shorten_captions(std::vector<Mosaic::Tile>& tiles, double most_letters) {
+  const auto is_too_long = [&](const Mosaic::Tile& tile) { return double(tile.caption.size()) > most_letters; };
+  if (std::ranges::none_of(tiles, is_too_long)) return;
+  for (Mosaic::Tile& tile : tiles) {
+    if (const std::size_t sign = tile.caption.find("= "); sign != std::string::npos) tile.caption.erase(0, sign + 2);
+  }
+  if (std::ranges::none_of(tiles, is_too_long)) return;
+  for (Mosaic::Tile& tile : tiles) tile.caption.resize(std::min(tile.caption.size(), tile.caption.find(' ')));
+}
 
 double legend_height(const ExportChoice& choice) {
   using enum Annotation;
@@ -38,30 +53,35 @@ glm::ivec2 mosaic_shape(const View& view, const ExportChoice& choice) {
   const glm::dvec2 grid = choice.grid;
   const glm::dvec2 all = filled_part(view, choice.pane, view.slice_size).size * grid;
   const glm::dvec2 fitted = glm::max(glm::round(all * kGridSide / std::max(all.x, all.y) / grid), 1.0) * grid;
-  return {std::max(fitted.x, kLeastMosaicWidth), fitted.y + legend_height(choice)};
+  return {std::max(fitted.x, kLeastMosaicWidth), fitted.y + grid.y * caption_height(choice) + legend_height(choice)};
 }
 
 Mosaic lay_out_mosaic(const View& view, const ExportChoice& choice, double scale) {
   const auto legend = int(std::lround(legend_height(choice) * scale));
   const glm::ivec2 room = choice.size - glm::ivec2(0, legend);
-  const glm::ivec2 cell = room / choice.grid;
+  const glm::ivec2 caption(0, std::lround(caption_height(choice) * scale));
+  const glm::ivec2 cell = room / choice.grid - caption;
   if (cell.x < 1 || cell.y < 1) {
     fail("{} × {} pixels leave no room for {} × {} slices", choice.size.x, choice.size.y, choice.grid.x, choice.grid.y);
   }
   const FilledPart part = filled_part(view, choice.pane, view.slice_size);
   const double shrink = std::max(part.size.x / cell.x, part.size.y / cell.y);
   Mosaic mosaic{.tile_size = glm::clamp(glm::ivec2(part.size / shrink + 1e-6), glm::ivec2(1), cell),
+                .caption_height = caption.y,
                 .legend_height = legend};
-  const glm::ivec2 corner = (room - mosaic.tile_size * choice.grid) / 2;
-  mosaic.legend_top = corner.y + mosaic.tile_size.y * choice.grid.y;
+  const glm::ivec2 pitch = mosaic.tile_size + caption;
+  const glm::ivec2 corner = (room - pitch * choice.grid) / 2;
+  mosaic.legend_top = corner.y + pitch.y * choice.grid.y;
   const int count = choice.grid.x * choice.grid.y;
   for (int index = 0; index < count; ++index) {
     View moved = view;
     go_to_place(moved, choice.pane, choice.slice_range(), index, count);
     const SlicePlane plane = pane_plane(moved, choice.pane);
-    mosaic.tiles.push_back({corner + mosaic.tile_size * glm::ivec2(index % choice.grid.x, index / choice.grid.x),
-                            {plane.at(part.center, view.slice_size), plane.x_delta * shrink, plane.y_delta * shrink}});
+    mosaic.tiles.push_back({corner + pitch * glm::ivec2(index % choice.grid.x, index / choice.grid.x),
+                            {plane.at(part.center, view.slice_size), plane.x_delta * shrink, plane.y_delta * shrink},
+                            tile_caption(view.base(), plane)});
   }
+  shorten_captions(mosaic.tiles, mosaic.tile_size.x / (kLetterWidth * scale) - 1);
   return mosaic;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/state/export_choice.hpp"
+#include "viewer/state/workspace.hpp"
 
 namespace voxloupe {
 
@@ -20,12 +20,14 @@ struct Mosaic {
   struct Tile {
     glm::ivec2 origin;
     SlicePlane plane;  // in the world
+    std::string caption;
   };
 
   std::vector<Tile> tiles;  // row by row
   glm::ivec2 tile_size;
+  int caption_height;  // of the strip under each tile; this and the legend's are 0 where nothing would be in them
   int legend_top;
-  int legend_height;  // 0 where nothing would be in it
+  int legend_height;
 };
 
 /// Fits a mosaic into the chosen size, with type of `scale`. Throws Error where there is no room for it.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/state/export_choice.hpp"
+#include "viewer/state/workspace.hpp"
 
 namespace voxloupe {
 

@@ -4,6 +4,7 @@
 #include "core/support/shared_list.hpp"
 #include "core/volume/region.hpp"
 #include "viewer/state/comparison.hpp"
+#include "viewer/state/export_choice.hpp"
 #include "viewer/state/keyframe.hpp"
 #include "viewer/state/measurement.hpp"
 
@@ -24,8 +25,9 @@ struct View {
   bool neurological = false;       // standard planes have the patient's right on the right
   SharedList<Measurement> measurements;
   SharedList<Keyframe> keyframes;
-  SharedList<Region> regions;   // in the world
-  std::optional<double> above;  // the tables give the share of values above this
+  std::optional<ExportChoice> export_choice;  // the latest figure or movie
+  SharedList<Region> regions;                 // in the world
+  std::optional<double> above;                // the tables give the share of values above this
   Comparison comparison;
   std::optional<glm::dvec3> loupe_pin;  // in the world; without one the loupe follows the pointer
   glm::ivec2 slice_size{512};           // the picture that the plane's deltas are framed for

@@ -13,15 +13,6 @@ namespace voxloupe {
 enum class Layout { SliceAnd3d, Compare, Single, FourUp };
 constexpr auto names_of(Layout) { return std::array{"slice-3d", "compare", "single", "four-up"}; }
 
-/// Front and Side are the side slices of Four up, square to the slice and to each other.
-enum class PaneId { Slice, Compared, Volume, ComparedVolume, Front, Side, Difference, DifferenceVolume };
-constexpr auto names_of(PaneId) {
-  return std::array{"slice", "compared", "3d", "compared-3d", "front", "side", "difference", "difference-3d"};
-}
-constexpr bool shows_volume(PaneId id) {
-  return id == PaneId::Volume || id == PaneId::ComparedVolume || id == PaneId::DifferenceVolume;
-}
-
 /// How the window is divided, and what is drawn over the pictures.
 struct Arrangement {
   Layout layout = Layout::SliceAnd3d;

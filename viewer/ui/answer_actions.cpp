@@ -2,7 +2,6 @@
 
 #include "viewer/state/captions.hpp"
 #include "viewer/state/plane_edits.hpp"
-#include "viewer/state/recipes.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
 #include "viewer/ui/dialogs/operation_dialogs.hpp"
 
@@ -11,6 +10,11 @@ namespace {
 
 bool with_labels(const Ui& ui) { return with_volume(ui) && tabled_labels(ui) != nullptr; }
 bool with_slice(const Ui& ui) { return has_plane(ui.view()); }
+
+void ask_to_save_surface(Ui& ui) {
+  const Layer& layer = ui.workspace.selected_layer();
+  ui.dialog = make_surface_dialog(layer, layer.shown_labels);
+}
 
 }  // namespace
 
@@ -51,15 +55,6 @@ void add_region(Ui& ui, RegionShape shape) {
   if (!ui.workspace.arrangement.show_history) ui.workspace.dock_page = DockPage::Regions;
 }
 
-void ask_to_save_surface(Ui& ui, const Layer& layer, const Solid& solid, const std::string& name) {
-  const auto save = [id = layer.id, solid](Ui& later, const std::filesystem::path& path) {
-    later.controller.save_surface(id, solid, path);
-  };
-  std::string file = fmt::format("{}-{}.stl", file_stem(recipe_of(layer)), name);
-  std::ranges::replace(file, '/', '-');
-  ui.dialog = make_save_dialog(ui, {"Save the surface as .stl, .ply or .glb", file, {".stl", ".ply", ".glb"}, save});
-}
-
 std::vector<Action> answer_actions() {
   const char* menu = "Measure";
   return {
@@ -74,7 +69,7 @@ std::vector<Action> answer_actions() {
        },
        [](const Ui& ui) { return !ui.view().regions.empty(); },
        [](const Ui& ui) { return ui.workspace.arrangement.show_regions && !ui.view().regions.empty(); }},
-      {menu, "Save a surface…", {}, [](Ui& ui) { ui.dialog = make_surface_dialog(ui.workspace); }, with_volume},
+      {menu, "Save a surface…", {}, ask_to_save_surface, with_volume},
       group({menu,
              "Table of labels",
              {"Shift+T"},

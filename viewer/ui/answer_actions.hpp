@@ -16,8 +16,6 @@ void ask_for_color_table(Ui& ui);
 /// Around the crosshair.
 void add_region(Ui& ui, RegionShape shape);
 
-void ask_to_save_surface(Ui& ui, const Layer& layer, const Solid& solid, const std::string& name);
-
 std::vector<Action> answer_actions();
 
 }  // namespace voxloupe

@@ -58,6 +58,12 @@ void frame_for_areas(View& view, const std::vector<PaneArea>& areas) {
   }
 }
 
+/// Slices and MIPs are. A lit solid is not, and neither is a difference.
+bool is_light_on_black(const PictureRequest& request) {
+  const auto* render = std::get_if<RenderRequest>(&request);
+  return render != nullptr ? is_projection(*render) : std::holds_alternative<SliceRequest>(request);
+}
+
 /// Makes the panels of each frame. Its type is made when it is first needed, on the thread that draws.
 class Composer {
  public:
@@ -97,6 +103,8 @@ class Composer {
       }
       ExportPanel& panel = panels.emplace_back(
           ExportPanel{area.origin, area.size, pane_parts(*now, area.id, area.size, now->line_width)});
+      for (PicturePart& part : panel.parts)
+        part.dark_on_light = choice_.dark_on_light && is_light_on_black(part.request);
       if (choice_.annotations.empty()) continue;
       if (shows_volume(area.id)) {
         recorder().record(area.size, [&](const Canvas& on) { panel.strokes = figure_strokes(on, now->view, own); });
@@ -115,11 +123,17 @@ class Composer {
       SliceRequest request = slice_request(now->view, now->view.scene.sampler, size, line_width);
       request.plane = stored_plane(now->view, tile.plane);
       const bool is_first = panels.empty();
-      ExportPanel& panel = panels.emplace_back(ExportPanel{tile.origin, size, {{request, 0, size.x}}});
+      ExportPanel& panel =
+          panels.emplace_back(ExportPanel{tile.origin, size, {{request, 0, size.x, choice_.dark_on_light}}});
       if (choice_.annotations.empty()) continue;
       annotate(panel, [this, now, tile, is_first](const Canvas& on) {
         annotate_tile(on, now->view, choice_, tile.plane, is_first);
       });
+      if (mosaic.caption_height == 0) continue;
+      annotate(panels.emplace_back(ExportPanel{tile.origin + glm::ivec2(0, size.y), {size.x, mosaic.caption_height}}),
+               [caption = tile.caption](const Canvas& on) {
+                 on.text(on.size() / 2.0, {0.5, 0.5}, caption, color::kText);
+               });
     }
     if (const int height = mosaic.legend_height; height > 0) {
       annotate(panels.emplace_back(ExportPanel{{0, mosaic.legend_top}, {choice_.size.x, height}}),
@@ -134,8 +148,13 @@ class Composer {
   void annotate(ExportPanel& panel, const std::function<void(const Canvas&)>& draw) {
     const glm::vec4 background = workspace_.view.scene.background;
     const bool on_light = brightness_on_paper(background) > 0.5;
-    panel.annotations = [this, size = panel.size, on_light, draw](std::span<const std::uint32_t> pixels) {
-      return recorder().record(size, draw, on_light ? pixels : std::span<const std::uint32_t>());
+    const bool in_ink = panel.parts.empty() ? choice_.dark_on_light : panel.parts.front().dark_on_light;
+    const auto draw_on = [draw, in_ink](Canvas canvas) {
+      canvas.dark_on_light = in_ink;
+      draw(canvas);
+    };
+    panel.annotations = [this, size = panel.size, on_light, draw_on](std::span<const std::uint32_t> pixels) {
+      return recorder().record(size, draw_on, on_light ? pixels : std::span<const std::uint32_t>());
     };
   }
 
@@ -174,21 +193,22 @@ std::vector<PicturePart> pane_parts(const Workspace& workspace, PaneId pane, glm
   return {{side_request(view, request, Side::Left), 0, line}, {side_request(view, request, Side::Right), line, size.x}};
 }
 
-Export compose_export(Workspace workspace, ExportChoice choice, std::vector<std::filesystem::path> files,
-                      std::optional<double> scale) {
+Export compose_export(Workspace workspace, ExportChoice choice, std::vector<std::filesystem::path> files) {
   View& view = workspace.view;
   const bool is_mosaic = choice.subject == Subject::Mosaic;
   if (const std::string obstacle = motion_obstacle(view, choice); !obstacle.empty()) fail("{}", obstacle);
   if (is_mosaic && !has_plane(view)) fail("xDelta and yDelta span no plane, so there is no slice.");
   view.scene.background = choice.background.value_or(view.scene.background);
+  if (choice.dark_on_light && brightness_on_paper(view.scene.background) <= 0.5) view.scene.background = glm::vec4(1);
   if (is_movie(files.front())) {
     if (choice.motion == Motion::Still) fail("an .mp4 needs a motion: a turntable, a sweep, playback or keyframes");
     if (view.scene.background.a < 1) fail("an .mp4 cannot have a clear background; PNG frames can");
     choice.size += choice.size % 2;  // its colours are stored for squares of four pixels
   }
-  if (!scale)
-    scale = scale_for_size(1, is_mosaic ? glm::dvec2(mosaic_shape(view, choice)) : kSizeAtScale1, choice.size);
-  const auto composer = std::make_shared<Composer>(workspace, choice, *scale);
+  const glm::dvec2 plain_size = is_mosaic ? glm::dvec2(mosaic_shape(view, choice)) : kSizeAtScale1;
+  if (choice.line_width > 0) workspace.line_width = choice.line_width;
+  const double scale = choice.line_width > 0 ? choice.line_width : scale_for_size(1, plain_size, choice.size);
+  const auto composer = std::make_shared<Composer>(workspace, choice, scale);
   composer->check();
   return {std::move(files),          choice.size,
           view.scene.background,     motion_frames(view, choice),

@@ -10,12 +10,11 @@ namespace voxloupe {
 /// The pictures of a pane of `size`, with nothing drawn over them.
 std::vector<PicturePart> pane_parts(const Workspace& workspace, PaneId pane, glm::ivec2 size, double line_width);
 
-/// Lays out what has been chosen. The view is framed anew, so that it takes the same share of each panel; its
-/// `line_width` must be that of the chosen size already. `scale` is that of the type before the choice's text_scale,
-/// and without one it follows from the size. `files` are as export_files gives them.
+/// Lays out what has been chosen. The view is framed anew, so that it takes the same share of each panel. Unless the
+/// choice has a line width, the workspace's must be that of the chosen size already. `files` are as export_files gives
+/// them.
 ///
 /// Throws Error where the choice does not suit the view or the files. It draws nothing, and is quick.
-Export compose_export(Workspace workspace, ExportChoice choice, std::vector<std::filesystem::path> files,
-                      std::optional<double> scale = {});
+Export compose_export(Workspace workspace, ExportChoice choice, std::vector<std::filesystem::path> files);
 
 }  // namespace voxloupe

@@ -51,7 +51,7 @@ void label_sides(const Canvas& canvas, const View& view, PaneId pane) {
 
 /// On a light background, type keeps within a slice that has room for it, and does not straddle its edge.
 Canvas within_slice(Canvas canvas, const View& view, PaneId pane) {
-  if (canvas.beneath.empty()) return canvas;
+  if (canvas.beneath.empty() || canvas.dark_on_light) return canvas;
   const FilledPart part = filled_part(view, pane, canvas.size());
   for (int axis = 0; axis < 2; ++axis) {
     if (part.size[axis] < kLeastLetteredSide * canvas.scale) continue;
@@ -123,10 +123,8 @@ void annotate_pane(const Canvas& canvas, const Workspace& workspace, const Expor
 void annotate_tile(const Canvas& canvas, const View& view, const ExportChoice& choice, const SlicePlane& plane,
                    bool is_first) {
   if (choice.draws(Annotation::Measurements)) draw_measurements(canvas, view, plane);
-  if (!choice.draws(Annotation::Orientation)) return;
+  if (!choice.draws(Annotation::Orientation) || !is_first || !view.base().geometry.oriented) return;
   const double inset = 4 * canvas.scale;
-  canvas.text({inset, canvas.size().y - inset}, {0, 1}, tile_caption(view.base(), plane), color::kText);
-  if (!is_first || !view.base().geometry.oriented) return;
   canvas.text({inset, inset}, {0, 0}, anatomical_letters(-plane.x_delta), color::kText, true);
   canvas.text({canvas.size().x - inset, inset}, {1, 0}, anatomical_letters(plane.x_delta), color::kText, true);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/state/export_choice.hpp"
+#include "viewer/state/workspace.hpp"
 #include "viewer/ui/panes/overlays.hpp"
 
 namespace voxloupe {
@@ -13,7 +13,7 @@ std::string figure_name(const Layer& layer);
 Strokes figure_strokes(const Canvas& canvas, const View& view, const ExportChoice& choice);
 void annotate_pane(const Canvas& canvas, const Workspace& workspace, const ExportChoice& choice);
 
-/// Each tile of a mosaic says where it is, and the first has the letters.
+/// The first tile of a mosaic has the letters of its two sides.
 void annotate_tile(const Canvas& canvas, const View& view, const ExportChoice& choice, const SlicePlane& plane,
                    bool is_first);
 /// The strip under a mosaic whose tiles have the magnification of `plane`.

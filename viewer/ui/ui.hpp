@@ -5,6 +5,7 @@
 #include "viewer/control/controller.hpp"
 #include "viewer/control/readings.hpp"
 #include "viewer/control/recovery.hpp"
+#include "viewer/state/label_list.hpp"
 #include "viewer/ui/dialogs/dialog.hpp"
 #include "viewer/ui/services.hpp"
 
@@ -36,19 +37,6 @@ struct HistogramGrab {
   TransferFunction curve;
 };
 
-/// What the export dialog remembers.
-struct ExportForm {
-  ExportChoice choice;      // its size is zero until one is chosen
-  bool keeps_shape = true;  // one side follows the other
-  bool annotated = true;    // otherwise none of the choice's annotations is drawn
-};
-
-/// How a table has been sorted.
-struct RowOrder {
-  std::shared_ptr<const StatisticsTable> of;
-  std::vector<std::size_t> indices;
-};
-
 /// What every part of the UI is given.
 struct Ui {
   Controller& controller;
@@ -57,14 +45,14 @@ struct Ui {
   Services& services;
   Workspace& workspace = controller.workspace();
 
-  ExportForm last_export;
   std::string confirmation;  // see confirm
   double confirmation_time = 0;
   std::unique_ptr<Dialog> dialog;  // set it to open one
   double dialog_time = 0;          // when it appeared
   std::optional<Drag> drag;
   std::optional<HistogramGrab> histogram_grab;
-  RowOrder label_order;
+  LabelList label_list;
+  std::array<char, 64> label_search{};
   double last_input_time = 0;
   double wheel_steps = 0;  // the part of a step that a touchpad has left over
 

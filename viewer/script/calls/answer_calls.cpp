@@ -13,11 +13,6 @@ Layer& label_layer_of(Call& call) {
   return call.layer();
 }
 
-std::optional<std::int64_t> label_argument(const Call& call) {
-  const Json& label = call.argument("label");
-  return label.is_null() ? std::nullopt : std::optional(label.get<std::int64_t>());
-}
-
 }  // namespace
 
 void stats(Call& call) {
@@ -43,10 +38,13 @@ void stats(Call& call) {
 
 void save_surface(Call& call) {
   const Layer layer = call.layer();
-  Solid solid{.level = layer.level, .label = label_argument(call)};
+  Solid solid{.level = layer.level};
+  if (const Json& labels = call.argument("labels"); !labels.is_null())
+    solid.labels = LabelChoice::of(true, labels.get<std::vector<std::int64_t>>());
   call.read([&](Record& record) {
     record.number("level", solid.level);
     record.flag("below", solid.below);
+    record.flag("smooth", solid.smooth);
   });
   check_mesh_name(call.path());
   call.later(Priority::Compute, [volume = shown_volume(layer), solid, path = call.path()](const Call::Context& work) {
@@ -64,7 +62,7 @@ void open_color_table(Call& call) {
 
 void set_label(Call& call) {
   Layer& layer = label_layer_of(call);
-  LabelLook look = look_of_label(layer, label_argument(call).value());
+  LabelLook look = look_of_label(layer, call.argument("label").get<std::int64_t>());
   call.read([&](Record& record) {
     record.text("name", look.name);
     if (!call.argument("color").is_null()) record.vector("color", look.color.emplace(), {0, 1});

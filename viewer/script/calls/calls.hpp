@@ -40,6 +40,7 @@ void render_picture(Call& call);
 void slice_picture(Call& call);
 void values_in_slice(Call& call);
 void export_figure(Call& call);
+void export_as_saved(Call& call);
 void add_keyframe(Call& call);
 
 // value_calls.cpp
@@ -90,6 +91,7 @@ constexpr NamedCall kCalls[] = {
     {"slice", slice_picture},
     {"slice_values", values_in_slice},
     {"export", export_figure},
+    {"export_as_saved", export_as_saved},
     {"add_keyframe", add_keyframe},
     {"sample", sample},
     {"statistics", statistics},

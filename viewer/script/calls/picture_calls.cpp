@@ -1,5 +1,6 @@
 #include "core/engine/render.hpp"
 #include "core/engine/slice.hpp"
+#include "viewer/files/view_members.hpp"
 #include "viewer/pictures/exporting.hpp"
 #include "viewer/script/calls/calls.hpp"
 #include "viewer/state/camera_edits.hpp"
@@ -80,22 +81,10 @@ void read_transparency(const Call& call, Scene& scene) {
   if (transparent) scene.background = glm::vec4(0);
 }
 
-void choice_members(Record& record, ExportChoice& choice) {
-  record.choice("subject", choice.subject);
-  record.choice("pane", choice.pane);
-  record.number("text_scale", choice.text_scale, {kTextScales.low, kTextScales.high});
-  record.vector("mosaic", choice.grid, {1, kMostMosaicSide});
-  if (record.has("range")) record.vector("range", choice.range.emplace(), {0, 1});
-  if (record.has("background")) record.vector("background", choice.background.emplace(), {0, 1});
-  record.choice("motion", choice.motion);
-  if (record.has("frames")) record.number("frames", choice.frames, {1, kMostFrames});
-  if (record.has("fps")) record.number("fps", choice.frames_per_second, {kFrameRates.low, kFrameRates.high});
-}
-
 ExportChoice wanted_export(const Call& call) {
   ExportChoice choice;
-  call.read([&](Record& record) { choice_members(record, choice); });
-  if (call.argument("annotations").is_null()) choice.annotations = usual_annotations(call.view());
+  call.read([&](Record& record) { export_members(record, choice); });
+  if (call.argument("annotations").is_null()) choice.annotations = usual_annotations(call.view().scene);
   for (const Json& name : call.argument("annotations")) {
     Annotation annotation{};
     read_members({{"annotations", name}}, [&](Record& record) { record.choice("annotations", annotation); });
@@ -126,6 +115,33 @@ Workspace framed_workspace(Call& call, ExportChoice& choice) {
   }
   if (choice.subject != Subject::Layout) workspace.arrangement.choose(Layout::Single);
   return workspace;
+}
+
+std::filesystem::path export_path(const Call& call) {
+  std::filesystem::path path = call.path();
+  if (!is_movie(path) && !name_ends_with(path.string(), ".png")) refuse("path must end in .png or .mp4");
+  if (const std::string obstacle = is_movie(path) ? Controller::movie_obstacle() : ""; !obstacle.empty())
+    fail("{}", obstacle);
+  return path;
+}
+
+void start_export(Call& call, const Workspace& workspace, const ExportChoice& choice,
+                  const std::filesystem::path& path) {
+  Export what;
+  try {
+    what = call.session.compose_export(workspace, choice, export_files(workspace.view, choice, path));
+  } catch (const Error& error) {
+    refuse("{}", error.what());
+  }
+  const Pacing pacing = call.session.has_window ? Pacing::ShortSteps : Pacing::AtOnce;
+  call.later(
+      Priority::Compute,
+      [what, pacing, inputs = input_files(workspace.view.scene.layers)](const Call::Context& work) -> Call::Step {
+        check_outputs(what.files, inputs);
+        const Detail detail = write_export(work.engine, what, pacing, work.progress);
+        if (!detail.short_of_memory) return {};
+        return [text = detail.levels_text()](Call& done) { done.warn(text); };
+      });
 }
 
 }  // namespace
@@ -169,27 +185,21 @@ void values_in_slice(Call& call) {
 }
 
 void export_figure(Call& call) {
-  const std::filesystem::path path = call.path();
-  if (!is_movie(path) && !name_ends_with(path.string(), ".png")) refuse("path must end in .png or .mp4");
-  if (const std::string obstacle = is_movie(path) ? Controller::movie_obstacle() : ""; !obstacle.empty())
-    fail("{}", obstacle);
+  const std::filesystem::path path = export_path(call);
   ExportChoice choice = wanted_export(call);
   const Workspace workspace = framed_workspace(call, choice);
-  Export what;
-  try {
-    what = call.session.compose_export(workspace, choice, export_files(workspace.view, choice, path), {});
-  } catch (const Error& error) {
-    refuse("{}", error.what());
-  }
-  const Pacing pacing = call.session.has_window ? Pacing::ShortSteps : Pacing::AtOnce;
-  call.later(
-      Priority::Compute,
-      [what, pacing, inputs = input_files(workspace.view.scene.layers)](const Call::Context& work) -> Call::Step {
-        check_outputs(what.files, inputs);
-        const Detail detail = write_export(work.engine, what, pacing, work.progress);
-        if (!detail.short_of_memory) return {};
-        return [text = detail.levels_text()](Call& done) { done.warn(text); };
-      });
+  start_export(call, workspace, choice, path);
+  // A view that is saved can then draw this again. As with a picture's size, that is no step of undo.
+  call.view().export_choice = choice;
+  call.session.controller.commit_framing();
+}
+
+void export_as_saved(Call& call) {
+  const std::filesystem::path path = export_path(call);
+  const std::optional<ExportChoice> choice = call.view().export_choice;
+  if (!choice) refuse("no figure or movie has been exported from this view");
+  if (const std::string obstacle = motion_obstacle(call.view(), *choice); !obstacle.empty()) refuse("{}", obstacle);
+  start_export(call, call.session.workspace(), *choice, path);
 }
 
 /// Unlike the window's, it keeps the azimuth as it is, so that a script can ask for whole turns.

@@ -4,12 +4,23 @@
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
+#include "viewer/ui/dialogs/export_preview.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
 #include "viewer/ui/figure.hpp"
 #include "viewer/ui/pane_choice.hpp"
 
 namespace voxloupe {
 namespace {
+
+// In pixels at scale 1.
+constexpr double kChoicesWidth = 496;
+constexpr glm::dvec2 kPreviewRoom{360, 260};
+
+/// A pane is exported as it is framed in the window, where it has this shape.
+Workspace framed_as_shown(Workspace workspace, const ExportChoice& choice, glm::ivec2 shape) {
+  if (choice.subject == Subject::Pane) workspace.view.slice_size = workspace.view.volume_size = shape;
+  return workspace;
+}
 
 std::string as_sentence(std::string clause) {
   if (!clause.starts_with("xDelta")) clause.front() = char(std::toupper(clause.front()));
@@ -18,21 +29,30 @@ std::string as_sentence(std::string clause) {
 
 class ExportDialog final : public Dialog {
  public:
-  explicit ExportDialog(const Ui& ui) : form_(ui.last_export) {
+  explicit ExportDialog(const Ui& ui)
+      : choice_(ui.view().export_choice.value_or(
+            ExportChoice{.keeps_shape = true, .annotations = usual_annotations(ui.view().scene)})),
+        annotated_(!choice_.annotations.empty()) {
     choice_.pane = ui.hovered_pane.value_or(choice_.pane);
-    if (choice_.size.x == 0) choice_.annotations = usual_annotations(ui.view());
+    if (!annotated_) choice_.annotations = usual_annotations(ui.view().scene);
     if (!motion_obstacle(ui.view(), choice_).empty()) choose_motion(Motion::Still);
   }
 
   std::string title() const override { return "Export a picture or a movie"; }
-  double width() const override { return 540; }
+  double width() const override { return kChoicesWidth + 44 + (has_room_for_preview() ? kPreviewRoom.x + 24 : 0); }
 
   bool draw(Ui& ui) override {
+    if (ui.view().empty()) return false;
+    if (!ImGui::BeginTable("export", has_room_for_preview() ? 2 : 1, ImGuiTableFlags_NoClip)) return true;
+    if (has_room_for_preview()) ImGui::TableSetupColumn("choices", ImGuiTableColumnFlags_WidthFixed, px(kChoicesWidth));
+    ImGui::TableNextColumn();
     const glm::ivec2 shape = draw_subject(ui);
     draw_size(ui, shape);
     draw_background(ui);
     draw_annotations(ui);
     const bool can_move = draw_motion(ui);
+    if (has_room_for_preview()) draw_preview(ui, shape, can_move);
+    ImGui::EndTable();
     ImGui::Spacing();
     const std::optional<bool> answer = accept_or_cancel(ui, "Export…", "Choose the file", can_move);
     if (answer == true) choose_file(ui, shape);
@@ -40,6 +60,10 @@ class ExportDialog final : public Dialog {
   }
 
  private:
+  static bool has_room_for_preview() {
+    return ImGui::GetIO().DisplaySize.x >= px(kChoicesWidth + kPreviewRoom.x + 100);
+  }
+
   static void count_field(Ui& ui, const char* id, int& count, int most, const std::string& tip) {
     std::int64_t edited = count;
     if (whole_field(ui, id, edited, {1, double(most)}, {fmt::format("{}, up to {}", tip, most)}, px(72)))
@@ -93,7 +117,7 @@ class ExportDialog final : public Dialog {
 
   void draw_size(Ui& ui, glm::ivec2 shape) {
     const auto follow = [&](int axis) {
-      if (!form_.keeps_shape) return;
+      if (!choice_.keeps_shape) return;
       const glm::dvec2 sides = shape;
       const double factor =
           std::min(choice_.size[axis] / sides[axis], kLargestPictureSide / std::max(sides.x, sides.y));
@@ -110,7 +134,7 @@ class ExportDialog final : public Dialog {
       if (axis == 0) words_after("×");
       ImGui::SameLine(0, px(axis == 0 ? 6 : 16));
     }
-    if (checkbox(ui, "export.shape", "Keep its shape", form_.keeps_shape,
+    if (checkbox(ui, "export.shape", "Keep its shape", choice_.keeps_shape,
                  {"Otherwise the volume takes the same share of a picture of any shape"})) {
       follow(0);
     }
@@ -124,7 +148,15 @@ class ExportDialog final : public Dialog {
     const std::optional<glm::vec4> colors[] = {std::nullopt, glm::vec4(1), glm::vec4(0)};
     const auto current = int(std::ranges::find(colors, choice_.background) - std::begin(colors));
     row("Backdrop");
-    if (const auto picked = segmented(ui, "export.background", choices, current)) choice_.background = colors[*picked];
+    if (const auto picked = segmented(ui, "export.background", choices, current)) {
+      choice_.background = colors[*picked];
+      // Otherwise a MIP would stand on the page as a black box.
+      choice_.dark_on_light = choice_.background && choice_.subject == Subject::Pane && shows_volume(choice_.pane) &&
+                              is_projection(render_request(ui.view(), {1, 1}));
+    }
+    row("");
+    checkbox(ui, "export.dark_on_light", "Dark on light", choice_.dark_on_light,
+             {"Draws slices and MIPs as ink on the page: black becomes clear, white becomes black, and hues stay"});
   }
 
   void draw_annotations(Ui& ui) {
@@ -133,13 +165,13 @@ class ExportDialog final : public Dialog {
                             {"Colour bar", {"Of slices and MIPs"}},
                             {"Orientation", {"A slice's letters, the axes in 3D, and the places of a mosaic's slices"}},
                             {"Box", {"The edges of the volume and of the crop, in 3D"}},
-                            {"Measurements", {"Rulers and angles"}},
+                            {"Measurements", {"Rulers, angles, spheres and boxes"}},
                             {"Crosshair", {"Its lines in a slice, and the plane's outline in 3D"}}};
     row("Draw");
     const float start = ImGui::GetCursorPosX();
     const float column = ImGui::GetContentRegionAvail().x / 3;
-    checkbox(ui, "export.annotations", "Annotations", form_.annotated, {"Lines and type, drawn sharp at this size"});
-    if (!form_.annotated) return;
+    checkbox(ui, "export.annotations", "Annotations", annotated_, {"Lines and type, drawn sharp at this size"});
+    if (!annotated_) return;
     ImGui::SameLine(start + column);
     slider(ui, "export.text_scale", choice_.text_scale, {0.5, 4}, "Type × %.1f",
            {"The size of lines and type, against their share of the pane"});
@@ -149,8 +181,7 @@ class ExportDialog final : public Dialog {
       const auto kind = Annotation(i);
       bool drawn = choice_.draws(kind);
       checkbox(ui, fmt::format("export.{}", name_of(kind)), kinds[i].label.c_str(), drawn, kinds[i].tip);
-      choice_.annotations.erase(kind);
-      if (drawn) choice_.annotations.insert(kind);
+      choice_.set_drawn(kind, drawn);
     }
   }
 
@@ -193,23 +224,41 @@ class ExportDialog final : public Dialog {
     words_after(fmt::format("a second: {:.1f} s", frames / rate));
   }
 
+  void draw_preview(Ui& ui, glm::ivec2 shape, bool can_move) {
+    ImGui::TableNextColumn();
+    const glm::dvec2 corner = from_imgui(ImGui::GetCursorScreenPos()) + glm::dvec2(px(14), 0);
+    const Rect area{glm::round(corner), glm::round(kPreviewRoom * ui_scale())};
+    ExportChoice choice = final_choice(shape);
+    if (!can_move) choice.motion = Motion::Still;
+    preview_.draw(ui, framed_as_shown(ui.workspace, choice, shape), choice, percent_played_ / 100, area);
+    ImGui::SetCursorScreenPos(to_imgui({area.origin.x, area.end().y + px(6)}));
+    if (choice.motion == Motion::Still) return ImGui::Dummy({0, 0});
+    slider(ui, "export.played", percent_played_, {0, 100}, "at %.0f %%",
+           {"The place in the movie that the preview shows"}, float(area.size.x));
+  }
+
   ExportChoice drawn_choice() const {
     ExportChoice choice = choice_;
-    if (!form_.annotated) choice.annotations.clear();
+    if (!annotated_) choice.annotations.clear();
+    return choice;
+  }
+
+  /// Its lines and type take the share of the picture that they have in the window.
+  ExportChoice final_choice(glm::ivec2 shape) const {
+    ExportChoice choice = drawn_choice();
+    choice.line_width = std::clamp(scale_for_size(ui_scale(), shape, choice.size), 0.25, 1000.0);
     return choice;
   }
 
   void choose_file(Ui& ui, glm::ivec2 shape) const {
-    ui.last_export = form_;
-    const ExportChoice choice = drawn_choice();
+    const ExportChoice choice = final_choice(shape);
+    ui.view().export_choice = choice;
     const auto files = [choice, view = ui.view()](const std::filesystem::path& path) {
       return export_files(view, choice, path);
     };
     const auto save = [choice, shape](Ui& now, const std::filesystem::path& path) {
-      Workspace workspace = now.workspace;
-      if (choice.subject == Subject::Pane) workspace.view.slice_size = workspace.view.volume_size = shape;
-      const double scale = workspace.line_width = scale_for_size(ui_scale(), shape, choice.size);
-      now.controller.start_export(compose_export(workspace, choice, export_files(now.view(), choice, path), scale));
+      now.controller.start_export(compose_export(framed_as_shown(now.workspace, choice, shape), choice,
+                                                 export_files(now.view(), choice, path)));
     };
     const bool moves = choice.motion != Motion::Still;
     const bool as_movie = moves && movie_obstacle_.empty() && choice.background != glm::vec4(0);
@@ -227,8 +276,10 @@ class ExportDialog final : public Dialog {
          .files = files});
   }
 
-  ExportForm form_;
-  ExportChoice& choice_ = form_.choice;
+  ExportChoice choice_;  // its size is zero until one is chosen
+  bool annotated_;       // otherwise none of the choice's annotations is drawn
+  ExportPreview preview_;
+  double percent_played_ = 0;
   glm::ivec2 shaped_for_{0};
   std::string movie_obstacle_ = Controller::movie_obstacle();
 };

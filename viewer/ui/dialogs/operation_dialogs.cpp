@@ -1,10 +1,11 @@
 #include "viewer/ui/dialogs/operation_dialogs.hpp"
 
+#include "core/scene/layer_look.hpp"
 #include "viewer/state/compare.hpp"
 #include "viewer/state/recipes.hpp"
-#include "viewer/ui/answer_actions.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
+#include "viewer/ui/dialogs/file_dialogs.hpp"
 
 namespace voxloupe {
 namespace {
@@ -26,7 +27,7 @@ class LayerDialog : public Dialog {
     wrapped_text(words_);
     ImGui::Dummy({0, px(2)});
     row("Layer");
-    text(elided(ui.workspace.selected_layer().volume.name, ImGui::GetContentRegionAvail().x));
+    text(elided(layer(ui).volume.name, ImGui::GetContentRegionAvail().x));
     const std::string problem = draw_fields(ui);
     if (!problem.empty()) remark(icon::kWarning, color::kError, ui.texts["dialog.problem"] = problem);
     ImGui::Dummy({0, px(4)});
@@ -36,6 +37,7 @@ class LayerDialog : public Dialog {
   }
 
  private:
+  virtual const Layer& layer(Ui& ui) const { return ui.workspace.selected_layer(); }
   /// Returns what is wrong with them, or nothing.
   virtual std::string draw_fields(Ui& ui) = 0;
   virtual void start(Ui& ui) = 0;
@@ -198,14 +200,33 @@ class MeasureDialog final : public LayerDialog {
 
 class SurfaceDialog final : public LayerDialog {
  public:
-  explicit SurfaceDialog(const Layer& layer)
+  SurfaceDialog(const Layer& layer, const std::optional<LabelChoice>& labels)
       : LayerDialog("Save a surface", "A closed mesh in world coordinates, as STL, PLY or GLB.", "Save…"),
-        // Of a label map, it is the surface of all labels together.
-        solid_{layer.style == LayerStyle::Image ? layer.level : 0.5} {}
+        id_(layer.id),
+        solid_{.level = layer.level, .labels = labels, .smooth = labels.has_value()} {}
 
  private:
+  const Layer& layer(Ui& ui) const override {
+    return ui.view().scene.layers[ui.view().index_of(id_).value_or(ui.workspace.selected_index())];
+  }
+
+  /// Empty unless the surface is of one label.
+  std::string label_name(Ui& ui) const {
+    if (!solid_.labels || !solid_.labels->only || solid_.labels->listed.size() != 1) return "";
+    const LabelLook look = look_of_label(layer(ui), solid_.labels->listed[0]);
+    return look.name.empty() ? std::to_string(look.label) : look.name;
+  }
+
   std::string draw_fields(Ui& ui) override {
-    const ValueRange window = ui.workspace.selected_layer().window;
+    if (solid_.labels) {
+      const std::string name = label_name(ui);
+      row("Labels");
+      text(name.empty() ? "All that are shown, together" : elided(name, ImGui::GetContentRegionAvail().x));
+      row("");
+      checkbox(ui, "surface.smooth", "Smooth", solid_.smooth, {"Evens out the steps between the voxels"});
+      return "";
+    }
+    const ValueRange window = layer(ui).window;
     row("Level");
     number_field(ui, "operation.level", solid_.level, {(window.high - window.low) / 300, 6},
                  {"Drag, or click and type"});
@@ -215,8 +236,18 @@ class SurfaceDialog final : public LayerDialog {
     if (const auto picked = segmented(ui, "surface.inside", sides, int(solid_.below))) solid_.below = *picked == 1;
     return "";
   }
-  void start(Ui& ui) override { ask_to_save_surface(ui, ui.workspace.selected_layer(), solid_, "surface"); }
 
+  void start(Ui& ui) override {
+    const auto save = [id = layer(ui).id, solid = solid_](Ui& later, const std::filesystem::path& path) {
+      later.controller.save_surface(id, solid, path);
+    };
+    const std::string name = label_name(ui);
+    std::string file = fmt::format("{}-{}.stl", file_stem(recipe_of(layer(ui))), name.empty() ? "surface" : name);
+    std::ranges::replace(file, '/', '-');
+    ui.dialog = make_save_dialog(ui, {"Save the surface as .stl, .ply or .glb", file, {".stl", ".ply", ".glb"}, save});
+  }
+
+  LayerId id_;
   Solid solid_;
 };
 
@@ -226,8 +257,9 @@ std::unique_ptr<Dialog> make_operation_dialog(const Workspace& workspace, const 
   return std::make_unique<OperationDialog>(workspace, operation);
 }
 
-std::unique_ptr<Dialog> make_surface_dialog(const Workspace& workspace) {
-  return std::make_unique<SurfaceDialog>(operated_layer(workspace));
+std::unique_ptr<Dialog> make_surface_dialog(const Layer& layer, const LabelChoice& labels) {
+  return std::make_unique<SurfaceDialog>(layer,
+                                         layer.style == LayerStyle::Image ? std::nullopt : std::optional(labels));
 }
 
 std::unique_ptr<Dialog> make_measure_dialog(const Workspace& workspace) {

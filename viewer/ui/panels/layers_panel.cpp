@@ -15,19 +15,18 @@ void draw_layer_swatch(const Layer& layer, const Rect& area) {
     return draw_color_ramp(canvas, {{0, 0}, area.size},
                            {.colormap = layer.colormap, .tint = layer.tint, .inverted = layer.inverted},
                            {layer.colormap == Colormap::ColdHot ? 0 : 0.3, 1});
-  const std::span looks = label_looks_of(layer);
+  const std::span looks = file_label_looks(layer);
   for (int i = 0; i < 3; ++i) {
+    const std::int64_t label = looks.empty() ? i + 1 : looks[i % looks.size()].label;
     canvas.box({area.size.x * i / 3, 0}, {area.size.x * (i + 1) / 3, area.size.y},
-               layer.style == LayerStyle::Image
-                   ? color::kAxes[i]
-                   : to_color(looks.empty() ? label_color(float(i + 1)) : color_of(looks[i % looks.size()])));
+               layer.style == LayerStyle::Image ? color::kAxes[i] : to_color(color_of(look_of_label(layer, label))));
   }
 }
 
 /// Layers of one file's channels differ by their number.
 std::string row_name(const Layer& layer) {
   const bool one_of_several = layer.channels.mode == ChannelMode::Single && layer.volume.layout.channels > 1;
-  if (const auto labels = label_looks_of(layer); labels.size() == 1 && !labels.front().name.empty())
+  if (const auto labels = file_label_looks(layer); labels.size() == 1 && !labels.front().name.empty())
     return fmt::format("{} · {}", labels.front().name, layer.volume.name);
   if (!one_of_several) return layer.volume.name;
   const std::vector<ChannelLook>& looks = layer.volume.channel_looks;

@@ -24,6 +24,7 @@ struct Canvas {
   ImFont* bold;
   std::span<const std::uint32_t> beneath;  // the picture's pixels; without them it counts as dark
   glm::ivec2 beneath_size{0};
+  bool dark_on_light = false;  // the picture is drawn as_ink, and so must its colour bars be
 
   glm::dvec2 size() const { return area.size; }
 

@@ -1,9 +1,8 @@
-#include <numeric>
-
 #include "core/scene/layer_look.hpp"
 #include "viewer/state/captions.hpp"
 #include "viewer/ui/answer_actions.hpp"
 #include "viewer/ui/color_field.hpp"
+#include "viewer/ui/dialogs/operation_dialogs.hpp"
 #include "viewer/ui/panes/statistics_table.hpp"
 #include "viewer/ui/panes/strips.hpp"
 
@@ -19,27 +18,28 @@ void set_up_label_columns() {
   ImGui::TableSetupColumn("Name", ImGuiTableColumnFlags_WidthStretch);
 }
 
-/// The rows are in the order of their labels already. Sorting waits for a change, since there may be very many.
-void sort_labels(RowOrder& order, const std::shared_ptr<const StatisticsTable>& rows, const Layer& labels,
-                 std::span<const FigureColumn> figures) {
-  ImGuiTableSortSpecs& specs = *ImGui::TableGetSortSpecs();
-  if (!std::exchange(specs.SpecsDirty, false) && order.of == rows) return;
-  order = {rows, std::vector<std::size_t>(rows->size())};
-  std::iota(order.indices.begin(), order.indices.end(), 0);
-  if (specs.SpecsCount == 0) return;
-  const auto sort_by = [&](auto key_of) {
-    std::vector<decltype(key_of(rows->front()))> keys(rows->size());
-    std::ranges::transform(*rows, keys.begin(), key_of);
-    std::ranges::sort(order.indices, {}, [&](std::size_t i) { return std::pair(keys[i], i); });
-  };
-  if (const int column = specs.Specs->ColumnIndex; column == kNameColumn) {
-    sort_by([&](const RegionStatistics& row) { return look_of_label(labels, row.label.value_or(0)).name; });
-  } else if (column >= kFirstFigureColumn) {
-    sort_by([&](const RegionStatistics& row) {
-      return std::fmax(figures[column - kFirstFigureColumn].number(row), -HUGE_VAL);
-    });
+/// As the table's headings have it.
+LabelList::Order chosen_order(std::span<const FigureColumn> figures) {
+  const ImGuiTableSortSpecs& specs = *ImGui::TableGetSortSpecs();
+  if (specs.SpecsCount == 0) return {};
+  const int column = specs.Specs->ColumnIndex;
+  return {column == kNameColumn, column >= kFirstFigureColumn ? figures[column - kFirstFigureColumn].number : nullptr,
+          specs.Specs->SortDirection == ImGuiSortDirection_Descending};
+}
+
+/// The field for a search, and the button that acts on all that it finds.
+void draw_label_search(Ui& ui, LabelChoice& choice) {
+  ImGui::SetNextItemWidth(px(130));
+  ImGui::InputTextWithHint("##labels.search", "Find a label", ui.label_search.data(), ui.label_search.size());
+  describe(ui, "labels.search", {"Lists the labels whose names hold this, or the label of this number"});
+  ImGui::SameLine(0, px(5));
+  if (!choice.shows_all()) {
+    if (button(ui, "labels.all", "Show all", {"Show every label"}, px(88))) choice = {};
+  } else if (ui.label_search[0] == 0) {
+    if (button(ui, "labels.all", "Hide all", {"Hide every label"}, px(88))) choice = {.only = true};
+  } else if (button(ui, "labels.all", "Solo these", {"Show only the labels that were found"}, px(88))) {
+    choice = ui.label_list.only_found();
   }
-  if (specs.Specs->SortDirection == ImGuiSortDirection_Descending) std::ranges::reverse(order.indices);
 }
 
 void draw_label_controls(Ui& ui, Layer& labels, const std::string& id, LabelLook look) {
@@ -56,7 +56,7 @@ void draw_label_controls(Ui& ui, Layer& labels, const std::string& id, LabelLook
   ImGui::PopStyleColor();
   ImGui::SameLine(0, px(4));
   if (icon_button(ui, id + ".surface", icon::kSave, {"Save this label's surface as STL, PLY or GLB"}))
-    ask_to_save_surface(ui, labels, {.label = look.label}, look.name.empty() ? std::to_string(look.label) : look.name);
+    ui.dialog = make_surface_dialog(labels, LabelChoice::of(true, {look.label}));
   ImGui::SameLine(0, px(4));
   look.color = color_of(look);
   if (color_field(ui, id + ".color", *look.color, {"Change this label's colour"})) set_label_look(labels, look);
@@ -94,21 +94,19 @@ void draw_label_table(Ui& ui, Layer& labels, const Canvas& canvas, double title_
     for (RegionStatistics& row : rows) row.name = look_of_label(labels, row.label.value_or(0)).name;
     return rows;
   };
-  draw_table_heading(ui, canvas, title_x, title, answer, px(81), named_rows);
-  const bool all = labels.shown_labels.shows_all();
-  if (button(ui, "labels.all", all ? "Hide all" : "Show all", {all ? "Hide every label" : "Show every label"}, px(76)))
-    labels.shown_labels = {.only = all};
+  draw_table_heading(ui, canvas, title_x, title, answer, px(228), named_rows);
+  draw_label_search(ui, labels.shown_labels);
 
   const std::vector<FigureColumn> figures = figure_columns(counted, ui.view().above);
-  if (count == 0 || !begin_statistics_table(canvas, "labels", kFirstFigureColumn, set_up_label_columns, figures,
+  if (count == 0 || !begin_statistics_table(ui, canvas, "labels", kFirstFigureColumn, set_up_label_columns, figures,
                                             ImGuiTableFlags_Sortable))
     return;
-  sort_labels(ui.label_order, answer.rows, labels, figures);
+  LabelList& list = ui.label_list;
+  list.update(answer.rows, labels, chosen_order(figures), ui.label_search.data());
   ImGuiListClipper clipper;
-  clipper.Begin(int(count));
+  clipper.Begin(int(list.size()));
   while (clipper.Step()) {
-    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i)
-      draw_label_row(ui, labels, (*answer.rows)[ui.label_order.indices[i]], figures);
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) draw_label_row(ui, labels, list[i], figures);
   }
   end_statistics_table();
 }

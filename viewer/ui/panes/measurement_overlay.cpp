@@ -165,6 +165,7 @@ void draw_measurements(const Canvas& canvas, const View& view, const SlicePlane&
 }
 
 void add_measurements(Strokes& strokes, const Canvas& canvas, const View& view) {
+  add_regions(strokes, canvas, view);
   const CameraFrame camera = place_camera(view.camera, view.base());
   for (const std::size_t index : drawn_in_3d(canvas, view, camera)) {
     for_each_mark(projected_points(canvas, camera, view.measurements[index]), 1,
@@ -176,6 +177,7 @@ void add_measurements(Strokes& strokes, const Canvas& canvas, const View& view) 
 
 void label_measurements_in_3d(const Canvas& canvas, const View& view) {
   constexpr double kTraceOpacity = 0.22;
+  label_regions_in_3d(canvas, view);
   const CameraFrame camera = place_camera(view.camera, view.base());
   draw_each(canvas, view, drawn_in_3d(canvas, view, camera), [&](const Measurement& measurement, bool numbered) {
     if (!numbered) return;

@@ -4,6 +4,7 @@
 
 #include "core/scene/layer_look.hpp"
 #include "viewer/state/captions.hpp"
+#include "viewer/state/drawing.hpp"
 #include "viewer/state/layers.hpp"
 #include "viewer/state/plane_edits.hpp"
 
@@ -61,8 +62,12 @@ void draw_color_ramp(const Canvas& canvas, const Rect& area, const Layer& layer,
   for (int x = 0; x < int(area.size.x); ++x) {
     const auto position = float(glm::mix(span.low, span.high, (x + 0.5) / area.size.x));
     const bool is_clear = std::abs(glm::mix(layer.window.low, layer.window.high, position)) < layer.threshold;
+    const glm::vec3 light = is_clear ? glm::vec3(0) : window_color(layer, position);
+    const glm::vec4 ink = as_ink(light);
     canvas.box(area.origin + glm::dvec2(x, 0), area.origin + glm::dvec2(x + 1, area.size.y),
-               is_clear ? color::kCanvas : to_color(window_color(layer, position)));
+               canvas.dark_on_light ? to_color(glm::vec3(ink) + (1 - ink.a))
+               : is_clear           ? color::kCanvas
+                                    : to_color(light));
   }
 }
 

@@ -62,6 +62,10 @@ void add_measurements(Strokes& strokes, const Canvas& canvas, const View& view);
 /// What nothing hides of the measurements: their numbers, and a faint trace that shows what each number belongs to.
 void label_measurements_in_3d(const Canvas& canvas, const View& view);
 
+/// The same two for the spheres and boxes. The two above do these too.
+void add_regions(Strokes& strokes, const Canvas& canvas, const View& view);
+void label_regions_in_3d(const Canvas& canvas, const View& view);
+
 /// The world's axes as the camera sees them, in the bottom right corner.
 void draw_axes(const Canvas& canvas, const View& view);
 

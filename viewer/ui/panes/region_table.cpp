@@ -66,7 +66,7 @@ void draw_region_table(Ui& ui, const Canvas& canvas, double title_x) {
   draw_level_choice(ui, counted);
 
   const std::vector<FigureColumn> figures = figure_columns(counted, view.above);
-  if (!begin_statistics_table(canvas, "regions", 4, set_up_region_columns, figures)) return;
+  if (!begin_statistics_table(ui, canvas, "regions", 4, set_up_region_columns, figures)) return;
   std::vector<Region> edited;
   for (std::size_t i = 0; i < query.regions.size(); ++i) {
     const std::string id = fmt::format("region.{}", i);

@@ -7,6 +7,7 @@
 #include "viewer/ui/panes/compare_picture.hpp"
 #include "viewer/ui/panes/measure_tool.hpp"
 #include "viewer/ui/panes/overlays.hpp"
+#include "viewer/ui/panes/region_tool.hpp"
 
 namespace voxloupe {
 namespace {
@@ -61,7 +62,7 @@ void begin_drags(const Pane& pane) {
                       ValueRange& window = view.scene.layers[index].window;
                       window = dragged_window(window, (to - from) / unit);
                     });
-  } else if (!take_measuring_input(pane) && pane.pressed(ImGuiMouseButton_Left)) {
+  } else if (!take_measuring_input(pane) && !take_region_input(pane) && pane.pressed(ImGuiMouseButton_Left)) {
     if (std::ranges::any_of(turn_handles(pane), [&](glm::dvec2 handle) { return over_handle(pane, handle); })) {
       return pane.begin_drag(ImGuiMouseButton_Left, turning(pane), ImGuiMouseCursor_Hand);
     }
@@ -145,6 +146,7 @@ void draw_slice_pane(const Pane& pane) {
   if (ui.workspace.arrangement.show_crosshair) draw_crosshair(pane.canvas, crosshair_of(pane));
   draw_turn_handles(pane);
   draw_measurements(pane.canvas, view, plane);
+  draw_region_handles(pane);
   draw_measuring(pane);
   draw_slice_words(pane, plane);
   tell_of_a_blank_frame(pane);

@@ -87,7 +87,7 @@ void draw_table_heading(Ui& ui, const Canvas& canvas, double title_x, const std:
   ImGui::SetCursorScreenPos(to_imgui(canvas.area.origin + glm::dvec2(buttons_x - room, px(4))));
 }
 
-bool begin_statistics_table(const Canvas& canvas, const char* id, int own_columns, const std::function<void()>& set_up,
+bool begin_statistics_table(Ui& ui, const Canvas& canvas, const char* id, int own_columns, const std::function<void()>& set_up,
                             std::span<const FigureColumn> figures, ImGuiTableFlags flags) {
   ImGui::SetCursorScreenPos(to_imgui(canvas.area.origin + glm::dvec2(px(8), px(36))));
   ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {px(4), px(1)});
@@ -119,6 +119,9 @@ bool begin_statistics_table(const Canvas& canvas, const char* id, int own_column
     } else {
       draw_figure_heading(figures[i - own_columns]);
     }
+    const std::string_view name = ImGui::TableGetColumnName(i);
+    const glm::dvec2 corner = from_imgui(ImGui::GetItemRectMin());
+    ui.rects[fmt::format("table.heading.{}", name.substr(name.find_first_not_of('#')))] = {corner, from_imgui(ImGui::GetItemRectMax()) - corner};
   }
   ImGui::PopStyleColor();
   return true;

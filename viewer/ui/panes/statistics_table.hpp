@@ -25,7 +25,7 @@ void draw_table_heading(Ui& ui, const Canvas& canvas, double title_x, const std:
 
 /// Begins an ImGui table below the heading, whose last columns are the figures. `set_up` declares those before them.
 /// Where it returns true, call end_statistics_table.
-bool begin_statistics_table(const Canvas& canvas, const char* id, int own_columns, const std::function<void()>& set_up,
+bool begin_statistics_table(Ui& ui, const Canvas& canvas, const char* id, int own_columns, const std::function<void()>& set_up,
                             std::span<const FigureColumn> figures, ImGuiTableFlags flags = 0);
 void end_statistics_table();
 
