@@ -9,7 +9,8 @@ namespace voxloupe {
 namespace {
 
 constexpr std::size_t kRequestBytes = BrickTable::kRequests * sizeof(BrickKey);
-constexpr std::size_t kBricksPerSlot = 15;  // at most, with the constant ones, which keeps below kMostBricks
+constexpr std::size_t kBricksPerSlot = 8;  // at most, with the constant ones
+static_assert(kBricksPerSlot * kMostSlots + 2 * BrickTable::kRequests <= kMostBricks);
 
 }  // namespace
 
@@ -22,6 +23,21 @@ BrickAtlas::BrickAtlas(Backend& backend, const AtlasLayout& layout, bool with_sp
   texture_->slots = AtlasSlots{layout.slot.dims, layout.macrocell_edge};
   requests_ = backend.allocate(kRequestBytes);
   backend.finish();
+}
+
+void BrickAtlas::next_frame() {
+  AtlasSlots& slots = *texture_->slots;
+  std::vector<glm::vec3> in_use;
+  std::array<int, kMostLevels> of_level{};
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    if (slots_[i].frame != frame_ || slots_[i].key == kNoBrick) continue;
+    in_use.emplace_back(slots.filled[i].corner);
+    ++of_level[brick_level(slots_[i].key)];
+  }
+  ++frame_;
+  if (in_use.empty()) return;
+  slots.in_use = std::move(in_use);
+  slots.main_level = int(std::ranges::max_element(of_level) - of_level.begin());
 }
 
 std::vector<int> BrickAtlas::vacate(std::size_t count, int frames) {
@@ -123,7 +139,7 @@ BrickAtlas::Published BrickAtlas::upload_entries() const {
   }
   made.entries = backend_.allocate(entries.size() * sizeof(BrickEntry));
   backend_.copy(made.entries.get(), entries.data(), entries.size() * sizeof(BrickEntry));
-  made.table = backend_.allocate(sizeof(BrickTable) + (slots_of_.size() + 1) * sizeof(BrickLinks));
+  made.table = backend_.allocate(sizeof(BrickTable) + 6 * slots_of_.size() * sizeof(BrickLink));
   made.flags = backend_.allocate(slots_of_.size() + 1);
   return made;
 }
@@ -141,14 +157,14 @@ const BrickTable* BrickAtlas::publish(BrickTable table) {
   backend_.run({BrickTableJob{{published_->slots.size() + 1, 1, 1}, reachable, table}});
   if (is_new) {
     backend_.run(
-        {BrickLinkJob{{published_->entry_count, 1, 1}, reachable, reinterpret_cast<BrickLinks*>(reachable + 1)}});
+        {BrickLinkJob{{published_->entry_count, 1, 1}, reachable, reinterpret_cast<BrickLink*>(reachable + 1)}});
   }
   return reachable;
 }
 
 BrickAtlas::Feedback BrickAtlas::collect() {
   std::vector<std::uint8_t> used(published_->slots.size() + 1);
-  backend_.copy(used.data(), published_->flags.get(), used.size());
+  backend_.download(used.data(), published_->flags.get(), used.size());
   Feedback feedback;
   unsigned levels = 0;
   for (std::size_t i = 0; i < published_->slots.size(); ++i) {

@@ -78,7 +78,9 @@ def test_labels_on_another_grid_count_the_scans_voxels(stats, scan, tmp_path, sh
     rows = stats("scan.nii", "--labels", "labels.nii", "--sphere", "0,15,50,14", "--space", "world", *flags)
     assert len(rows) == 3
     for row in rows:
-        assert_figures(row, scan, (under == row["label"]) & (np.linalg.norm(points - [0, 15, 50], axis=-1) <= 14), SHEARED)
+        assert_figures(
+            row, scan, (under == row["label"]) & (np.linalg.norm(points - [0, 15, 50], axis=-1) <= 14), SHEARED
+        )
 
 
 def test_stores_larger_than_memory_agree_with_numpy(stats, tmp_path):

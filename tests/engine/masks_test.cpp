@@ -15,7 +15,8 @@ testing::AssertionResult job_agrees_with_upload(Engine& engine, const Layer& lay
   };
   const auto made = masked_texture(engine, layer);
   if (!made) return testing::AssertionFailure() << "the job made no texture";
-  const auto uploaded = upload_texels(engine.backend(), layer.volume, 0, texture_key(engine.backend(), layer).selection);
+  const auto uploaded =
+      upload_texels(engine.backend(), layer.volume, 0, texture_key(engine.backend(), layer).selection);
   return texels_of(*made) == texels_of(*uploaded) ? testing::AssertionSuccess() : testing::AssertionFailure();
 }
 

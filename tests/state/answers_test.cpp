@@ -9,8 +9,8 @@ namespace {
 
 TEST(LabelList, FollowsTheOrderTheSearchAndNewNames) {
   Layer labels{.style = LayerStyle::Labels};
-  labels.volume.label_looks =
-      std::make_shared<std::vector<LabelLook>>(std::vector<LabelLook>{{2, 0, "rib 5"}, {5, 0, "Spleen"}, {9, 0, "Rib 1"}});
+  labels.volume.label_looks = std::make_shared<std::vector<LabelLook>>(
+      std::vector<LabelLook>{{2, 0, "rib 5"}, {5, 0, "Spleen"}, {9, 0, "Rib 1"}});
   const auto rows = std::make_shared<const StatisticsTable>(
       StatisticsTable{{.label = 2, .mean = 7}, {.label = 5}, {.label = 9, .mean = -1}, {.label = 55, .mean = 3}});
   LabelList list;
@@ -20,7 +20,8 @@ TEST(LabelList, FollowsTheOrderTheSearchAndNewNames) {
     for (std::size_t i = 0; i < list.size(); ++i) numbers += fmt::format("{} ", list[i].label.value_or(0));
     return numbers;
   };
-  EXPECT_EQ(listed({.figure = [](const RegionStatistics& row) { return row.mean; }, .descending = true}, ""), "2 55 9 5 ");
+  EXPECT_EQ(listed({.figure = [](const RegionStatistics& row) { return row.mean; }, .descending = true}, ""),
+            "2 55 9 5 ");
   EXPECT_EQ(listed({}, "5"), "2 5 ");
   EXPECT_EQ(listed({.by_name = true}, ""), "55 9 2 5 ");
   EXPECT_EQ(listed({.by_name = true}, " RIB "), "9 2 ");
@@ -35,7 +36,8 @@ TEST(RegionHandles, MoveTheFacesThatTheyLieOn) {
   const Region box = Region::box({0, 0, 0}, {4, 2, 6});
   const auto dragged_at = [&](const Region& region, glm::dvec3 point, glm::dvec3 by) {
     const std::vector<RegionHandle> handles = region_handles(region, plane);
-    const auto found = std::ranges::find_if(handles, [&](const auto& handle) { return bool(near(handle.point, point)); });
+    const auto found =
+        std::ranges::find_if(handles, [&](const auto& handle) { return bool(near(handle.point, point)); });
     return found == handles.end() ? Region{} : dragged_region(region, *found, by);
   };
   EXPECT_EQ(dragged_at(box, {2, 1, 1}, {1, 1, 0}), Region::box({1, 1, 0}, {5, 3, 6}));
@@ -50,7 +52,10 @@ TEST(RegionHandles, MoveTheFacesThatTheyLieOn) {
 
 TEST(Mosaic, CaptionsLieUnderTheTilesAndShortenToFit) {
   const auto laid_out = [](int width) {
-    const ExportChoice choice{.subject = Subject::Mosaic, .size = {width, 600}, .annotations = {Annotation::Orientation}, .range = glm::dvec2(0, 1)};
+    const ExportChoice choice{.subject = Subject::Mosaic,
+                              .size = {width, 600},
+                              .annotations = {Annotation::Orientation},
+                              .range = glm::dvec2(0, 1)};
     return lay_out_mosaic(numbered_view(), choice, 1);
   };
   const Mosaic wide = laid_out(800);
