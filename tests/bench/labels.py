@@ -7,6 +7,7 @@ time of an action runs until the window has taken the input, and the second unti
 the starting of xdotool, as the click on nothing shows.
 """
 
+import json
 import os
 import sys
 import tempfile
@@ -25,22 +26,27 @@ SIDE = 256
 
 
 def write_volumes(folder: Path, cells: tuple[int, int, int]) -> None:
-    """The labels are boxes, and their file names each."""
+    """The labels are boxes, and a colour table names each. The view has no jitter, so 3D takes one pass."""
     z, y, x = (np.arange(SIDE) * count // SIDE for count in cells)
     labels = 1 + x + cells[2] * (y[:, None] + cells[1] * z[:, None, None])
     random = np.random.default_rng(1)
     np.save(folder / "scan.npy", random.integers(0, 1000, labels.shape, "i2"))
-    header = ["NRRD0004", "type: uint32", "dimension: 3", f"sizes: {SIDE} {SIDE} {SIDE}", "encoding: raw"]
-    header += ["endian: little"]
-    (folder / "labels.nrrd").write_bytes("\n".join([*header, "", ""]).encode() + labels.astype("<u4").tobytes())
+    np.save(folder / "labels.npy", labels.astype("u4"))
     names = random.permutation(labels.max())
     lines = (f"{label} pyramidal_cell_{name} {name % 256} 128 200 255\n" for label, name in enumerate(names, 1))
     (folder / "names.txt").write_text("".join(lines))
+    curve = [{"value": value, "color": [1, 1, 1], "opacity": value / 1000} for value in (0, 1000)]
+    layers = [
+        {"file": {"path": "scan.npy"}, "window": [0, 1000], "transfer": curve},
+        {"file": {"path": "labels.npy"}, "window": [0, 1], "style": "labels"},
+    ]
+    plane = {"size": [SIDE, SIDE], "center": [SIDE / 2, SIDE / 2, 0.5], "x_delta": [1, 0, 0], "y_delta": [0, 1, 0]}
+    view = {"format": "voxloupe-view", "version": 1, "layers": layers, "slice": plane, "window": {"selected_layer": 1}}
+    (folder / "view.json").write_text(json.dumps(view))
 
 
 def measure(folder: Path, display: str) -> dict[str, tuple[float, float]]:
-    files = [folder / "scan.npy", folder / "labels.nrrd", "--style", "labels", "--color-table", folder / "names.txt"]
-    window = Window(folder, display, [*files, *sys.argv[1:]], {})
+    window = Window(folder, display, [folder / "view.json", "--color-table", folder / "names.txt", *sys.argv[1:]], {})
     times = {}
 
     def timed(name: str, act: Callable[[], object], at: str = "") -> None:

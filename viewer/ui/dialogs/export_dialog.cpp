@@ -226,7 +226,7 @@ class ExportDialog final : public Dialog {
 
   void draw_preview(Ui& ui, glm::ivec2 shape, bool can_move) {
     ImGui::TableNextColumn();
-    const glm::dvec2 corner = from_imgui(ImGui::GetCursorScreenPos()) + glm::dvec2(px(14), 0);
+    const glm::dvec2 corner = from_imgui(ImGui::GetCursorScreenPos()) + glm::dvec2(px(8), 0);
     const Rect area{glm::round(corner), glm::round(kPreviewRoom * ui_scale())};
     ExportChoice choice = final_choice(shape);
     if (!can_move) choice.motion = Motion::Still;

@@ -22,6 +22,7 @@ void ExportPreview::start(Ui& ui, Workspace workspace, ExportChoice choice, doub
   const double factor = std::min(1.0, 2 * fitting_factor(choice.size, room));
   choice.size = glm::max(glm::round(glm::dvec2(choice.size) * factor), 1.0);
   choice.line_width = std::max(choice.line_width * factor, 0.25);
+  workspace.view.style.jitter = false;  // it would take many passes, and show no difference at this size
   int& paths = workspace.view.style.path.samples;
   if (paths == 0 || paths > kMostPreviewPaths) paths = kMostPreviewPaths;
   Export what = compose_export(std::move(workspace), choice, {"preview.png"});

@@ -14,7 +14,8 @@ void draw_labels_panel(Ui& ui) {
     ask_for_color_table(ui);
   if (counted_layer(ui.view(), ui.workspace.selected_index()).style != LayerStyle::Image) return;
   checkbox(ui, "labels.mask", "Mask the scan in 3D", ui.workspace.selected_layer().masks_in_3d,
-           {"Draw the scan only within the labels that are shown, in place of them"});
+           {"Draw the scan only within the labels that are shown, in place of them", "",
+            "The scan keeps its curve, so soft tissue needs a preset that shows it."});
 }
 
 }  // namespace voxloupe
