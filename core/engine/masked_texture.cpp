@@ -24,7 +24,7 @@ std::optional<MaskInputs> mask_inputs_of(const Layer& layer) {
   if (layer.style == LayerStyle::Image || layer.shown_labels.shows_all() || volume.layout.channels > 1) return {};
   Layer labels = layer;
   labels.shown_labels = {};
-  const auto empty = float(-volume.scale.intercept / volume.scale.slope);
+  const auto empty = float((0 - volume.scale.intercept) / volume.scale.slope);
   return MaskInputs{labels, labels, layer.shown_labels, is_integer(volume.layout.type) ? std::round(empty) : empty};
 }
 

@@ -36,7 +36,7 @@ class ConvertingSource final : public VoxelSource {
         }
         return std::int64_t(std::llrint(scale.real(double(value))));
       };
-      const auto empty = T(float(-scale.intercept / scale.slope));
+      const auto empty = T(float((0 - scale.intercept) / scale.slope));
       std::int64_t last = 0;
       bool shows = true;
       for (T& value : std::span(reinterpret_cast<T*>(voxels.data()), voxels.size() / sizeof(T))) {

@@ -132,7 +132,7 @@ class Composer {
       if (mosaic.caption_height == 0) continue;
       annotate(panels.emplace_back(ExportPanel{tile.origin + glm::ivec2(0, size.y), {size.x, mosaic.caption_height}}),
                [caption = tile.caption](const Canvas& on) {
-                 on.text(on.size() / 2.0, {0.5, 0.5}, caption, color::kText);
+                 on.text({on.size().x / 2, 0}, {0.5, 0}, caption, color::kText);
                });
     }
     if (const int height = mosaic.legend_height; height > 0) {

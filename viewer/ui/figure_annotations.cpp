@@ -51,7 +51,7 @@ void label_sides(const Canvas& canvas, const View& view, PaneId pane) {
 
 /// On a light background, type keeps within a slice that has room for it, and does not straddle its edge.
 Canvas within_slice(Canvas canvas, const View& view, PaneId pane) {
-  if (canvas.beneath.empty() || canvas.dark_on_light) return canvas;
+  if (canvas.beneath.empty()) return canvas;
   const FilledPart part = filled_part(view, pane, canvas.size());
   for (int axis = 0; axis < 2; ++axis) {
     if (part.size[axis] < kLeastLetteredSide * canvas.scale) continue;
