@@ -54,6 +54,8 @@ TEST_P(Backends, AMaskedScanIsLitAtItsCutInEveryMode) {
                      .transfer = {{{foot, glm::vec3(1), 0}, {foot + 10, glm::vec3(1), 1}}},
                      .level = foot,
                      .surface_color = glm::vec3(1)};
+    // With these two textures there, the GPU masks by a job.
+    picture(SliceRequest{{{scan, {.volume = labels.volume, .style = LayerStyle::Labels}}}});
     for (const RenderMode mode : {RenderMode::Dvr, RenderMode::Iso}) {
       const RenderRequest request{{{scan, labels}},
                                   {.azimuth = 0, .elevation = 0, .distance = 1, .orthographic = true},
