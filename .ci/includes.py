@@ -70,7 +70,7 @@ ALLOWED = {
     "viewer/script/": FILES | {"viewer/control/", "viewer/live/", "viewer/pictures/"},
     "viewer/window/window.cpp": {"viewer/script/server.hpp"},
     "viewer/window/": FILES | {"viewer/control/", "viewer/pictures/", "viewer/ui/", "ImGui", "GLFW", "OpenGL", "PNG"},
-    "viewer/window/pixel_buffer.cpp": {"CUDA"},
+    "viewer/window/pixel_buffer.cpp": {"CUDA", "core/backend/cuda/context.hpp"},
     "viewer/cli/": FILES | {"viewer/control/", "viewer/script/server.hpp", "viewer/window/window.hpp", "CLI11"},
     "viewer/cli/figure_flags.cpp": {"viewer/pictures/exporting.hpp", "viewer/ui/figure.hpp"},
     "viewer/cli/script.cpp": {"viewer/ui/figure.hpp"},

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstring>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "core/scene/sampler.hpp"
 #include "core/support/error.hpp"
@@ -79,6 +83,15 @@ class OnStream {
   WorkStream before_;
 };
 
+/// CUDA and OpenGL know a GPU by the same one, in every process.
+using GpuUuid = std::array<char, 16>;
+
+struct Gpu {
+  int number;  // CUDA's, in this process
+  std::string name;
+  GpuUuid uuid;
+};
+
 /// A processor that runs the kernels. Any thread may use it, and each thread's work runs in the order given. What
 /// kernels write or read must not be handed to another thread until `finish` has returned.
 class Backend {
@@ -87,6 +100,8 @@ class Backend {
 
   virtual BackendChoice kind() const = 0;
   virtual std::string device() const = 0;
+  /// Null for the CPU.
+  virtual const Gpu* gpu() const { return nullptr; }
   /// The cudaStream_t that this thread's kernels are launched on; null for the CPU.
   virtual void* stream() const { return nullptr; }
 
@@ -121,6 +136,9 @@ struct BackendOptions {
   BackendChoice choice = BackendChoice::Auto;
   std::size_t gpu_memory = 0;   // the most to use, in bytes; 0 for no limit
   std::size_t host_memory = 0;  // the same for the CPU; with 0, half of what is available
+  std::optional<int> gpu;       // CUDA's number of the one to use
+  /// Which GPU draws the window. It may wait for the window to open, so it is asked only where there is a choice.
+  std::function<GpuUuid()> window_gpu;
 };
 
 struct ChosenBackend {
@@ -128,7 +146,11 @@ struct ChosenBackend {
   std::string why_not_cuda;  // a phrase such as "no NVIDIA driver is installed"; empty with CUDA
 };
 
-/// Auto prefers CUDA. Asking for CUDA where it cannot run is an Error. Starting CUDA takes some tenths of a second.
+/// Auto prefers CUDA, on the GPU that is named, else on the window's, else on the thread's current one. Asking for CUDA
+/// or for a GPU where it cannot run is an Error. Starting CUDA takes some tenths of a second.
 ChosenBackend choose_backend(const BackendOptions& options);
+
+/// Those that CUDA finds, in the order of their numbers.
+std::vector<Gpu> list_gpus();
 
 }  // namespace voxloupe

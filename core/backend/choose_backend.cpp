@@ -3,23 +3,21 @@
 #include "core/backend/cuda/cuda_backend.hpp"
 
 namespace voxloupe {
-namespace {
 
-std::shared_ptr<Backend> start_cuda([[maybe_unused]] const BackendOptions& options) {
-#if VOXLOUPE_HAS_CUDA
-  return make_cuda_backend(options.gpu_memory);
-#else
+#if !VOXLOUPE_HAS_CUDA
+std::vector<Gpu> list_gpus() { return {}; }
+
+std::shared_ptr<Backend> make_cuda_backend(const BackendOptions& /*options*/) {
   fail("this build has no CUDA; install the CUDA toolkit, 12 or later, and build again");
-#endif
 }
-
-}  // namespace
+#endif
 
 ChosenBackend choose_backend(const BackendOptions& options) {
   if (options.choice == BackendChoice::Cpu) return {make_cpu_backend(options.host_memory), "--backend cpu was given"};
   try {
-    return {start_cuda(options), ""};
+    return {make_cuda_backend(options), ""};
   } catch (const Error& error) {
+    if (options.gpu) fail("--gpu {} cannot be used: {}", *options.gpu, error.what());
     if (options.choice == BackendChoice::Cuda) fail("--backend cuda cannot be used: {}", error.what());
     return {make_cpu_backend(options.host_memory), error.what()};
   }

@@ -93,6 +93,7 @@ class Viewer(Figures):
         *,
         window: bool | None = None,
         backend: str = "auto",
+        gpu: int | None = None,
         gpu_memory: int | str | None = None,
         host_memory: int | str | None = None,
         listen: bool = False,
@@ -102,12 +103,17 @@ class Viewer(Figures):
         window: whether it opens its window. By default it does where there is a display. A window outlasts the script
             unless it is closed, and a viewer without one ends with it.
         backend: auto, which prefers CUDA; cuda; or cpu.
+        gpu: CUDA's number of the GPU to use. By default it is the one that draws the window, or else the first.
         gpu_memory, host_memory: the most to use for voxels, in bytes or as in "8G".
         listen: whether it also takes what `show` and C++ programs push. Only one viewer can at a time.
         """
         if word("backend", backend) not in _BACKENDS:
             raise ValueError(f"backend must be one of {', '.join(_BACKENDS)}")
         flags = [f"--backend={backend}", *_memory_flags(gpu_memory=gpu_memory, host_memory=host_memory)]
+        if gpu is not None:
+            if type(which := plain("gpu", gpu)) is not int or which < 0:
+                raise ValueError(f"gpu must be a whole number from 0, not {gpu!r}")
+            flags.append(f"--gpu={which}")
         flags += ["--listen"] * flag("listen", listen)
         super().__init__(_start(None if window is None else flag("window", window), flags))
         self._given_axes: dict[int, str] = {}

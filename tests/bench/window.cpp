@@ -77,7 +77,7 @@ void run(char* program, char* file) {
   const ChosenBackend chosen = choose_backend({});
   const double backend_ms = milliseconds_since(start);
   start = Clock::now();
-  const GlfwWindow window;
+  const GlfwWindow window(BackendChoice::Auto);
   fmt::print("creating the contexts: {:.0f} ms for {}, {:.0f} ms for OpenGL\n", backend_ms, chosen.backend->device(),
              milliseconds_since(start));
 

@@ -148,6 +148,12 @@ def test_cuda_without_a_gpu_is_an_error_and_doctor_says_why(run, counting):
     assert "not used: " in run("doctor", CUDA_VISIBLE_DEVICES="").stdout
 
 
+@pytest.mark.parametrize("command", [["info"], ["sample", "--at", "1,1,1"]])
+def test_a_gpu_that_is_named_is_never_replaced_by_the_cpu(run, counting, command):
+    assert "--gpu 99 cannot be used" in run(*command, counting, "--gpu", 99, status=1).stderr
+    assert "--gpu -1" in run(*command, counting, "--gpu=-1", status=2).stderr
+
+
 @pytest.mark.parametrize("command", ["info", "sample", "slice", "render", "apply", "measure", "diff", "doctor"])
 def test_each_command_has_help_with_an_example(run, command):
     assert f"  {command} " in run("--help").stdout

@@ -9,6 +9,7 @@ import pytest
 from formats.dicom_writer import dicom
 from formats.writers import nrrd, picture
 from pushing import ramp, wait_for_range
+from slow_disk import library
 from steps import finish, save_view
 
 KEPT = ["azimuth", "distance", "center", "x_delta", "y_delta", "filter", "crosshair"]
@@ -28,6 +29,23 @@ for i in range(1, 10**6):
         numpy.save(path + ".new.npy", numpy.full((32, 32, 32), i, "f4"))
         os.rename(path + ".new.npy", path)
         time.sleep(0.001)
+"""
+
+# What NFS does: it refuses each lease, and tells nothing of other machines' writes.
+AS_ON_NFS = """
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <linux/fcntl.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
+
+int statfs(const char* path, struct statfs* system) { return system->f_type = NFS_SUPER_MAGIC, 0; }
+int inotify_add_watch(int events, const char* path, unsigned mask) { return 1; }
+int fcntl(int file, int command, long value) {
+  if (command == F_SETLEASE) return errno = EAGAIN, -1;
+  return ((int (*)(int, int, ...))dlsym(RTLD_NEXT, "fcntl"))(file, command, value);
+}
 """
 
 
@@ -81,6 +99,23 @@ def test_each_way_of_rewriting_reloads_and_keeps_the_view(launch, data):
     assert window.screenshot("slice").mean() > picture_before.mean() + 5
     undone = window.key("ctrl+z", "ctrl+z", "ctrl+z")
     assert undone["center"] == start["center"] and undone["layers"][0]["range"] == [60.5, 310.5]
+
+
+def test_files_and_folders_on_a_network_file_system_reload(launch, data, tmp_path):
+    np.save(tmp_path / "a.npy", field(0))
+    for z in range(2):
+        (data / f"{z}.png").write_bytes(picture(np.full((6, 6), z + 1, "u1")))
+    window = launch(tmp_path / "a.npy", data, LD_PRELOAD=library(tmp_path / "nfs.so", AS_ON_NFS))
+    window.rest()
+    np.save(tmp_path / "a.npy", field(1))
+    (data / "2.png").write_bytes(picture(np.full((6, 6), 9, "u1")))
+    wait_for_range(window, 1.5, 251.5)
+    wait_for_range(window, 1, 9, 1)
+    (tmp_path / "a.npy").unlink()
+    noticed(window, "no such file")
+    np.save(tmp_path / "a.npy", field(2))
+    state = wait_for_range(window, 2.5, 252.5)
+    assert not any("a.npy: " in message or "being written" in message for message in state["messages"])
 
 
 def test_a_half_written_file_leaves_the_last_picture(launch, data):

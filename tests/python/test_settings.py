@@ -156,6 +156,8 @@ WRONG = """
     viewer.save("picture.png")                                | ValueError | path
     viewer.save("nowhere/a.json")                             | voxloupe.Error | nowhere
     voxloupe.Viewer(backend="metal")                          | ValueError | backend
+    voxloupe.Viewer(gpu="cuda:0")                             | ValueError | gpu must
+    voxloupe.Viewer(gpu=99)                                   | voxloupe.Error | --gpu 99 cannot be used
     voxloupe.Viewer(gpu_memory="lots")                        | ValueError | gpu_memory
 """
 

@@ -1,6 +1,8 @@
 """The paths that CUDA's frames take to a window on NVIDIA's OpenGL."""
 
 import os
+import re
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +24,24 @@ def pictures(window: Window) -> list[Pixels]:
 
 def differ(first: Pixels, second: Pixels) -> bool:
     return bool((first != second).any(axis=2).mean() > 0.02)
+
+
+def test_the_gpu_is_the_window_s_unless_another_is_named(launch: Launch, numbered: Path) -> None:
+    def doctor(*flags: str) -> subprocess.CompletedProcess[str]:
+        return subprocess.run([os.environ["VOXLOUPE"], "doctor", *flags], capture_output=True, text=True)
+
+    listed = doctor().stdout
+    assert listed.count(", in use, draws the window") == 1, listed
+    gpus = re.findall(r"(?m)^--gpu (\d+)", listed)
+    assert "CUDA finds only GPU 0 (" in doctor(f"--gpu={len(gpus)}").stderr
+    first = None
+    for gpu in gpus:
+        assert re.search(rf"(?m)^--gpu {gpu} .*, in use", doctor(f"--gpu={gpu}").stdout)
+        window = launch(numbered, "--gpu", gpu)
+        shown = pictures(window)[0]
+        first = shown if first is None else first
+        assert window.state["path"].startswith("CUDA") and shown.std() > 10 and not differ(first, shown)
+        window.close()
 
 
 def test_a_drag_and_the_filter_change_the_mapped_picture(launch: Launch, numbered: Path) -> None:

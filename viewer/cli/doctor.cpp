@@ -9,13 +9,18 @@ class Doctor {
   explicit Doctor(Flags& flags) : input_(flags, Flags::Count::Optional) {}
 
   void run() const {
-    const ChosenBackend chosen = choose_backend(input_.backend);
-    const bool cuda = chosen.backend->kind() == BackendChoice::Cuda;
+    const MachineReport report = probe_machine(input_.backend);
+    const ChosenBackend& chosen = report.chosen;
+    const bool cuda = chosen.backend->gpu() != nullptr;
     fmt::print("voxloupe  {}, built {} CUDA\n", VOXLOUPE_VERSION, VOXLOUPE_HAS_CUDA != 0 ? "with" : "without");
     fmt::print("GPU       {}\n", cuda ? chosen.backend->device() : "not used: " + chosen.why_not_cuda);
+    for (const Gpu& gpu : cuda ? list_gpus() : std::vector<Gpu>()) {
+      fmt::print("--gpu {:<4}{}{}{}\n", gpu.number, gpu.name,
+                 gpu.number == chosen.backend->gpu()->number ? ", in use" : "",
+                 gpu.uuid == report.window_gpu ? ", draws the window" : "");
+    }
     fmt::print("Back end  {}\n", cuda ? "CUDA" : chosen.backend->device());
-    const DisplayReport display = probe_display(chosen);
-    fmt::print("OpenGL    {}\nFrames    {}\nWhy       {}\n", display.opengl, display.path, display.reason);
+    fmt::print("OpenGL    {}\nFrames    {}\nWhy       {}\n", report.opengl, report.path, report.reason);
   }
 
  private:

@@ -203,7 +203,7 @@ class Info {
   }
 
   void run() const {
-    if (input_.backend.choice == BackendChoice::Cuda) choose_backend(input_.backend);
+    if (input_.backend.choice == BackendChoice::Cuda || input_.backend.gpu) choose_backend(input_.backend);
     LoadedVolume loaded = load_and_warn(input_.files.front(), input_.load_options());
     const Layer layer{loaded.volume, input_.selection.frame.value_or(0),
                       input_.selection.channels.value_or(Channels{})};

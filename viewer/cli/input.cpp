@@ -81,6 +81,8 @@ Input::Input(Flags& flags, Flags::Count count) {
   flags.group("Processor");
   flags.value("--backend", choices<BackendChoice>(), "auto, the default, prefers CUDA",
               [this](Text text) { backend.choice = parse_choice<BackendChoice>(text); });
+  flags.value("--gpu", "N", "Which GPU, from 0; doctor lists them. By default the one that draws the window",
+              [this](Text text) { backend.gpu = int(parse_integer(text, 0)); });
   flags.value("--gpu-memory", "8G", "The most GPU memory to use",
               [this](Text text) { backend.gpu_memory = parse_bytes(text); });
   flags.value("--host-memory", "2G", "The most voxel data to hold on the host, with the CPU back end's textures",

@@ -48,7 +48,8 @@ class FileEvents {
 
 enum class Writers { None, Some, Unknown };
 
-/// Whether any program has the file open or mapped for writing. Only a file's owner may ask.
+/// Whether any program has the file open or mapped for writing. Only a file's owner may ask, and only of a local
+/// file: NFS says that there is a writer whether or not there is.
 Writers writers_of(const io::Path& file);
 
 }  // namespace voxloupe

@@ -10,7 +10,7 @@
 #include "core/support/failure.hpp"
 #include "viewer/files/first_picture.hpp"
 #include "viewer/files/reading.hpp"
-#include "viewer/live/file_events.hpp"
+#include "viewer/live/file_poll.hpp"
 #include "viewer/live/prepare_ahead.hpp"
 
 namespace voxloupe {
@@ -19,9 +19,10 @@ namespace {
 using namespace std::chrono_literals;
 using Change = FileEvents::Change;
 
-constexpr auto kQuiet = 250ms;     // without a change, for files that give no other sign of being complete
-constexpr auto kPatience = 500ms;  // trouble that ends sooner is a rewrite under way, and needs no notice
-constexpr auto kLeastRest = 30ms;  // between two reloads
+constexpr auto kQuiet = 250ms;         // without a change, for files that give no other sign of being complete
+constexpr auto kCoarseQuiet = 1100ms;  // the same, where the files' times are in whole seconds
+constexpr auto kPatience = 500ms;      // trouble that ends sooner is a rewrite under way, and needs no notice
+constexpr auto kLeastRest = 30ms;      // between two reloads
 constexpr int kDicomDepth = 5;
 
 void add_folders(const io::Path& folder, int depth, std::vector<io::Path>& folders) {
@@ -54,7 +55,7 @@ class FileWatch::Reader {
   void run(bool at_once) {
     // A store may have millions of files, so only its metadata, which are among the parts, are watched.
     is_folder_ = is_directory(file_.path) && !is_store(file_.path);
-    events_.watch(places());
+    watch(places());
     tell([](News& news) { news.started = true; });
     forced_ = at_once;
     if (!at_once && !changed_since_read()) rest();
@@ -80,6 +81,11 @@ class FileWatch::Reader {
     return found;
   }
 
+  void watch(const Whereabouts& places) {
+    events_.watch(places);
+    poll_.watch(places);
+  }
+
   /// For the time before the watch began.
   bool changed_since_read() const {
     std::vector<io::Path> all = places().all_files();
@@ -93,10 +99,14 @@ class FileWatch::Reader {
   /// A header that is in trouble may be waiting for a data file of a new name.
   bool changes_within(Waiter::Timeout timeout) {
     const Change least = !trouble_.empty() && !origin_.parts.empty() ? Change::Nearby : Change::Replaced;
-    const auto deadline = Clock::now() + timeout.value_or(0ms);
+    const auto deadline = timeout ? Clock::now() + *timeout : Clock::time_point::max();
     while (!std::exchange(behind_, false) && events_.take() < least) {
-      if (timeout) timeout = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
-      if (!waiter_.wait(events_.descriptor(), timeout)) return false;
+      const auto until = std::min(deadline, poll_.due());
+      if (until != Clock::time_point::max())
+        timeout = std::chrono::ceil<std::chrono::milliseconds>(until - Clock::now());
+      if (waiter_.wait(events_.descriptor(), timeout)) continue;
+      if (poll_.take() >= least) break;
+      if (until == deadline) return false;
     }
     return true;
   }
@@ -129,9 +139,11 @@ class FileWatch::Reader {
   }
 
   Writers writers() const {
+    if (forced_) return Writers::None;
+    if (poll_.is_needed()) return Writers::Unknown;
     Writers found = Writers::None;
     for (const io::Path& file : places().all_files()) {
-      const Writers own = forced_ ? Writers::None : writers_of(file);
+      const Writers own = writers_of(file);
       if (own == Writers::Some) return own;
       if (own == Writers::Unknown) found = own;
     }
@@ -143,14 +155,14 @@ class FileWatch::Reader {
     const std::string name = file_.path.filename();
     std::string changing = fmt::format("{} is being written. The last good picture stays; F5 reads it as it is.", name);
     const Whereabouts before = places();
-    events_.watch(before);
+    watch(before);
     events_.take();
     behind_ = false;
     const Writers found = writers();
     held_ = found == Writers::Some;
     if (held_) return changing;
     const bool needs_quiet = !forced_ && (found == Writers::Unknown || !before.is_one_file());
-    behind_ = needs_quiet && changes_within(kQuiet);
+    behind_ = needs_quiet && changes_within(poll_.is_coarse() ? kCoarseQuiet : kQuiet);
     if (behind_) return changing;
 
     try {
@@ -158,7 +170,7 @@ class FileWatch::Reader {
       keep_in_memory(loaded.volume, progress_);
       // A writer is either still there, or has left an event. TIFF is opened anew for each page.
       held_ = writers() == Writers::Some;
-      const Change change = events_.take();
+      const Change change = std::max(events_.take(), poll_.take());
       const bool opened_once = before.is_one_file() && format_.find("TIFF") == std::string::npos;
       behind_ = change >= Change::Replaced;
       if (!forced_ && (held_ || change == Change::Written || (behind_ && !opened_once))) return changing;
@@ -222,6 +234,7 @@ class FileWatch::Reader {
   Progress progress_;
   Waiter waiter_;
   FileEvents events_;
+  FilePoll poll_;
   std::string trouble_;
   bool is_folder_ = false;
   bool forced_ = false;

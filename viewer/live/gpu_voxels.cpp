@@ -16,7 +16,10 @@ namespace {
 class ConvertedSource final : public TextureSource {
  public:
   ConvertedSource(const Backend& owner, std::shared_ptr<Texture> texture, const VoxelLayout& layout, Buffer original)
-      : TextureSource(owner, std::move(texture), layout.channels), layout_(layout), original_(std::move(original)) {}
+      : TextureSource(owner, std::move(texture), layout.channels),
+        gpu_(owner.gpu()->number),
+        layout_(layout),
+        original_(std::move(original)) {}
 
   void read(const Box& box, int /*frame*/, std::byte* out) const override {
     const std::size_t voxel = layout_.voxel_bytes();
@@ -27,11 +30,13 @@ class ConvertedSource final : public TextureSource {
     copy.dstPtr = {out, size.x * voxel, size.x * voxel, size.y};
     copy.extent = {size.x * voxel, size.y, size.z};
     copy.kind = cudaMemcpyDefault;
-    check_cuda(cudaMemcpy3DAsync(&copy, cudaStreamPerThread), "copy voxels");
-    check_cuda(cudaStreamSynchronize(cudaStreamPerThread), "copy voxels");
+    cudaStream_t stream = thread_stream(gpu_);
+    check_cuda(cudaMemcpy3DAsync(&copy, stream), "copy voxels");
+    check_cuda(cudaStreamSynchronize(stream), "copy voxels");
   }
 
  private:
+  int gpu_;
   VoxelLayout layout_;
   Buffer original_;
 };

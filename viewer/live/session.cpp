@@ -129,10 +129,10 @@ class ProgramSession {
 
     const std::size_t bytes = volume.layout.frame_bytes() * volume.frames;
     const std::shared_ptr<Engine> engine = inbox_.engine();
-    const bool same_gpu = engine && offer.gpu != wire::Offer{}.gpu && draws_on(engine->backend(), offer.gpu);
+    const bool same_gpu = engine && draws_on(engine->backend(), offer.gpu);
     Slot* slot = same_gpu ? gpu_slot(engine->backend(), bytes, volume.name) : nullptr;
     if (slot == nullptr) slot = free_slot(Place::Host, bytes);
-    if (slot == nullptr) slot = new_slot(Place::Host, bytes, volume.name);
+    if (slot == nullptr) slot = new_slot(nullptr, bytes, volume.name);
     slot->name = volume.name;
     slot->granted = Clock::now();
     for (Slot& other : slots_) {
@@ -163,14 +163,15 @@ class ProgramSession {
   Slot* gpu_slot(const Backend& backend, std::size_t bytes, const std::string& name) {
     if (Slot* slot = free_slot(Place::Gpu, bytes)) return slot;
     try {
-      return cannot_export_ || !backend.can_spare(3 * bytes) ? nullptr : new_slot(Place::Gpu, bytes, name);
+      return cannot_export_ || !backend.can_spare(3 * bytes) ? nullptr : new_slot(backend.gpu(), bytes, name);
     } catch (const Error&) {
       cannot_export_ = true;
       return nullptr;
     }
   }
 
-  Slot* new_slot(Place place, std::size_t bytes, const std::string& name) {
+  /// On a GPU, or with null on the host.
+  Slot* new_slot(const Gpu* gpu, std::size_t bytes, const std::string& name) {
     const auto is_empty = [](const Slot& slot) { return !slot.buffer; };
     const bool full = std::ranges::none_of(slots_, is_empty);
     for (Slot& slot : slots_) {
@@ -178,7 +179,7 @@ class ProgramSession {
     }
     const auto empty = std::ranges::find_if(slots_, is_empty);
     if (empty == slots_.end()) fail("all {} buffers are in use", slots_.size());
-    empty->buffer = std::make_shared<SharedBuffer>(place, bytes);
+    empty->buffer = std::make_shared<SharedBuffer>(gpu, bytes);
     return &*empty;
   }
 

@@ -18,8 +18,9 @@ std::size_t SharedBuffer::rounded(std::size_t bytes) {
   return (bytes + kBlock - 1) / kBlock * kBlock;
 }
 
-SharedBuffer::SharedBuffer(Place place, std::size_t least_bytes) : place_(place), bytes_(rounded(least_bytes)) {
-  if (place == Place::Gpu) {
+SharedBuffer::SharedBuffer(const Gpu* gpu, std::size_t least_bytes)
+    : gpu_(gpu != nullptr ? gpu->number : -1), bytes_(rounded(least_bytes)) {
+  if (gpu != nullptr) {
     allocate_on_gpu();
     return;
   }
@@ -37,34 +38,28 @@ SharedBuffer::SharedBuffer(Place place, std::size_t least_bytes) : place_(place)
 // The back end's own memory comes from a pool, which cannot be exported.
 void SharedBuffer::allocate_on_gpu() {
   void* memory = nullptr;
+  use_gpu(gpu_);
   check_cuda(cudaMalloc(&memory, bytes_), "allocate memory");
-  data_ = {static_cast<std::byte*>(memory), cudaFree};
+  data_ = {static_cast<std::byte*>(memory), [gpu = gpu_](std::byte* freed) {
+             use_gpu(gpu);
+             cudaFree(freed);
+           }};
   cudaIpcMemHandle_t handle;
   check_cuda(cudaIpcGetMemHandle(&handle, memory), "share memory");
   std::memcpy(handle_.data(), &handle, sizeof handle);
 }
 
 void SharedBuffer::copy_to_host(std::byte* to, std::size_t bytes) const {
-  if (place_ == Place::Host) return void(std::memcpy(to, data(), bytes));
-  check_cuda(cudaMemcpyAsync(to, data(), bytes, cudaMemcpyDeviceToHost, cudaStreamPerThread), "copy voxels");
-  check_cuda(cudaStreamSynchronize(cudaStreamPerThread), "copy voxels");
-}
-
-bool draws_on(const Backend& backend, const std::array<char, 16>& uuid) {
-  if (backend.kind() != BackendChoice::Cuda) return false;
-  static const cudaUUID_t own = [] {
-    cudaDeviceProp properties{};
-    check_cuda(cudaGetDeviceProperties(&properties, 0), "describe the GPU");
-    return properties.uuid;
-  }();
-  return std::memcmp(&own, uuid.data(), uuid.size()) == 0;
+  if (place() == Place::Host) return void(std::memcpy(to, data(), bytes));
+  cudaStream_t stream = thread_stream(gpu_);
+  check_cuda(cudaMemcpyAsync(to, data(), bytes, cudaMemcpyDeviceToHost, stream), "copy voxels");
+  check_cuda(cudaStreamSynchronize(stream), "copy voxels");
 }
 
 #else
 
 void SharedBuffer::allocate_on_gpu() { fail("this build has no CUDA"); }
 void SharedBuffer::copy_to_host(std::byte* to, std::size_t bytes) const { std::memcpy(to, data(), bytes); }
-bool draws_on(const Backend&, const std::array<char, 16>&) { return false; }
 
 #endif
 

@@ -12,10 +12,10 @@ class SharedBuffer {
  public:
   enum class Place { Host, Gpu };
 
-  /// Throws Error where the memory cannot be had, or cannot be shared.
-  SharedBuffer(Place place, std::size_t least_bytes);
+  /// On a GPU, or with null on the host. Throws Error where the memory cannot be had, or cannot be shared.
+  SharedBuffer(const Gpu* gpu, std::size_t least_bytes);
 
-  Place place() const { return place_; }
+  Place place() const { return gpu_ < 0 ? Place::Host : Place::Gpu; }
   std::size_t bytes() const { return bytes_; }
   const std::byte* data() const { return data_.get(); }
   /// The file of host memory; otherwise -1.
@@ -31,7 +31,7 @@ class SharedBuffer {
  private:
   void allocate_on_gpu();
 
-  Place place_;
+  int gpu_;  // -1 for the host
   std::size_t bytes_;
   io::Descriptor file_;
   Buffer data_;
@@ -39,6 +39,8 @@ class SharedBuffer {
 };
 
 /// Whether the back end draws on the GPU with this UUID.
-bool draws_on(const Backend& backend, const std::array<char, 16>& uuid);
+inline bool draws_on(const Backend& backend, const GpuUuid& uuid) {
+  return backend.gpu() != nullptr && backend.gpu()->uuid == uuid;
+}
 
 }  // namespace voxloupe

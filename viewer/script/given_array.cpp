@@ -29,7 +29,7 @@ Volume described_volume(const Json& description) {
 /// Null where the GPU is short of room, or cannot share it.
 std::unique_ptr<SharedBuffer> gpu_buffer(const Backend& backend, std::size_t bytes) {
   try {
-    return backend.can_spare(2 * bytes) ? std::make_unique<SharedBuffer>(SharedBuffer::Place::Gpu, bytes) : nullptr;
+    return backend.can_spare(2 * bytes) ? std::make_unique<SharedBuffer>(backend.gpu(), bytes) : nullptr;
   } catch (const Error&) {
     return nullptr;
   }
@@ -38,7 +38,7 @@ std::unique_ptr<SharedBuffer> gpu_buffer(const Backend& backend, std::size_t byt
 /// Null where the voxels cannot go from GPU memory into a texture, and must come through the host.
 std::shared_ptr<const VoxelSource> receive_on_gpu(int socket, const Volume& volume, const Json& uuid,
                                                   Backend& backend) {
-  std::array<char, 16> gpu{};
+  GpuUuid gpu{};
   std::ranges::copy(uuid.get<std::array<std::uint8_t, 16>>(), gpu.begin());
   if (!draws_on(backend, gpu) || !GpuVoxels::suits(backend, volume)) return nullptr;
   const std::unique_ptr<SharedBuffer> buffer = gpu_buffer(backend, volume.layout.frame_bytes());

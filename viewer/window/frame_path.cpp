@@ -7,9 +7,9 @@
 namespace voxloupe {
 
 ChosenPath choose_path(const Backend& backend, const std::string& why_not_cuda) {
-  if (backend.kind() != BackendChoice::Cuda) return {FramePath::Cpu, why_not_cuda};
+  if (backend.gpu() == nullptr) return {FramePath::Cpu, why_not_cuda};
   try {
-    PixelBuffer buffer(1024, false);
+    PixelBuffer buffer(*backend.gpu(), 1024, false);
     buffer.map();
     buffer.unmap();
     return {FramePath::Mapped, "CUDA and OpenGL share the pixel buffer, so frames never leave the GPU"};
@@ -18,14 +18,24 @@ ChosenPath choose_path(const Backend& backend, const std::string& why_not_cuda) 
   }
 }
 
-DisplayReport probe_display(const ChosenBackend& backend) {
+MachineReport probe_machine(BackendOptions options) {
+  MachineReport report{.path = "none", .reason = "there is no window to show frames in; the other commands need none"};
+  std::optional<GlfwWindow> window;
   try {
-    const GlfwWindow window;
-    const ChosenPath chosen = choose_path(*backend.backend, backend.why_not_cuda);
-    return {window.opengl(), std::string(name_of(chosen.path)), chosen.reason};
+    window.emplace(options.choice);
+    report.opengl = window->opengl();
+    report.window_gpu = window->gpu_uuid();
   } catch (const Error& error) {
-    return {error.what(), "none", "there is no window to show frames in; the other commands need none"};
+    report.opengl = error.what();
   }
+  options.window_gpu = [&] { return report.window_gpu; };
+  report.chosen = choose_backend(options);
+  if (window) {
+    const ChosenPath chosen = choose_path(*report.chosen.backend, report.chosen.why_not_cuda);
+    report.path = name_of(chosen.path);
+    report.reason = chosen.reason;
+  }
+  return report;
 }
 
 }  // namespace voxloupe

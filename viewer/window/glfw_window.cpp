@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <thread>
 
 #include "core/support/error.hpp"
 #include "viewer/ui/lettering.hpp"
 #include "viewer/window/icon.hpp"
+#include "viewer/window/render_offload.hpp"
 
 namespace voxloupe {
 namespace {
@@ -36,22 +38,84 @@ GLFWwindow* create_window() {
   return window;
 }
 
+bool is_set(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && *value != '\0';
+}
+
+/// GLFW 3.4 can have both window systems, and 3.3 is built for one of them.
+bool glfw_has(std::string_view system) {
+  return std::string_view(glfwGetVersionString()).find(system) != std::string_view::npos;
+}
+
 }  // namespace
 
-GlfwWindow::Library::Library() {
-#ifdef GLFW_PLATFORM_X11
-  // GLFW 3.4 would try Wayland first, whose library then writes to the terminal.
-  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+GlfwWindow::Library::Library([[maybe_unused]] bool wayland) {
+#ifdef GLFW_PLATFORM
+  glfwInitHint(GLFW_PLATFORM, wayland ? GLFW_PLATFORM_WAYLAND : GLFW_PLATFORM_X11);
 #endif
   if (glfwInit() == GLFW_FALSE) fail("cannot open a window: {}", last_error());
 }
 
 GlfwWindow::Library::~Library() { glfwTerminate(); }
 
-GlfwWindow::GlfwWindow() : window_(create_window(), glfwDestroyWindow) {
+GlfwWindow::GlfwWindow(BackendChoice backend) : window_(nullptr, glfwDestroyWindow) {
+  open();
+  if (VOXLOUPE_HAS_CUDA == 0 || backend == BackendChoice::Cpu || !suits_render_offload()) return;
+  try {
+    set_render_offload(true);
+    open();
+  } catch (const Error&) {
+    set_render_offload(false);
+    open();
+  }
+}
+
+void GlfwWindow::open() {
+  const bool wayland = is_set("WAYLAND_DISPLAY") && glfw_has("Wayland");
+  const bool x11 = is_set("DISPLAY") && glfw_has("X11");
+  if (!wayland && !x11) {
+    if (is_set("WAYLAND_DISPLAY")) {
+      fail(
+          "cannot open a window: this desktop has only Wayland, and the GLFW library only X11; install or turn on "
+          "Xwayland, or build voxloupe with GLFW 3.4 or the package libglfw3-wayland");
+    }
+    if (is_set("DISPLAY")) {
+      fail(
+          "cannot open a window: this desktop has only X11, and the GLFW library only Wayland; install the package "
+          "libglfw3 in place of libglfw3-wayland");
+    }
+    fail("cannot open a window: there is no display, since neither DISPLAY nor WAYLAND_DISPLAY is set");
+  }
+  try {
+    open_on(wayland);
+  } catch (const Error&) {
+    if (!wayland || !x11) throw;
+    open_on(false);  // as where tmux has kept the variable of an earlier desktop
+  }
+}
+
+void GlfwWindow::open_on(bool wayland) {
+  window_.reset();
+  library_.emplace(wayland);
+  window_.reset(create_window());
   glfwMakeContextCurrent(handle());
   if (gladLoadGL(glfwGetProcAddress) == 0) fail("cannot load the OpenGL driver's functions");
-  glfwSwapInterval(1);
+  // Wayland never tears, and its wait for the next refresh lasts for as long as the window is hidden.
+  glfwSwapInterval(wayland ? 0 : 1);
+  on_wayland_ = wayland;
+}
+
+void GlfwWindow::swap_buffers() {
+  if (on_wayland_) {
+    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+    const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
+    const Clock::duration period =
+        Clock::duration(std::chrono::seconds(1)) / std::max(mode != nullptr ? mode->refreshRate : 0, 60);
+    std::this_thread::sleep_until(next_swap_);
+    next_swap_ = std::max(next_swap_, Clock::now() - period) + period;
+  }
+  glfwSwapBuffers(handle());
 }
 
 void GlfwWindow::show(glm::ivec2 wanted) {
@@ -99,6 +163,16 @@ double GlfwWindow::pixel_ratio() const {
 std::string GlfwWindow::opengl() const {
   const auto text = [](GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); };
   return fmt::format("{}, OpenGL {}", text(GL_RENDERER), text(GL_VERSION));
+}
+
+// cudaGLGetDevices would tell the same, but would hold up the window until CUDA has started.
+GpuUuid GlfwWindow::gpu_uuid() const {
+  constexpr GLenum kDeviceUuid = 0x9597;
+  GpuUuid uuid{};
+  if (glfwExtensionSupported("GL_EXT_memory_object") == GLFW_FALSE) return uuid;
+  const auto get = reinterpret_cast<void (*)(GLenum, GLuint, char*)>(glfwGetProcAddress("glGetUnsignedBytei_vEXT"));
+  get(kDeviceUuid, 0, uuid.data());
+  return uuid;
 }
 
 }  // namespace voxloupe

@@ -58,6 +58,7 @@ void ImGuiPlatform::feed(const InputEvent& event) {
       break;
     case InputEvent::Kind::Key:
       ImGui_ImplGlfw_KeyCallback(handle, event.code, event.scancode, event.action, event.modifiers);
+      hold_modifiers(event);
       break;
     case InputEvent::Kind::Drop:
       inside_ = true;  // no Enter comes while another program drags
@@ -66,6 +67,20 @@ void ImGuiPlatform::feed(const InputEvent& event) {
       shown_.clear();
       break;
   }
+}
+
+/// The newer back end asks GLFW which are down now, which may be long after the key that is being fed.
+void ImGuiPlatform::hold_modifiers([[maybe_unused]] const InputEvent& key) {
+#if VOXLOUPE_IMGUI_EVENTS
+  // In the order of GLFW's codes, which has those on the left, and then those on the right.
+  constexpr std::array kModifiers{ImGuiMod_Shift, ImGuiMod_Ctrl, ImGuiMod_Alt, ImGuiMod_Super};
+  if (key.code >= GLFW_KEY_LEFT_SHIFT && key.code <= GLFW_KEY_RIGHT_SUPER) {
+    modifiers_[key.code - GLFW_KEY_LEFT_SHIFT] = key.action != GLFW_RELEASE;
+  }
+  for (std::size_t i = 0; i < kModifiers.size(); ++i) {
+    ImGui::GetIO().AddKeyEvent(kModifiers[i], modifiers_[i] || modifiers_[i + kModifiers.size()]);
+  }
+#endif
 }
 
 void ImGuiPlatform::begin_frame(const std::vector<InputEvent>& events) {
@@ -131,7 +146,7 @@ void ImGuiPlatform::show(std::string pictures) {
     glClearColor(back.x, back.y, back.z, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     ImGui_ImplOpenGL3_RenderDrawData(&frame);
-    glfwSwapBuffers(window_.handle());
+    window_.swap_buffers();
     shown_ = std::move(contents);
   }
   shown_time_ = glfwGetTime();

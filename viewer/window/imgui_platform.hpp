@@ -23,6 +23,7 @@ class ImGuiPlatform {
 
  private:
   void feed(const InputEvent& event);
+  void hold_modifiers(const InputEvent& key);
 
   GlfwWindow& window_;
   double scale_ = 0;  // that the fonts and the style were made for
@@ -30,6 +31,7 @@ class ImGuiPlatform {
   std::string shown_;  // all that the screen's pixels were made from
   glm::vec2 pointer_;
   std::array<bool, 3> buttons_{};
+  std::array<bool, 8> modifiers_{};
   bool inside_ = true;
   bool lacks_letters_ = false;
 };

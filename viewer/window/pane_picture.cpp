@@ -34,13 +34,13 @@ void PanePicture::show_frame() {
 }
 
 void PanePicture::start_frame() {
-  if (!mapped_) return painter_.start();
+  if (gpu_ == nullptr) return painter_.start();
   const std::size_t pixels = voxel_count({picture_size(painter_.request()), 1});
   const bool depths = gives_depths(painter_.request());
   // Registering takes milliseconds, so the buffer has room for a pane that is being dragged larger.
   if (!buffer_ || buffer_->pixels() < pixels || buffer_->has_depths() != depths) {
     buffer_.reset();
-    buffer_ = std::make_unique<PixelBuffer>(pixels + pixels / 2, depths);
+    buffer_ = std::make_unique<PixelBuffer>(*gpu_, pixels + pixels / 2, depths);
   }
   buffer_->map();
   painter_.start([&buffer = *buffer_] { return buffer.target(); });

@@ -11,7 +11,10 @@ class PanePicture {
   /// `texture` shows until the first frame.
   PanePicture(Executor& executor, std::shared_ptr<Engine> engine, bool mapped,
               std::shared_ptr<ScreenTexture> texture = std::make_shared<ScreenTexture>())
-      : executor_(executor), texture_(std::move(texture)), painter_(executor, std::move(engine)), mapped_(mapped) {}
+      : executor_(executor),
+        texture_(std::move(texture)),
+        gpu_(mapped ? engine->backend().gpu() : nullptr),
+        painter_(executor, std::move(engine)) {}
   /// Waits for a frame that is being drawn into the pixel buffer. To avoid that, stop the painter and let it end.
   ~PanePicture();
 
@@ -33,8 +36,8 @@ class PanePicture {
   Executor& executor_;
   std::shared_ptr<ScreenTexture> texture_;
   std::unique_ptr<PixelBuffer> buffer_;
+  const Gpu* gpu_;  // that the buffer is mapped on; null for host memory
   Painter painter_;
-  bool mapped_;
   Painter::Frame frame_;
   int frame_count_ = 0;
   std::string failure_;

@@ -12,6 +12,8 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "core/backend/cuda/context.hpp"
+
 namespace voxloupe {
 namespace {
 
@@ -32,7 +34,9 @@ bool interop_is_refused() {
 
 }  // namespace
 
-PixelBuffer::PixelBuffer(std::size_t pixels, bool has_depths) : pixels_(pixels), has_depths_(has_depths) {
+PixelBuffer::PixelBuffer(const Gpu& gpu, std::size_t pixels, bool has_depths)
+    : gpu_(gpu.number), pixels_(pixels), has_depths_(has_depths) {
+  use_gpu(gpu_);
   glGenBuffers(1, &name_);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name_);
   glBufferData(GL_PIXEL_UNPACK_BUFFER, GLsizeiptr(bytes()), nullptr, GL_STREAM_COPY);
@@ -69,6 +73,7 @@ void PixelBuffer::map() {
 }
 
 Target PixelBuffer::target() const {
+  use_gpu(gpu_);
   check(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
   void* depths = has_depths_ ? static_cast<std::byte*>(memory_) + depths_offset() : nullptr;
   return {static_cast<std::uint32_t*>(memory_), true, static_cast<float*>(depths)};
@@ -85,7 +90,8 @@ void PixelBuffer::unmap() {
 
 namespace voxloupe {
 
-PixelBuffer::PixelBuffer(std::size_t pixels, bool has_depths) : pixels_(pixels), has_depths_(has_depths) {
+PixelBuffer::PixelBuffer(const Gpu& gpu, std::size_t pixels, bool has_depths)
+    : gpu_(gpu.number), pixels_(pixels), has_depths_(has_depths) {
   throw InteropError("this build has no CUDA");
 }
 PixelBuffer::~PixelBuffer() = default;

@@ -19,7 +19,7 @@ class InteropError : public Error {
 class PixelBuffer {
  public:
   /// Throws InteropError where OpenGL runs on another device, or the environment has VOXLOUPE_NO_INTEROP=1.
-  PixelBuffer(std::size_t pixels, bool has_depths);
+  PixelBuffer(const Gpu& gpu, std::size_t pixels, bool has_depths);
   PixelBuffer(const PixelBuffer&) = delete;
   ~PixelBuffer();
 
@@ -40,6 +40,7 @@ class PixelBuffer {
   std::size_t bytes() const { return depths_offset() + (has_depths_ ? pixels_ * sizeof(float) : 0); }
   void release();
 
+  int gpu_;
   std::size_t pixels_;
   bool has_depths_;
   unsigned name_ = 0;

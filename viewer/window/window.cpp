@@ -2,6 +2,8 @@
 
 #include <GLFW/glfw3.h>
 
+#include <future>
+
 #include "viewer/files/settings.hpp"
 #include "viewer/script/server.hpp"
 #include "viewer/ui/dialogs/leave_dialogs.hpp"
@@ -18,6 +20,7 @@ namespace {
 constexpr int kSettlingFrames = 2;          // ImGui sizes and places some things a frame or two late
 constexpr double kProgressInterval = 0.05;  // seconds
 constexpr double kLongestTimedWait = 3600;
+constexpr std::chrono::seconds kLongestOpening{10};
 constexpr std::size_t kDriverBytes = 12 << 20;   // for a frame's commands, and for compiling a shader
 constexpr std::size_t kScreenBytesPerPixel = 8;  // two buffers
 
@@ -64,10 +67,26 @@ OpenRequest first_request(const WindowOptions& options) {
   return request;
 }
 
+/// The engine starts while the window opens, and may ask for its GPU before that is known, or when it never will be.
+BackendOptions with_window_gpu(BackendOptions options, std::promise<GpuUuid>& window_gpu) {
+  options.window_gpu = [told = window_gpu.get_future().share()] {
+    try {
+      return told.wait_for(kLongestOpening) == std::future_status::ready ? told.get() : GpuUuid{};
+    } catch (const std::future_error&) {
+      return GpuUuid{};
+    }
+  };
+  return options;
+}
+
 class Application final : public Services {
  public:
-  Application(const WindowOptions& options, const std::shared_ptr<Waker>& waker)
-      : controller_({options.backend, Purpose::Window, [waker] { waker->wake(); }}), waking_(waker) {
+  Application(const WindowOptions& options, const std::shared_ptr<Waker>& waker, std::promise<GpuUuid> window_gpu = {})
+      : controller_({with_window_gpu(options.backend, window_gpu), Purpose::Window, [waker] { waker->wake(); }}),
+        window_gpu_(std::move(window_gpu)),
+        window_(options.backend.choice),
+        waking_(waker) {
+    window_gpu_.set_value(window_.gpu_uuid());
     const OpenRequest request = first_request(options);
     if (options.listen) controller_.listen(request.files.empty() ? request : OpenRequest{}, options.history_bytes);
     if (options.compare) controller_.workspace().arrangement.choose(Layout::Compare);
@@ -207,7 +226,8 @@ class Application final : public Services {
 
   MemoryReserve reserve_;
   std::optional<std::string> settings_notice_ = set_damaged_settings_aside();
-  Controller controller_;  // before the window, so that the engine starts while that opens
+  Controller controller_;             // before the window, so that the engine starts while that opens
+  std::promise<GpuUuid> window_gpu_;  // ends before the controller, whose thread may be waiting for it
   GlfwWindow window_;
   Waker::Scope waking_;
   // Owners of OpenGL objects come after the window, and so end before it.

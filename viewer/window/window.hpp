@@ -17,13 +17,16 @@ struct WindowOptions {
 /// Runs until the user quits. Throws Error where no window can be opened.
 void run_window(const WindowOptions& options);
 
-struct DisplayReport {
+struct MachineReport {
+  ChosenBackend chosen;
+  GpuUuid window_gpu{};
   std::string opengl;  // the device and version, or why there is none
   std::string path;    // the way that frames take
   std::string reason;
 };
 
-/// Opens a hidden window, and finds out how frames would reach it. Having no display is reported, not thrown.
-DisplayReport probe_display(const ChosenBackend& backend);
+/// Opens a hidden window, starts the back end that would draw it, and finds out how frames would reach it. Having no
+/// display is reported, not thrown.
+MachineReport probe_machine(BackendOptions options);
 
 }  // namespace voxloupe

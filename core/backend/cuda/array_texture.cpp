@@ -28,14 +28,18 @@ cudaTextureAddressMode cuda_address(Address mode) {
 
 cudaExtent cuda_extent(glm::ivec3 size) { return {std::size_t(size.x), std::size_t(size.y), std::size_t(size.z)}; }
 
-Buffer staging_memory(std::size_t bytes, bool pinned) {
+Buffer staging_memory(int gpu, std::size_t bytes, bool pinned) {
   if (!pinned) return {new std::byte[bytes], [](std::byte* memory) { delete[] memory; }};
   void* memory = nullptr;
+  use_gpu(gpu);
   if (cudaMallocHost(&memory, bytes) != cudaSuccess) {
     cudaGetLastError();
-    return staging_memory(bytes, false);  // slower, and no less right
+    return staging_memory(gpu, bytes, false);  // slower, and no less right
   }
-  return {static_cast<std::byte*>(memory), [](std::byte* pinned_memory) { cudaFreeHost(pinned_memory); }};
+  return {static_cast<std::byte*>(memory), [gpu](std::byte* pinned_memory) {
+            use_gpu(gpu);
+            cudaFreeHost(pinned_memory);
+          }};
 }
 
 }  // namespace
@@ -48,6 +52,7 @@ struct ArrayTexture::Array {
   std::size_t bytes = 0;
 
   ~Array() {
+    use_gpu(context->device());
     if (surface != 0) cudaDestroySurfaceObject(surface);
     if (resource.res.array.array != nullptr) cudaFreeArray(resource.res.array.array);
     context->release(bytes);
@@ -62,6 +67,7 @@ struct ArrayTexture::Objects {
   cudaTextureObject_t texels = 0;
 
   ~Objects() {
+    use_gpu(array->context->device());
     for (const cudaTextureObject_t object : {linear, point, nearest, texels}) {
       if (object != 0) cudaDestroyTextureObject(object);
     }
@@ -112,10 +118,11 @@ void ArrayTexture::read(const Box& box, Pitched<std::byte> to) const {
 void ArrayTexture::write_aside(const Box& box, const std::byte* voxels) {
   const std::size_t voxel = layout().voxel_bytes();
   const std::size_t bytes = voxel_count(box.size()) * voxel;
+  const int gpu = array_->context->device();
   std::pair<Buffer, std::size_t> staging;
-  if (!idle_staging_.try_pop(staging) || staging.second < bytes) staging = {staging_memory(bytes, true), bytes};
+  if (!idle_staging_.try_pop(staging) || staging.second < bytes) staging = {staging_memory(gpu, bytes, true), bytes};
   std::memcpy(staging.first.get(), voxels, bytes);
-  copy(box, packed(staging.first.get(), box.size(), voxel), true, cudaStreamPerThread);
+  copy(box, packed(staging.first.get(), box.size(), voxel), true, thread_stream(gpu));
   idle_staging_.push(std::move(staging));
 }
 
@@ -123,20 +130,21 @@ void ArrayTexture::write_aside(const Box& box, const std::byte* voxels) {
 void ArrayTexture::fill(const VoxelSource& source, int frame) {
   const glm::ivec3 dims = layout().dims;
   const std::size_t voxel = layout().voxel_bytes();
+  const int gpu = array_->context->device();
   const bool large = layout().frame_bytes() >= kLargeUpload;
   if (const std::byte* voxels = source.resident(frame); voxels != nullptr && !large) {
-    copy(layout().box(), packed(const_cast<std::byte*>(voxels), dims, voxel), true, cudaStreamPerThread);
+    copy(layout().box(), packed(const_cast<std::byte*>(voxels), dims, voxel), true, thread_stream(gpu));
     return;
   }
   const Pieces pieces = shared_pieces(layout());
   std::atomic<std::size_t> next = 0;
   tbb::parallel_for(0, kUploadThreads, [&](int /*thread*/) {
     if (next >= pieces.count()) return;
-    const Buffer staged = staging_memory(pieces.bytes(pieces.box(0)), large);
+    const Buffer staged = staging_memory(gpu, pieces.bytes(pieces.box(0)), large);
     for (std::size_t piece = next++; piece < pieces.count(); piece = next++) {
       const Box box = pieces.box(piece);
       source.read(box, frame, staged.get());
-      copy(box, packed(staged.get(), box.size(), voxel), true, cudaStreamPerThread);
+      copy(box, packed(staged.get(), box.size(), voxel), true, thread_stream(gpu));
     }
   });
 }
@@ -145,6 +153,7 @@ std::shared_ptr<const void> ArrayTexture::bind(TextureView& view) const {
   const auto objects = objects_.get({view.address, view.normalized, view.border}, [&] {
     auto made = std::make_shared<Objects>();
     made->array = array_;
+    use_gpu(array_->context->device());
     const auto create = [&](cudaTextureObject_t& object, const cudaTextureDesc& settings) {
       check_cuda(cudaCreateTextureObject(&object, &array_->resource, &settings, nullptr), "create a texture object");
     };

@@ -13,8 +13,20 @@ void check_cuda(cudaError_t status, const char* done) {
   fail("CUDA could not {}: {}", done, cudaGetErrorString(status));
 }
 
-CudaContext::CudaContext(std::size_t memory_limit) : limit_(memory_limit == 0 ? SIZE_MAX : memory_limit) {
-  check_cuda(cudaGetDevice(&device_), "start");
+// It is not set again where it is current, since that would replace a context that the library's user has made.
+cudaError_t use_gpu(int number) {
+  int current = 0;
+  return cudaGetDevice(&current) == cudaSuccess && current == number ? cudaSuccess : cudaSetDevice(number);
+}
+
+cudaStream_t thread_stream(int gpu) {
+  use_gpu(gpu);
+  return cudaStreamPerThread;
+}
+
+CudaContext::CudaContext(int device, std::size_t memory_limit)
+    : device_(device), limit_(memory_limit == 0 ? SIZE_MAX : memory_limit) {
+  check_cuda(use_gpu(device_), "start");
   int priority = 0;  // lower numbers go first, and CUDA clamps them to the range that the GPU has
   for (cudaStream_t& stream : streams_) {
     check_cuda(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority--), "start");
@@ -31,6 +43,7 @@ CudaContext::CudaContext(std::size_t memory_limit) : limit_(memory_limit == 0 ? 
 }
 
 CudaContext::~CudaContext() {
+  use_gpu(device_);
   for (cudaStream_t stream : streams_) {
     cudaStreamSynchronize(stream);
     cudaStreamDestroy(stream);
@@ -38,11 +51,17 @@ CudaContext::~CudaContext() {
   cudaMemPoolDestroy(pool_);
 }
 
+cudaStream_t CudaContext::stream() const {
+  use_gpu(device_);
+  return streams_[int(OnStream::current())];
+}
+
 void CudaContext::finish() const { check_cuda(cudaStreamSynchronize(stream()), "finish its work"); }
 
 std::size_t CudaContext::spare() const {
   std::size_t free = 0;
   std::size_t total = 0;
+  use_gpu(device_);
   check_cuda(cudaMemGetInfo(&free, &total), "count its free memory");
   return std::min(free, limit_ - std::min<std::size_t>(limit_, used_));
 }

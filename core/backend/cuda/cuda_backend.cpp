@@ -1,27 +1,43 @@
 #include "core/backend/cuda/cuda_backend.hpp"
 
+#include <algorithm>
+
 #include "core/backend/cuda/array_texture.hpp"
 #include "core/backend/cuda/launch.hpp"
 
 namespace voxloupe {
 namespace {
 
+cudaDeviceProp properties_of(int gpu) {
+  cudaDeviceProp properties{};
+  check_cuda(cudaGetDeviceProperties(&properties, gpu), "describe the GPU");
+  return properties;
+}
+
+Gpu described(int number, const cudaDeviceProp& properties) {
+  return {number, properties.name, std::to_array(properties.uuid.bytes)};
+}
+
 class CudaBackend final : public Backend {
  public:
-  explicit CudaBackend(std::size_t memory_limit) : context_(std::make_shared<CudaContext>(memory_limit)) {
-    cudaDeviceProp properties{};
-    check_cuda(cudaGetDeviceProperties(&properties, context_->device()), "describe the GPU");
-    name_ = properties.name;
+  CudaBackend(int gpu, std::size_t memory_limit) : context_(std::make_shared<CudaContext>(gpu, memory_limit)) {
+    const cudaDeviceProp properties = properties_of(gpu);
+    gpu_ = described(gpu, properties);
     largest_ = {properties.maxTexture3D[0], properties.maxTexture3D[1], properties.maxTexture3D[2]};
-    if (find_kernels() != cudaSuccess) {
-      cudaGetLastError();
-      fail("this build has no code for the {} (compute capability {}.{}); build again on this machine", name_,
-           properties.major, properties.minor);
+    const cudaError_t status = find_kernels();
+    if (status == cudaSuccess) return;
+    cudaGetLastError();
+    if (status == cudaErrorUnsupportedPtxVersion) {
+      fail("the NVIDIA driver is too old to compile this build's PTX for the {}; update it, or build on this machine",
+           gpu_.name);
     }
+    fail("this build has no code for the {} (compute capability {}.{}); build again on this machine", gpu_.name,
+         properties.major, properties.minor);
   }
 
   BackendChoice kind() const override { return BackendChoice::Cuda; }
-  std::string device() const override { return name_; }
+  std::string device() const override { return gpu_.name; }
+  const Gpu* gpu() const override { return &gpu_; }
   void* stream() const override { return context_->stream(); }
 
   std::size_t capacity() const override { return context_->capacity(); }
@@ -87,13 +103,11 @@ class CudaBackend final : public Backend {
   }
 
   std::shared_ptr<CudaContext> context_;
-  std::string name_;
+  Gpu gpu_{};
   glm::ivec3 largest_{0};
 };
 
-}  // namespace
-
-std::shared_ptr<Backend> make_cuda_backend(std::size_t memory_limit) {
+int count_gpus() {
   int driver = 0;
   check_cuda(cudaDriverGetVersion(&driver), "find its driver");
   if (driver == 0) fail("no NVIDIA driver is installed");
@@ -105,7 +119,46 @@ std::shared_ptr<Backend> make_cuda_backend(std::size_t memory_limit) {
   }
   if (status == cudaErrorNoDevice) fail("no NVIDIA GPU was found");
   check_cuda(status, "start");
-  return std::make_shared<CudaBackend>(memory_limit);
+  return count;
+}
+
+[[noreturn]] void refuse_gpu_number() {
+  std::string found;
+  for (const Gpu& gpu : list_gpus()) found += fmt::format("{}{} ({})", found.empty() ? "" : ", ", gpu.number, gpu.name);
+  fail("CUDA finds only GPU {}", found);
+}
+
+/// Null where CUDA cannot run there, as on a card that is only meant for the monitors.
+std::shared_ptr<Backend> start_on(const GpuUuid& uuid, std::size_t memory_limit) {
+  try {
+    const std::vector<Gpu> gpus = list_gpus();
+    const auto found = std::ranges::find(gpus, uuid, &Gpu::uuid);
+    return found == gpus.end() ? nullptr : std::make_shared<CudaBackend>(found->number, memory_limit);
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
+
+}  // namespace
+
+std::vector<Gpu> list_gpus() {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) != cudaSuccess) return {};
+  std::vector<Gpu> gpus;
+  gpus.reserve(count);
+  for (int number = 0; number < count; ++number) gpus.push_back(described(number, properties_of(number)));
+  return gpus;
+}
+
+std::shared_ptr<Backend> make_cuda_backend(const BackendOptions& options) {
+  const int count = count_gpus();
+  if (options.gpu && *options.gpu >= count) refuse_gpu_number();
+  int current = 0;
+  check_cuda(cudaGetDevice(&current), "start");
+  if (!options.gpu && count > 1 && options.window_gpu) {
+    if (auto backend = start_on(options.window_gpu(), options.gpu_memory)) return backend;
+  }
+  return std::make_shared<CudaBackend>(options.gpu.value_or(current), options.gpu_memory);
 }
 
 }  // namespace voxloupe
