@@ -6,6 +6,10 @@ function(voxloupe_defaults target)
   set(cxx -Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
   # Diagnostic 20012 is about glm's defaulted constructors.
   set(cuda --threads=0 --expt-relaxed-constexpr -diag-suppress=20012)
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
+    # nvcc 12 takes a variable for unused where a template reads it only between braces.
+    list(APPEND cuda -diag-suppress=550)
+  endif()
   if(VOXLOUPE_WERROR)
     list(APPEND cxx -Werror)
     list(APPEND cuda -Werror=all-warnings)
