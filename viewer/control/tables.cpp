@@ -40,7 +40,7 @@ const Tables::Answer& Tables::ask(Subject subject, const TableQuery& query) {
 void Tables::forget(Subject subject) {
   Slot& slot = slots_[subject];
   tasks_.cancel(slot.task);
-  slot = {};
+  slot = Slot();
 }
 
 }  // namespace voxloupe
