@@ -46,5 +46,6 @@ file(REAL_PATH "${ZIP_LIBRARY}" zip_file)
 string(REGEX MATCH "libzip\\.so\\.[0-9]+" zip_soname "${zip_file}")
 target_compile_definitions(voxloupe_io PRIVATE VOXLOUPE_LIBZIP="${zip_soname}")
 set(VOXLOUPE_LIBZIP "${zip_soname}" PARENT_SCOPE)
-target_include_directories(voxloupe_io SYSTEM PRIVATE ${ON_DEMAND_INCLUDE_DIRS})
+# The plain variable has more folders in the first run than in later ones, which would compile all of this again.
+target_include_directories(voxloupe_io SYSTEM PRIVATE $CACHE{ON_DEMAND_INCLUDE_DIRS})
 target_link_libraries(voxloupe_io PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
