@@ -5,13 +5,14 @@ import os
 import shutil
 import subprocess
 import tempfile
-import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pytest
 from driver import TIMEOUT, Launch
+from faults.injecting import until
 
 
 def glfw_has_wayland() -> bool:
@@ -20,19 +21,26 @@ def glfw_has_wayland() -> bool:
     return b"Wayland" in version()
 
 
-@pytest.fixture
-def wayland(display: str) -> Iterator[dict[str, object]]:
-    """What `launch` takes for a Weston that shows one program at a time. It runs on the X display, for xdotool's sake."""
+@contextmanager
+def weston(display: str, backend: str = "x11") -> Iterator[dict[str, object]]:
+    """What `launch` takes for a Weston that shows one program at a time. On the X display, xdotool can drive it."""
     if not glfw_has_wayland() or not shutil.which("weston"):
         pytest.skip("needs weston, and a GLFW with Wayland")
+    flags = f"--no-config --backend={backend} --renderer=pixman --shell=kiosk --socket=test --width=1280 --height=720"
     with tempfile.TemporaryDirectory(prefix="vl") as folder:
-        command = "weston --no-config --backend=x11 --renderer=pixman --shell=kiosk --socket=test --width=1280 --height=720"
-        with subprocess.Popen(command.split(), env=os.environ | {"DISPLAY": display, "XDG_RUNTIME_DIR": folder}) as weston:
-            deadline = time.monotonic() + TIMEOUT
-            while not Path(folder, "test").exists() and weston.poll() is None and time.monotonic() < deadline:
-                time.sleep(0.01)
-            yield {"under": ["env", "-u", "DISPLAY"], "WAYLAND_DISPLAY": "test", "XDG_RUNTIME_DIR": folder}
-            weston.terminate()
+        environment = os.environ | {"DISPLAY": display, "XDG_RUNTIME_DIR": folder}
+        with subprocess.Popen(["weston", *flags.split()], env=environment) as server:
+            try:
+                until(Path(folder, "test").exists)
+                yield {"under": ["env", "-u", "DISPLAY"], "WAYLAND_DISPLAY": "test", "XDG_RUNTIME_DIR": folder}
+            finally:
+                server.terminate()
+
+
+@pytest.fixture
+def wayland(display: str) -> Iterator[dict[str, object]]:
+    with weston(display) as settings:
+        yield settings
 
 
 def test_the_window_draws_and_takes_input(launch: Launch, wayland, numbered: Path) -> None:
@@ -52,6 +60,21 @@ def test_a_hidden_window_goes_on_working(launch: Launch, wayland, numbered: Path
     for value in range(1, 5):
         np.save(numbered, np.full((8, 10, 12), value, "f4"))
         hidden.wait(lambda state, value=value: state["layers"][0]["range"] == [value, value] and state["at_rest"])
+
+
+def test_a_compositor_that_goes_ends_the_window(launch: Launch, display: str, numbered: Path, capfd) -> None:
+    with weston(display) as settings:
+        window = launch(numbered, **settings)
+    assert window.process.wait(TIMEOUT) == 1
+    assert "voxloupe: the connection to the display was lost" in capfd.readouterr().err
+
+
+def test_a_compositor_with_no_seat_is_used_or_named(display: str) -> None:
+    with weston(display, "headless") as settings:
+        environment = os.environ | {"DISPLAY": "", "WAYLAND_DISPLAY": "test"}
+        environment["XDG_RUNTIME_DIR"] = settings["XDG_RUNTIME_DIR"]
+        report = subprocess.check_output([os.environ["VOXLOUPE"], "doctor"], env=environment, text=True)
+    assert "Core Profile" in report or "has no keyboard or pointer" in report
 
 
 def test_a_wayland_display_that_is_gone_leaves_x11(launch: Launch, numbered: Path, tmp_path: Path) -> None:

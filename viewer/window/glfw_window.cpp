@@ -11,6 +11,7 @@
 #include "viewer/ui/lettering.hpp"
 #include "viewer/window/icon.hpp"
 #include "viewer/window/render_offload.hpp"
+#include "viewer/window/wayland_seat.hpp"
 
 namespace voxloupe {
 namespace {
@@ -50,7 +51,13 @@ bool glfw_has(std::string_view system) {
 
 }  // namespace
 
-GlfwWindow::Library::Library([[maybe_unused]] bool wayland) {
+GlfwWindow::Library::Library(bool wayland) {
+  // That version would crash.
+  if (wayland && std::string_view(glfwGetVersionString()).starts_with("3.4.0 ") && wayland_lacks_seat()) {
+    fail(
+        "cannot open a window: this Wayland compositor has no keyboard or pointer, which GLFW 3.4.0 needs; give it a "
+        "seat, or turn on Xwayland");
+  }
 #ifdef GLFW_PLATFORM
   glfwInitHint(GLFW_PLATFORM, wayland ? GLFW_PLATFORM_WAYLAND : GLFW_PLATFORM_X11);
 #endif
@@ -126,6 +133,10 @@ void GlfwWindow::show(glm::ivec2 wanted) {
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
     glm::ivec2 room;
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+    // Wayland gives that in pixels, and a window's size in units that it scales.
+    float pixels_per_unit = 1;
+    if (on_wayland_) glfwGetMonitorContentScale(monitor, &pixels_per_unit, nullptr);
+    room = glm::vec2(room) / pixels_per_unit;
     const glm::ivec2 least = glm::min(glm::ivec2(glm::dvec2(1280, 720) * units), room);
     size = known ? glm::max(glm::min(size, room), smallest) : glm::max(glm::min(size, room * 9 / 10), least);
   }
@@ -133,6 +144,17 @@ void GlfwWindow::show(glm::ivec2 wanted) {
   glfwSetWindowSize(handle(), size.x, size.y);
   set_icon(handle());
   glfwShowWindow(handle());
+}
+
+bool GlfwWindow::take_close_request() {
+  if (glfwWindowShouldClose(handle()) == GLFW_FALSE) return false;
+  glfwSetWindowShouldClose(handle(), GLFW_FALSE);
+  if (!on_wayland_) return true;
+  // GLFW tells of a compositor that has gone by making the request at every poll.
+  glfwPollEvents();
+  if (glfwWindowShouldClose(handle()) != GLFW_FALSE) fail("the connection to the display was lost");
+  glfwPostEmptyEvent();  // in place of a wake-up that the poll has swallowed
+  return true;
 }
 
 void GlfwWindow::set_title(const std::string& title) {

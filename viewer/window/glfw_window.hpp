@@ -23,6 +23,8 @@ class GlfwWindow {
   void show(glm::ivec2 wanted);
   /// Puts what was drawn on the screen, no more often than that is refreshed.
   void swap_buffers();
+  /// Whether the close button has been pressed since the last call. Throws Error where Wayland's compositor has gone.
+  bool take_close_request();
   void set_title(const std::string& title);
   /// The monitor's, or that of the environment variable VOXLOUPE_SCALE.
   double scale() const;

@@ -132,8 +132,7 @@ class Application final : public Services {
         ++pauses_;
     }
     // The close button waits its turn, behind a key that saves.
-    if (events.empty() && glfwWindowShouldClose(window_.handle()) != GLFW_FALSE) {
-      glfwSetWindowShouldClose(window_.handle(), GLFW_FALSE);
+    if (events.empty() && window_.take_close_request()) {
       if (glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) != GLFW_FALSE) glfwRestoreWindow(window_.handle());
       quit(ui_);
     }
