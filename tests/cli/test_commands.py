@@ -148,7 +148,7 @@ def test_cuda_without_a_gpu_is_an_error_and_doctor_says_why(run, counting):
     assert "not used: " in run("doctor", CUDA_VISIBLE_DEVICES="").stdout
 
 
-@pytest.mark.parametrize("command", [["info"], ["sample", "--at", "1,1,1"]])
+@pytest.mark.parametrize("command", [["info"], ["slice", "-o", "a.png"]])
 def test_a_gpu_that_is_named_is_never_replaced_by_the_cpu(run, counting, command):
     assert "--gpu 99 cannot be used" in run(*command, counting, "--gpu", 99, status=1).stderr
     assert "--gpu -1" in run(*command, counting, "--gpu=-1", status=2).stderr

@@ -32,7 +32,8 @@ def weston(display: str, backend: str = "x11") -> Iterator[dict[str, object]]:
         with subprocess.Popen(["weston", *flags.split()], env=environment) as server:
             try:
                 until(Path(folder, "test").exists)
-                yield {"under": ["env", "-u", "DISPLAY"], "WAYLAND_DISPLAY": "test", "XDG_RUNTIME_DIR": folder}
+                under = ["env", "-u", "DISPLAY", f"LIBDECOR_PLUGIN_DIR={folder}"]  # a frame would shift the window
+                yield {"under": under, "WAYLAND_DISPLAY": "test", "XDG_RUNTIME_DIR": folder}
             finally:
                 server.terminate()
 
