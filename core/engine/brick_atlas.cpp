@@ -9,7 +9,8 @@ namespace voxloupe {
 namespace {
 
 constexpr std::size_t kRequestBytes = BrickTable::kRequests * sizeof(BrickKey);
-constexpr std::size_t kBricksPerSlot = 15;  // at most, with the constant ones, which keeps below kMostBricks
+constexpr std::size_t kBricksPerSlot = 8;  // at most, with the constant ones
+static_assert(kBricksPerSlot * kMostSlots + 2 * BrickTable::kRequests <= kMostBricks);
 
 }  // namespace
 
@@ -22,6 +23,22 @@ BrickAtlas::BrickAtlas(Backend& backend, const AtlasLayout& layout, bool with_sp
   texture_->slots = AtlasSlots{layout.slot.dims, layout.macrocell_edge};
   requests_ = backend.allocate(kRequestBytes);
   backend.finish();
+}
+
+void BrickAtlas::next_frame() {
+  AtlasSlots& slots = *texture_->slots;
+  std::vector<Box> in_use;
+  std::array<int, kMostLevels> of_level{};
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    if (slots_[i].frame != frame_ || slots_[i].key == kNoBrick) continue;
+    const AtlasSlots::Filled& slot = slots.filled[i];
+    in_use.push_back({slot.corner, slot.corner + slot.inside});
+    ++of_level[brick_level(slots_[i].key)];
+  }
+  ++frame_;
+  if (in_use.empty()) return;
+  slots.in_use = std::move(in_use);
+  slots.main_level = int(std::ranges::max_element(of_level) - of_level.begin());
 }
 
 std::vector<int> BrickAtlas::vacate(std::size_t count, int frames) {
@@ -66,7 +83,7 @@ void BrickAtlas::admit(const Arrival& arrival) {
   slots_[arrival.slot] = {shares ? kNoBrick : arrival.key, frame_};
   std::vector<AtlasSlots::Filled>& filled = texture_->slots->filled;
   filled.resize(std::max<std::size_t>(filled.size(), arrival.slot + 1));
-  filled[arrival.slot] = {layout_.place_of_slot(arrival.slot) * layout_.slot.dims, ++texture_->version};
+  filled[arrival.slot] = {layout_.place_of_slot(arrival.slot) * layout_.slot.dims, arrival.inside, ++texture_->version};
 }
 
 BrickQueue::Outcomes BrickAtlas::load(const BrickSource& source, std::span<const BrickKey> keys, int frames,
@@ -81,7 +98,7 @@ BrickQueue::Outcomes BrickAtlas::load(const BrickSource& source, std::span<const
   std::vector<Arrival> arrivals;
   BrickQueue::Outcomes outcomes;
   const auto take = [&](const LoadedBrick& brick) {
-    Arrival arrival{brick.key, -1};
+    Arrival arrival{brick.key, -1, brick.inside};
     if (brick.is_constant) arrival.texel.assign(brick.texels.data(), brick.texels.data() + layout_.slot.voxel_bytes());
     if (brick.failure.empty() && !constants.contains(arrival.texel)) write(arrival.slot = slots[written++], brick);
     const std::scoped_lock own(arriving);
@@ -123,7 +140,7 @@ BrickAtlas::Published BrickAtlas::upload_entries() const {
   }
   made.entries = backend_.allocate(entries.size() * sizeof(BrickEntry));
   backend_.copy(made.entries.get(), entries.data(), entries.size() * sizeof(BrickEntry));
-  made.table = backend_.allocate(sizeof(BrickTable) + (slots_of_.size() + 1) * sizeof(BrickLinks));
+  made.table = backend_.allocate(sizeof(BrickTable) + 6 * slots_of_.size() * sizeof(BrickLink));
   made.flags = backend_.allocate(slots_of_.size() + 1);
   return made;
 }
@@ -141,14 +158,14 @@ const BrickTable* BrickAtlas::publish(BrickTable table) {
   backend_.run({BrickTableJob{{published_->slots.size() + 1, 1, 1}, reachable, table}});
   if (is_new) {
     backend_.run(
-        {BrickLinkJob{{published_->entry_count, 1, 1}, reachable, reinterpret_cast<BrickLinks*>(reachable + 1)}});
+        {BrickLinkJob{{published_->entry_count, 1, 1}, reachable, reinterpret_cast<BrickLink*>(reachable + 1)}});
   }
   return reachable;
 }
 
 BrickAtlas::Feedback BrickAtlas::collect() {
   std::vector<std::uint8_t> used(published_->slots.size() + 1);
-  backend_.copy(used.data(), published_->flags.get(), used.size());
+  backend_.download(used.data(), published_->flags.get(), used.size());
   Feedback feedback;
   unsigned levels = 0;
   for (std::size_t i = 0; i < published_->slots.size(); ++i) {

@@ -68,7 +68,8 @@ struct QualityKey {
   float boundary_scale;
   bool stored_normals;
   bool opened;             // by a crop or a cut, so that its inside can be seen
-  int atlas_fill;          // rises with each fourfold growth of an atlas
+  int atlas_level;         // that most of the bricks of the latest frame were of
+  int atlas_use;           // rises with each fourfold growth of their number
   glm::vec3 color_window;  // of a layer with its own colours: the low end, the inverse width, and whether inverted
 
   bool operator==(const QualityKey&) const = default;
@@ -87,7 +88,7 @@ struct PreparedRanges {
   Cache<OccupancyKey, MacrocellMap> distances{kMaxLayers};
   Cache<std::tuple<bool, float, float>, MacrocellMap> peaks{2};  // by whether it is an image, and the window
   Cache<TableKey, MacrocellMap> majorants{2};
-  Cache<QualityKey, std::vector<MeasuredQuality>> qualities{kMaxLayers};
+  Cache<QualityKey, std::vector<MeasuredQuality>> qualities{4 * kMaxLayers};
 };
 
 /// All of a Field that its macrocells' ranges depend on, besides the texture.
@@ -105,12 +106,15 @@ struct StoredNormals {
 struct AtlasSlots {
   struct Filled {
     glm::ivec3 corner;
+    glm::ivec3 inside;      // as in LoadedBrick
     std::uint64_t version;  // of the texture, from which it has held its brick; 0 while it has none
   };
 
   glm::ivec3 size;
   int macrocell_edge;
   std::vector<Filled> filled;
+  std::vector<Box> in_use;  // the voxels of those that the latest frame used or loaded
+  int main_level = 0;       // of those
 };
 
 struct PreparedTexture {

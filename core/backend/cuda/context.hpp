@@ -12,6 +12,8 @@ namespace voxloupe {
 
 /// Throws an Error that names what was being `done`, such as "copy voxels".
 void check_cuda(cudaError_t status, const char* done);
+/// Whether it has ever thrown.
+bool cuda_has_failed();
 
 /// Has this thread's further CUDA calls go to a GPU. Every thread starts on GPU 0, where even freeing another's memory
 /// would set up a context. It can fail only the first time, or after a fault.

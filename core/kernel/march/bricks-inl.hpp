@@ -2,14 +2,21 @@
 // marcher reads the atlas as it would a whole texture, at no cost for each sample. It looks its first brick up in the
 // page table, and from there follows links for as long as its level will do.
 
+/// The stride of a ray before its first brick, which is longer than any other.
+constexpr float kNoStride = 0x1p20F;
+
 /// What a ray knows of the brick that it is in.
 struct BrickSpan {
-  Float end;                 // the first sample past it
-  Float stride;              // from one of its samples to the next; infinite before the first brick
-  Vec3 exits = splat(0.0F);  // where the ray crosses its farther face along each axis
-  Float number = 0.0F;       // as in BrickEntry
-  Float links_end = -1.0F;   // from this sample on, the ray may need another level
+  Float end;              // the first sample past it
+  Float stride;           // from one of its samples to the next
+  Vec3 exits;             // where the ray crosses its farther face along each axis
+  Float number;           // as in BrickEntry
+  Float links_end;        // from this sample on, the ray may need another level
+  Vec3 gradient_weights;  // as in BrickLevel
 };
+
+/// That of a ray that is in no brick before the sample `end`.
+VL_LANES BrickSpan no_brick(Float end, Float stride) { return {end, stride, splat(0.0F), 0.0F, -1.0F, splat(1.0F)}; }
 
 /// Bricks overlap by this many texels, so that a ray along a face does not cross it at every sample.
 constexpr float kBrickOverlap = 0.01F;
@@ -58,14 +65,16 @@ VL_LANES Float on_stride(Float sample, Float stride, Float phase) {
 /// brick.
 VL_LANES Mask enter_brick(const BrickTable& table, Mask wanted, const BoxRay& own, Float sample, BoxRay& texels,
                           BrickSpan& span, Float least_pixel = 0.0F) {
-  const Vec3 p = within(own.at(sample) - splat(table.inset), table.size - 2 * table.inset) + splat(table.inset);
-  const Vec3 from_eye = (p - broadcast(table.eye)) * broadcast(table.spacing);
+  const BrickGeometry& geometry = table.geometry;
+  const Vec3 p =
+      within(own.at(sample) - splat(geometry.inset), geometry.size - 2 * geometry.inset) + splat(geometry.inset);
+  const Vec3 from_eye = (p - broadcast(geometry.eye)) * broadcast(geometry.spacing);
   const Float square = dot(from_eye, from_eye) + 1e-6F;
   const Float pixel =
-      greater(greater(table.least_pixel, least_pixel), square * inverse_root(square) * table.pixel_per_distance);
-  const Vec3 scene_step = own.step * broadcast(table.spacing);
+      greater(greater(geometry.least_pixel, least_pixel), square * inverse_root(square) * geometry.pixel_per_distance);
+  const Vec3 scene_step = own.step * broadcast(geometry.spacing);
   const Float samples_per_pixel =
-      inverse_root(dot(scene_step, scene_step)) * inverse(table.pixel_per_distance + 1e-20F);
+      inverse_root(dot(scene_step, scene_step)) * inverse(geometry.pixel_per_distance + 1e-20F);
   const Mask approaches = dot(from_eye, scene_step) < 0.0F;
   const Vec3 inverse_step = own.inverse_step();
   Float samples_left = 0x1p22F;
@@ -75,15 +84,15 @@ VL_LANES Mask enter_brick(const BrickTable& table, Mask wanted, const BoxRay& ow
   span.links_end = select(wanted, Float(-1.0F), span.links_end);
   VL_NO_UNROLL
   for (int i = 0; i < table.level_count && any(searching); ++i) {
-    const BrickLevel& level = table.levels[i];
-    const Mask here = searching && !(pixel > level.coarser_from);
+    const Mask here = searching && !(pixel > table.levels[i].coarser_from);
     if (!any(here)) continue;
+    const BrickLevel& level = table.levels[i];
     const Vec3 place = p * broadcast(level.scale) + broadcast(level.offset);
-    const Vec3 brick = floor_of(within(place * broadcast(table.inverse_interior), level.last_brick));
-    const Vec3 inside = place - brick * broadcast(table.interior);
+    const Vec3 brick = floor_of(within(place * broadcast(geometry.inverse_interior), level.last_brick));
+    const Vec3 inside = place - brick * broadcast(geometry.interior);
     const Vec3 per_texel = inverse_step * broadcast(level.inverse_scale);
     const Vec3 near = (splat(-kBrickOverlap) - inside) * per_texel;
-    const Vec3 far = (broadcast(table.interior + kBrickOverlap) - inside) * per_texel;
+    const Vec3 far = (broadcast(geometry.interior + kBrickOverlap) - inside) * per_texel;
     const Vec3 exits{greater(near.x, far.x), greater(near.y, far.y), greater(near.z, far.z)};
     samples_left = select(here, lesser(samples_left, least_of(exits)), samples_left);
 
@@ -95,11 +104,12 @@ VL_LANES Mask enter_brick(const BrickTable& table, Mask wanted, const BoxRay& ow
     missing_level = select(asks, Float(float(i)), missing_level);
     searching = searching && !found;
     const Vec3 step = own.step * broadcast(level.scale);
-    const Vec3 start = entry.slot_place() * broadcast(table.slot_size) + splat(table.apron) + inside;
+    const Vec3 start = entry.slot_place() * broadcast(geometry.slot_size) + splat(geometry.apron) + inside;
     texels = {select(found, start - step * sample, texels.origin), select(found, step, texels.step)};
     span.stride = select(here, Float(level.stride), span.stride);
     span.number = select(found, to_float(entry.number), span.number);
     span.exits = select(found, exits + splat(sample), span.exits);
+    span.gradient_weights = select(found, broadcast(level.gradient_weights), span.gradient_weights);
 
     const float finer_below = i == 0 ? -INFINITY : table.levels[i - 1].coarser_from;
     const Float room = lesser(level.coarser_from - pixel, select(approaches, pixel - finer_below, Float(INFINITY)));
@@ -140,7 +150,8 @@ VL_LANES void enter_brick(const MarchLayer& layer, Mask wanted, const BoxRay& ow
 /// had no link, and must enter their next brick by the page table. Where a ray has passed two faces, the brick between
 /// them has no sample.
 VL_LANES Mask follow_link(const MarchLayer& layer, Mask wanted, BoxRay& texels, BrickSpan& span) {
-  if (layer.bricks == nullptr) return wanted;
+  const Mask tries = wanted && span.end < span.links_end;
+  if (!any(tries)) return wanted;
   const BrickTable& table = *layer.bricks;
   Vec3& exits = span.exits;
   const Float first = least_of(exits);
@@ -148,26 +159,21 @@ VL_LANES Mask follow_link(const MarchLayer& layer, Mask wanted, BoxRay& texels, 
   const Mask along_y = exits.y == first && !along_x;
   const auto of_axis = [&](const Vec3& parts) { return select(along_x, parts.x, select(along_y, parts.y, parts.z)); };
   const Float step = of_axis(texels.step);
+  const BrickGeometry geometry = table.geometry;
+  const Float next = first + quotient(of_axis(broadcast(geometry.interior)), abs(step));
   const auto take = [&](float number, float face) {
-    const BrickLink link = table.links(number).faces[WholeNumber(face).integer];
+    const BrickLink link = table.link(number, face);
     if (link.number >= 0) table.mark_used(link.number);
     return glm::vec4(link.shift, link.number);
   };
-  const Mask tries = wanted && span.end < span.links_end;
   const Vec4 link =
       per_lane(tries, take, span.number, of_axis(broadcast({0, 2, 4})) + select(step > 0.0F, Float(1.0F), Float(0.0F)));
   const Mask follows = tries && link.w >= 0.0F;
   texels.origin = texels.origin + xyz(link);
-  const Float next = first + quotient(of_axis(broadcast(table.interior)), abs(step));
   exits = {select(follows && along_x, next, exits.x), select(follows && along_y, next, exits.y),
            select(follows && !along_x && !along_y, next, exits.z)};
   const Float strides = Whole(limited(quotient(least_of(exits) - span.end, span.stride) + 1.0F, 0x1p22F)).value;
   span.end = select(follows, span.end + strides * span.stride, span.end);
   span.number = select(follows, link.w, span.number);
   return wanted && !follows;
-}
-
-VL_LANES Vec3 gradient_weights(const BrickTable& table, Mask wanted, const BrickSpan& span) {
-  const auto weights_of = [&](float number) { return glm::vec4(table.links(number).gradient_weights, 0); };
-  return xyz(per_lane(wanted, weights_of, span.number));
 }

@@ -76,8 +76,10 @@ struct ProbeJob {
 
   glm::ivec3 extent;
   glm::mat3 scene_from_texel;
-  float lead_in;   // the most samples that a probe takes before its point
-  int slot_sides;  // of an atlas: x, y and z in a byte each; 0 for a whole texture
+  float lead_in;     // the most samples that a probe takes before its point
+  int slot_count;    // of an atlas, in which points lie; 0 for a whole texture
+  const Box* slots;  // without their padding
+  glm::vec3 slot_size;
   int quality_count;
   const MarchQuality* qualities;
   glm::vec4* colors;  // a row of probes for each quality: the colour and the opacity that the last samples add
@@ -87,22 +89,21 @@ struct ProbeJob {
     return unit_fraction(scramble(scramble(std::uint32_t(probe) + 1) + std::uint32_t(draw) * 0x9e3779b9U));
   }
 
-  /// The faces between an atlas's slots are edges that no ray of a picture meets.
-  VL_KERNEL glm::vec3 away_from_seams(glm::vec3 texel) const {
-    if (slot_sides == 0) return texel;
-    const glm::vec3 slot = glm::ivec3(slot_sides, slot_sides >> 8, slot_sides >> 16) & 255;
-    const glm::vec3 margin = glm::min(slot * 0.45F, 2 + kSamples * scene.layers[0].step);
-    return glm::floor(texel / slot) * slot + glm::mix(margin, slot - margin, glm::fract(texel / slot));
-  }
-
   /// A random point in a macrocell that can show, and a w of 1; 0 where none was found.
   VL_KERNEL glm::vec4 point(float probe) const {
     constexpr int kTries = 48;
     const MarchLayer& layer = scene.layers[0];
     const MacrocellGrid& grid = layer.macrocells.grid;
     for (int draw = 3; draw <= 3 * kTries; draw += 3) {
-      const glm::vec3 texel = away_from_seams(
-          glm::vec3(noise(probe, draw), noise(probe, draw + 1), noise(probe, draw + 2)) * layer.box.size);
+      const glm::vec3 place(noise(probe, draw), noise(probe, draw + 1), noise(probe, draw + 2));
+      glm::vec3 texel = place * layer.box.size;
+      if (slot_count > 0) {
+        // The faces between slots are edges that no ray of a picture meets.
+        const glm::vec3 margin = glm::min(slot_size * 0.45F, 2 + kSamples * layer.step);
+        const Box slot = slots[glm::min(int(noise(probe, -draw) * float(slot_count)), slot_count - 1)];
+        texel = glm::vec3(slot.begin) + glm::mix(margin, slot_size - margin, place);
+        if (glm::any(glm::greaterThan(texel, glm::vec3(slot.end)))) continue;
+      }
       const glm::ivec3 macrocell = glm::min(texel * grid.inverse_size, 1.0F) * grid.size + grid.shift;
       if (layer.macrocells.distances[linear_index(macrocell, grid.count)] == 0) {
         return {scene_from_texel * (texel - layer.box.offset), 1};
@@ -111,12 +112,20 @@ struct ProbeJob {
     return glm::vec4(0);
   }
 
-  /// A direction, and in w the phase of the samples.
-  VL_KERNEL glm::vec4 heading(float probe) const {
+  /// A direction, and in w the phase of the samples. In an atlas it leads away from the middle of the point's slot, so
+  /// that a lead-in of half a slot stays within that.
+  VL_KERNEL glm::vec4 heading(float probe, glm::vec3 point) const {
     const int turn = int(probe) % kHeadings;
     const glm::vec2 random(noise(probe, 0), noise(probe, 1));
-    const glm::vec3 along_axis = scene_from_texel * glm::vec3(unit_step(turn)) * (random.x < 0.5F ? 1.0F : -1.0F);
-    return {turn < 3 ? glm::normalize(along_axis) : on_sphere(random), noise(probe, 2)};
+    glm::vec3 way =
+        turn < 3 ? scene_from_texel * glm::vec3(unit_step(turn)) * (random.x < 0.5F ? 1.0F : -1.0F) : on_sphere(random);
+    if (slot_count > 0) {
+      const SceneBox& box = scene.layers[0].box;
+      const glm::vec3 sides =
+          2.0F * glm::step(0.5F, glm::fract((box.from_scene * point + box.offset) / slot_size)) - 1.0F;
+      way = scene_from_texel * (glm::abs(box.from_scene * way) * sides);
+    }
+    return {glm::normalize(way), noise(probe, 2)};
   }
 };
 

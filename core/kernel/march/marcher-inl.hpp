@@ -1,5 +1,8 @@
 // The marcher. It skips to the next sample at which any layer can show, and takes a batch of samples from there: each
 // layer classifies them, their opacities are composited, and each layer shades what can be seen of its own.
+//
+// Among bricks, it does so for one stretch at a time, in which no layer changes its brick. The lanes go on to their
+// next bricks together, which is far cheaper than each in its own time.
 
 /// What a ray holds for each layer.
 struct LayerState {
@@ -7,20 +10,20 @@ struct LayerState {
   Samples samples;  // of its latest batch
 };
 
-struct StreamedLayerState : LayerState {
+/// What it also holds among bricks, where a track ends with its brick. It is seldom needed, and so is kept apart.
+struct BrickState {
   BrickSpan span;
-  float padding;  // as PerLayer needs it on a GPU
+  Float end;  // of the layer
 };
 
 /// The template's arguments only leave code out, and with it the registers that it would take from a GPU's threads.
-/// Without kManyLayers, there is one layer. Without kAnyReading, each sample is one clamped fetch. Without kAnyMode,
-/// all layers are DVR, and a layer that is alone is an image. Without kStreamed, all layers are whole textures.
-template <bool kManyLayers, bool kAnyReading, bool kAnyMode, bool kStreamed = false>
+/// Without kManyLayers, there is one layer, which is an image. Without kAnyReading, each sample is one clamped fetch.
+/// Without kStreamed, all layers are whole textures.
+template <bool kManyLayers, bool kAnyReading, Modes kModes, bool kStreamed = false>
 class Marcher {
  public:
-  static constexpr bool kAllModes = kAnyMode;
+  static constexpr bool kAllModes = kModes == Modes::Any;
   static constexpr bool kUsesPerLayer = kManyLayers;
-  using State = std::conditional_t<kStreamed, StreamedLayerState, LayerState>;
 
   /// It begins at the sample `from`.
   VL_LANES Marcher(const MarchScene& scene, const MarchQuality* qualities, const Ray& ray, Float from = 0.0F)
@@ -31,12 +34,51 @@ class Marcher {
       const LayerRay own = into_layer(scene, layer, ray);
       const float material = is_mip(layer) ? projection_floor(layer) : 0;
       states_[i].track = {own, greater(own.first, from), entry_face(scene, layer, ray, own), material, 0};
-      if constexpr (kStreamed) states_[i].span = {states_[i].track.next, INFINITY};
+      if constexpr (kStreamed) {
+        bricks_[i].span = no_brick(states_[i].track.next, kNoStride);
+        bricks_[i].end = own.end;
+      }
     }
   }
 
   /// Adds the samples before `end` that have not been taken yet.
   VL_LANES_CALL_ON_CPU void advance(Float end, Composite& composite) {
+    if constexpr (!kStreamed) {
+      march(end, composite);
+    } else {
+      while (any(goes_on(composite.open(), end))) {
+        reached_ = streams() ? begin_stretch(goes_on(composite.open(), end), end) : end;
+        march(kManyLayers ? reached_ : end, composite);
+      }
+    }
+  }
+
+  VL_LANES Float stride() const { return step_; }
+
+ private:
+  static constexpr bool kHasSurfaces = kModes != Modes::Dvr;
+
+  /// One batch of all layers.
+  struct Layers {
+    Batch batch;
+    unsigned showing;       // a bit for each layer
+    Float alphas[kBatch];   // of all of them together
+    Float offsets[kBatch];  // of the nearest
+
+    VL_LANES bool shows(int i) const { return !kManyLayers || (showing >> i & 1) != 0; }
+  };
+
+  VL_LANES int layer_count() const { return kManyLayers ? scene_.layer_count : 1; }
+  VL_LANES bool streams() const { return kStreamed && (!kHasOneMarcher || scene_.streamed); }
+  static VL_LANES bool is_mip(const MarchLayer& layer) { return has_mode<kModes>(layer, RenderMode::Mip); }
+  static VL_LANES bool has_labels(const MarchLayer& layer) { return kManyLayers && layer.labelled(); }
+
+  VL_LANES Mask has_arrived(int i) const { return (arrived_ & Int(1 << i)) > 0; }
+  VL_LANES void set_arrived(int i, Mask lanes, Mask arrived) {
+    arrived_ = select(lanes, select(arrived, arrived_ | Int(1 << i), arrived_ & Int(~(1 << i))), arrived_);
+  }
+
+  VL_LANES void march(Float end, Composite& composite) {
     while (true) {
       Layers layers;
       const Mask going = skip_all(composite.open(), end, layers.batch);
@@ -51,81 +93,38 @@ class Marcher {
     }
   }
 
-  VL_LANES Float stride() const { return step_; }
-
- private:
-  /// One batch of all layers.
-  struct Layers {
-    Batch batch;
-    unsigned showing;       // a bit for each layer
-    Float alphas[kBatch];   // of all of them together
-    Float offsets[kBatch];  // of the nearest
-
-    VL_LANES bool shows(int i) const { return !kManyLayers || (showing >> i & 1) != 0; }
-  };
-
-  VL_LANES int layer_count() const { return kManyLayers ? scene_.layer_count : 1; }
-  VL_LANES bool streams() const { return kStreamed && (!kManyLayers || scene_.streamed); }
-  static VL_LANES bool is_mip(const MarchLayer& layer) { return kAnyMode && layer.mode == RenderMode::Mip; }
-  static VL_LANES bool has_labels(const MarchLayer& layer) { return (kAnyMode || kManyLayers) && layer.labelled(); }
-
-  VL_LANES Mask has_arrived(int i) const { return (arrived_ & Int(1 << i)) > 0; }
-  VL_LANES void set_arrived(int i, Mask lanes, Mask arrived) {
-    arrived_ = select(lanes, select(arrived, arrived_ | Int(1 << i), arrived_ & Int(~(1 << i))), arrived_);
+  VL_LANES Mask goes_on(Mask open, Float end) const {
+    if constexpr (!kManyLayers) return open && states_[0].track.next < lesser(end, bricks_[0].end);
+    return open && reached_ < end;
   }
 
-  template <class Map>
-  VL_LANES void skip_by(int i, const Map& map, Mask open, Mask moving) {
-    const MacrocellGrid& grid = scene_.layers[i].macrocells.grid;
-    Track& track = states_[i].track;
-    const Float before = track.next;
-    Mask found(false);
-    if (!streams()) {
-      Float next = before;
-      found = skip<kLeapsPerTurn>(grid, map, track.own, moving, next);
-      track.face.end = select(next > before, Float(0.0F), track.face.end);
-      track.next = next;
-    } else if constexpr (kStreamed) {
-      found = skip_bricks<kLeapsPerTurn>(grid, map, track.own, states_[i].span, moving, track.next,
-                                         [&] { change_bricks(i, open); });
-      // Entering its first brick may move the ray's first sample on, and that is no leap.
-      track.face.end = select(track.next > greater(before, track.own.first), Float(0.0F), track.face.end);
+  /// Takes each layer whose brick has ended on to its next. Returns where the layers must wait for each other.
+  VL_LANES Float begin_stretch(Mask going, Float end) {
+    Float step = kNoStride;
+    VL_NO_UNROLL
+    for (int i = 0; i < layer_count(); ++i) {
+      const BrickState& brick = bricks_[i];
+      Track& track = states_[i].track;
+      Mask changes = going && track.next >= brick.span.end;
+      // A layer's batch may begin before its next sample, so it stays in its brick until the others have come as far.
+      if (kManyLayers) changes = changes && track.next <= reached_ && track.next < brick.end;
+      change_brick(i, changes);
+      track.own.end = lesser(brick.end, brick.span.end);
+      if (!kManyLayers) continue;
+      end = select(track.next < brick.end, lesser(end, brick.span.end), end);
+      step = select(track.next < brick.end, lesser(step, brick.span.stride), step);
     }
-    set_arrived(i, moving, found);
+    step_ = kManyLayers ? select(going && step < kNoStride, step, step_) : bricks_[0].span.stride;
+    return end;
   }
 
-  VL_LANES void skip_layer(int i, Mask open) {
-    const MarchLayer& layer = scene_.layers[i];
-    const Track& track = states_[i].track;
-    const Mask moving = open && !has_arrived(i) && track.next < track.own.end;
-    if (!any(streams() ? moving || (open && is_between_bricks(i)) : moving)) return;
-    if (is_mip(layer)) {
-      skip_by(i, PeakMap{layer.macrocells.peaks[0], seen_index(layer.paint, track.material)}, open, moving);
-    } else {
-      skip_by(i, DistanceMap{layer.macrocells.distances}, open, moving);
-    }
-  }
-
-  /// The lanes that have samples left in a layer, but none in its brick. A layer's batch may begin before its next
-  /// sample, so it must stay in its brick until the other layers have come as far.
-  VL_LANES Mask is_between_bricks(int i) const {
-    if constexpr (kStreamed) {
-      const State& state = states_[i];
-      const Float next = state.track.next;
-      return next >= state.span.end && next < state.track.own.end && (Mask(layer_count() == 1) || next <= reached_);
-    }
-    return Mask(false);
-  }
-
-  VL_LANES void change_bricks(int i, Mask open) {
-    Mask lanes = open && is_between_bricks(i);
-    if (!any(lanes)) return;
+  VL_LANES void change_brick(int i, Mask lanes) {
     const MarchLayer& layer = scene_.layers[i];
     Track& track = states_[i].track;
-    BrickSpan& span = states_[i].span;
+    BrickSpan& span = bricks_[i].span;
     lanes = follow_link(layer, lanes, track.own.texels, span);
     if (!any(lanes)) return;
-    const Mask enters = lanes && span.stride == INFINITY;
+    const Mask enters = lanes && span.stride == kNoStride;
     enter_brick(layer, lanes, texel_ray(scene_, layer, ray_), ray_.phase, track.next, track.own.texels, span);
     // The layer's face is as many steps deep as it was, from the first sample that is taken.
     const Float face_end = track.next + (track.face.end - track.own.first) * span.stride;
@@ -133,26 +132,38 @@ class Marcher {
     track.own.first = select(enters, track.next, track.own.first);
   }
 
-  /// Limits a batch to a layer's brick and to its stride.
-  VL_LANES void keep_in_brick(int i, Batch& batch) const {
+  template <class Map>
+  VL_LANES void skip_by(int i, const Map& map, Mask moving) {
+    const MacrocellGrid& grid = scene_.layers[i].macrocells.grid;
+    Track& track = states_[i].track;
+    Float next = track.next;
+    const Mask found = streams() ? skip<kLeapsPerTurn>(grid, map, track.own, StridedSamples{step_}, moving, next)
+                                 : skip<kLeapsPerTurn>(grid, map, track.own, EverySample{}, moving, next);
+    track.face.end = select(next > track.next, Float(0.0F), track.face.end);
+    track.next = next;
+    set_arrived(i, moving, found);
+  }
+
+  VL_LANES void skip_layer(int i, Mask open) {
+    const MarchLayer& layer = scene_.layers[i];
     const Track& track = states_[i].track;
-    const BrickSpan& span = states_[i].span;
-    const Mask goes_on = track.next < track.own.end;
-    batch.end = select(goes_on, lesser(batch.end, span.end), batch.end);
-    batch.step = select(goes_on, lesser(batch.step, span.stride), batch.step);
+    const Mask moving = open && !has_arrived(i) && track.next < track.own.end;
+    if (!any(moving)) return;
+    if (is_mip(layer)) {
+      skip_by(i, PeakMap{layer.macrocells.peaks[0], seen_index(layer.paint, track.material)}, moving);
+    } else {
+      skip_by(i, DistanceMap{layer.macrocells.distances}, moving);
+    }
   }
 
   /// Moves each track towards where it can show, and starts a batch at the first of their samples. The batch is active
   /// where that sample is known to be worth taking. Returns the lanes that have samples left.
   VL_LANES Mask skip_all(Mask open, Float end, Batch& batch) {
-    batch = {Mask(false), end, streams() ? 0x1p20F : 1.0F, 1.0F, end};
+    batch = {Mask(false), end, kStreamed ? step_ : Float(1.0F), 1.0F, end};
     Float single_steps_from = INFINITY;
     VL_NO_UNROLL
     for (int i = 0; i < layer_count(); ++i) {
       skip_layer(i, open);
-      if constexpr (kStreamed) {
-        if (streams()) keep_in_brick(i, batch);
-      }
       const Track& track = states_[i].track;
       const Float next = select(track.next < track.own.end, track.next, Float(INFINITY));
       batch.active = (next < batch.start && has_arrived(i)) || (next >= batch.start && batch.active);
@@ -161,14 +172,8 @@ class Marcher {
       single_steps_from = select(doubles, single_steps_from, lesser(single_steps_from, next));
     }
     batch.active = batch.active && open;
-    Mask doubles = batch.start + float(2 * kBatch) <= single_steps_from;
-    if (streams()) {
-      batch.active = batch.active && batch.start < batch.end;
-      doubles = doubles && batch.step == 1.0F;
-      step_ = select(batch.active, batch.step, step_);
-    }
+    const Mask doubles = batch.start + float(2 * kBatch) <= single_steps_from && batch.step == 1.0F;
     batch.doubling = select(doubles, Float(2.0F), Float(1.0F));
-    if (streams()) reached_ = select(batch.active, lesser(batch.sample(kBatch), batch.end), batch.start);
     return open && batch.start < end;
   }
 
@@ -179,7 +184,7 @@ class Marcher {
 
   VL_LANES Float offset(int i, int sample) const {
     const MarchLayer& layer = scene_.layers[i];
-    return kAnyMode && layer.mode == RenderMode::Iso && !layer.labelled() ? states_[i].samples.offsets[sample]
+    return has_mode<kModes>(layer, RenderMode::Iso) && !has_labels(layer) ? states_[i].samples.offsets[sample]
                                                                           : Float(0.0F);
   }
 
@@ -189,7 +194,8 @@ class Marcher {
     layers.showing = 0;
     VL_UNROLL
     for (int k = 0; k < kBatch; ++k) layers.alphas[k] = layers.offsets[k] = 0.0F;
-    const Float batch_end = lesser(batch.sample(kBatch), batch.end);
+    Float batch_end = lesser(batch.sample(kBatch), batch.end);
+    if (kStreamed && !kManyLayers) batch_end = lesser(batch_end, states_[0].track.own.end);
     VL_NO_UNROLL
     for (int i = 0; i < layer_count(); ++i) {
       const MarchLayer& layer = scene_.layers[i];
@@ -199,15 +205,15 @@ class Marcher {
       track.next = select(active, batch_end, track.next);
       Samples samples{};
       if (has_labels(layer) && !is_mip(layer)) {
-        classify_labels<kAnyMode>(layer, own_batch(batch, track, active), track, samples);
+        classify_labels<kModes>(layer, own_batch(batch, track, active), track, samples);
       } else {
-        classify_levels<kAnyReading, kAnyMode>(layer, own_batch(batch, track, active), track, samples);
+        classify_levels<kAnyReading, kModes>(layer, own_batch(batch, track, active), track, samples);
       }
-      if (streams() && (!kAnyMode || layer.mode == RenderMode::Dvr)) lengthen_steps(batch, samples);
+      if (streams() && has_mode<kModes>(layer, RenderMode::Dvr)) lengthen_steps(batch, samples);
       states_[i].samples = samples;
       // A ray does not skip while it is in a medium, where that would seldom pay, or within a surface, whose far side
       // it must see.
-      const Mask enclosed = kAnyMode && !is_mip(layer) ? !(track.material == 0.0F) : Mask(false);
+      const Mask enclosed = kHasSurfaces && !is_mip(layer) ? !(track.material == 0.0F) : Mask(false);
       set_arrived(i, active, enclosed || samples.alphas[kBatch - 1] > 0.0F);
       if (!any(is_mip(layer) ? glows(samples) : total(samples.alphas) > 0.0F)) {
         track.face.end = select(active, Float(0.0F), track.face.end);
@@ -218,7 +224,7 @@ class Marcher {
       for (int k = 0; k < kBatch; ++k) {
         layers.alphas[k] =
             kManyLayers ? mixed_alpha(layers.alphas[k], samples.alphas[k], layer.paint.blend) : samples.alphas[k];
-        if (kAnyMode) layers.offsets[k] = lesser(layers.offsets[k], offset(i, k));
+        if (kHasSurfaces) layers.offsets[k] = lesser(layers.offsets[k], offset(i, k));
       }
     }
     return layers.showing != 0;
@@ -248,15 +254,12 @@ class Marcher {
   VL_LANES Vec3 shade(const Layers& layers, int i, const Float (&transmittances)[kBatch]) {
     const MarchLayer& layer = scene_.layers[i];
     Shading shading{layer, scene_.light, scene_.key, qualities_[i], ray_.direction, splat(1.0F)};
-    if constexpr (kStreamed) {
-      if (layer.bricks != nullptr)
-        shading.gradient_weights = gradient_weights(*layer.bricks, layers.batch.active, states_[i].span);
-    }
+    if constexpr (kStreamed) shading.gradient_weights = bricks_[i].span.gradient_weights;
     VL_UNROLL
     for (int k = 0; k < kBatch; ++k) shading.visibilities[k] = transmittances[k];
     // Only a surface can lie before the sample of a later layer.
     VL_NO_UNROLL
-    for (int other = kAnyMode ? 0 : i + 1; kManyLayers && other < layer_count(); ++other) {
+    for (int other = kHasSurfaces ? 0 : i + 1; kManyLayers && other < layer_count(); ++other) {
       if (!layers.shows(other) || !may_cover(scene_, other, i)) continue;
       VL_UNROLL
       for (int k = 0; k < kBatch; ++k) {
@@ -270,14 +273,15 @@ class Marcher {
     const Batch batch = own_batch(layers.batch, track, layers.batch.active);
     if (is_mip(layer)) return shade_maximum(shading, track, samples);
     if (has_labels(layer)) return shade_labels(shading, batch, track, samples);
-    return shade_levels<kAnyReading, kAnyMode>(shading, batch, track, samples);
+    return shade_levels<kAnyReading, kModes>(shading, batch, track, samples);
   }
 
   const MarchScene& scene_;
   const MarchQuality* qualities_;
   Ray ray_;
   Float reached_ = 0.0F;  // no layer has a sample left before it
-  Float step_ = 1.0F;     // of the latest batch
+  Float step_ = 1.0F;     // of the latest stretch
   Int arrived_ = 0;       // a bit for each layer whose next sample is known to be worth taking
-  std::conditional_t<kManyLayers, PerLayer<State>, State[1]> states_{};
+  std::conditional_t<kManyLayers, PerLayer<LayerState>, LayerState[1]> states_{};
+  BrickState bricks_[kManyLayers && kStreamed ? kMaxLayers : 1];
 };

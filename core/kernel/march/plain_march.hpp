@@ -27,7 +27,7 @@ struct PlainTrack {
   float material;                  // the label, 1 inside an isosurface, or a MIP's largest level
   Int color;                       // of that label or level
   BoxRay volume_ray = own.texels;  // `own` follows the bricks of a streamed layer
-  BrickSpan span{0, 1};
+  BrickSpan span = no_brick(0, 1);
   bool has_brick = true;
 
   /// Whether the sample has voxels to read. A coarse level is sampled as densely as the volume would be.
@@ -41,9 +41,7 @@ struct PlainTrack {
     has_brick = enter_brick(*layer->bricks, true, volume_ray, sample, own.texels, span);
   }
 
-  VL_LANES Vec3 in_volume(const Vec3& gradient) const {
-    return layer->bricks != nullptr ? gradient * gradient_weights(*layer->bricks, true, span) : gradient;
-  }
+  VL_LANES Vec3 in_volume(const Vec3& gradient) const { return gradient * span.gradient_weights; }
 
   VL_LANES glm::vec3 at(float sample) const {
     const Vec3 p = sample_point(*layer, own.texels, sample);
