@@ -121,10 +121,12 @@ void read_array(Reading& reading, Stream& stream, const StoredArray& array) {
     volume.source = std::make_shared<FileSource>(*place, volume.layout, slice_bytes, array.big_endian);
     return;
   }
-  const auto read_at = [place](std::uint64_t offset, std::span<std::byte> bytes) {
-    naming(place->file->path(), [&] { place->file->read(place->offset + offset, bytes); });
-  };
-  if (place && read_on_demand(reading, array, read_at)) return;
+  if (place) {
+    const auto read_at = [start = *place](std::uint64_t offset, std::span<std::byte> bytes) {
+      naming(start.file->path(), [&] { start.file->read(start.offset + offset, bytes); });
+    };
+    if (read_on_demand(reading, array, read_at)) return;
+  }
   if (const auto scratch = ScratchArray::take_if_wanted(reading, array))
     return unpack(reading, stream, array, *scratch);
 
