@@ -37,8 +37,9 @@ void BrickAtlas::next_frame() {
   }
   ++frame_;
   if (in_use.empty()) return;
+  slots.use = {int(std::ranges::max_element(of_level) - of_level.begin()), int(std::bit_width(in_use.size())) / 2,
+               requests_are_clear_};
   slots.in_use = std::move(in_use);
-  slots.main_level = int(std::ranges::max_element(of_level) - of_level.begin());
 }
 
 std::vector<int> BrickAtlas::vacate(std::size_t count, int frames) {

@@ -1,7 +1,6 @@
 #include "core/engine/march_quality.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <span>
 
 #include "core/engine/map_updates.hpp"
@@ -161,8 +160,7 @@ void choose_qualities(FrameResources& resources, MarchScene& scene, const std::v
         .boundary_scale = march.boundary_scale,
         .stored_normals = normals != nullptr,
         .opened = scene.cropped || scene.cut,
-        .atlas_level = slots ? slots->main_level : 0,
-        .atlas_use = slots ? int(std::bit_width(slots->in_use.size())) / 2 : 0,
+        .atlas_use = slots ? slots->use : AtlasUse{},
         .color_window = march.colored() ? glm::vec3(paint.low, paint.inverse_width, paint.inverted) : glm::vec3(0)};
     const auto measured = layer.ranges->qualities.get(key, [&] {
       auto made = std::make_shared<std::vector<MeasuredQuality>>(

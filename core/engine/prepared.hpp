@@ -59,6 +59,15 @@ struct MeasuredQuality {
   double error = 0;  // the square of that of an opaque pixel
 };
 
+/// Roughly what the latest frame drew from an atlas.
+struct AtlasUse {
+  int level = 0;             // that most of its bricks were of
+  int magnitude = 0;         // rises with each fourfold growth of their number
+  bool is_complete = false;  // so that no coarser brick stood in for a missing one
+
+  bool operator==(const AtlasUse&) const = default;
+};
+
 /// All that a layer's errors depend on besides its ranges.
 struct QualityKey {
   TableKey table;
@@ -68,9 +77,8 @@ struct QualityKey {
   bool has_edges;
   float boundary_scale;
   bool stored_normals;
-  bool opened;             // by a crop or a cut, so that its inside can be seen
-  int atlas_level;         // that most of the bricks of the latest frame were of
-  int atlas_use;           // rises with each fourfold growth of their number
+  bool opened;  // by a crop or a cut, so that its inside can be seen
+  AtlasUse atlas_use;
   glm::vec3 color_window;  // of a layer with its own colours: the low end, the inverse width, and whether inverted
 
   bool operator==(const QualityKey&) const = default;
@@ -115,7 +123,7 @@ struct AtlasSlots {
   int macrocell_edge;
   std::vector<Filled> filled;
   std::vector<Box> in_use;  // the voxels of those that the latest frame used or loaded
-  int main_level = 0;       // of those
+  AtlasUse use;
 };
 
 struct PreparedTexture {

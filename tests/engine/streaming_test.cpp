@@ -1,5 +1,5 @@
 // 3D pictures of volumes that are drawn from bricks.
-#include "core/engine/brick_source.hpp"
+#include "core/engine/scene_bricks.hpp"
 #include "tests/engine/large_fixture.hpp"
 #include "tests/engine/random_scene.hpp"
 
@@ -164,6 +164,30 @@ TEST_P(Streaming, ARayThatFollowsLinksChangesLevelsWhereThePlainMarchDoes) {
   EXPECT_TRUE(linked.finest.index == 0 && linked.coarsest.index >= 2) << linked.levels_text();
   EXPECT_EQ(linked.levels_text(), detail_of(request).levels_text());
   EXPECT_GT(psnr(marched, picture(request)), kSeamless);
+}
+
+TEST_P(Streaming, RoughnessThatIsHiddenCostsBricksNoMoreNormalsThanAWholeTexture) {
+  const Volume stone = as_file(float_volume(glm::ivec3(200), [&](glm::ivec3 v) {
+    const double depth = 90 - glm::length(glm::dvec3(v) - 99.5);
+    return depth > 8 ? uniform(0.3, 1) : std::clamp(depth / 8, 0.0, 1.0);
+  }));
+  RenderRequest request =
+      close_up({{.volume = stone, .transfer = {{{0.1, glm::vec3(1), 0}, {0.9, glm::vec3(1), 0.8F}}}}}, RenderMode::Dvr,
+               Filter::Linear);
+  request.camera.distance = 0.2;
+  const auto run_weight = [&](std::size_t bytes) {
+    limit_memory(bytes);
+    EXPECT_EQ(detail_of(request).streamed, bytes > 0);
+    const MemoryPlan plan(*engine, resident_layers(request.scene), Filter::Linear, request.size);
+    float weight = 0;
+    SceneBricks(*engine, request, plan).draw({true, false}, [&](FrameResources& bound) {
+      weight = prepare_scene(bound, request, place_viewpoint(request)).march.qualities[0].run_weight;
+    });
+    return weight;
+  };
+  const float whole = run_weight(0);
+  EXPECT_GT(whole, 0);
+  EXPECT_EQ(run_weight(stone.layout.frame_bytes()), whole);
 }
 
 TEST(AtlasLayout, HasLargeBricksOnlyWhereAllOfThemFit) {
