@@ -83,6 +83,11 @@ void ImGuiPlatform::hold_modifiers([[maybe_unused]] const InputEvent& key) {
 #endif
 }
 
+// The newer ImGui routes shortcuts to a field one frame after it has asked for them.
+bool ImGuiPlatform::takes_input() const {
+  return !VOXLOUPE_IMGUI_EVENTS || !GImGui->ActiveIdIsJustActivated || GImGui->ActiveId != GImGui->InputTextState.ID;
+}
+
 void ImGuiPlatform::begin_frame(const std::vector<InputEvent>& events) {
   if (const double scale = window_.scale(); scale != scale_ || lacks_letters_) {
     load_fonts(scale);

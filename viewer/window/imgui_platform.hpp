@@ -14,6 +14,8 @@ class ImGuiPlatform {
   ImGuiPlatform(const ImGuiPlatform&) = delete;
   ~ImGuiPlatform();
 
+  /// Whether the next frame may be given input. A text field that has just opened would miss Esc and Ctrl+A in it.
+  bool takes_input() const;
   void begin_frame(const std::vector<InputEvent>& events);
   /// Returns whether the frame is to be shown. Each press, release and letter takes a frame, so while more input waits,
   /// only some are.

@@ -132,7 +132,7 @@ class Application final : public Services {
         ++pauses_;
     }
     // The close button waits its turn, behind a key that saves.
-    if (events.empty() && window_.take_close_request()) {
+    if (events.empty() && input_.empty() && window_.take_close_request()) {
       if (glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) != GLFW_FALSE) glfwRestoreWindow(window_.handle());
       quit(ui_);
     }
@@ -190,7 +190,7 @@ class Application final : public Services {
     const std::size_t tasks_before = controller_.tasks().shown().size();
     update();
 
-    const std::vector<InputEvent> events = input_.take_frame();
+    const std::vector<InputEvent> events = imgui_.takes_input() ? input_.take_frame() : std::vector<InputEvent>();
     const FrameInput frame = frame_input(events);
     imgui_.begin_frame(events);
     draw_ui(ui_, frame);
