@@ -70,12 +70,12 @@ def test_a_compositor_that_goes_ends_the_window(launch: Launch, display: str, nu
     assert "voxloupe: the connection to the display was lost" in capfd.readouterr().err
 
 
-def test_a_compositor_with_no_seat_is_used_or_named(display: str) -> None:
+def test_a_compositor_with_no_seat_is_named(display: str) -> None:
     with weston(display, "headless") as settings:
         environment = os.environ | {"DISPLAY": "", "WAYLAND_DISPLAY": "test"}
         environment["XDG_RUNTIME_DIR"] = settings["XDG_RUNTIME_DIR"]
         report = subprocess.check_output([os.environ["VOXLOUPE"], "doctor"], env=environment, text=True)
-    assert "Core Profile" in report or "has no keyboard or pointer" in report
+    assert "has no keyboard or pointer" in report
 
 
 def test_a_wayland_display_that_is_gone_leaves_x11(launch: Launch, numbered: Path, tmp_path: Path) -> None:

@@ -52,11 +52,11 @@ bool glfw_has(std::string_view system) {
 }  // namespace
 
 GlfwWindow::Library::Library(bool wayland) {
-  // That version would crash.
-  if (wayland && std::string_view(glfwGetVersionString()).starts_with("3.4.0 ") && wayland_lacks_seat()) {
+  // GLFW 3.3 and 3.4 would crash.
+  if (wayland && wayland_lacks_seat()) {
     fail(
-        "cannot open a window: this Wayland compositor has no keyboard or pointer, which GLFW 3.4.0 needs; give it a "
-        "seat, or turn on Xwayland");
+        "cannot open a window: this Wayland compositor has no keyboard or pointer, which GLFW needs; give it a seat, "
+        "or turn on Xwayland");
   }
 #ifdef GLFW_PLATFORM
   glfwInitHint(GLFW_PLATFORM, wayland ? GLFW_PLATFORM_WAYLAND : GLFW_PLATFORM_X11);
