@@ -210,6 +210,7 @@ def test_each_field_of_the_window_refuses_or_takes_an_extreme(launch, tmp_path):
         try_fields(window, tried, in_turn)
         window.key("Escape")
     window.key("v")
+    window.resize(900, 540)  # so that the dialog need not be scrolled
     window.move("3d")
     window.key("ctrl+e")
     window.click("export.motion.Sweep")
