@@ -67,6 +67,9 @@ void Presenter::add(ImDrawList& list, const Rect& pane, const ScreenTexture& tex
   };
   list.AddCallback(callback, &entries_.back());
   list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);
+  // ImGui cannot dim behind a dialog whose last command is a callback, so a triangle of no size follows.
+  list.PrimReserve(3, 3);
+  for (int corner = 0; corner < 3; ++corner) list.PrimVtx({}, {}, 0);
 }
 
 std::string Presenter::contents() const {

@@ -33,9 +33,10 @@ cudaError_t launch_marching(const ProjectJob& job, cudaStream_t stream) {
 cudaError_t launch_marching(const ShadowJob& job, cudaStream_t stream) {
   if (job.plain) return launch_plain(job, stream);
   if (job.scene.streamed) return launch_among_bricks(job, stream);
-  const auto [many_layers, any_reading, any_mode] = Needs(job.scene);
-  return many_layers || any_reading || any_mode ? launch_with<Marcher<true, true, Modes::Any>, 20>(job, stream)
-                                                : launch_with<Marcher<false, false, Modes::Dvr>, 32>(job, stream);
+  const Needs needs(job.scene);
+  return needs.many_layers || needs.any_reading || needs.any_mode
+             ? launch_with<Marcher<true, true, Modes::Any>, 20>(job, stream)
+             : launch_with<Marcher<false, false, Modes::Dvr>, 32>(job, stream);
 }
 
 cudaError_t launch_marching(const PathJob& job, cudaStream_t stream) {

@@ -58,17 +58,19 @@ cudaError_t launch_with(const Kernel& job, cudaStream_t stream) {
   return launch_over_extent(march_kernel<Tracer, kWarps, Kernel>, job, stream, kThreads<Tracer>, shared_bytes);
 }
 
-/// What a scene asks of the marcher, as its template's arguments name it. A layer that is alone is no MIP.
+/// What a scene asks of the marcher, as its template's arguments name it.
 struct Needs {
   bool many_layers;
   bool any_reading = false;
   bool any_mode = false;
+  bool only_surfaces = true;
 
   explicit Needs(const MarchScene& scene) : many_layers(scene.layer_count > 1) {
     for (const MarchLayer& layer : std::span(scene.layers, scene.layer_count)) {
       many_layers |= layer.labelled();
       any_reading |= !layer.is_fetched() || layer.field.mode != ChannelMode::Single;
       any_mode |= layer.mode != RenderMode::Dvr;
+      only_surfaces &= layer.mode == RenderMode::Iso;
     }
   }
 };
@@ -76,15 +78,16 @@ struct Needs {
 template <bool kStreamed>
 cudaError_t launch_composite(const CompositeJob& job, cudaStream_t stream) {
   constexpr int kFewer = kStreamed ? 4 : 0;  // warps, since bricks take registers
-  const auto [many_layers, any_reading, any_mode] = Needs(job.scene);
+  const auto [many_layers, any_reading, any_mode, only_surfaces] = Needs(job.scene);
   if (any_reading) {
     return many_layers || any_mode ? launch_with<Marcher<true, true, Modes::Any, kStreamed>, 20 - kFewer>(job, stream)
                                    : launch_with<Marcher<false, true, Modes::Dvr, kStreamed>, 20 - kFewer>(job, stream);
   }
-  if (any_mode) {
-    return many_layers ? launch_with<Marcher<true, false, Modes::Any, kStreamed>, 24 - kFewer>(job, stream)
+  if (only_surfaces) {
+    return many_layers ? launch_with<Marcher<true, false, Modes::Iso, kStreamed>, 24>(job, stream)
                        : launch_with<Marcher<false, false, Modes::Iso, kStreamed>, 28>(job, stream);
   }
+  if (any_mode) return launch_with<Marcher<true, false, Modes::Any, kStreamed>, 24 - kFewer>(job, stream);
   return many_layers ? launch_with<Marcher<true, false, Modes::Dvr, kStreamed>, 24 - kFewer>(job, stream)
                      : launch_with<Marcher<false, false, Modes::Dvr, kStreamed>, 32 - kFewer>(job, stream);
 }

@@ -51,11 +51,8 @@ class ExportDialog final : public Dialog {
     draw_background(ui);
     draw_annotations(ui);
     const bool can_move = draw_motion(ui);
-    const std::optional<Rect> preview_area =
-        has_room_for_preview() ? std::optional(lay_out_preview(ui, can_move)) : std::nullopt;
+    if (has_room_for_preview()) draw_preview(ui, shape, can_move);
     ImGui::EndTable();
-    // A table may drop the draw command that must follow a picture's callback, so the picture comes after it.
-    if (preview_area) draw_preview(ui, shape, can_move, *preview_area);
     ImGui::Spacing();
     const std::optional<bool> answer = accept_or_cancel(ui, "Export…", "Choose the file", can_move);
     if (answer == true) choose_file(ui, shape);
@@ -227,27 +224,17 @@ class ExportDialog final : public Dialog {
     words_after(fmt::format("a second: {:.1f} s", frames / rate));
   }
 
-  /// Returns the room that it leaves for the picture.
-  Rect lay_out_preview(Ui& ui, bool can_move) {
+  void draw_preview(Ui& ui, glm::ivec2 shape, bool can_move) {
     ImGui::TableNextColumn();
     const glm::dvec2 corner = from_imgui(ImGui::GetCursorScreenPos()) + glm::dvec2(px(8), 0);
     const Rect area{glm::round(corner), glm::round(kPreviewRoom * ui_scale())};
-    ImGui::SetCursorScreenPos(to_imgui({area.origin.x, area.end().y + px(6)}));
-    if (choice_.motion == Motion::Still || !can_move) {
-      ImGui::Dummy({0, 0});
-    } else {
-      slider(ui, "export.played", percent_played_, {0, 100}, "at %.0f %%",
-             {"The place in the movie that the preview shows"}, float(area.size.x));
-    }
-    return area;
-  }
-
-  void draw_preview(Ui& ui, glm::ivec2 shape, bool can_move, const Rect& area) {
-    const ImVec2 cursor = ImGui::GetCursorScreenPos();
     ExportChoice choice = final_choice(shape);
     if (!can_move) choice.motion = Motion::Still;
     preview_.draw(ui, framed_as_shown(ui.workspace, choice, shape), choice, percent_played_ / 100, area);
-    ImGui::SetCursorScreenPos(cursor);
+    ImGui::SetCursorScreenPos(to_imgui({area.origin.x, area.end().y + px(6)}));
+    if (choice.motion == Motion::Still) return ImGui::Dummy({0, 0});
+    slider(ui, "export.played", percent_played_, {0, 100}, "at %.0f %%",
+           {"The place in the movie that the preview shows"}, float(area.size.x));
   }
 
   ExportChoice drawn_choice() const {
