@@ -83,7 +83,7 @@ void for_each_bit(Word bits, Function function) {
 }
 
 /// Makes the surface between some planes of the lattice. It works on 64 points at a time, and so passes quickly over
-/// what the surface does not cross. Its vertices are in voxel coordinates.
+/// what the surface does not cross. Vertices that are yet to be smoothed are in voxel coordinates.
 class SlabMesher {
  public:
   SlabMesher(const Volume& volume, const Solid& solid)
@@ -92,6 +92,7 @@ class SlabMesher {
         classify_(classifier_of(volume, solid)),
         size_(volume.layout.dims + 2 * kRim),
         words_(size_.x / 64 + 1),
+        from_voxel_(solid.smooth ? glm::dmat4(1) : volume.geometry.world_from_voxel),
         mirrors_(glm::determinant(volume.geometry.world_from_voxel) < 0),
         bytes_(64 * words_),
         planes_{Plane{Block(volume)}, Plane{Block(volume)}} {
@@ -180,7 +181,7 @@ class SlabMesher {
         for_each_bit(own[w] ^ (axis == 0 ? next_bits(own + w) : other[w]), [&](int bit) {
           const glm::ivec3 point(64 * w + bit, y, z);
           vertex(point, axis) = std::uint32_t(mesh_.vertices.size());
-          mesh_.vertices.emplace_back(crossing(point, axis));
+          mesh_.vertices.emplace_back(from_voxel_ * glm::dvec4(crossing(point, axis), 1));
         });
       }
     }
@@ -214,6 +215,7 @@ class SlabMesher {
   Classifier classify_;
   glm::ivec3 size_;    // of the lattice
   std::size_t words_;  // in a row
+  glm::dmat4 from_voxel_;
   bool mirrors_;
   std::vector<std::uint8_t> bytes_;
   std::array<Plane, 2> planes_;  // the even and the odd
@@ -239,7 +241,7 @@ Mesh joined(std::vector<Mesh> slabs) {
   return whole;
 }
 
-Mesh mesh_in_voxels(const Volume& volume, const Solid& solid, const Progress& progress) {
+Mesh march_cubes(const Volume& volume, const Solid& solid, const Progress& progress) {
   const int cells = volume.layout.dims.z + 2 * kRim - 1;
   std::vector<Mesh> slabs((cells - 1) / kSlabDepth + 1);
   tbb::enumerable_thread_specific<SlabMesher> meshers([&] { return SlabMesher(volume, solid); });
@@ -266,12 +268,11 @@ Mesh mesh_in_voxels(const Volume& volume, const Solid& solid, const Progress& pr
 }  // namespace
 
 Mesh extract_mesh(const Volume& volume, const Solid& solid, const Progress& progress) {
-  Mesh mesh = mesh_in_voxels(volume, solid, stage(progress, 0, solid.smooth ? 0.5 : 1));
+  Mesh mesh = march_cubes(volume, solid, stage(progress, 0, solid.smooth ? 0.5 : 1));
   if (mesh.triangles.empty()) refuse_empty(volume, solid);
-  if (solid.smooth) smooth_mesh(mesh, volume.layout.dims, stage(progress, 0.5, 1));
-  tbb::parallel_for(std::size_t{0}, mesh.vertices.size(), [&, place = volume.geometry.world_from_voxel](std::size_t i) {
-    mesh.vertices[i] = place * glm::dvec4(mesh.vertices[i], 1);
-  });
+  if (!solid.smooth) return mesh;
+  smooth_mesh(mesh, volume.layout.dims, stage(progress, 0.5, 1));
+  for (glm::vec3& vertex : mesh.vertices) vertex = volume.geometry.world_from_voxel * glm::dvec4(vertex, 1);
   return mesh;
 }
 
