@@ -71,8 +71,8 @@ void turn_wheel(View& view, const NotebookPane& pane, const Input& input) {
 void use_control(View& view, const Input& input) {
   const auto number = int(input.amount);
   if (input.kind == InputKind::Axis) align_plane(view, std::clamp(number, 0, 2));
-  if (input.kind == InputKind::Index && has_plane(view)) step_plane(view, number - slice_position(view).first);
-  if (input.kind == InputKind::Frame) set_frame(view, std::clamp(number, 0, frame_count(view) - 1));
+  if (input.kind == InputKind::Index && has_plane(view)) step_plane(view, number - steps_to_ends(view).first);
+  if (input.kind == InputKind::Frame) set_frame(view, number);
   if (input.kind == InputKind::Mode) choose_mode(view, PictureMode(std::clamp(number, 0, 2)));
   if (input.kind == InputKind::ShowPlane) view.style.show_plane = number != 0;
   if (input.kind == InputKind::Cut) view.style.cut_at_plane = number != 0;
@@ -105,19 +105,6 @@ std::optional<glm::dvec3> apply_input(Controller& controller, NotebookPane& pane
                      .time = std::chrono::duration<double>(Clock::now().time_since_epoch()).count()});
   if (pane.in_3d || !event.contains("at") || !has_plane(workspace.view)) return std::nullopt;
   return world_plane(pane.framed()).at(input.at, pane.size);
-}
-
-std::pair<int, int> slice_position(const View& view) {
-  const SlicePlane plane = world_plane(view);
-  const glm::dvec3 normal = plane_normal(plane);
-  const auto steps_to_end = [&](int voxels) {
-    View moved = view;
-    step_plane(moved, voxels);
-    const double distance = glm::dot(normal, world_plane(moved).center - plane.center);
-    return int(std::lround(std::abs(distance) / voxel_step(view.base(), normal)));
-  };
-  const int before = steps_to_end(-INT32_MAX);
-  return {before, before + 1 + steps_to_end(INT32_MAX)};
 }
 
 }  // namespace voxloupe::script

@@ -9,7 +9,4 @@ namespace voxloupe::script {
 /// point under the pointer, for an event in the slice. The view must not be empty.
 std::optional<glm::dvec3> apply_input(Controller& controller, NotebookPane& pane, const Json& event);
 
-/// Which of the slices that the plane can be stepped to it is at, and how many there are. The view needs a plane.
-std::pair<int, int> slice_position(const View& view);
-
 }  // namespace voxloupe::script

@@ -106,8 +106,7 @@ void pan_pane(View& view, PaneId id, glm::dvec2 pixels) {
 
 void zoom_panes(View& view, double factor, glm::dvec3 fixed) {
   const SlicePlane before = world_plane(view);
-  const glm::dvec3 normal = plane_normal(before);
-  zoom_plane(view, factor, fixed - normal * glm::dot(normal, fixed - before.center));
+  zoom_plane(view, factor, nearest_on_plane(before, fixed));
   const double shrink = glm::length(world_plane(view).x_delta) / glm::length(before.x_delta);
   view.side_pan = glm::mix(fixed - box_center(view.base()), view.side_pan, shrink);
 }

@@ -37,14 +37,9 @@ double legend_height(const ExportChoice& choice) {
 }  // namespace
 
 FilledPart filled_part(const View& view, PaneId pane, glm::dvec2 picture) {
-  const SlicePlane plane = pane_plane(view, pane);
-  glm::dvec2 low = picture;
-  glm::dvec2 high(0);
-  for (const glm::dvec3& corner : box_corners(view.base())) {
-    const glm::dvec2 at = glm::clamp(position_in_picture(plane, corner, picture), glm::dvec2(0), picture);
-    low = glm::min(low, at);
-    high = glm::max(high, at);
-  }
+  const auto [least, greatest] = box_in_picture(view.base(), pane_plane(view, pane), picture);
+  const glm::dvec2 low = glm::max(least, 0.0);
+  const glm::dvec2 high = glm::min(greatest, picture);
   if (low.x >= high.x || low.y >= high.y) return {picture / 2.0, picture};
   return {(low + high) / 2.0, high - low};
 }

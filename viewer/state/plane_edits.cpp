@@ -119,17 +119,35 @@ glm::dvec2 position_in_picture(const SlicePlane& plane, glm::dvec3 point, glm::d
   return glm::dvec2(glm::inverse(steps) * (point - plane.center)) + size / 2.0;
 }
 
-glm::dvec3 crosshair_on_plane(const View& view) {
-  const SlicePlane plane = world_plane(view);
+glm::dvec3 nearest_on_plane(const SlicePlane& plane, glm::dvec3 point) {
   const glm::dvec3 normal = plane_normal(plane);
-  return view.crosshair - normal * glm::dot(normal, view.crosshair - plane.center);
+  return point - normal * glm::dot(normal, point - plane.center);
 }
+
+SlicePlane plane_through(SlicePlane plane, glm::dvec3 point) {
+  const glm::dvec3 normal = plane_normal(plane);
+  plane.center += normal * glm::dot(normal, point - plane.center);
+  return plane;
+}
+
+glm::dvec3 crosshair_on_plane(const View& view) { return nearest_on_plane(world_plane(view), view.crosshair); }
 
 std::array<glm::dvec3, 8> box_corners(const Volume& volume) {
   const glm::dmat4 world_from_box = world_from_space(volume, Space::Normalized);
   std::array<glm::dvec3, 8> corners{};
   for (int i = 0; i < 8; ++i) corners[i] = transform_point(world_from_box, cell_corner(i));
   return corners;
+}
+
+std::pair<glm::dvec2, glm::dvec2> box_in_picture(const Volume& volume, const SlicePlane& plane, glm::dvec2 size) {
+  glm::dvec2 low(HUGE_VAL);
+  glm::dvec2 high(-HUGE_VAL);
+  for (const glm::dvec3& corner : box_corners(volume)) {
+    const glm::dvec2 position = position_in_picture(plane, corner, size);
+    low = glm::min(low, position);
+    high = glm::max(high, position);
+  }
+  return {low, high};
 }
 
 void pan_plane(View& view, glm::dvec2 pixels) {
@@ -154,10 +172,17 @@ void push_plane(View& view, double distance) {
   view.crosshair = crosshair_on_plane(view);
 }
 
-void step_plane(View& view, int voxels) {
+std::pair<int, int> steps_to_ends(const View& view) {
   const auto [back, forth] = travel(view);
   const double step = voxel_step(view.base(), plane_normal(world_plane(view)));
-  push_plane(view, step * std::clamp(double(voxels), std::ceil(back / step - 1e-6), std::floor(forth / step + 1e-6)));
+  // Each is limited so that their sum fits an int.
+  const auto steps = [&](double distance) { return int(std::fmin(distance / step + 1e-6, 1e9)); };
+  return {steps(-back), steps(forth)};
+}
+
+void step_plane(View& view, int voxels) {
+  const auto [back, forth] = steps_to_ends(view);
+  push_plane(view, voxel_step(view.base(), plane_normal(world_plane(view))) * std::clamp(voxels, -back, forth));
 }
 
 void turn_plane(View& view, glm::dvec3 axis, double radians) {
@@ -175,10 +200,7 @@ void turn_plane(View& view, glm::dvec3 axis, double radians) {
 
 void align_plane(View& view, int axis) {
   view.crosshair = nearest_voxel_center(view.base(), has_plane(view) ? crosshair_on_plane(view) : view.crosshair);
-  SlicePlane plane = framed_plane(view, axis);
-  const glm::dvec3 normal = plane_normal(plane);
-  plane.center += normal * glm::dot(normal, view.crosshair - plane.center);
-  set_world_plane(view, plane);
+  set_world_plane(view, plane_through(framed_plane(view, axis), view.crosshair));
   straighten_side_slices(view);
 }
 

@@ -32,11 +32,20 @@ std::optional<int> aligned_axis(const Volume& volume, const SlicePlane& plane);
 /// The position in a picture of `size` that is nearest to a point: the inverse of SlicePlane::at.
 glm::dvec2 position_in_picture(const SlicePlane& plane, glm::dvec3 point, glm::dvec2 size);
 
+/// The point of a plane that is nearest to `point`.
+glm::dvec3 nearest_on_plane(const SlicePlane& plane, glm::dvec3 point);
+
+/// The plane, moved along its normal until it holds `point`.
+SlicePlane plane_through(SlicePlane plane, glm::dvec3 point);
+
 /// The crosshair, brought onto the plane along the normal, since the plane can be typed to anywhere.
 glm::dvec3 crosshair_on_plane(const View& view);
 
 /// The corners of a volume's box in the world. Bits 0, 1 and 2 of the index choose the far side in x, y and z.
 std::array<glm::dvec3, 8> box_corners(const Volume& volume);
+
+/// The least and the greatest position that those corners have in a world plane's picture of `size`.
+std::pair<glm::dvec2, glm::dvec2> box_in_picture(const Volume& volume, const SlicePlane& plane, glm::dvec2 size);
 
 /// Moves the picture with the pointer.
 void pan_plane(View& view, glm::dvec2 pixels);
@@ -46,6 +55,9 @@ void zoom_plane(View& view, double factor, glm::dvec3 fixed);
 
 /// Moves the plane along plane_normal by a world distance. It stops at the outermost voxel centres.
 void push_plane(View& view, double distance);
+
+/// How many whole voxels the plane can move backwards along plane_normal, and how many forwards.
+std::pair<int, int> steps_to_ends(const View& view);
 
 /// Moves the plane by whole voxels along plane_normal, and stays inside the volume.
 void step_plane(View& view, int voxels);

@@ -111,13 +111,7 @@ TexelGrid::Polygon TexelGrid::between(Polygon polygon, int axis, double low, dou
 }
 
 bool zoomed_in(const Volume& volume, const SlicePlane& plane, glm::dvec2 size) {
-  glm::dvec2 low(HUGE_VAL);
-  glm::dvec2 high(-HUGE_VAL);
-  for (const glm::dvec3& corner : box_corners(volume)) {
-    const glm::dvec2 position = position_in_picture(plane, corner, size);
-    low = glm::min(low, position);
-    high = glm::max(high, position);
-  }
+  const auto [low, high] = box_in_picture(volume, plane, size);
   return glm::any(glm::greaterThan(high - low, size * 1.1));
 }
 

@@ -24,7 +24,7 @@ void carry_plane(View& view, const Volume& before, SlicePlane plane) {
     view.side_pan = glm::dmat3(moved) * view.side_pan;
     if (const auto voxel = voxel_at(base, view.crosshair); voxel && aligned_axis(base, plane)) {
       view.crosshair = transform_point(base.geometry.world_from_voxel, *voxel);
-      plane.center += plane_normal(plane) * glm::dot(plane_normal(plane), view.crosshair - plane.center);
+      plane = plane_through(plane, view.crosshair);
     }
   }
   set_world_plane(view, plane);

@@ -114,9 +114,7 @@ void go_to_voxel(View& view, const Volume& volume, const FoundVoxel& found) {
     if (std::abs(glm::dot(step, plane_normal(world_plane(view)))) > 0.5 * glm::length(step)) align_plane(view, axis);
   }
   view.crosshair = transform_point(volume.geometry.world_from_voxel, found.voxel);
-  SlicePlane plane = world_plane(view);
-  const glm::dvec3 normal = plane_normal(plane);
-  plane.center += normal * glm::dot(normal, view.crosshair - plane.center);
+  SlicePlane plane = plane_through(world_plane(view), view.crosshair);
   const glm::dvec2 size = view.slice_size;
   const glm::dvec2 share = position_in_picture(plane, view.crosshair, size) / size;
   if (share != glm::clamp(share, 0.04, 0.96)) plane.center = view.crosshair;

@@ -71,9 +71,10 @@ Json controls_of(const View& view) {
                 {"frame", current_frame(view)},
                 {"frames", frame_count(view)}};
   if (!has_plane(view)) return controls;
-  const auto [index, count] = slice_position(view);
-  controls.update(
-      {{"axis", aligned_axis(view.base(), world_plane(view)).value_or(-1)}, {"index", index}, {"count", count}});
+  const auto [before, after] = steps_to_ends(view);
+  controls.update({{"axis", aligned_axis(view.base(), world_plane(view)).value_or(-1)},
+                   {"index", before},
+                   {"count", before + 1 + after}});
   return controls;
 }
 
