@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tests/state/views.hpp"
+#include "viewer/state/box_handles.hpp"
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
 

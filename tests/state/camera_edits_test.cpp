@@ -1,7 +1,7 @@
 #include "viewer/state/camera_edits.hpp"
 
 #include "tests/state/views.hpp"
-#include "viewer/state/box_geometry.hpp"
+#include "viewer/state/box_handles.hpp"
 
 namespace voxloupe {
 namespace {

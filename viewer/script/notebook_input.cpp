@@ -1,6 +1,6 @@
 #include "viewer/script/notebook_input.hpp"
 
-#include "viewer/state/box_geometry.hpp"
+#include "viewer/state/box_handles.hpp"
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/pointer_speeds.hpp"

@@ -1,57 +1,54 @@
 #pragma once
 
-#include <optional>
+// The lines of a 3D picture of `size`, in its pixels. A box is the map that takes the unit cube to it in the world.
 
 #include "viewer/state/view.hpp"
 
 namespace voxloupe {
 
-// The lines and handles of a 3D picture of `size`, in its pixels.
-
 struct Edge {
   glm::dvec3 from, to;  // as CameraFrame::project gives them, with the depth in z
-
-  double distance_to(glm::dvec2 position) const;
 };
 
-/// Of a box, which is the map that takes the unit cube to it in the world.
-std::vector<Edge> edges_of(const View& view, const glm::dmat4& box, glm::dvec2 size);
-/// Of a closed line through world points.
-std::vector<Edge> edges_round(const View& view, const std::vector<glm::dvec3>& points, glm::dvec2 size);
+/// Takes world points into the picture.
+struct Projection {
+  Projection(const View& view, glm::dvec2 picture) : camera(place_camera(view.camera, view.base())), size(picture) {}
+
+  glm::dvec2 at(glm::dvec3 world) const { return camera.project(world, size); }
+  double depth(glm::dvec3 world) const { return glm::dot(world - camera.eye, camera.forward); }
+  /// The depth of the near clipping plane.
+  double near() const { return camera.target_distance * 0.02; }
+  bool shows(glm::dvec3 world) const {
+    return depth(world) > near() && at(world) == glm::clamp(at(world), glm::dvec2(0), size);
+  }
+  /// Adds the part of a line that is in front of the eye.
+  void add_edge(std::vector<Edge>& edges, glm::dvec3 from, glm::dvec3 to) const;
+
+  CameraFrame camera;
+  glm::dvec2 size;
+};
+
+glm::dmat4 whole_box(const View& view);
+glm::dmat4 crop_box(const View& view);
+
 /// The corners, in order, of where a world plane cuts a box.
 std::vector<glm::dvec3> cross_section(const SlicePlane& plane, const glm::dmat4& box);
 
-std::vector<Edge> box_edges(const View& view, glm::dvec2 size);
+/// Where the view's plane cuts the crop box or, if it misses that, the whole box.
+struct PlaneSection {
+  glm::dmat4 box;
+  std::vector<glm::dvec3> corners;  // none where the plane misses both boxes, or is invalid
+};
+PlaneSection plane_section(const View& view);
 
+std::vector<Edge> edges_of(const View& view, const glm::dmat4& box, glm::dvec2 size);
+/// The edges of a closed line through world points.
+std::vector<Edge> edges_round(const View& view, const std::vector<glm::dvec3>& points, glm::dvec2 size);
+
+std::vector<Edge> box_edges(const View& view, glm::dvec2 size);
 /// Empty where nothing is cropped.
 std::vector<Edge> crop_edges(const View& view, glm::dvec2 size);
-
-/// Where the plane meets the sides of the crop box, or else of the whole box, in order; empty where it misses the box,
-/// or is invalid.
+/// The edges of the plane_section.
 std::vector<Edge> plane_outline(const View& view, glm::dvec2 size);
-
-struct PlaneHandle {
-  enum class Kind { Push, Tilt, Crop };
-
-  Kind kind;
-  glm::dvec2 position;
-  glm::dvec2 motion;  // how far the handle moves for each world unit pushed, radian tilted or whole box cropped
-  glm::dvec3 axis;    // of a tilt, in the world; or the way that a face of the crop box looks, along the box's own axes
-  double depth;
-};
-
-/// A handle to push at one corner of the outline, and one to tilt on each of its sides, where they are in the picture.
-std::vector<PlaneHandle> plane_handles(const View& view, glm::dvec2 size);
-
-/// One in the middle of each face of the crop box.
-std::vector<PlaneHandle> crop_handles(const View& view, glm::dvec2 size);
-
-/// The nearest handle within `reach` pixels. Elsewhere the outline itself pushes, on the sides of the box that face
-/// the eye: a drag on the volume is meant to orbit, whatever lies behind it.
-std::optional<PlaneHandle> handle_at(const View& view, glm::dvec2 size, glm::dvec2 position, double reach,
-                                     bool with_crop = false);
-
-/// Applies a whole drag to the view in which it began.
-void drag_handle(View& view, const PlaneHandle& handle, glm::dvec2 pixels);
 
 }  // namespace voxloupe

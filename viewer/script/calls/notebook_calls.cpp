@@ -3,6 +3,7 @@
 #include "viewer/script/calls/calls.hpp"
 #include "viewer/script/notebook_input.hpp"
 #include "viewer/state/box_geometry.hpp"
+#include "viewer/state/box_handles.hpp"
 #include "viewer/state/captions.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/render_modes.hpp"

@@ -1,3 +1,4 @@
+#include "viewer/state/box_handles.hpp"
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/captions.hpp"
 #include "viewer/state/light_edits.hpp"
