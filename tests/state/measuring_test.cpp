@@ -25,7 +25,6 @@ TEST(Measuring, TheTableQuotesNamesAndKeepsEveryDigitOfALabel) {
   const std::vector<ProfileColumn> columns{{"a,\"b\"", {4000000001, NAN}}};
   EXPECT_EQ(profile_csv({.unit = "mm"}, points, columns),
             "\"distance (mm)\",x,y,z,\"a,\"\"b\"\"\"\n0,0,0,0,4000000001\n5,3,4,0,nan\n");
-  EXPECT_EQ(axis_ticks({-3, 47}, 4), (std::vector<double>{0, 20, 40}));
 }
 
 TEST(Measuring, ANameIsNeverAFormula) {

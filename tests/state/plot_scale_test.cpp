@@ -19,6 +19,8 @@ TEST(PlotScale, TurnsLogarithmicOnlyForABlowUp) {
   EXPECT_TRUE(ticks.size() >= 3 && ticks.size() <= 6);
 }
 
+TEST(PlotScale, TicksAreRound) { EXPECT_EQ(axis_ticks({-3, 47}, 4), (std::vector<double>{0, 20, 40})); }
+
 TEST(ShortNumbers, TakeFewLetters) {
   EXPECT_EQ(short_number_text(1.234e-7, 2), "1.2e-7");
   EXPECT_EQ(short_number_text(-3e-9, 3), "-3e-9");

@@ -13,8 +13,7 @@ namespace {
 
 constexpr double kMostProfileSteps = 4096;
 
-}  // namespace
-
+/// A ruler's length in world units, or an angle in degrees.
 double measured_value(const Measurement& measurement) {
   const std::vector<glm::dvec3>& points = measurement.points;
   if (measurement.is_ruler()) return glm::distance(points[0], points[1]);
@@ -22,6 +21,19 @@ double measured_value(const Measurement& measurement) {
   const glm::dvec3 second = points[2] - points[1];
   return glm::degrees(std::atan2(glm::length(glm::cross(first, second)), glm::dot(first, second)));
 }
+
+/// Evenly spaced from one end of a ruler to the other, about two to a voxel.
+std::vector<glm::dvec3> profile_points(const Volume& volume, const Measurement& ruler) {
+  const glm::dvec3 span = ruler.points[1] - ruler.points[0];
+  const double voxels = glm::length(transform_vector(texel_from_space(volume, Space::World), span));
+  const int steps = int(std::clamp(std::ceil(2 * voxels), 16.0, kMostProfileSteps));
+  std::vector<glm::dvec3> points;
+  points.reserve(steps + 1);
+  for (int i = 0; i <= steps; ++i) points.push_back(ruler.points[0] + span * (double(i) / steps));
+  return points;
+}
+
+}  // namespace
 
 std::string measurement_text(const Geometry& geometry, const Measurement& measurement) {
   const double value = measured_value(measurement);
@@ -56,16 +68,6 @@ const Measurement* latest_ruler(const View& view) {
   return latest;
 }
 
-std::vector<glm::dvec3> profile_points(const Volume& volume, const Measurement& ruler) {
-  const glm::dvec3 span = ruler.points[1] - ruler.points[0];
-  const double voxels = glm::length(transform_vector(texel_from_space(volume, Space::World), span));
-  const int steps = int(std::clamp(std::ceil(2 * voxels), 16.0, kMostProfileSteps));
-  std::vector<glm::dvec3> points;
-  points.reserve(steps + 1);
-  for (int i = 0; i <= steps; ++i) points.push_back(ruler.points[0] + span * (double(i) / steps));
-  return points;
-}
-
 ProfileQuery profile_query(const View& view, const Layer& layer, const Measurement& ruler) {
   return {{layer.volume, layer.frame, layer.channels, layer.style},
           view.scene.sampler.filter,
@@ -85,20 +87,6 @@ std::string profile_csv(const Geometry& geometry, std::span<const glm::dvec3> po
     }
   }
   return csv + "\n";
-}
-
-std::vector<double> axis_ticks(ValueRange range, int most) {
-  const double least = (range.high - range.low) / std::max(most, 1);
-  if (!(least > 0) || !std::isfinite(least)) return {};
-  const double power = std::pow(10, std::floor(std::log10(least)));
-  const double lead = least / power;
-  const double step = power * (lead > 5 ? 10 : lead > 2 ? 5 : lead > 1 ? 2 : 1);
-  std::vector<double> ticks;
-  for (int i = 0; i <= most; ++i) {
-    const double tick = (std::ceil(range.low / step) + i) * step;
-    if (tick <= range.high) ticks.push_back(tick);
-  }
-  return ticks;
 }
 
 }  // namespace voxloupe

@@ -7,9 +7,6 @@
 
 namespace voxloupe {
 
-/// A ruler's length in world units, or an angle in degrees.
-double measured_value(const Measurement& measurement);
-
 /// Such as "12.4 mm" or "38.2°".
 std::string measurement_text(const Geometry& geometry, const Measurement& measurement);
 
@@ -30,9 +27,6 @@ void place_point(Workspace& workspace, glm::dvec3 point);
 
 /// Null where there is none.
 const Measurement* latest_ruler(const View& view);
-
-/// Evenly spaced from one end of a ruler to the other, about two to a voxel.
-std::vector<glm::dvec3> profile_points(const Volume& volume, const Measurement& ruler);
 
 /// One layer's or one channel's values at the profile's points; NaN outside it.
 struct ProfileColumn {
@@ -59,8 +53,5 @@ struct Profile {
 /// A heading, and then each point's distance, world position and values.
 std::string profile_csv(const Geometry& geometry, std::span<const glm::dvec3> points,
                         std::span<const ProfileColumn> columns);
-
-/// Round values to mark on an axis: at most `most` + 1 of them.
-std::vector<double> axis_ticks(ValueRange range, int most);
 
 }  // namespace voxloupe

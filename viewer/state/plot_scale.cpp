@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "viewer/state/measuring.hpp"
-
 namespace voxloupe {
 
 PlotScale::PlotScale(std::span<const std::vector<double>> curves) {
@@ -45,6 +43,20 @@ std::vector<double> PlotScale::ticks(int most) const {
     }
   }
   return values;
+}
+
+std::vector<double> axis_ticks(ValueRange range, int most) {
+  const double least = (range.high - range.low) / std::max(most, 1);
+  if (!(least > 0) || !std::isfinite(least)) return {};
+  const double power = std::pow(10, std::floor(std::log10(least)));
+  const double lead = least / power;
+  const double step = power * (lead > 5 ? 10 : lead > 2 ? 5 : lead > 1 ? 2 : 1);
+  std::vector<double> ticks;
+  for (int i = 0; i <= most; ++i) {
+    const double tick = (std::ceil(range.low / step) + i) * step;
+    if (tick <= range.high) ticks.push_back(tick);
+  }
+  return ticks;
 }
 
 }  // namespace voxloupe

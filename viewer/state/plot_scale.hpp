@@ -7,6 +7,9 @@
 
 namespace voxloupe {
 
+/// Round values to mark on an axis: at most `most` + 1 of them.
+std::vector<double> axis_ticks(ValueRange range, int most);
+
 /// Places values along a plot's axis. It is linear; but where the largest value dwarfs those at the start, as when a
 /// field blows up, it is linear only near zero and logarithmic beyond (an inverse hyperbolic sine).
 class PlotScale {

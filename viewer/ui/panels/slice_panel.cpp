@@ -1,6 +1,7 @@
 #include "viewer/state/captions.hpp"
 #include "viewer/state/measuring.hpp"
 #include "viewer/state/plane_edits.hpp"
+#include "viewer/state/plot_scale.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/panels/panels.hpp"
 
