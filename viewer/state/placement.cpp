@@ -19,6 +19,11 @@ void replace_data(View& view, std::size_t index, const std::function<void(DataSe
   }
 }
 
+/// Whether a volume has neither a spacing nor an origin. An identity affine in a header gives it neither.
+bool lacks_geometry(const Volume& volume) {
+  return volume.geometry.spacing() == glm::dvec3(1) && volume.geometry.world_from_voxel[3] == glm::dvec4(0, 0, 0, 1);
+}
+
 }  // namespace
 
 bool can_be_placed(const Layer& layer) { return !layer.data->recipe && !is_live(layer.data->file); }
@@ -40,9 +45,8 @@ void set_spacing(View& view, std::size_t index, glm::dvec3 spacing) {
 
 bool could_take_geometry(const View& view, std::size_t index) {
   const Layer& layer = view.scene.layers[index];
-  const Geometry& own = layer.volume.geometry;
-  return can_be_placed(layer) && layer.volume.layout.dims == view.base().layout.dims && own != view.base().geometry &&
-         own.spacing() == glm::dvec3(1) && own.world_from_voxel[3] == glm::dvec4(0, 0, 0, 1);
+  return can_be_placed(layer) && lacks_geometry(layer.volume) && layer.volume.layout.dims == view.base().layout.dims &&
+         layer.volume.geometry != view.base().geometry;
 }
 
 void set_geometry(View& view, std::size_t index, const Geometry& geometry) {
@@ -68,7 +72,7 @@ std::optional<std::string> misplacement(const Volume& base, const Volume& other,
   const bool in_place =
       glm::length(glm::dvec3(drift[3])) < 0.5 && glm::distance(high, glm::dvec3(other.layout.dims)) < 0.5;
   for (const Volume* bare : {&other, &base}) {
-    if (!alike || in_place || bare->geometry != Geometry{}) continue;
+    if (!alike || in_place || !lacks_geometry(*bare)) continue;
     const char* cure = bare == &base ? "Open the one that has them first."
                        : other.layout.dims == dims
                            ? "Its button in the side panel, or --take-geometry, gives it the other's."
