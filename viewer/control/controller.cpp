@@ -104,12 +104,10 @@ void Controller::drop_layers_of(const Backend& failed, const std::string& cause)
   const auto drop = [&](View& view) {
     std::vector<Layer>& layers = view.scene.layers;
     if (std::ranges::none_of(layers, is_lost)) return;
-    if (std::ranges::all_of(layers, is_lost)) {
+    remove_layers(view, is_lost);
+    if (view.empty()) {
       view = {.slice_size = view.slice_size, .volume_size = view.volume_size};
       return;
-    }
-    for (std::size_t i = layers.size(); i-- > 0;) {
-      if (is_lost(layers[i])) remove_layer(view, i);
     }
     layers.front().visible |= visible_layer_count(view) == 0;  // a result had hidden its source
   };

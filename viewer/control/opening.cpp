@@ -70,14 +70,8 @@ void Controller::reopen(LayerId id, LoadOptions options) {
     return [this, old, result = load_files(request, purpose, *engine, progress)] {
       workspace_.messages = result.messages;
       View& view = workspace_.view;
-      const auto is_old = [&](const Layer& layer) { return layer.data->id == old; };
-      const auto place = std::ranges::find_if(view.scene.layers, is_old) - view.scene.layers.begin();
-      if (result.layers.empty() || place == std::ssize(view.scene.layers)) return;
-      std::erase_if(view.scene.layers, is_old);
-      const auto rest = std::ssize(view.scene.layers);
-      add_layers(view, result.layers);
-      std::rotate(view.scene.layers.begin() + place, view.scene.layers.begin() + rest, view.scene.layers.end());
-      if (place > 0) return;
+      if (result.layers.empty() || !shows_data(view, old)) return;
+      if (replace_layers(view, old, result.layers) > 0) return;
       reset_plane(view);
       reset_camera(view);
     };
@@ -126,9 +120,7 @@ void Controller::show(const OpenRequest& request, const LoadResult& result) {
     opened.scene.layers.insert(opened.scene.layers.end(), added.begin(), added.end());
   }
   replace_view(std::move(opened), request.adjust);
-  workspace_.arrangement = result.saved->arrangement.value_or(workspace_.arrangement);
-  workspace_.selected = result.saved->selected;
-  workspace_.line_width = result.saved->line_width;
+  restore_window(workspace_, *result.saved);
   is_recovered_ = request.recovered;
   if (request.recovered) return;
   saved_.add_view(view());

@@ -18,16 +18,7 @@ constexpr std::chrono::milliseconds kCopyPause{300};
 
 fs::path recovery_folder() { return state_folder() / "recovery"; }
 
-/// A program's voxels would be too much to write after every edit.
-void leave_out_live_layers(View& view) {
-  const auto is_live_layer = [](const Layer& layer) {
-    return std::ranges::any_of(files_of(layer.data->recipe.value_or(Recipe{layer.data->file})), is_live);
-  };
-  if (std::ranges::all_of(view.scene.layers, is_live_layer)) return view.scene.layers.clear();
-  for (std::size_t i = view.scene.layers.size(); i-- > 0;) {
-    if (is_live_layer(view.scene.layers[i])) remove_layer(view, i);
-  }
-}
+bool has_live_source(const Layer& layer) { return std::ranges::any_of(layer.data->files(), is_live); }
 
 }  // namespace
 
@@ -117,9 +108,8 @@ void Recovery::adopt() {
 }
 
 void Recovery::write_copy() {
-  const Workspace& workspace = controller_.workspace();
-  SavedView saved{workspace.view, workspace.line_width, workspace.arrangement, int(workspace.selected_index())};
-  leave_out_live_layers(saved.view);
+  SavedView saved = saved_view_of(controller_.workspace());
+  remove_layers(saved.view, has_live_source);  // a program's voxels would be too much to write after every edit
   // Opening the files again gives a view that has not been touched.
   const bool is_worth_it = !saved.view.empty() && (controller_.history().changes() > 0 || controller_.is_recovered());
   if (!std::exchange(has_copy_, is_worth_it) && !is_worth_it) return;

@@ -16,7 +16,7 @@ std::string key_of(const std::filesystem::path& path) { return "save " + lasting
 }  // namespace
 
 TaskList::Work Controller::saving_view(const std::filesystem::path& path) {
-  const SavedView saved{view(), workspace_.line_width, workspace_.arrangement, int(workspace_.selected_index())};
+  const SavedView saved = saved_view_of(workspace_);
   return [this, path, saved, earlier = written_, of_view = views_opened_](const Progress& progress) {
     return [this, path, view = saved.view, of_view, written = write_view(path, saved, earlier, progress)] {
       if (for_window()) remember([&](Settings& settings) { settings.add_recent({path}); });

@@ -144,10 +144,7 @@ void StatisticsTasks::start(Count& count, const std::vector<Layer>& layers) {
       if (!latest || latest->volume.layout != layout) return;
       DataSet data = *latest;
       if (data.is_pushed() || data.volume.revision == counted.shown.front().revision) data.notes = counted.notes;
-      for (const ShownValues& values : counted.shown) {
-        const ShownValues* known = data.find_shown(values.look.channels);
-        if (known == nullptr || known->revision <= values.revision) data.set_shown(values);
-      }
+      data.merge_shown(counted.shown);
       store_.put(std::move(data));
     };
   };

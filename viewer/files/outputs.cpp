@@ -18,7 +18,7 @@ std::vector<std::filesystem::path> input_files(std::span<const Layer> layers) {
   std::vector<std::filesystem::path> files;
   for (const Layer& layer : layers) {
     const DataSet& data = *layer.data;
-    for (const FileRequest& file : files_of(data.recipe.value_or(Recipe{data.file}))) files.push_back(file.path);
+    for (const FileRequest& file : data.files()) files.push_back(file.path);
     std::ranges::copy(data.origin.parts, std::back_inserter(files));
     std::ranges::copy(data.origin.slices, std::back_inserter(files));
   }

@@ -34,6 +34,17 @@ std::string view_text(SavedView saved, const MovePath& move, bool on_one_line) {
 
 }  // namespace
 
+SavedView saved_view_of(const Workspace& workspace) {
+  const int selected = workspace.view.empty() ? 0 : int(workspace.selected_index());
+  return {workspace.view, workspace.line_width, workspace.arrangement, selected};
+}
+
+void restore_window(Workspace& workspace, const SavedView& saved) {
+  workspace.arrangement = saved.arrangement.value_or(workspace.arrangement);
+  workspace.selected = saved.selected;
+  workspace.line_width = saved.line_width;
+}
+
 bool is_inline_view(const path& argument) {
   return argument.string().starts_with('{') && argument.string().find("\":") != std::string::npos;
 }
@@ -46,7 +57,7 @@ bool is_view(const path& argument) {
 std::vector<path> addresses_in(const View& view) {
   std::vector<path> addresses;
   for (const Layer& layer : view.scene.layers) {
-    for (const FileRequest& file : files_of(layer.data->recipe.value_or(Recipe{layer.data->file}))) {
+    for (const FileRequest& file : layer.data->files()) {
       if (is_url(file.path) && std::ranges::count(addresses, file.path) == 0) addresses.push_back(file.path);
     }
   }

@@ -15,6 +15,10 @@ struct SavedView {
   std::vector<std::string> warnings;  // from reading
 };
 
+SavedView saved_view_of(const Workspace& workspace);
+/// Gives a workspace all that was saved with the view, apart from the view itself.
+void restore_window(Workspace& workspace, const SavedView& saved);
+
 /// Whether a FILE argument is a view: a file that ends in .json and is no store's metadata, or the JSON itself.
 bool is_view(const std::filesystem::path& argument);
 bool is_inline_view(const std::filesystem::path& argument);

@@ -53,16 +53,13 @@ void insert_layers(Session& session, const std::vector<Layer>& layers, DataId re
   View& view = session.view();
   std::vector<Layer>& all = view.scene.layers;
   const auto goes = [&](const Layer& layer) { return layer.data->id == replaced; };
-  const bool replaces = std::ranges::any_of(all, goes);
+  const bool replaces = shows_data(view, replaced);
   if (std::ranges::all_of(all, goes)) {
     while (!view.empty()) take_layer_out(session, 0);
     begin_view(session, layers, {.look = suits_modality});
   } else {
     const SlicePlane plane = world_plane(view);
-    const std::ptrdiff_t place = std::ranges::find_if(all, goes) - all.begin();
-    std::erase_if(all, goes);
-    add_layers(view, layers);
-    std::rotate(all.begin() + place, all.end() - std::ssize(layers), all.end());
+    const std::size_t place = replace_layers(view, replaced, layers);
     if (place == 0) set_world_plane(view, plane);
     if (let_overlays_show(all, true) && session.has_window) view.style.show_plane = false;
     session.workspace().selected = place;

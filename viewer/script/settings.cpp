@@ -9,11 +9,6 @@
 namespace voxloupe::script {
 namespace {
 
-SavedView saved_view_of(const Workspace& workspace) {
-  const int selected = workspace.view.empty() ? 0 : int(workspace.selected_index());
-  return {workspace.view, workspace.line_width, workspace.arrangement, selected};
-}
-
 Json saved_settings(SavedView saved) {
   return write_members([&](Record& record) { setting_members(record, saved); });
 }
@@ -85,9 +80,7 @@ void change_settings(Session& session, const Json& changes) {
   if (names(changes, "/slice/x_delta") || names(changes, "/slice/y_delta"))
     session.given_deltas = {view.plane.x_delta, view.plane.y_delta};
   workspace.view = std::move(view);
-  workspace.arrangement = saved.arrangement.value_or(workspace.arrangement);
-  workspace.line_width = saved.line_width;
-  workspace.selected = saved.selected;
+  restore_window(workspace, saved);
 }
 
 Json look_of(Layer layer) {

@@ -58,6 +58,13 @@ void DataSet::set_shown(ShownValues values) {
   }
 }
 
+void DataSet::merge_shown(std::span<const ShownValues> counted) {
+  for (const ShownValues& values : counted) {
+    const ShownValues* own = find_shown(values.look.channels);
+    if (own == nullptr || own->revision <= values.revision) set_shown(values);
+  }
+}
+
 void attach(std::span<Layer> layers, DataSet data) {
   const auto shared = std::make_shared<const DataSet>(std::move(data));
   for (Layer& layer : layers) {

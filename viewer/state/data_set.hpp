@@ -76,6 +76,8 @@ struct DataSet {
   std::map<DataId, std::uint64_t> inputs;  // the revisions of all that it was made from
 
   bool is_pushed() const { return !recipe && is_live(file); }
+  /// All the files that it is read or made from.
+  std::vector<FileRequest> files() const { return recipe ? files_of(*recipe) : std::vector{file}; }
   /// Whether no file has its voxels, or those that it was made from.
   bool needs_snapshot() const;
 
@@ -84,6 +86,8 @@ struct DataSet {
   /// The same, but the first stand in for those that are lacking.
   const ShownValues& shown_as(Channels channels) const;
   void set_shown(ShownValues values);
+  /// Sets each of `counted`, unless the values that it has are of later voxels.
+  void merge_shown(std::span<const ShownValues> counted);
 };
 
 /// Of the values that a layer shows.

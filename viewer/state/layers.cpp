@@ -21,6 +21,23 @@ void remove_layer(View& view, std::size_t index) {
   if (index == 0) set_world_plane(view, plane);
 }
 
+void remove_layers(View& view, const std::function<bool(const Layer&)>& unwanted) {
+  if (std::ranges::all_of(view.scene.layers, unwanted)) view.scene.layers.clear();
+  for (std::size_t i = view.scene.layers.size(); i-- > 0;) {
+    if (unwanted(view.scene.layers[i])) remove_layer(view, i);
+  }
+}
+
+std::size_t replace_layers(View& view, DataId replaced, const std::vector<Layer>& layers) {
+  std::vector<Layer>& all = view.scene.layers;
+  const auto goes = [&](const Layer& layer) { return layer.data->id == replaced; };
+  const std::ptrdiff_t place = std::ranges::find_if(all, goes) - all.begin();
+  std::erase_if(all, goes);
+  add_layers(view, layers);
+  std::rotate(all.begin() + place, all.end() - std::ssize(layers), all.end());
+  return place;
+}
+
 void swap_layers(View& view, std::size_t index) {
   const SlicePlane plane = world_plane(view);
   std::swap(view.scene.layers[index], view.scene.layers[index + 1]);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "viewer/state/data_set.hpp"
 #include "viewer/state/view.hpp"
 
@@ -10,6 +12,12 @@ void add_layers(View& view, const std::vector<Layer>& layers);
 
 /// The plane keeps its place in the world when the first layer goes. The last layer stays.
 void remove_layer(View& view, std::size_t index);
+
+/// The same for all layers that are `unwanted`, but none need stay.
+void remove_layers(View& view, const std::function<bool(const Layer&)>& unwanted);
+
+/// Puts layers in the place of those that show a data set, or else on top. Returns the index of the first.
+std::size_t replace_layers(View& view, DataId replaced, const std::vector<Layer>& layers);
 
 /// Swaps a layer with the next. The plane keeps its place in the world when the first layer changes.
 void swap_layers(View& view, std::size_t index);

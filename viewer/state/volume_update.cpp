@@ -89,10 +89,7 @@ DataSet updated(const DataSet& old, DataSet fresh) {
   fresh.id = old.id;
   if (fresh.volume.layout != old.volume.layout) return fresh;
   if (fresh.shown.front().revision != fresh.volume.revision) fresh.notes = old.notes;
-  for (const ShownValues& values : old.shown) {
-    const ShownValues* own = fresh.find_shown(values.look.channels);
-    if (own == nullptr || own->revision <= values.revision) fresh.set_shown(values);
-  }
+  fresh.merge_shown(old.shown);
   return fresh;
 }
 

@@ -105,9 +105,7 @@ void open_saved(Call& call) {
       } else {
         done.session.controller.forget_history();
       }
-      workspace.arrangement = saved.arrangement.value_or(workspace.arrangement);
-      workspace.selected = saved.selected;
-      workspace.line_width = saved.line_width;
+      restore_window(workspace, saved);
       workspace.view_path = loaded.opened.empty() ? "" : loaded.opened.front().path;
       done.session.scales_lines = true;
       done.session.early_settings = Json::object();
