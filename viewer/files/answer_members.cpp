@@ -29,10 +29,7 @@ void label_look_members(Record& record, LabelLook& look) {
     std::ranges::replace_if(
         look.name, [](unsigned char letter) { return letter > 127; }, '?');
   record.text("name", look.name);
-  if (!record.takes("color", look.color.has_value())) return;
-  glm::vec3 color = look.color.value_or(glm::vec3(1));
-  record.vector("color", color, {0, 1});
-  look.color = color;
+  if (glm::vec3* color = record.optional("color", look.color)) record.vector("color", *color, {0, 1});
 }
 
 }  // namespace
@@ -53,11 +50,7 @@ void label_members(Record& record, Layer& layer) {
 }
 
 void region_members(Record& record, View& view) {
-  if (record.takes("above", view.above.has_value())) {
-    double level = view.above.value_or(0);
-    record.number("above", level);
-    view.above = level;
-  }
+  if (double* level = record.optional("above", view.above)) record.number("above", *level);
   if (!record.takes("regions", !view.regions.empty())) return;
   record.list("regions", view.regions.edit(), [](Record& inner, Region& region) {
     inner.choice("shape", region.shape);

@@ -22,36 +22,25 @@ void file_members(Record& record, FileRequest& file) {
   file.path = path;
 
   LoadOptions& options = file.options;
-  if (record.takes("raw", options.raw.has_value())) {
-    RawLayout layout = options.raw.value_or(RawLayout{});
+  if (RawLayout* layout = record.optional("raw", options.raw)) {
     record.object("raw", [&](Record& raw) {
       raw.require("dims");
-      raw.vector("dims", layout.dims, {1, INT32_MAX});
-      raw.choice("type", layout.type);
-      raw.number("offset", layout.offset, {0, 0x1p53});
-      raw.flag("big_endian", layout.big_endian);
-      if (raw.takes("components", layout.components != 1)) raw.number("components", layout.components, {1, INT32_MAX});
-      if (raw.takes("row_pitch", layout.row_pitch != 0)) raw.number("row_pitch", layout.row_pitch, {0, 0x1p53});
-      if (raw.takes("slice_pitch", layout.slice_pitch != 0)) raw.number("slice_pitch", layout.slice_pitch, {0, 0x1p53});
+      raw.vector("dims", layout->dims, {1, INT32_MAX});
+      raw.choice("type", layout->type);
+      raw.number("offset", layout->offset, {0, 0x1p53});
+      raw.flag("big_endian", layout->big_endian);
+      if (raw.takes("components", layout->components != 1))
+        raw.number("components", layout->components, {1, INT32_MAX});
+      if (raw.takes("row_pitch", layout->row_pitch != 0)) raw.number("row_pitch", layout->row_pitch, {0, 0x1p53});
+      if (raw.takes("slice_pitch", layout->slice_pitch != 0))
+        raw.number("slice_pitch", layout->slice_pitch, {0, 0x1p53});
     });
-    options.raw = layout;
   }
-  if (record.takes("geometry", options.geometry.has_value())) {
-    Geometry geometry = options.geometry.value_or(Geometry{});
-    record.object("geometry", [&](Record& inner) { geometry_members(inner, geometry); });
-    options.geometry = geometry;
-  }
-  if (record.takes("spacing", options.spacing.has_value())) {
-    glm::dvec3 spacing = options.spacing.value_or(glm::dvec3(1));
-    record.vector("spacing", spacing, {0});
-    options.spacing = spacing;
-  }
+  if (Geometry* geometry = record.optional("geometry", options.geometry))
+    record.object("geometry", [&](Record& inner) { geometry_members(inner, *geometry); });
+  if (glm::dvec3* spacing = record.optional("spacing", options.spacing)) record.vector("spacing", *spacing, {0});
   if (record.takes("axes", !options.axes.empty())) record.text("axes", options.axes);
-  if (record.takes("series", options.series.has_value())) {
-    int series = options.series.value_or(0);
-    record.number("series", series, {0, INT32_MAX});
-    options.series = series;
-  }
+  if (int* series = record.optional("series", options.series)) record.number("series", *series, {0, INT32_MAX});
   if (record.takes("dataset", !options.dataset.empty())) record.text("dataset", options.dataset);
   if (record.takes("resolution", options.resolution != 0)) {
     record.number("resolution", options.resolution, {0, INT32_MAX});

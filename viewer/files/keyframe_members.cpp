@@ -4,12 +4,10 @@ namespace voxloupe {
 namespace {
 
 void keyframe_look_members(Record& record, View& view, Keyframe::Look& look) {
-  for (const char* name : {"layer", "window"}) record.require(name);
+  record.require("layer");
   layer_reference(record, "layer", view, look.layer);
   record.number("opacity", look.opacity, {0, 1});
-  glm::dvec2 window(look.window.low, look.window.high);
-  record.vector("window", window, {-DBL_MAX, DBL_MAX});
-  look.window = {window.x, window.y};
+  window_member(record, look.window);
   transfer_member(record, look.transfer);
   record.number("level", look.level, {-DBL_MAX, DBL_MAX});
 }

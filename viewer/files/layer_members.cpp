@@ -33,15 +33,11 @@ void placed_file(Record& record, FileRequest& file, const MovePath& move) {
 void recipe_members(Record& record, Recipe& recipe, const MovePath& move);
 
 /// Exchanges a parameter of each type.
-struct ParameterMembers {
-  Record& record;
-  const Parameter& parameter;
+struct ParameterMembers : NumberParameters {
   Recipe::Step& step;
   const MovePath& move;
 
-  void operator()(int* number) const { record.number(parameter.name, *number, {parameter.least, parameter.most}); }
-  void operator()(double* number) const { record.number(parameter.name, *number, {parameter.least, parameter.most}); }
-  void operator()(std::vector<double>* numbers) const { record.numbers(parameter.name, *numbers); }
+  using NumberParameters::operator();
 
   void operator()(Box* box) const {
     record.vector("begin", box->begin, kIndex);
@@ -66,12 +62,9 @@ std::vector<const char*> names_of(OperationKind /*any*/) {
 }
 
 void step_members(Record& record, Recipe::Step& step, const MovePath& move) {
-  auto kind = OperationKind(step.operation.index());
-  record.require("operation");
-  record.choice("operation", kind);
-  if (record.reading()) step.operation = all_operations()[std::size_t(kind)];
+  operation_member(record, step.operation);
   for (const Parameter& parameter : parameters_of(step.operation)) {
-    std::visit(ParameterMembers{record, parameter, step, move}, parameter.value);
+    std::visit(ParameterMembers{{record, parameter}, step, move}, parameter.value);
   }
   channel_members(record, "channels", step.channels);
   record.object("sampler", [&](Record& inner) { sampler_members(inner, step.sampler); });
@@ -85,6 +78,20 @@ void recipe_members(Record& record, Recipe& recipe, const MovePath& move) {
 }
 
 }  // namespace
+
+void operation_member(Record& record, Operation& operation) {
+  auto kind = OperationKind(operation.index());
+  record.require("operation");
+  record.choice("operation", kind);
+  if (record.reading()) operation = all_operations()[std::size_t(kind)];
+}
+
+void window_member(Record& record, ValueRange& window) {
+  glm::dvec2 ends(window.low, window.high);
+  record.require("window");
+  record.vector("window", ends, {-DBL_MAX, DBL_MAX});
+  window = {ends.x, ends.y};
+}
 
 void transfer_member(Record& record, TransferFunction& transfer) {
   record.list("transfer", transfer.points, [](Record& inner, TransferPoint& point) {
@@ -108,17 +115,10 @@ void look_members(Record& record, Layer& layer) {
   if (record.takes("blend_hides_in_3d", hides)) record.flag("blend_hides_in_3d", layer.blend_hides_in_3d);
   if (record.takes("threshold", layer.threshold > 0)) record.number("threshold", layer.threshold, {0});
 
-  glm::dvec2 window(layer.window.low, layer.window.high);
-  record.require("window");
-  record.vector("window", window, {-DBL_MAX, DBL_MAX});
-  record.check("window", window.x <= window.y, "the low end, and then the high one");
-  layer.window = {window.x, window.y};
+  window_member(record, layer.window);
+  record.check("window", layer.window.low <= layer.window.high, "the low end, and then the high one");
   record.choice("colormap", layer.colormap);
-  if (record.takes("tint", layer.tint.has_value())) {
-    glm::vec3 tint = layer.tint.value_or(glm::vec3(1));
-    color_member(record, "tint", tint);
-    layer.tint = tint;
-  }
+  if (glm::vec3* tint = record.optional("tint", layer.tint)) color_member(record, "tint", *tint);
   record.flag("inverted", layer.inverted);
   if (record.takes("gamma", layer.gamma != 1)) record.number("gamma", layer.gamma, {0.01, 100});
   if (record.takes("log_scale", layer.log_scale)) record.flag("log_scale", layer.log_scale);
@@ -133,11 +133,7 @@ void look_members(Record& record, Layer& layer) {
   if (record.takes("boundaries", layer.boundaries > 0)) record.number("boundaries", layer.boundaries, {0});
   record.number("level", layer.level, {-DBL_MAX, DBL_MAX});
   color_member(record, "surface_color", layer.surface_color);
-  if (record.takes("mode", layer.mode.has_value())) {
-    RenderMode mode = layer.mode.value_or(RenderMode{});
-    record.choice("mode", mode);
-    layer.mode = mode;
-  }
+  if (RenderMode* mode = record.optional("mode", layer.mode)) record.choice("mode", *mode);
   label_members(record, layer);
 }
 
@@ -155,13 +151,12 @@ void sampler_members(Record& record, Sampler& sampler) {
 void layer_members(Record& record, Layer& layer, const MovePath& move) {
   DataSet data;
   if (layer.data) data = {.file = layer.data->file, .recipe = layer.data->recipe};
-  if (record.takes("result", data.recipe.has_value())) {
-    Recipe recipe = data.recipe.value_or(Recipe{});
+  if (Recipe* recipe = record.optional("result", data.recipe)) {
     record.object("result", [&](Record& inner) {
-      recipe_members(inner, recipe, move);
-      inner.check("steps", !recipe.steps.empty(), "a list of one operation or more");
+      recipe_members(inner, *recipe, move);
+      inner.check("steps", !recipe->steps.empty(), "a list of one operation or more");
     });
-    data = {.file = recipe.file, .recipe = recipe};
+    data.file = recipe->file;
   } else {
     placed_file(record, data.file, move);
   }

@@ -3,6 +3,7 @@
 #include <cfloat>
 #include <functional>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -34,6 +35,12 @@ class Record {
   bool has(const char* name) const;
   /// Whether to visit a member that is written only where it is `wanted`.
   bool takes(const char* name, bool wanted) const { return reading() ? has(name) : wanted; }
+  /// The same for a member that may be absent: returns the value to visit, or null.
+  template <class T>
+  T* optional(const char* name, std::optional<T>& value) const {
+    if (!takes(name, value.has_value())) return nullptr;
+    return value ? &*value : &value.emplace();
+  }
   void require(const char* name) const;
   /// In reading, refuses a member unless it is `good`. `expected` follows "must be".
   void check(const char* name, bool good, const std::string& expected) const;

@@ -118,26 +118,15 @@ void measurement_members(Record& record, Measurement& measurement) {
 /// What only the window shows.
 void window_members(Record& record, SavedView& saved) {
   View& view = saved.view;
-  Arrangement arrangement = saved.arrangement.value_or(Arrangement{});
-  arrangement_members(record, arrangement);
-  saved.arrangement = arrangement;
   record.number("selected_layer", saved.selected, {0, INT32_MAX});
   record.vector("crosshair", view.crosshair);
   record.number("crosshair_angle", view.crosshair_angle);
   record.vector("side_pan", view.side_pan);
-  if (record.takes("turned_from", view.turned_from.has_value())) {
-    int axis = view.turned_from.value_or(0);
-    record.number("turned_from", axis, {0, 2});
-    view.turned_from = axis;
-  }
+  if (int* axis = record.optional("turned_from", view.turned_from)) record.number("turned_from", *axis, {0, 2});
   if (record.takes("neurological", view.neurological)) record.flag("neurological", view.neurological);
   record.list("measurements", view.measurements.edit(), measurement_members);
   region_members(record, view);
-  if (record.takes("loupe_pin", view.loupe_pin.has_value())) {
-    glm::dvec3 pin = view.loupe_pin.value_or(glm::dvec3(0));
-    record.vector("loupe_pin", pin);
-    view.loupe_pin = pin;
-  }
+  if (glm::dvec3* pin = record.optional("loupe_pin", view.loupe_pin)) record.vector("loupe_pin", *pin);
   record.object("comparison", [&](Record& inner) { comparison_members(inner, view); });
 }
 
@@ -181,16 +170,17 @@ void setting_members(Record& record, SavedView& saved, const MovePath& move) {
   record.object("slice", [&](Record& inner) { slice_members(inner, saved); });
   record.object("render", [&](Record& inner) { render_members(inner, view, move); });
   keyframe_members(record, view);
-  if (record.takes("export", view.export_choice.has_value())) {
-    ExportChoice choice = view.export_choice.value_or(ExportChoice{});
+  if (ExportChoice* choice = record.optional("export", view.export_choice)) {
     record.object("export", [&](Record& inner) {
       inner.require("size");
-      export_members(inner, choice);
+      export_members(inner, *choice);
     });
-    view.export_choice = choice;
   }
-  if (record.takes("window", saved.arrangement.has_value())) {
-    record.object("window", [&](Record& inner) { window_members(inner, saved); });
+  if (Arrangement* arrangement = record.optional("window", saved.arrangement)) {
+    record.object("window", [&](Record& inner) {
+      arrangement_members(inner, *arrangement);
+      window_members(inner, saved);
+    });
   }
 }
 

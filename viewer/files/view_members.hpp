@@ -21,11 +21,27 @@ void keyframe_members(Record& record, View& view);
 /// Also the arguments of a script's export.
 void export_members(Record& record, ExportChoice& choice);
 
+// What a script's operations have in common with saved ones.
+
+/// The kind of an operation, without its parameters.
+void operation_member(Record& record, Operation& operation);
+
+/// The base of a visitor of Parameter::value.
+struct NumberParameters {
+  Record& record;
+  const Parameter& parameter;
+
+  void operator()(int* number) const { record.number(parameter.name, *number, {parameter.least, parameter.most}); }
+  void operator()(double* number) const { record.number(parameter.name, *number, {parameter.least, parameter.most}); }
+  void operator()(std::vector<double>* numbers) const { record.numbers(parameter.name, *numbers); }
+};
+
 // What keyframes have in common with the rest.
 
 constexpr Limits kPictureSide{1, 32768};
 void camera_members(Record& record, Camera& camera);
 void crop_members(Record& record, glm::dvec3& low, glm::dvec3& high);
+void window_member(Record& record, ValueRange& window);
 void transfer_member(Record& record, TransferFunction& transfer);
 /// A layer is written as its index.
 void layer_reference(Record& record, const char* name, View& view, LayerId& id);

@@ -1,5 +1,6 @@
 #include "viewer/files/file_members.hpp"
 #include "viewer/files/results.hpp"
+#include "viewer/files/view_members.hpp"
 #include "viewer/script/calls/calls.hpp"
 #include "viewer/script/layer_list.hpp"
 #include "viewer/script/settings.hpp"
@@ -63,14 +64,10 @@ void renew_layer(Call& call, const Layer& layer, const Geometry& geometry, const
 }
 
 /// Sets a parameter of each type from the call's arguments.
-struct ParameterArgument {
+struct ParameterArgument : NumberParameters {
   const Call& call;
-  Record& record;
-  const Parameter& parameter;
 
-  void operator()(int* number) const { record.number(parameter.name, *number, {parameter.least, parameter.most}); }
-  void operator()(double* number) const { record.number(parameter.name, *number, {parameter.least, parameter.most}); }
-  void operator()(std::vector<double>* numbers) const { record.numbers(parameter.name, *numbers); }
+  using NumberParameters::operator();
 
   void operator()(Box* box) const {
     *box = call.layer().volume.layout.box();
@@ -86,18 +83,14 @@ struct ParameterArgument {
 };
 
 Operation read_operation(const Call& call) {
-  std::string names;
-  for (Operation& operation : all_operations()) {
-    names += fmt::format("{}{}", names.empty() ? "" : ", ", about(operation).name);
-    if (call.argument("operation") != about(operation).name) continue;
-    read_changed(Json::object(), call.argument("parameters"), [&](Record& record) {
-      for (const Parameter& parameter : parameters_of(operation))
-        std::visit(ParameterArgument{call, record, parameter}, parameter.value);
-    });
-    if (const std::string problem = limits_problem(operation); !problem.empty()) refuse("{}", problem);
-    return operation;
-  }
-  refuse("operation must be one of {}", names);
+  Operation operation;
+  call.read([&](Record& record) { operation_member(record, operation); });
+  read_changed(Json::object(), call.argument("parameters"), [&](Record& record) {
+    for (const Parameter& parameter : parameters_of(operation))
+      std::visit(ParameterArgument{{record, parameter}, call}, parameter.value);
+  });
+  if (const std::string problem = limits_problem(operation); !problem.empty()) refuse("{}", problem);
+  return operation;
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ void stats(Call& call) {
     record.check("sphere", n.size() != 4 || n[3] >= 0, "a centre, and a radius of 0 or more");
     record.choice("space", space);
     record.flag("all_frames", query.all_frames);
-    if (!call.argument("above").is_null()) record.number("above", query.above.emplace());
+    if (double* level = record.optional("above", query.above)) record.number("above", *level);
   });
   query.space_from_world = glm::inverse(world_from_space(query.values.volume, space));
   call.later(Priority::Compute, [query](const Call::Context& work) {
@@ -66,7 +66,7 @@ void set_label(Call& call) {
   LabelLook look = look_of_label(layer, call.argument("label").get<std::int64_t>());
   call.read([&](Record& record) {
     record.text("name", look.name);
-    if (!call.argument("color").is_null()) record.vector("color", look.color.emplace(), {0, 1});
+    if (glm::vec3* color = record.optional("color", look.color)) record.vector("color", *color, {0, 1});
   });
   set_label_look(layer, look);
 }
