@@ -1,7 +1,7 @@
 // The flags of ViewFlags that are about path tracing.
 #include "viewer/cli/values.hpp"
 #include "viewer/cli/view_flags.hpp"
-#include "viewer/files/path_members.hpp"
+#include "viewer/files/reading.hpp"
 
 namespace voxloupe {
 namespace {

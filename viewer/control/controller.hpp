@@ -43,6 +43,7 @@ class Controller {
   Executor& executor() { return executor_; }
   const std::shared_ptr<SharedEngine>& engine() const { return engine_; }
   TaskList& tasks() { return tasks_; }
+  Tables& tables() { return tables_; }
 
   /// Applies what tasks, files and programs have brought, and starts what the view now needs. Edits must have been
   /// committed. Throws Error where the back end that was asked for cannot start.
@@ -81,6 +82,8 @@ class Controller {
   void open(OpenRequest request);
   /// Lights path-traced pictures with an .hdr file.
   void open_sky(const std::filesystem::path& path);
+  /// Names and colours a layer's labels.
+  void open_color_table(LayerId layer, const std::filesystem::path& path);
   /// Answer it by opening its request again, with the options that it lacked.
   std::optional<OpenQuestion> take_question();
   /// Rises each time that the view is replaced.
@@ -153,14 +156,6 @@ class Controller {
   /// Goes to what is seen at a position in a 3D picture of the view.
   void go_to_seen(const RenderRequest& request, glm::dvec2 position);
 
-  // Labels, regions and surfaces: answer_commands.cpp.
-
-  Tables& tables() { return tables_; }
-  /// Names and colours a layer's labels.
-  void open_color_table(LayerId layer, const std::filesystem::path& path);
-  /// As a mesh. Throws Error at once where the file cannot be written.
-  void save_surface(LayerId layer, const Solid& solid, const std::filesystem::path& path);
-
   // Saving: saving.cpp. Each throws Error at once where the file cannot be written. Only a layer's voxels may take the
   // place of a file that the view reads.
 
@@ -168,6 +163,8 @@ class Controller {
   /// The work of that, for a client that runs it as a task of its own.
   TaskList::Work saving_view(const std::filesystem::path& path);
   void save_layer(LayerId layer, const std::filesystem::path& path);
+  /// Writes a mesh.
+  void save_surface(LayerId layer, const Solid& solid, const std::filesystem::path& path);
   void save_text(const std::filesystem::path& path, std::string text);
   void start_export(Export what);
   /// See preview_of_export. It writes nothing.

@@ -1,6 +1,8 @@
+#include "core/io/color_table.hpp"
 #include "core/io/paths.hpp"
+#include "core/scene/layer_look.hpp"
 #include "viewer/control/controller.hpp"
-#include "viewer/files/path_members.hpp"
+#include "viewer/files/reading.hpp"
 #include "viewer/files/settings.hpp"
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/placement.hpp"
@@ -82,6 +84,14 @@ void Controller::reopen(LayerId id, LoadOptions options) {
 void Controller::open_sky(const std::filesystem::path& path) {
   tasks_.start(TaskList::Kind::Open, "Opening " + path.filename().string(), [this, path](const Progress&) {
     return [this, image = load_sky(path)] { workspace_.view.style.path.sky = {.image = image, .radiance = 1}; };
+  });
+}
+
+void Controller::open_color_table(LayerId id, const std::filesystem::path& path) {
+  tasks_.start(TaskList::Kind::Open, "Opening " + path.filename().string(), [this, id, path](const Progress&) {
+    return [this, id, table = load_color_table(path)] {
+      if (const auto index = view().index_of(id)) add_label_looks(workspace_.view.scene.layers[*index], table);
+    };
   });
 }
 

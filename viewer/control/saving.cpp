@@ -1,4 +1,6 @@
 #include "core/io/save.hpp"
+#include "core/io/write/mesh_files.hpp"
+#include "core/scene/shown_values.hpp"
 #include "viewer/control/controller.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/files/settings.hpp"
@@ -46,6 +48,18 @@ void Controller::save_layer(LayerId id, const std::filesystem::path& path) {
     };
   };
   tasks_.start(TaskList::Kind::Save, "Saving " + path.filename().string(), work, key_of(path));
+}
+
+void Controller::save_surface(LayerId id, const Solid& solid, const std::filesystem::path& path) {
+  check_outputs({&path, 1}, {});
+  const auto work = [this, volume = shown_volume(layer(id)), solid, path](const Progress& progress) {
+    const Mesh mesh = extract_mesh(volume, solid, stage(progress, 0, 0.7));
+    save_mesh(path, mesh, volume.geometry, stage(progress, 0.7, 1));
+    return [this, words = fmt::format("Saved {}, with {} triangles", path.filename().string(), mesh.triangles.size())] {
+      workspace_.confirmation = words;
+    };
+  };
+  tasks_.start(TaskList::Kind::Save, "Saving " + path.filename().string(), work);
 }
 
 void Controller::save_text(const std::filesystem::path& path, std::string text) {

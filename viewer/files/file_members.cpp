@@ -1,7 +1,5 @@
 #include "viewer/files/file_members.hpp"
 
-#include "core/io/bytes/file.hpp"
-
 namespace voxloupe {
 
 void geometry_members(Record& record, Geometry& geometry) {
@@ -47,13 +45,6 @@ void file_members(Record& record, FileRequest& file) {
   }
   if (record.takes("suv", options.suv)) record.flag("suv", options.suv);
   if (record.takes("name", !options.name.empty())) record.text("name", options.name);
-}
-
-std::string read_small_file(const std::filesystem::path& path) {
-  const io::File file(path);
-  if (file.size() == 0) fail("the file is empty");
-  if (file.size() > kMostViewBytes) fail("it is larger than {} MiB, the most that a view can be", kMostViewBytes >> 20);
-  return file.head(file.size());
 }
 
 }  // namespace voxloupe

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "viewer/files/answer_members.hpp"
 #include "viewer/files/file_members.hpp"
 #include "viewer/files/view_members.hpp"
 

@@ -1,7 +1,5 @@
-#include "viewer/files/path_members.hpp"
-
-#include "core/io/radiance.hpp"
-#include "core/support/cache.hpp"
+#include "viewer/files/reading.hpp"
+#include "viewer/files/view_members.hpp"
 
 namespace voxloupe {
 namespace {
@@ -26,16 +24,6 @@ void sun_members(Record& record, Sun& sun) {
 }
 
 }  // namespace
-
-std::shared_ptr<const SkyImage> load_sky(const std::filesystem::path& path) {
-  static Cache<std::pair<std::filesystem::path, std::filesystem::file_time_type>, const SkyImage> images{1};
-  const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
-  std::error_code missing;
-  return images.get({whole, std::filesystem::last_write_time(whole, missing)}, [&] {
-    io::RadianceImage image = io::read_radiance(path);
-    return std::make_shared<const SkyImage>(SkyImage{whole, image.size, std::move(image.pixels)});
-  });
-}
 
 void path_members(Record& record, PathStyle& style, const MovePath& move) {
   record.number("samples", style.samples, {0, kMostSamples});

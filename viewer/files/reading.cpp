@@ -3,6 +3,8 @@
 #include "core/io/bytes/file.hpp"
 #include "core/io/formats/formats.hpp"
 #include "core/io/paths.hpp"
+#include "core/io/radiance.hpp"
+#include "core/support/cache.hpp"
 #include "core/support/host_memory.hpp"
 #include "core/support/url.hpp"
 #include "core/volume/memory_source.hpp"
@@ -45,6 +47,23 @@ std::uint64_t raw_length(const std::filesystem::path& path) {
   if (!io::has_ending(path, ".gz") || file.head(2) != "\x1f\x8b" || file.size() < sizeof inflated) return file.size();
   file.read(file.size() - sizeof inflated, std::as_writable_bytes(std::span(&inflated, 1)));
   return inflated;
+}
+
+std::shared_ptr<const SkyImage> load_sky(const std::filesystem::path& path) {
+  static Cache<std::pair<std::filesystem::path, std::filesystem::file_time_type>, const SkyImage> images{1};
+  const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
+  std::error_code missing;
+  return images.get({whole, std::filesystem::last_write_time(whole, missing)}, [&] {
+    io::RadianceImage image = io::read_radiance(path);
+    return std::make_shared<const SkyImage>(SkyImage{whole, image.size, std::move(image.pixels)});
+  });
+}
+
+std::string read_small_file(const std::filesystem::path& path) {
+  const io::File file(path);
+  if (file.size() == 0) fail("the file is empty");
+  if (file.size() > kMostViewBytes) fail("it is larger than {} MiB, the most that a view can be", kMostViewBytes >> 20);
+  return file.head(file.size());
 }
 
 }  // namespace voxloupe

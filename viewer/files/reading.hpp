@@ -1,6 +1,7 @@
 #pragma once
 
-#include "viewer/state/layers.hpp"
+#include "core/scene/path_style.hpp"
+#include "viewer/state/data_set.hpp"
 
 namespace voxloupe {
 
@@ -23,5 +24,13 @@ void check_selection(const Layer& layer);
 
 /// How long a headerless file is, once it is inflated if it is gzipped.
 std::uint64_t raw_length(const std::filesystem::path& path);
+
+/// Reads an .hdr file. While that is unchanged, it gives the same image again.
+std::shared_ptr<const SkyImage> load_sky(const std::filesystem::path& path);
+
+constexpr std::size_t kMostViewBytes = 4 << 20;
+
+/// All of a view or settings file. Throws Error where it is too large to be one.
+std::string read_small_file(const std::filesystem::path& path);
 
 }  // namespace voxloupe

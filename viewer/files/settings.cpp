@@ -4,6 +4,7 @@
 
 #include "core/io/save.hpp"
 #include "viewer/files/file_members.hpp"
+#include "viewer/files/reading.hpp"
 
 namespace voxloupe {
 namespace {

@@ -1,8 +1,6 @@
 #include "viewer/files/view_members.hpp"
 
 #include "core/support/error.hpp"
-#include "viewer/files/answer_members.hpp"
-#include "viewer/files/path_members.hpp"
 #include "viewer/state/render_modes.hpp"
 
 namespace voxloupe {
@@ -113,6 +111,19 @@ void measurement_members(Record& record, Measurement& measurement) {
   record.vector("from", points.front());
   if (is_angle) record.vector("vertex", points[1]);
   record.vector("to", points.back());
+}
+
+void region_members(Record& record, View& view) {
+  if (double* level = record.optional("above", view.above)) record.number("above", *level);
+  if (!record.takes("regions", !view.regions.empty())) return;
+  record.list("regions", view.regions.edit(), [](Record& inner, Region& region) {
+    inner.choice("shape", region.shape);
+    inner.require("center");
+    inner.vector("center", region.center);
+    if (region.shape == RegionShape::Box) return inner.vector("half_size", region.reach, {0});
+    inner.number("radius", region.reach.x, {0});
+    region.reach = glm::dvec3(region.reach.x);
+  });
 }
 
 /// What only the window shows.

@@ -16,6 +16,9 @@ void layer_members(Record& record, Layer& layer, const MovePath& move);
 /// Those of a view but for its heading and its layers; and those of a layer but for where its voxels come from.
 void setting_members(Record& record, SavedView& saved, const MovePath& move = std::identity());
 void look_members(Record& record, Layer& layer);
+void label_members(Record& record, Layer& layer);
+/// All but whether paths are traced, which a view says as a mode. Reading them loads the sky's file.
+void path_members(Record& record, PathStyle& style, const MovePath& move);
 void sampler_members(Record& record, Sampler& sampler);
 void keyframe_members(Record& record, View& view);
 /// Also the arguments of a script's export.

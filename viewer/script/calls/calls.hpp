@@ -50,7 +50,7 @@ void voxels(Call& call);
 void measure(Call& call);
 void save_voxels(Call& call);
 
-// answer_calls.cpp
+// label_calls.cpp
 void stats(Call& call);
 void save_surface(Call& call);
 void open_color_table(Call& call);

@@ -1,8 +1,7 @@
-#include "viewer/files/answer_members.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "viewer/files/view_members.hpp"
 #include "viewer/state/tallies.hpp"
 
 namespace voxloupe {
@@ -47,19 +46,6 @@ void label_members(Record& record, Layer& layer) {
   std::vector<LabelLook>& looks = layer.label_looks.edit();
   record.list("label_looks", looks, label_look_members);
   std::ranges::stable_sort(looks, {}, &LabelLook::label);
-}
-
-void region_members(Record& record, View& view) {
-  if (double* level = record.optional("above", view.above)) record.number("above", *level);
-  if (!record.takes("regions", !view.regions.empty())) return;
-  record.list("regions", view.regions.edit(), [](Record& inner, Region& region) {
-    inner.choice("shape", region.shape);
-    inner.require("center");
-    inner.vector("center", region.center);
-    if (region.shape == RegionShape::Box) return inner.vector("half_size", region.reach, {0});
-    inner.number("radius", region.reach.x, {0});
-    region.reach = glm::dvec3(region.reach.x);
-  });
 }
 
 }  // namespace voxloupe
