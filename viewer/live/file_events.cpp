@@ -1,14 +1,14 @@
 #include "viewer/live/file_events.hpp"
 
-#include <fcntl.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
+#include <array>
+#include <utility>
 
 #include "core/io/load.hpp"
-#include "core/io/paths.hpp"
+#include "core/support/error.hpp"
 
 namespace voxloupe {
 namespace {
@@ -17,25 +17,7 @@ constexpr std::uint32_t kNameEvents = IN_CREATE | IN_DELETE | IN_MOVE;
 constexpr std::uint32_t kWriteEvents = IN_MODIFY | IN_CLOSE_WRITE;
 constexpr int kMostLinks = 8;  // one inside another
 
-/// DICOM files often have no ending, or one of digits.
-bool may_be_slice(const io::Path& name) {
-  const std::string ending = name.extension();
-  return !name.native().starts_with('.') &&
-         (io::has_ending(name, io::kSliceEndings) || ending.find_first_not_of(".0123456789") == std::string::npos);
-}
-
 }  // namespace
-
-std::vector<io::Path> Whereabouts::all_files() const {
-  std::vector<io::Path> all = files;
-  for (const io::Path& folder : folders) {
-    std::error_code gone;
-    for (std::filesystem::directory_iterator entry(folder, gone), end; entry != end; entry.increment(gone)) {
-      if (may_be_slice(entry->path().filename()) && entry->is_regular_file(gone)) all.push_back(entry->path());
-    }
-  }
-  return all;
-}
 
 FileEvents::FileEvents() : events_(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
   if (events_.get() < 0) fail("the limit fs.inotify.max_user_instances is reached");
@@ -63,7 +45,7 @@ io::Path FileEvents::follow(const io::Path& path, int links_left) {
   return reached;
 }
 
-void FileEvents::watch(const Whereabouts& places) {
+void FileEvents::watch(const WatchedPaths& places) {
   const std::map<int, Interest> before = std::exchange(interests_, {});
   for (const io::Path& file : places.files) {
     const io::Path real = follow(file, kMostLinks);
@@ -99,16 +81,6 @@ FileEvents::Change FileEvents::take() {
     }
   }
   return greatest;
-}
-
-// The kernel grants a lease for reading only where there is no writer. It ends as the file is closed, at once.
-Writers writers_of(const io::Path& file) {
-  const io::Descriptor opened(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  if (opened.get() < 0) return Writers::None;
-  fcntl(opened.get(), F_SETSIG, SIGURG);  // a writer who comes meanwhile would raise SIGIO, which ends the process
-  if (fcntl(opened.get(), F_SETLEASE, F_RDLCK) != 0) return errno == EAGAIN ? Writers::Some : Writers::Unknown;
-  fcntl(opened.get(), F_SETLEASE, F_UNLCK);
-  return Writers::None;
 }
 
 }  // namespace voxloupe

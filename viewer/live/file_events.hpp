@@ -3,20 +3,9 @@
 #include <map>
 #include <set>
 
-#include "viewer/live/waiter.hpp"
+#include "viewer/live/watched_paths.hpp"
 
 namespace voxloupe {
-
-/// The places that a volume is read from.
-struct Whereabouts {
-  std::vector<io::Path> files;
-  std::vector<io::Path> folders;  // of slices, to which more may be added
-
-  /// The files, and the slices that the folders hold now.
-  std::vector<io::Path> all_files() const;
-  bool is_one_file() const { return files.size() == 1 && folders.empty(); }
-  bool operator==(const Whereabouts&) const = default;
-};
 
 /// What the kernel says of changes to some files, and to the names and links that lead to them.
 class FileEvents {
@@ -27,7 +16,7 @@ class FileEvents {
   FileEvents();
 
   /// Follows the paths as they resolve now. Throws Error where the system allows no more watches.
-  void watch(const Whereabouts& places);
+  void watch(const WatchedPaths& places);
   /// The greatest change since the last call. It does not wait.
   Change take();
   int descriptor() const { return events_.get(); }
@@ -45,11 +34,5 @@ class FileEvents {
   io::Descriptor events_;
   std::map<int, Interest> interests_;
 };
-
-enum class Writers { None, Some, Unknown };
-
-/// Whether any program has the file open or mapped for writing. Only a file's owner may ask, and only of a local
-/// file: NFS says that there is a writer whether or not there is.
-Writers writers_of(const io::Path& file);
 
 }  // namespace voxloupe

@@ -42,7 +42,7 @@ std::array<std::int64_t, 3> stamp_of(const io::Path& path) {
 
 }  // namespace
 
-void FilePoll::watch(const Whereabouts& places) {
+void FilePoll::watch(const WatchedPaths& places) {
   *this = {};
   if (std::ranges::all_of(places.folders, is_local) && std::ranges::all_of(places.all_files(), is_local)) return;
   places_ = places;

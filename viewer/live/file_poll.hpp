@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "core/support/clock.hpp"
 #include "viewer/live/file_events.hpp"
 
@@ -10,7 +12,7 @@ namespace voxloupe {
 class FilePoll {
  public:
   /// Notes the files as they are now.
-  void watch(const Whereabouts& places);
+  void watch(const WatchedPaths& places);
   bool is_needed() const { return places_.has_value(); }
   /// Looks at the files, and gives the change since the last look.
   FileEvents::Change take();
@@ -29,7 +31,7 @@ class FilePoll {
 
   Look look();
 
-  std::optional<Whereabouts> places_;
+  std::optional<WatchedPaths> places_;
   Look seen_;
   Clock::time_point due_ = Clock::time_point::max();
 };

@@ -12,6 +12,7 @@
 #include "viewer/files/reading.hpp"
 #include "viewer/live/file_poll.hpp"
 #include "viewer/live/prepare_ahead.hpp"
+#include "viewer/live/waiter.hpp"
 
 namespace voxloupe {
 namespace {
@@ -23,16 +24,6 @@ constexpr auto kQuiet = 250ms;         // without a change, for files that give 
 constexpr auto kCoarseQuiet = 1100ms;  // the same, where the files' times are in whole seconds
 constexpr auto kPatience = 500ms;      // trouble that ends sooner is a rewrite under way, and needs no notice
 constexpr auto kLeastRest = 30ms;      // between two reloads
-constexpr int kDicomDepth = 5;
-
-void add_folders(const io::Path& folder, int depth, std::vector<io::Path>& folders) {
-  folders.push_back(folder);
-  std::error_code gone;
-  for (std::filesystem::directory_iterator entry(folder, gone), end; depth > 0 && entry != end; entry.increment(gone)) {
-    const bool hidden = entry->path().filename().native().starts_with('.');
-    if (!hidden && is_directory(entry->symlink_status(gone))) add_folders(entry->path(), depth - 1, folders);
-  }
-}
 
 bool has_unread_files(const std::vector<Note>& notes) { return has_note(notes, Note::Kind::UnreadFiles); }
 
@@ -67,21 +58,9 @@ class FileWatch::Reader {
   }
 
  private:
-  Whereabouts places() const {
-    Whereabouts found;
-    const bool dicom = format_ == "DICOM";
-    if (is_folder_ || dicom) {
-      const bool tree = dicom && (is_folder_ || io::has_ending(file_.path, "dicomdir"));
-      add_folders(is_folder_ ? file_.path : file_.path.parent_path(), tree ? kDicomDepth : 0, found.folders);
-    }
-    if (!is_folder_ && !is_directory(file_.path)) found.files = {file_.path};
-    for (const io::Path& part : origin_.parts) {
-      if (part != file_.path) found.files.push_back(part);
-    }
-    return found;
-  }
+  WatchedPaths places() const { return watched_paths(file_.path, is_folder_, format_, origin_); }
 
-  void watch(const Whereabouts& places) {
+  void watch(const WatchedPaths& places) {
     events_.watch(places);
     poll_.watch(places);
   }
@@ -140,21 +119,14 @@ class FileWatch::Reader {
 
   Writers writers() const {
     if (forced_) return Writers::None;
-    if (poll_.is_needed()) return Writers::Unknown;
-    Writers found = Writers::None;
-    for (const io::Path& file : places().all_files()) {
-      const Writers own = writers_of(file);
-      if (own == Writers::Some) return own;
-      if (own == Writers::Unknown) found = own;
-    }
-    return found;
+    return poll_.is_needed() ? Writers::Unknown : places().writers();
   }
 
   /// Returns what went wrong, or nothing.
   std::string attempt() {
     const std::string name = file_.path.filename();
     std::string changing = fmt::format("{} is being written. The last good picture stays; F5 reads it as it is.", name);
-    const Whereabouts before = places();
+    const WatchedPaths before = places();
     watch(before);
     events_.take();
     behind_ = false;
