@@ -1,14 +1,12 @@
 #pragma once
 
 #include <condition_variable>
-#include <deque>
 #include <map>
 #include <mutex>
 #include <set>
 #include <thread>
 
 #include "core/support/clock.hpp"
-
 #include "viewer/live/push_history.hpp"
 #include "viewer/state/feed.hpp"
 
@@ -61,6 +59,8 @@ class Inbox {
   std::shared_ptr<Engine> engine() const { return engine_->started(); }
 
  private:
+  static constexpr std::size_t kUsualHistoryBytes = std::size_t{1} << 30;
+
   struct Entry {
     std::map<std::uint64_t, Parcel> waiting;  // by the pushes' ids
     PushHistory history;
@@ -87,13 +87,14 @@ class Inbox {
   void count_rate(Entry& entry);
   void start_over(Entry& entry);
   void thin_waiting(Entry& entry, Garbage& garbage);
-  void fit_budget(Garbage& garbage);
   void release_programs();
-  void present(Entry& entry, std::unique_lock<std::mutex>& lock);
 
+  // The thread: inbox_thread.cpp.
   Entry* next();
   void work(const std::stop_token& stop);
   void take_in(Entry& entry, std::unique_lock<std::mutex>& lock, const std::stop_token& stop);
+  void fit_budget(Garbage& garbage);
+  void present(Entry& entry, std::unique_lock<std::mutex>& lock);
   void trim(std::unique_lock<std::mutex>& lock);
 
   std::shared_ptr<const SharedEngine> engine_;
