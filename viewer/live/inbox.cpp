@@ -7,6 +7,7 @@
 
 #include "core/support/failure.hpp"
 #include "viewer/live/channels_first.hpp"
+#include "viewer/live/given_volume.hpp"
 
 namespace voxloupe {
 namespace {
@@ -16,11 +17,6 @@ constexpr std::chrono::milliseconds kRateInterval{500};
 // Of the parcels that wait behind the latest of their names. Each holds one of its program's 64 buffers.
 constexpr std::size_t kMostBacklog = 24;
 constexpr double kMostBacklogBytes = 256 << 20;
-
-double bytes_of(const Volume& volume) {
-  const glm::dvec3 dims = volume.layout.dims;
-  return double(volume.layout.voxel_bytes()) * dims.x * dims.y * dims.z * volume.frames;
-}
 
 }  // namespace
 
@@ -38,7 +34,7 @@ void Inbox::admit(const Volume& volume) {
   if (entries_.size() >= kMostNames && !entries_.contains(volume.name)) {
     fail("{} live layers are open already; use one of their names, or remove one", kMostNames);
   }
-  double total = bytes_of(volume);
+  double total = given_bytes(volume);
   for (const auto& [name, entry] : entries_) total += name == volume.name ? 0 : entry->bytes;
   if (total > most) {
     fail("the live layers would take {:.3g} GB, and may take {:.3g}, an eighth of the memory", total / 1e9, most / 1e9);
@@ -52,7 +48,7 @@ void Inbox::post(Parcel parcel, std::weak_ptr<const void> sender) {
   Entry& entry = *entries_.at(parcel.volume.name);
   count_rate(entry);
   entry.feed.by_ipc = parcel.buffer->place() == SharedBuffer::Place::Gpu;
-  entry.bytes = bytes_of(parcel.volume);
+  entry.bytes = given_bytes(parcel.volume);
 
   const bool reshaped = entry.layout != parcel.volume.layout || entry.frames != parcel.volume.frames;
   if (reshaped || entry.sender.expired() || entry.history.starts_over(parcel.step)) {

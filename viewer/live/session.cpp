@@ -1,12 +1,14 @@
 #include "viewer/live/session.hpp"
 
 #include <fcntl.h>
+
 #include <algorithm>
-#include <cstring>
 
 #include "core/io/placement.hpp"
 #include "core/support/failure.hpp"
 #include "viewer/live/examiner.hpp"
+#include "viewer/live/given_volume.hpp"
+#include "viewer/live/send_with_file.hpp"
 #include "viewer/live/waiter.hpp"
 #include "voxloupe/live.hpp"
 
@@ -39,27 +41,14 @@ Volume offered_volume(const wire::Offer& offer, std::string_view name) {
   if (!glm::all(glm::greaterThan(spacing, glm::dvec3(0))) || !io::is_usable(volume.geometry.world_from_voxel)) {
     fail("the spacing must be three finite numbers above zero");
   }
-  if (offer.complex != 0 && offer.channels == 2) volume.channel_kind = ChannelKind::Complex;
-  if (volume.layout.type == ScalarType::U8 && (offer.channels == 3 || offer.channels == 4)) {
-    volume.channel_kind = ChannelKind::Color;
-  }
+  volume.channel_kind = given_channel_kind(volume.layout, offer.complex != 0);
   return volume;
 }
 static_assert(int(live::Type::F16) == int(ScalarType::F16) && int(live::Type::F64) == int(ScalarType::F64));
 
 /// Never waits: a program that does not read its answers loses its connection.
 bool send_reply(int socket, const void* bytes, std::size_t length, int file = -1) {
-  iovec part{const_cast<void*>(bytes), length};
-  msghdr message{.msg_iov = &part, .msg_iovlen = 1};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof file)> control{};
-  if (file >= 0) {
-    message.msg_control = control.data();
-    message.msg_controllen = control.size();
-    cmsghdr* rights = CMSG_FIRSTHDR(&message);
-    *rights = {CMSG_LEN(sizeof file), SOL_SOCKET, SCM_RIGHTS};
-    std::memcpy(CMSG_DATA(rights), &file, sizeof file);
-  }
-  return sendmsg(socket, &message, MSG_NOSIGNAL | MSG_DONTWAIT) >= 0;
+  return send_with_file(socket, bytes, length, file, MSG_DONTWAIT) >= 0;
 }
 
 void send_refusal(int socket, const std::exception& cause) noexcept {

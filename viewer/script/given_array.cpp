@@ -2,6 +2,7 @@
 
 #include "core/support/host_memory.hpp"
 #include "core/volume/memory_source.hpp"
+#include "viewer/live/given_volume.hpp"
 #include "viewer/live/gpu_voxels.hpp"
 #include "viewer/script/lazy_array.hpp"
 
@@ -20,9 +21,7 @@ Volume described_volume(const Json& description) {
     record.number("frames", volume.frames, {1, INT32_MAX});
     record.flag("complex", complex);
   });
-  if (complex && layout.channels == 2) volume.channel_kind = ChannelKind::Complex;
-  if (layout.type == ScalarType::U8 && (layout.channels == 3 || layout.channels == 4))
-    volume.channel_kind = ChannelKind::Color;
+  volume.channel_kind = given_channel_kind(layout, complex);
   return volume;
 }
 
@@ -53,8 +52,7 @@ std::shared_ptr<const VoxelSource> receive_on_gpu(int socket, const Volume& volu
 }
 
 std::shared_ptr<const VoxelSource> receive_on_host(int socket, const Volume& volume) {
-  const glm::dvec3 dims = volume.layout.dims;
-  const double bytes = dims.x * dims.y * dims.z * double(volume.layout.voxel_bytes()) * volume.frames;
+  const double bytes = given_bytes(volume);
   if (bytes > double(available_memory()))
     fail("there is not enough memory for a copy of {:.3g} GB; give a file or a Zarr array instead", bytes / 1e9);
   auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "core/support/failure.hpp"
+#include "viewer/live/send_with_file.hpp"
 
 namespace voxloupe::script {
 namespace {
@@ -52,18 +53,8 @@ void send_message(int socket, const Json& message, int file) {
   std::string bytes = message.dump(-1, ' ', false, Json::error_handler_t::replace);
   const auto length = std::uint32_t(bytes.size());
   bytes.insert(0, reinterpret_cast<const char*>(&length), sizeof length);
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof file)> control{};
   for (std::size_t sent = 0; sent < bytes.size();) {
-    iovec part{&bytes[sent], bytes.size() - sent};
-    msghdr header{.msg_iov = &part, .msg_iovlen = 1};
-    if (file >= 0 && sent == 0) {
-      header.msg_control = control.data();
-      header.msg_controllen = control.size();
-      cmsghdr* rights = CMSG_FIRSTHDR(&header);
-      *rights = {CMSG_LEN(sizeof file), SOL_SOCKET, SCM_RIGHTS};
-      std::memcpy(CMSG_DATA(rights), &file, sizeof file);
-    }
-    const ssize_t count = sendmsg(socket, &header, MSG_NOSIGNAL);
+    const ssize_t count = send_with_file(socket, &bytes[sent], bytes.size() - sent, sent == 0 ? file : -1);
     if (count < 0 && errno != EINTR) throw HungUp();
     sent += std::max<ssize_t>(count, 0);
   }
