@@ -42,9 +42,8 @@ struct Options {
   std::size_t row_pitch = 0;      // bytes from row to row; 0 for no gap
   std::size_t slice_pitch = 0;    // bytes from slice to slice; 0 for no gap after the rows
   std::array<double, 3> spacing{1, 1, 1};
-  std::optional<std::int64_t>
-      step{};             // the program's own number for this push, in the history; otherwise they are counted
-  bool pausable = false;  // lets the window pause the program: the call then returns when the user goes on
+  std::optional<std::int64_t> step{};  // this push's number in the history; otherwise the pushes are counted
+  bool pausable = false;               // lets the window pause the program in this call, until the user goes on
 };
 
 /// True once the voxels are taken, and may be overwritten.

@@ -1,4 +1,3 @@
-#include "core/io/paths.hpp"
 #include "core/io/save.hpp"
 #include "viewer/control/controller.hpp"
 #include "viewer/control/pushes.hpp"

@@ -51,12 +51,12 @@ std::vector<TaskList::Status> TaskList::shown() const {
   return all;
 }
 
-bool TaskList::collect(std::optional<Kind> held, const Failed& failed) {
+void TaskList::collect(std::optional<Kind> held, const Failed& failed) {
   const auto is_due = [&](const Entry& entry) { return entry.task.done() && entry.kind != held; };
   // An outcome may start or cancel other tasks, so the search begins afresh after each.
-  for (bool any = false;; any = true) {
+  while (true) {
     const auto found = std::ranges::find_if(entries_, is_due);
-    if (found == entries_.end()) return any;
+    if (found == entries_.end()) return;
     Entry entry = std::move(*found);
     entries_.erase(found);
     try {

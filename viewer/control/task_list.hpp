@@ -46,8 +46,8 @@ class TaskList {
   using Failed = std::function<void(Kind kind, const std::string& title, const std::exception& error)>;
 
   /// Applies the outcomes of the tasks that have ended, but for those of a `held` kind. `failed` is called while what a
-  /// task or its outcome threw is being handled. Returns whether any task has left the list.
-  bool collect(std::optional<Kind> held, const Failed& failed);
+  /// task or its outcome threw is being handled.
+  void collect(std::optional<Kind> held, const Failed& failed);
 
  private:
   struct Entry {

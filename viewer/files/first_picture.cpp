@@ -2,7 +2,6 @@
 
 #include "core/scene/presets.hpp"
 #include "core/scene/shown_values.hpp"
-#include "core/support/grid.hpp"
 
 namespace voxloupe {
 namespace {

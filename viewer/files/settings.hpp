@@ -1,6 +1,8 @@
 #pragma once
 
-#include "viewer/state/layers.hpp"
+#include <functional>
+
+#include "viewer/state/data_set.hpp"
 
 namespace voxloupe {
 

@@ -170,7 +170,7 @@ void add_3d(Words& words, const Camera& camera, const RenderStyle& style) {
   if (style.light != usual.light) words.add("--light", style.light.ambient, style.light.diffuse, style.light.specular);
   if (style.key_light != usual.key_light) words.add("--key-light", style.key_light.x, style.key_light.y);
   if (style.step != usual.step) words.add("--step", style.step);
-  if (style.crop_low != usual.crop_low || style.crop_high != usual.crop_high) {
+  if (style.cropped()) {
     const glm::dvec3 low = style.crop_low;
     words.add("--crop", low.x, low.y, low.z, style.crop_high.x, style.crop_high.y, style.crop_high.z);
   }

@@ -18,6 +18,16 @@ glm::ivec2 wanted_size(const Call& call, glm::ivec2 size) {
   return size;
 }
 
+void require_plane(const View& view) {
+  if (!has_plane(view)) refuse("the plane's x_delta and y_delta must not be zero or parallel");
+}
+
+/// Tells the script where a lack of memory has made a picture coarser.
+Call::Step warning_of(const Detail& detail) {
+  if (!detail.short_of_memory) return {};
+  return [text = detail.levels_text()](Call& done) { done.warn(text); };
+}
+
 /// With no window there are no panes, and the view keeps the size of its latest picture. So a view that is saved draws
 /// that picture again.
 void keep_framing(Session& session, const View& view) {
@@ -63,8 +73,7 @@ SliceRequest framed_slice(Call& call) {
   View view = call.view();
   const glm::ivec2 size = wanted_size(call, view.slice_size);
   // A picture of one row or column needs only one direction.
-  if (((size.x > 1 && size.y > 1) || view.slab.thickness > 0) && !has_plane(view))
-    refuse("the plane's x_delta and y_delta must not be zero or parallel");
+  if ((size.x > 1 && size.y > 1) || view.slab.thickness > 0) require_plane(view);
   double line_width = session.workspace().line_width;
   if (session.scales_lines) line_width = scale_for_size(line_width, view.slice_size, size);
   if (!session.has_window) session.workspace().line_width = line_width;
@@ -101,7 +110,7 @@ Workspace framed_workspace(Call& call, ExportChoice& choice) {
   if (choice.subject == Subject::Layout) {
     choice.size = wanted_size(call, {1600, workspace.arrangement.layout == Layout::FourUp ? 1600 : 800});
   } else if (choice.subject == Subject::Mosaic) {
-    if (!has_plane(view)) refuse("the plane's x_delta and y_delta must not be zero or parallel");
+    require_plane(view);
     choice.size = wanted_size(call, 2 * mosaic_shape(view, choice));
   } else if (shows_volume(choice.pane)) {
     const RenderRequest request = framed_render(call);
@@ -138,9 +147,7 @@ void start_export(Call& call, const Workspace& workspace, const ExportChoice& ch
       Priority::Compute,
       [what, pacing, inputs = input_files(workspace.view.scene.layers)](const Call::Context& work) -> Call::Step {
         check_outputs(what.files, inputs);
-        const Detail detail = write_export(work.engine, what, pacing, work.progress);
-        if (!detail.short_of_memory) return {};
-        return [text = detail.levels_text()](Call& done) { done.warn(text); };
+        return warning_of(write_export(work.engine, what, pacing, work.progress));
       });
 }
 
@@ -151,9 +158,7 @@ void render_picture(Call& call) {
   read_transparency(call, request.scene);
   call.later(Priority::Compute, [request](const Call::Context& work) -> Call::Step {
     const Target target{work.array.allocate_picture(request.size).data()};
-    const Detail detail = render(work.engine, request, target, work.progress);
-    if (!detail.short_of_memory) return {};
-    return [text = detail.levels_text()](Call& done) { done.warn(text); };
+    return warning_of(render(work.engine, request, target, work.progress));
   });
 }
 

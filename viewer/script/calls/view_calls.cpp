@@ -1,4 +1,3 @@
-#include "viewer/files/reading.hpp"
 #include "viewer/script/calls/calls.hpp"
 #include "viewer/script/settings.hpp"
 #include "viewer/state/camera_edits.hpp"
