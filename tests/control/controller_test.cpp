@@ -13,6 +13,7 @@
 #include "tests/io/scratch_folder.hpp"
 #include "tests/io/volume_of.hpp"
 #include "viewer/control/recovery.hpp"
+#include "viewer/control/value_tables.hpp"
 #include "viewer/files/first_picture.hpp"
 #include "viewer/state/recipes.hpp"
 
@@ -332,6 +333,12 @@ TEST_F(ControllerTest, NoViewTableOrPictureReplacesAnInput) {
   EXPECT_NE(messages().find("it would replace the input"), std::string::npos);
   EXPECT_EQ(value_of({load_volume(at("a.nrrd")).volume}), 9);
   EXPECT_THROW(controller.save_layer(layer(0).id, at("absent/a.npy")), Error);
+}
+
+TEST_F(ControllerTest, TheProfileOfLabelsIsOfTheChannelThatIsShown) {
+  const Volume segments = volume_of<std::uint8_t>(ScalarType::U8, {1, 2}, 2);
+  const ProfileQuery query{{segments, 0, {ChannelMode::Single, 1}, LayerStyle::Labels}, Filter::Point, {{0, 0, 0}}};
+  EXPECT_EQ(read_profile(*controller.engine()->get(), query).columns.at(0).values.at(0), 2);
 }
 
 TEST_F(ControllerTest, TheCopyOfARunningProgramIsNotOfferedAndGoesWithIt) {

@@ -76,11 +76,12 @@ Profile read_profile(Engine& engine, const ProfileQuery& query) {
   Profile profile{query.points};
   for (int channel = 0; channel < count; ++channel) {
     ProfileColumn column{count > 1 ? fmt::format("{} channel {}", layer.volume.name, channel) : layer.volume.name};
+    const int stored = layer.channels.mode == ChannelMode::Single ? layer.channels.index : channel;
     for (std::size_t i = 0; i < query.points.size(); ++i) {
       const auto voxel = voxel_at(layer.volume, query.points[i]);
       double& value = column.values.emplace_back(NAN);
       if (voxel)
-        value = image ? sampled[i * count + channel] : double(read_voxel(layer.volume, *voxel, layer.frame)[0]);
+        value = image ? sampled[i * count + channel] : double(read_voxel(layer.volume, *voxel, layer.frame)[stored]);
     }
     profile.columns.push_back(std::move(column));
   }
