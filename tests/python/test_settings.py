@@ -172,3 +172,9 @@ def test_a_wrong_argument_is_named_and_changes_nothing(viewer, ball):
             exec(statement, names)
         assert viewer.state == before, statement
     assert viewer.add("blank.raw", raw={"dims": (4, 4, 2), "type": "u16"}).dims == (4, 4, 2)
+
+
+def test_subtracting_a_layer_of_another_grid_warns(viewer, ball):
+    whole, part = viewer.add(ball), viewer.add(ball[:12])
+    with pytest.warns(RuntimeWarning, match="The shapes differ"):
+        whole.apply("subtract", operand=part)

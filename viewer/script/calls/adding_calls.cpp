@@ -150,6 +150,9 @@ void apply(Call& call) {
     return [id = source.id, result = make_result(work.engine, source, sampler, operation, work.progress)](Call& done) {
       done.layer();
       add_result(done.session.workspace(), id, result);
+      for (const Note& note : result.data->notes) {
+        if (note.warning) done.warn(note.text);
+      }
       done.result = std::uint64_t(result.id);
     };
   });
