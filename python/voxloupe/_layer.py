@@ -324,7 +324,7 @@ class Layer(Settings):
         self._call(
             "set_label",
             label=label_number("label", label),
-            name=None if name is None else word("name", name),
+            name=None if name is None else values.text("name", name),
             color=None if color is None else values.color("color", color),
         )
 

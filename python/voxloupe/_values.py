@@ -62,10 +62,15 @@ def flag(name: str, value: Any) -> bool:
     return bool(value)
 
 
-def word(name: str, value: Any) -> str:
+def text(name: str, value: Any) -> str:
     if not isinstance(value, str):
         raise TypeError(f"{name} must be a str, not {type(value).__name__}")
-    return str(plain(name, value.lower()))
+    return str(plain(name, value))
+
+
+def word(name: str, value: Any) -> str:
+    """One of the viewer's own names, in any letter case."""
+    return text(name, value).lower()
 
 
 def window(name: str, value: Any) -> Any:

@@ -9,9 +9,9 @@ import pytest
 def test_statistics_of_labels_and_regions(viewer, ball):
     labels = (ball > 0).astype("u1") + (ball > 500)
     scan, organs = viewer.add(ball), viewer.add(labels, style="labels")
-    organs.set_label(2, name="core", color="#ff0000")
+    organs.set_label(2, name="Core", color="#ff0000")
     rows = scan.stats(labels=organs, above=700)
-    assert [(row["label"], row["name"]) for row in rows] == [(1, ""), (2, "core")]
+    assert [(row["label"], row["name"]) for row in rows] == [(1, ""), (2, "Core")]
     assert rows[1]["mean"] == pytest.approx(ball[labels == 2].mean(dtype="f8"))
     assert rows[1]["fraction_above"] == (ball[labels == 2] > 700).mean()
     assert scan.stats(box=(0, 0, 0, 4, 3, 2))[0]["sd"] == pytest.approx(ball[:2, :3, :4].std(dtype="f8"))
