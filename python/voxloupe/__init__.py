@@ -17,7 +17,8 @@ from collections.abc import Sequence
 from ._arrays import arrange, read_array
 from ._errors import Error, NotShown, NoViewer
 from ._launch import has_display, start_viewer
-from ._layer import Layer, Layers
+from ._layer import Layer
+from ._layers import Layers
 from ._link import Link, offer_of
 from ._notebook import in_notebook, show_in_notebook
 from ._parts import Camera, Light, Plane

@@ -5,7 +5,7 @@ from typing import Any
 
 from . import _values as values
 from ._settings import Settings
-from ._values import Color, PathLike, flag, number, numbers, word
+from ._values import Color, PathLike, flag, number, numbers, optional, word
 
 _PICTURES = ("3d", "slice", "front", "side", "layout", "mosaic")
 
@@ -73,8 +73,8 @@ class Figures(Settings):
             "mosaic": numbers("mosaic", mosaic, (2,), "two whole numbers, the columns and the rows"),
             "range": None if range is None else numbers("range", range, (2,), "two numbers from 0 to 1"),
             "motion": word("motion", motion),
-            "frames": None if frames is None else number("frames", frames),
-            "fps": None if fps is None else number("fps", fps),
+            "frames": optional(number, "frames", frames),
+            "fps": optional(number, "fps", fps),
         }
         self._process.call("export", **arguments)
 

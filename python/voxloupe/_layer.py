@@ -1,39 +1,43 @@
-"""A Viewer's layers."""
+"""One of a Viewer's layers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any, TypedDict, cast, overload
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _values as values
-from ._answers import LabelList, Row, label_numbers, rows_from
-from ._answers import label as label_number
 from ._arrays import ORDER, arrange, read_array
 from ._errors import Error
 from ._geometry import Geometry
 from ._process import Process
 from ._settings import Flag, Members, Number, Setting, Settings, Word
 from ._sources import source_of
-from ._values import Color, PathLike, TransferPoint, color, color_from, flag, number, word
+from ._statistics import Row, Statistics, rows_from, statistics_from
+from ._values import Color, PathLike, TransferPoint, color, color_from, flag, number, optional, word
 from ._wire import dtype_named
-
-
-class Statistics(TypedDict):
-    """Of the finite values. With none, the first three are NaN."""
-
-    min: float
-    max: float
-    mean: float
-    finite: int
-    nonfinite: int
-    estimated: bool
 
 
 class _Transfer(Setting[list[TransferPoint], Sequence[TransferPoint] | str]):
     def changes(self, value: Any) -> Members:
         return {"transfer_preset": word("transfer", value)} if isinstance(value, str) else super().changes(value)
+
+
+def _label_text(name: str, labels: Any) -> str:
+    return ",".join(map(str, values.labels(name, labels)))
+
+
+class _LabelList(Setting[list[int] | None, Iterable[int] | int | None]):
+    """The labels that are hidden, or the only ones that show. Setting one of the two clears the other."""
+
+    def __init__(self, place: str, doc: str) -> None:
+        super().__init__(
+            place, _label_text, doc, read=lambda text: [int(word) for word in text.split(",") if word], takes_none=True
+        )
+
+    def changes(self, value: Any) -> Members:
+        return {"hidden_labels": None, "only_labels": None, **super().changes(value)}
 
 
 class Layer(Settings):
@@ -59,8 +63,8 @@ class Layer(Settings):
     style = Word("style", word, "image, labels or label-outlines. Setting a contrast makes it an image.")
     contour_spacing = Number("contour_spacing", number, "Slices draw a line at each multiple; 0 for none.")
     mark_nonfinite = Flag("mark_nonfinite", flag, "Whether NaN and infinity have colours of their own.")
-    hidden_labels = LabelList("hidden_labels", "The labels that do not show.")
-    only_labels = LabelList("only_labels", "The only labels that show.")
+    hidden_labels = _LabelList("hidden_labels", "The labels that do not show.")
+    only_labels = _LabelList("only_labels", "The only labels that show.")
     masks_in_3d = Flag("masks_in_3d", flag, "Whether 3D draws the scan within these labels, not them.", absent=False)
     transfer = _Transfer(
         "transfer",
@@ -228,9 +232,7 @@ class Layer(Settings):
 
     def statistics(self, *, exact: bool = False) -> Statistics:
         """Of all channels of its frame, as `voxloupe info` has them. A large store's are estimates unless `exact`."""
-        found = self._call("statistics", exact=flag("exact", exact))
-        figures = {key: float("nan") if found[key] is None else found[key] for key in Statistics.__annotations__}
-        return cast(Statistics, figures)
+        return statistics_from(self._call("statistics", exact=flag("exact", exact)))
 
     def measure(self, level: float | None = None) -> dict[str, float]:
         """The `area` of a level set and the `volume` below it, in world units; by default at the layer's own level.
@@ -239,7 +241,7 @@ class Layer(Settings):
         """
         if level is None and self.style != "image":
             return {str(row["label"]): row["volume"] for row in self.stats(labels=self)}
-        return dict(self._call("measure", level=None if level is None else number("level", level)))
+        return dict(self._call("measure", level=optional(number, "level", level)))
 
     def stats(
         self,
@@ -259,10 +261,10 @@ class Layer(Settings):
             raise ValueError("give either sphere or box")
         text = self._call(
             "stats",
-            labels=None if labels is None else self._sibling("labels", labels)._id,
+            labels=optional(self._sibling_id, "labels", labels),
             sphere=None if sphere is None else values.numbers("sphere", sphere, (4,), "x, y, z and a radius"),
             box=None if box is None else values.numbers("box", box, (6,), "x, y and z of two corners"),
-            above=None if above is None else number("above", above),
+            above=optional(number, "above", above),
             space=space and word("space", space),
             all_frames=flag("all_frames", all_frames),
         )
@@ -309,8 +311,8 @@ class Layer(Settings):
         self._call(
             "save_surface",
             path=values.path_bytes("path", path),
-            level=None if level is None else number("level", level),
-            labels=None if label is None else label_numbers("label", label),
+            level=optional(number, "level", level),
+            labels=optional(values.labels, "label", label),
             below=flag("below", below),
             smooth=flag("smooth", smooth),
         )
@@ -323,9 +325,9 @@ class Layer(Settings):
         """Names or colours one of its labels."""
         self._call(
             "set_label",
-            label=label_number("label", label),
-            name=None if name is None else values.text("name", name),
-            color=None if color is None else values.color("color", color),
+            label=values.label("label", label),
+            name=optional(values.text, "name", name),
+            color=optional(values.color, "color", color),
         )
 
     def apply(self, operation: str, *, operand: "Layer | None" = None, **parameters: Any) -> "Layer":
@@ -337,17 +339,17 @@ class Layer(Settings):
         result = self._call(
             "apply",
             operation=word("operation", operation),
-            operand=None if operand is None else self._sibling("operand", operand)._id,
+            operand=optional(self._sibling_id, "operand", operand),
             parameters={name: values.plain(name, value) for name, value in parameters.items()},
         )
         if self._id in self._given_axes:
             self._given_axes[result] = self._given_axes[self._id].replace("t", "")
         return Layer(self._process, result, self._given_axes)
 
-    def _sibling(self, name: str, other: object) -> "Layer":
+    def _sibling_id(self, name: str, other: object) -> int:
         if not isinstance(other, Layer) or other._process is not self._process:
             raise TypeError(f"{name} must be a layer of the same viewer")
-        return other
+        return other._id
 
     def save(self, path: PathLike) -> None:
         """Writes its voxels as .npy, .nrrd, .nii or .nii.gz."""
@@ -361,52 +363,3 @@ def summary_of(layer: dict[str, Any]) -> str:
     low, high = look["window"]
     parts.append(f"{look['colormap']} from {low:.4g} to {high:.4g}" if look["style"] == "image" else look["style"])
     return ", ".join(parts + ["hidden"] * (not look["visible"]))
-
-
-class Layers(Sequence[Layer]):
-    """A viewer's layers as they are now, the lowest first. They are found by name or by place."""
-
-    def __init__(self, process: Process, given_axes: dict[int, str]) -> None:
-        self._process, self._given_axes = process, given_axes
-
-    def _by_name(self) -> dict[str, Layer]:
-        listed = self._process.call("list_layers")
-        return {layer["name"]: Layer(self._process, layer["id"], self._given_axes) for layer in listed}
-
-    @property
-    def names(self) -> list[str]:
-        return list(self._by_name())
-
-    @overload
-    def __getitem__(self, key: int | str) -> Layer: ...
-    @overload
-    def __getitem__(self, key: slice) -> list[Layer]: ...
-    def __getitem__(self, key: int | str | slice) -> Layer | list[Layer]:
-        layers = self._by_name()
-        if isinstance(key, str):
-            if key not in layers:
-                raise KeyError(f"there is no layer {key!r}; the viewer has {list(layers)}")
-            return layers[key]
-        try:
-            return list(layers.values())[key]
-        except IndexError:
-            raise IndexError(f"there is no layer {key}; the viewer has {len(layers)}") from None
-
-    def __delitem__(self, key: int | str) -> None:
-        self[key].remove()
-
-    def __len__(self) -> int:
-        return len(self._by_name())
-
-    def __iter__(self) -> Iterator[Layer]:
-        return iter(self._by_name().values())
-
-    def __contains__(self, item: object) -> bool:
-        layers = self._by_name()
-        return item in (layers if isinstance(item, str) else layers.values())
-
-    def _ipython_key_completions_(self) -> list[str]:
-        return self.names
-
-    def __repr__(self) -> str:
-        return "<Layers of a closed viewer>" if self._process.closed else repr(list(self))

@@ -5,7 +5,7 @@ import os
 from numpy.typing import ArrayLike
 
 from ._settings import Flag, Number, Setting, Settings, Word
-from ._values import Vector, flag, number, numbers, vector, word
+from ._values import Vector, flag, number, numbers, optional, vector, word
 
 Point = Setting[Vector, ArrayLike]
 _AXES = {"x": 0, "y": 1, "z": 2, "sagittal": 0, "coronal": 1, "axial": 2}
@@ -83,6 +83,4 @@ class Plane(Settings):
         """
         if word("axis", axis) not in _AXES:
             raise ValueError(f"axis must be one of {', '.join(_AXES)}")
-        self._process.call(
-            "go_to_slice", axis=_AXES[axis.lower()], index=None if index is None else number("index", index)
-        )
+        self._process.call("go_to_slice", axis=_AXES[axis.lower()], index=optional(number, "index", index))

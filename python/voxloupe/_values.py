@@ -1,9 +1,10 @@
 """Turns arguments into the JSON of a saved view, and back. What is wrong raises an error that names the argument."""
 
 import math
+import operator
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -34,6 +35,11 @@ def plain(name: str, value: Any) -> Any:
     if isinstance(value, Sequence):
         return [plain(name, item) for item in value]
     raise TypeError(f"{name} cannot be a {type(value).__name__}")
+
+
+def optional(check: Callable[[str, Any], Any], name: str, value: Any) -> Any:
+    """None stays, and a call then leaves the argument out."""
+    return None if value is None else check(name, value)
 
 
 def numbers(name: str, value: Any, shape: tuple[int, ...], expected: str) -> Any:
@@ -126,6 +132,17 @@ def channels_from(members: dict[str, Any]) -> Any:
     return members["index"] if members["mode"] == "single" else members["mode"]
 
 
+def label(name: str, value: Any) -> int:
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number, not {value!r}") from None
+
+
+def labels(name: str, value: Any) -> list[int]:
+    return [label(name, one) for one in (value if isinstance(value, Iterable) else [value])]
+
+
 def address(name: str, value: Any) -> Any:
     modes = [value] * 3 if isinstance(value, str) else plain(name, value)
     if not isinstance(modes, list) or len(modes) != 3:
@@ -153,10 +170,6 @@ def path_bytes(name: str, value: Any, must_exist: bool = False) -> list[int]:
         if must_exist:
             os.stat(path)
     return list(os.fsencode(path))
-
-
-def is_memory_size(value: object) -> bool:
-    return re.fullmatch(r"[1-9]\d*|\d+(\.\d+)? ?[KMGT](i?B)?", str(value), re.IGNORECASE) is not None
 
 
 def replacing(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:

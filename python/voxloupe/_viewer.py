@@ -10,41 +10,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _notebook
 from . import _values as values
-from ._errors import Error, warn
+from ._errors import Error
 from ._figures import Figures
 from ._geometry import Geometry, checked_spacing, geometry_from
-from ._launch import has_display
-from ._layer import Layer, Layers, summary_of
+from ._layer import Layer, summary_of
+from ._layers import Layers
 from ._parts import Camera, Light, PathTracing, Plane, Point
-from ._process import Process
 from ._settings import Flag, Members, Number, Setting, Word
 from ._sources import source_of, zarr_place
+from ._start import flags_for, start_process
 from ._values import Color, PathLike, color, color_from, flag, number, plain, vector, word
 
-_BACKENDS = ("auto", "cuda", "cpu")
 _LONGEST_NAME = 255
-
-
-def _memory_flags(**limits: int | str | None) -> list[str]:
-    flags = []
-    for name, limit in limits.items():
-        if limit is not None:
-            if not values.is_memory_size(limit):
-                raise ValueError(f"{name} must be a number of bytes, or a size such as '8G', not {limit!r}")
-            flags.append(f"--{name.replace('_', '-')}={limit}")
-    return flags
-
-
-def _start(window: bool | None, flags: list[str]) -> Process:
-    if window is not None or not has_display():
-        return Process(bool(window), flags)
-    try:
-        return Process(True, flags)
-    except Error as error:
-        if "window" not in str(error):
-            raise
-        warn(f"this viewer has no window, since {error}")  # as where DISPLAY is left from an earlier ssh
-        return Process(False, flags)
 
 
 def _checked_name(name: object) -> str:
@@ -107,15 +84,8 @@ class Viewer(Figures):
         gpu_memory, host_memory: the most to use for voxels, in bytes or as in "8G".
         listen: whether it also takes what `show` and C++ programs push. Only one viewer can at a time.
         """
-        if word("backend", backend) not in _BACKENDS:
-            raise ValueError(f"backend must be one of {', '.join(_BACKENDS)}")
-        flags = [f"--backend={backend}", *_memory_flags(gpu_memory=gpu_memory, host_memory=host_memory)]
-        if gpu is not None:
-            if type(which := plain("gpu", gpu)) is not int or which < 0:
-                raise ValueError(f"gpu must be a whole number from 0, not {gpu!r}")
-            flags.append(f"--gpu={which}")
-        flags += ["--listen"] * flag("listen", listen)
-        super().__init__(_start(None if window is None else flag("window", window), flags))
+        flags = flags_for(backend, gpu, gpu_memory, host_memory, listen)
+        super().__init__(start_process(None if window is None else flag("window", window), flags))
         self._given_axes: dict[int, str] = {}
 
     # Its life.
