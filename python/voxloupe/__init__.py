@@ -11,11 +11,10 @@ import os
 import sys
 import threading
 import time
-import warnings
 from collections.abc import Sequence
 
 from ._arrays import arrange, read_array
-from ._errors import Error, NotShown, NoViewer
+from ._errors import Error, NotShown, NoViewer, warn
 from ._launch import has_display, start_viewer
 from ._layer import Layer
 from ._layers import Layers
@@ -98,5 +97,5 @@ def show(
             return True
         finally:
             _session.last_call = time.monotonic()
-    warnings.warn(f"voxloupe: the array is not shown: {reason}", RuntimeWarning, stacklevel=2)
+    warn(f"the array is not shown: {reason}")
     return False

@@ -31,7 +31,18 @@ class Array:
 
     @property
     def scalar_bytes(self) -> int:
-        return self.dtype.itemsize // (2 if self.dtype.kind == "c" else 1)
+        return self.dtype.itemsize // (2 if self.is_complex else 1)
+
+    @property
+    def is_complex(self) -> bool:
+        return self.dtype.kind == "c"
+
+    def sizes(self) -> tuple[int, int, int, int, int]:
+        """Of an arranged array: x, y, z, channels and frames. A complex number is two channels."""
+        if max(self.shape) >= 2**31:
+            raise ValueError("an axis must be shorter than 2**31")
+        frames, z, y, x, channels = self.shape
+        return x, y, z, channels * (1 + self.is_complex), frames
 
     @property
     def type_code(self) -> str:

@@ -72,11 +72,7 @@ def offer_of(array: Array, name: str, spacing: Sequence[float], step: int | None
         raise ValueError(f"the name must have 1 to {_LONGEST_NAME} bytes, and no control codes")
     if not isinstance(spacing, Sized) or len(spacing) != 3 or not all(0 < step < math.inf for step in spacing):
         raise ValueError("the spacing must be three finite numbers above zero, for x, y and z")
-    if max(array.shape) >= 2**31:
-        raise ValueError("an axis must be shorter than 2**31")
-    frames, z, y, x, channels = array.shape
-    is_complex = array.dtype.kind == "c"
-    numbers = (x, y, z, channels * (1 + is_complex), frames, TYPES.index(array.type_code), is_complex, 0)
+    numbers = (*array.sizes(), TYPES.index(array.type_code), array.is_complex, 0)
     return Offer(struct.pack("=8I3d", *numbers, *spacing), name.encode(), step, bool(pausable))
 
 
@@ -98,8 +94,8 @@ class Link:
         """Forgets the connection without a call to CUDA, which a forked process may not make."""
         if self._socket:
             self._socket.close()
-        self._socket, self._buffers, self._overdue, self._without_ipc = None, {}, False, False
-        self._without_steps = False
+        self._socket, self._buffers = None, {}
+        self._overdue = self._without_ipc = self._without_steps = False
 
     def _keep(self, kept: int) -> None:
         for index in [index for index in self._buffers if not kept >> index & 1]:

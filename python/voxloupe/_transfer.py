@@ -17,15 +17,12 @@ _LEAST_SLICES = 16
 
 
 def _description(array: Array) -> dict[str, Any]:
-    if max(array.shape) >= 2**31:
-        raise ValueError("an axis must be shorter than 2**31")
-    frames, z, y, x, channels = array.shape
-    is_complex = array.dtype.kind == "c"
+    x, y, z, channels, frames = array.sizes()
     return {
         "dims": (x, y, z),
         "frames": frames,
-        "channels": channels * (1 + is_complex),
-        "complex": is_complex,
+        "channels": channels,
+        "complex": array.is_complex,
         "type": f"{array.type_code[0]}{8 * array.scalar_bytes}",
     }
 
