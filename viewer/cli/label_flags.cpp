@@ -1,7 +1,7 @@
 #include "core/io/color_table.hpp"
 #include "core/scene/layer_look.hpp"
 #include "viewer/cli/view_flags.hpp"
-#include "viewer/state/tallies.hpp"
+#include "viewer/state/region_tables.hpp"
 
 namespace voxloupe {
 namespace {

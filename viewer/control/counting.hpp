@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/label_sums.hpp"
-#include "viewer/state/tallies.hpp"
+#include "viewer/state/region_tables.hpp"
 
 namespace voxloupe {
 

@@ -4,7 +4,7 @@
 
 #include "core/engine/shared_engine.hpp"
 #include "viewer/control/task_list.hpp"
-#include "viewer/state/tallies.hpp"
+#include "viewer/state/region_tables.hpp"
 
 namespace voxloupe {
 

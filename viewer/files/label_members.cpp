@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "viewer/files/view_members.hpp"
-#include "viewer/state/tallies.hpp"
+#include "viewer/state/region_tables.hpp"
 
 namespace voxloupe {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/state/tallies.hpp"
+#include "viewer/state/region_tables.hpp"
 
 namespace voxloupe {
 

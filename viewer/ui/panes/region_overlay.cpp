@@ -1,6 +1,6 @@
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/region_geometry.hpp"
-#include "viewer/state/tallies.hpp"
+#include "viewer/state/region_tables.hpp"
 #include "viewer/ui/panes/overlays.hpp"
 
 namespace voxloupe {

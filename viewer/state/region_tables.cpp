@@ -1,4 +1,4 @@
-#include "viewer/state/tallies.hpp"
+#include "viewer/state/region_tables.hpp"
 
 #include <charconv>
 
