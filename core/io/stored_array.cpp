@@ -141,6 +141,11 @@ void read_array(Reading& reading, Stream& stream, const StoredArray& array) {
   stream.finish();
 }
 
+void mark_as_complex(Reading& reading) {
+  reading.note("The complex values are read as two channels, real and imaginary.");
+  if (reading.volume().layout.channels == 2) reading.volume().channel_kind = ChannelKind::Complex;
+}
+
 void guess_color(Reading& reading) {
   const VoxelLayout& layout = reading.volume().layout;
   if (layout.type != ScalarType::U8 || (layout.channels != 3 && layout.channels != 4)) return;

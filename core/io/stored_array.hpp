@@ -33,6 +33,9 @@ void take_shape(Reading& reading, const StoredArray& array);
 /// Does take_shape and gives the volume its voxels. Set the volume's scale first: statistics may be taken on the way.
 void read_array(Reading& reading, Stream& stream, const StoredArray& array);
 
+/// Says that the fastest axis, of two channels, has the parts of complex numbers.
+void mark_as_complex(Reading& reading);
+
 /// Shows three or four channels of bytes as colour, for formats that do not say what their channels are.
 void guess_color(Reading& reading);
 

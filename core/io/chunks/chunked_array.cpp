@@ -59,9 +59,4 @@ void take_pyramid(Reading& reading, std::vector<PyramidLevel> levels) {
   reading.volume().source = chunked_source(std::move(opened.array), reading.path, std::move(coarser));
 }
 
-void mark_as_complex(Reading& reading) {
-  reading.note("The complex values are read as two channels, real and imaginary.");
-  if (reading.volume().layout.channels == 2) reading.volume().channel_kind = ChannelKind::Complex;
-}
-
 }  // namespace voxloupe::io

@@ -43,7 +43,4 @@ struct PyramidLevel {
 /// The geometry's unit and `oriented` stay as they are.
 void take_pyramid(Reading& reading, std::vector<PyramidLevel> levels);
 
-/// Says that the fastest axis, of two channels, has the parts of complex numbers.
-void mark_as_complex(Reading& reading);
-
 }  // namespace voxloupe::io

@@ -6,6 +6,7 @@
 #include "core/io/bytes/compression.hpp"
 #include "core/io/bytes/text.hpp"
 #include "core/io/formats/formats.hpp"
+#include "core/io/numpy_types.hpp"
 #include "core/io/placement.hpp"
 #include "core/io/stored_array.hpp"
 
@@ -37,33 +38,7 @@ std::string_view value_of(std::string_view header, std::string_view key, std::st
   return rest.substr(0, rest.find_first_of(ends, 1));
 }
 
-struct NpyScalar {
-  ScalarType type;
-  std::string name;
-};
-
-std::optional<NpyScalar> npy_scalar(std::string_view descr) {
-  const std::string_view code = trim(descr, "'<>|=");
-  if (code == "b1" || code == "?") return NpyScalar{ScalarType::U8, "b8"};
-  if (code == "c8") return NpyScalar{ScalarType::F32, "c64"};
-  if (code == "c16") return NpyScalar{ScalarType::F64, "c128"};
-  const std::int64_t width = code.size() == 2 ? code[1] - '0' : 0;
-  const auto type = from_name<ScalarType>(fmt::format("{}{}", code.substr(0, 1), 8 * width));
-  return type ? std::optional(NpyScalar{*type, std::string(name_of(*type))}) : std::nullopt;
-}
-
-StoredArray scalar_of(Reading& reading, std::string_view descr) {
-  if (descr.starts_with('[')) fail("the array has named fields; save one field as an array of its own");
-  const std::optional<NpyScalar> scalar = npy_scalar(descr);
-  if (!scalar) fail("the array's type {} is not a supported kind of number", quote(trim(descr, "'")));
-  StoredArray array{scalar->type, descr.starts_with("'>")};
-  reading.loaded.file_type = scalar->name;
-  if (scalar->name.starts_with('c')) {
-    array.axes.push_back({'c', 2});
-    reading.note("The complex values are read as two channels, real and imaginary.");
-  }
-  return array;
-}
+std::string_view descr_in(std::string_view header) { return trim(value_of(header, "descr", "'"), "'"); }
 
 std::vector<std::int64_t> shape_in(std::string_view header) {
   std::vector<std::int64_t> shape;
@@ -82,15 +57,18 @@ void read_npy(Reading& reading) { read_npy_from(reading, *open_maybe_gzipped(rea
 std::optional<Dataset> npy_dataset(std::string name, Stream& stream) {
   const std::string header = read_header(stream);
   const std::vector<std::int64_t> shape = shape_in(header);
-  const auto scalar = npy_scalar(value_of(header, "descr", "'"));
-  if (!scalar || shape.empty() || std::ranges::count(shape, 0) != 0) return std::nullopt;
-  return array_dataset(std::move(name), shape, scalar->name);
+  const std::optional<DataType> type = dtype_from_string(descr_in(header));
+  if (!type || shape.empty() || std::ranges::count(shape, 0) != 0) return std::nullopt;
+  return array_dataset(std::move(name), shape, type->name);
 }
 
 void read_npy_from(Reading& reading, Stream& stream) {
   const std::string header = read_header(stream);
-  StoredArray array = scalar_of(reading, value_of(header, "descr", "'"));
-  const bool complex = !array.axes.empty();
+  const std::string_view descr = descr_in(header);
+  const std::optional<DataType> type = dtype_from_string(descr);
+  if (!type) refuse_dtype(descr, descr.starts_with('['));
+  StoredArray array{type->scalar, descr.starts_with('>')};
+  if (type->complex) array.axes.push_back({'c', 2});
 
   const std::vector<std::int64_t> shape = shape_in(header);
   const std::string roles = axis_roles(reading, shape, {}, true);
@@ -102,8 +80,9 @@ void read_npy_from(Reading& reading, Stream& stream) {
   }
 
   reading.loaded.format = "NumPy";
+  reading.loaded.file_type = type->name;
   read_array(reading, stream, array);
-  if (complex && reading.volume().layout.channels == 2) reading.volume().channel_kind = ChannelKind::Complex;
+  if (type->complex) mark_as_complex(reading);
   guess_color(reading);
   place_on_unit_grid(reading);
 }

@@ -1,3 +1,4 @@
+#include "core/io/numpy_types.hpp"
 #include "core/io/write/writers.hpp"
 
 namespace voxloupe::io {
@@ -5,9 +6,7 @@ namespace voxloupe::io {
 std::string npy_header(ScalarType type, bool complex, const std::vector<std::size_t>& shape) {
   constexpr std::size_t kPrefixBytes = 10;
   constexpr std::size_t kAlignment = 64;
-  std::string text =
-      fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': (", size_of(type) > 1 ? '<' : '|',
-                  complex ? 'c' : name_of(type)[0], size_of(type) * (complex ? 2 : 1));
+  std::string text = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': (", dtype_string(type, complex));
   for (const std::size_t size : shape) text += fmt::format("{}, ", size);
   text += "), }";
   text.append(kAlignment - 1 - (kPrefixBytes + text.size()) % kAlignment, ' ').push_back('\n');

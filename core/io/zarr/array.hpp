@@ -3,6 +3,7 @@
 
 #include "core/io/chunks/chunked_array.hpp"
 #include "core/io/chunks/codecs.hpp"
+#include "core/io/numpy_types.hpp"
 #include "core/io/zarr/hierarchy.hpp"
 
 namespace voxloupe::io::zarr {
@@ -10,15 +11,6 @@ namespace voxloupe::io::zarr {
 using Shape = std::vector<std::int64_t>;
 /// The array's axes in the order in which they are stored.
 using AxisOrder = std::vector<std::size_t>;
-
-/// What one element is.
-struct DataType {
-  ScalarType scalar = ScalarType::U8;
-  bool complex = false;
-  std::string name;  // as `info` gives it
-
-  std::size_t bytes() const { return size_of(scalar) * (complex ? 2 : 1); }
-};
 
 /// One step of decoding a chunk. The result lies in `in` or at the start of `room`.
 using Decoder = std::function<ByteView(ByteView in, std::span<std::byte> room)>;

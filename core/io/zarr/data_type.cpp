@@ -9,18 +9,6 @@
 namespace voxloupe::io::zarr {
 namespace {
 
-/// "u16" for both "<u2" and "uint16".
-std::string short_type_name(const std::string& name, Dialect dialect) {
-  if (dialect == Dialect::Zarr2) {
-    const std::string_view code = trim(name, "<>|=");
-    if (code.empty() || code.size() > 3) return "";
-    return fmt::format("{}{}", code[0], 8 * to_integer(code.substr(1)).value_or(0));
-  }
-  if (name == "bool") return "b8";
-  const std::size_t digits = std::min(name.find_first_of("0123456789"), name.size());
-  return is_one_of(name.substr(0, digits), {"int", "uint", "float", "complex"}) ? name[0] + name.substr(digits) : "";
-}
-
 template <class T>
 std::optional<T> fill_scalar(const Json& fill) {
   const std::string word = text_of(fill);
@@ -50,18 +38,10 @@ std::optional<T> fill_scalar(const Json& fill) {
 DataType data_type_of(const Node& node) {
   constexpr std::array kMembers{"dtype", "data_type", "dataType"};
   const Json& given = member(node.metadata, kMembers[int(node.dialect)]);
-  const std::string full = text_of(given.is_object() ? member(given, "name") : given);
-  const std::string name = short_type_name(full, node.dialect);
-  if (name == "b8") return {ScalarType::U8, false, name};
-  if (name == "c64" || name == "c128") return {name == "c64" ? ScalarType::F32 : ScalarType::F64, true, name};
-  if (const auto scalar = from_name<ScalarType>(name)) return {*scalar, false, name};
-  if (given.is_array()) fail("the array has named fields; save one field as an array of its own");
-  fail("the array's type {} is not a supported kind of number", quote(full));
-}
-
-std::optional<ScalarType> numpy_scalar(const std::string& name) {
-  const std::string coded = short_type_name(name, Dialect::Zarr2);
-  return from_name<ScalarType>(coded.empty() ? short_type_name(name, Dialect::Zarr3) : coded);
+  const std::string text = text_of(given.is_object() ? member(given, "name") : given);
+  const std::optional<DataType> type = node.dialect == Dialect::Zarr2 ? dtype_from_string(text) : dtype_from_name(text);
+  if (!type) refuse_dtype(text, given.is_array());
+  return *type;
 }
 
 Bytes fill_bytes(const Json& fill, const DataType& type, bool big_endian) {

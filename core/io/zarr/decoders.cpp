@@ -6,7 +6,6 @@
 #include "core/io/bytes/byte_order.hpp"
 #include "core/io/bytes/text.hpp"
 #include "core/io/strided_copy.hpp"
-#include "core/io/zarr/data_type.hpp"
 
 namespace voxloupe::io::zarr {
 namespace {
@@ -67,9 +66,10 @@ Decoder decoder_for(std::string_view name, const Json& configuration, const Arra
   const Json& stored_as = member(configuration, "astype");
   const bool keeps_type = stored_as.is_null() || stored_as == member(configuration, "dtype");
   // It takes the bytes to be of its own type, which need not be the array's. In Zarr 3 a later codec orders them.
-  const std::string type = text_of(member(configuration, "dtype"));
-  if (const std::optional<ScalarType> scalar = numpy_scalar(type); name == "delta" && keeps_type && scalar) {
-    return delta_decoder(*scalar, is_zarr3 ? array.big_endian : type.starts_with('>'));
+  const std::string dtype = text_of(member(configuration, "dtype"));
+  const std::optional<DataType> type = dtype_from_name(dtype) ? dtype_from_name(dtype) : dtype_from_string(dtype);
+  if (name == "delta" && keeps_type && type && type->name == name_of(type->scalar)) {
+    return delta_decoder(type->scalar, is_zarr3 ? array.big_endian : dtype.starts_with('>'));
   }
   // These lose digits in writing, and leave nothing to undo.
   if (name == "bitround" || (name == "quantize" && keeps_type))

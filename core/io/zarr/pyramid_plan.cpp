@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/looks.hpp"
+#include "core/io/numpy_types.hpp"
 #include "core/io/placement.hpp"
 #include "core/io/zarr/own_attributes.hpp"
 #include "core/support/grid.hpp"
@@ -114,7 +115,7 @@ Json array_metadata(const Volume& volume, ScalarType type, const PlannedLevel& l
       {"zarr_format", 2},
       {"shape", along_axes(volume, volume.frames, volume.layout.channels, level.reduction.dims())},
       {"chunks", along_axes(volume, 1, 1, level.chunk)},
-      {"dtype", fmt::format("{}{}{}", size_of(type) == 1 ? '|' : '<', name_of(type)[0], size_of(type))},
+      {"dtype", dtype_string(type)},
       {"compressor", {{"id", "blosc"}, {"cname", "zstd"}, {"clevel", kBloscLevel}, {"shuffle", 1}, {"blocksize", 0}}},
       {"filters", nullptr},
       {"fill_value", 0},
