@@ -19,9 +19,6 @@ glm::dmat4 with_flat_axes_filled(glm::dmat4 world_from_voxel, glm::ivec3 dims);
 /// `spacing` with 1, and a warning, where the file's value is zero or not a number.
 glm::dvec3 usable_spacing(Reading& reading, glm::dvec3 spacing);
 
-/// "micrometer" for "um", as OME spells units. One that is not known stays as it is.
-std::string unit_in_full(std::string_view unit);
-
 /// The spacing with every axis in the unit of the first.
 glm::dvec3 in_first_unit(glm::dvec3 spacing, const std::array<std::string_view, 3>& units);
 /// Warns where in_first_unit cannot convert an axis.

@@ -11,7 +11,7 @@
 #include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
 #include "core/io/stored_array.hpp"
-#include "core/io/time_step.hpp"
+#include "core/io/units.hpp"
 #include "core/support/grid.hpp"
 
 namespace voxloupe::io {

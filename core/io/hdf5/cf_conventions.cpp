@@ -5,6 +5,7 @@
 
 #include "core/io/bytes/text.hpp"
 #include "core/io/placement.hpp"
+#include "core/io/units.hpp"
 
 namespace voxloupe::io {
 namespace {

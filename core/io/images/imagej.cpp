@@ -3,7 +3,7 @@
 
 #include "core/io/images/imagej_looks.hpp"
 #include "core/io/images/tiff_stack.hpp"
-#include "core/io/time_step.hpp"
+#include "core/io/units.hpp"
 
 namespace voxloupe::io {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/io/looks.hpp"
-#include "core/io/time_step.hpp"
+#include "core/io/units.hpp"
 
 namespace voxloupe::io {
 namespace {

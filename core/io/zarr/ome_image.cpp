@@ -4,7 +4,7 @@
 #include "core/io/axes.hpp"
 #include "core/io/bytes/text.hpp"
 #include "core/io/looks.hpp"
-#include "core/io/time_step.hpp"
+#include "core/io/units.hpp"
 #include "core/io/zarr/image.hpp"
 #include "core/io/zarr/own_attributes.hpp"
 

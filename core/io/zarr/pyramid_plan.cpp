@@ -4,7 +4,7 @@
 
 #include "core/io/looks.hpp"
 #include "core/io/numpy_types.hpp"
-#include "core/io/placement.hpp"
+#include "core/io/units.hpp"
 #include "core/io/zarr/own_attributes.hpp"
 #include "core/support/grid.hpp"
 #include "core/volume/summary.hpp"
