@@ -141,6 +141,11 @@ def test_coordinates_in_several_units(viewer, y_unit, step, unit):
     opened(viewer, store).expect(spacing=[1, step, 1], unit=unit)
 
 
+def test_a_unit_that_cannot_be_converted_is_a_warning(viewer):
+    store = s.n5(A, CHUNKS, resolution=[1, 2, 3], units=["um", "nm", "degree"])
+    opened(viewer, store, name="a.n5").expect(spacing=[1, 0.002, 3], warning='"degree" along z cannot be converted')
+
+
 def test_an_extension_that_may_be_ignored(viewer):
     opened(viewer, edited(FLOATS, "zarr.json", storage_transformers=[], hint={"must_understand": False})).expect(A)
 

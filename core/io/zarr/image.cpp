@@ -31,6 +31,7 @@ Array array_at(Hierarchy& hierarchy, const std::string& path) {
 
 void take_image(Reading& reading, Image image, const StorePtr& store) {
   const auto [x_unit, y_unit, z_unit] = along_xyz(image.units, image.roles, std::string());
+  if (image.placed) check_units(reading, {x_unit, y_unit, z_unit});
   const glm::dvec3 to_unit = in_first_unit(glm::dvec3(1), {x_unit, y_unit, z_unit});
   const DataType type = image.levels.front().array.type;
   reading.loaded.file_type = type.name;
