@@ -81,6 +81,7 @@ def test_xml_pieces_are_joined(viewer):
         ("a.vtk", vtk(A, SCALARS, as_text(A)[:-4], "ASCII"), "cut short"),
         ("a.vti", vti(A)[:-40], "cut short"),
         ("a.vti", vti(A, "raw", "ZLib")[:-40], "cut short"),
+        ("a.vti", vti(A, "raw", "LZ4").replace(b"\xf0\5", b"\xf0\6"), "block: its LZ4 data are damaged"),
         ("a.vti", vti(A).replace(b"0 3 0 2", b"0 99999 0 99999"), "holds 48 bytes"),
         ("a.vti", vti(A).replace(b"ImageData", b"PolyData"), '"PolyData"'),
     ],

@@ -70,7 +70,7 @@ class Decompressor : public Stream {
 
 class Inflater final : public Decompressor {
  public:
-  explicit Inflater(StreamPtr source) : Decompressor(std::move(source), 1032) {}  // the limit of deflate
+  explicit Inflater(StreamPtr source) : Decompressor(std::move(source), kBestDeflateRatio) {}
 
  private:
   bool begin_member() override {
@@ -130,16 +130,18 @@ class Bunzipper final : public Decompressor {
 
 }  // namespace
 
+// The third byte names deflate, and the fourth has three reserved bits.
+bool is_gzip(std::string_view head) {
+  return head.size() >= 4 && head.starts_with(kGzipMagic) && head[2] == 8 && (head[3] & 0xe0) == 0;
+}
+
 StreamPtr inflated(StreamPtr compressed) { return std::make_shared<Inflater>(std::move(compressed)); }
 
 StreamPtr bunzipped(StreamPtr compressed) { return std::make_shared<Bunzipper>(std::move(compressed)); }
 
 StreamPtr open_maybe_gzipped(const Path& path) {
   auto stream = std::make_shared<FileStream>(path);
-  // The third byte names deflate, and the fourth has three reserved bits.
-  const std::string head = stream->file().head(4);
-  const bool gzip = head.size() == 4 && head.starts_with(kGzipMagic) && head[2] == 8 && (head[3] & 0xe0) == 0;
-  return gzip ? inflated(stream) : stream;
+  return is_gzip(stream->file().head(4)) ? inflated(stream) : stream;
 }
 
 }  // namespace voxloupe::io

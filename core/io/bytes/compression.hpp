@@ -4,6 +4,12 @@
 
 namespace voxloupe::io {
 
+/// The most bytes that deflate can pack into one.
+constexpr double kBestDeflateRatio = 1032;
+
+/// Whether a file starts as gzip does.
+bool is_gzip(std::string_view head);
+
 /// Inflates gzip, of one member or several, or zlib.
 StreamPtr inflated(StreamPtr compressed);
 StreamPtr bunzipped(StreamPtr compressed);

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <climits>
+#include <cstdint>
 #include <cstring>
 
 #include "core/io/bytes/compression.hpp"
@@ -58,6 +59,10 @@ ByteView take_bytes(ByteView& in, std::size_t count) {
 std::span<std::byte> room_in(std::span<std::byte> out, std::size_t length) {
   if (length > out.size()) fail_too_long(out.size());
   return out.first(length);
+}
+
+void check_decoded(std::size_t count, std::size_t expected) {
+  if (count != expected) fail("it holds {} bytes, and should hold {}", count, expected);
 }
 
 std::size_t decode_blosc(ByteView in, std::span<std::byte> out) {

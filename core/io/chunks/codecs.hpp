@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <span>
 #include <vector>
@@ -26,7 +25,12 @@ T take_big_endian(ByteView& in) {
 /// The first `length` bytes of `out`, where a chunk claims to hold that many. Throws Error where it has fewer.
 std::span<std::byte> room_in(std::span<std::byte> out, std::size_t length);
 
+/// Throws Error unless a chunk has decoded to the `expected` count of bytes.
+void check_decoded(std::size_t count, std::size_t expected);
+
 // Each `decode_*` returns how many bytes it wrote. It throws Error where `in` is damaged, or holds more than `out` can.
+
+using Decompress = std::size_t (*)(ByteView in, std::span<std::byte> out);
 
 std::size_t decode_blosc(ByteView in, std::span<std::byte> out);
 std::size_t decode_zstd(ByteView in, std::span<std::byte> out);

@@ -108,7 +108,7 @@ bool is_plain_dicom(std::string_view head) {
 }  // namespace
 
 bool is_dicom(std::string_view head) {
-  return is_plain_dicom(head) || (head.starts_with("\x1f\x8b") && is_plain_dicom(gunzipped_head(head)));
+  return is_plain_dicom(head) || (is_gzip(head) && is_plain_dicom(gunzipped_head(head)));
 }
 
 void read_dicom(Reading& reading) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/io/bytes/compression.hpp"
 #include "core/io/bytes/text.hpp"
 #include "core/io/formats/formats.hpp"
 #include "core/io/formats/npy.hpp"
@@ -15,7 +16,7 @@ class EntryStream final : public Stream {
   EntryStream(const Libzip& library, zip_t* archive, const zip_stat_t& entry, std::uint64_t archive_bytes)
       : library_(library), file_(library.zip_fopen_index(archive, entry.index, 0), library.zip_fclose) {
     if (!file_) fail_damaged(library.zip_strerror(archive));
-    const double best_ratio = entry.comp_method == ZIP_CM_STORE ? 1 : 1032;  // the limit of deflate
+    const double best_ratio = entry.comp_method == ZIP_CM_STORE ? 1 : kBestDeflateRatio;
     most_ = std::min(double(entry.size), double(archive_bytes) * best_ratio);
   }
 
@@ -45,7 +46,7 @@ class EntryStream final : public Stream {
 
 // The first entry's name follows its length, at byte 26, and one more length.
 bool is_npz(std::string_view head) {
-  if (head.size() < 30 || !head.starts_with("PK\x03\x04")) return false;
+  if (head.size() < 30 || !is_zip(head)) return false;
   return head.substr(30, std::uint8_t(head[26]) | std::uint8_t(head[27]) << 8).ends_with(kNpyEnding);
 }
 

@@ -166,7 +166,7 @@ void decode_chunk(const std::vector<Filter>& filters, std::uint32_t skipped, Byt
     between = std::move(next);
   }
   const std::size_t count = applied.empty() ? decode_copy(in, out) : undo(*applied.front(), in, out);
-  if (count != out.size()) fail("it holds {} bytes, and should hold {}", count, out.size());
+  check_decoded(count, out.size());
 }
 
 }  // namespace voxloupe::io::hdf5

@@ -4,6 +4,7 @@
 
 #include <csetjmp>
 
+#include "core/io/bytes/compression.hpp"
 #include "core/io/bytes/text.hpp"
 
 namespace voxloupe::io {
@@ -35,8 +36,8 @@ class Png {
                            png_get_bit_depth(png_, info_) == 16 ? ScalarType::U16 : ScalarType::U8,
                            channels >= 3 ? ChannelKind::Color : ChannelKind::Components,
                            channels == 2};
-    // Deflate packs at most 1032 bytes into one, and a byte holds at most 8 pixels.
-    if (double(shape.width) * double(shape.height) > 8 * 1032 * file_.most() + 8 * 1032) {
+    // A byte holds at most 8 pixels.
+    if (double(shape.width) * double(shape.height) > 8 * kBestDeflateRatio * (file_.most() + 1)) {
       fail("the file is cut short: it cannot hold a picture of {}", shape.describe());
     }
     png_colorp colors = nullptr;

@@ -148,7 +148,7 @@ class StoreChunks final : public ChunkReader, public std::enable_shared_from_thi
       if (!last) rooms.push_back(std::make_unique_for_overwrite<std::byte[]>(most_stored_));
       bytes = decoder(bytes, last ? out : std::span(rooms.back().get(), most_stored_));
     }
-    if (bytes.size() != out.size()) fail("it holds {} bytes, and should hold {}", bytes.size(), out.size());
+    check_decoded(bytes.size(), out.size());
     if (bytes.data() != out.data()) decode_copy(bytes, out);
   }
 

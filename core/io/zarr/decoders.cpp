@@ -10,8 +10,6 @@
 namespace voxloupe::io::zarr {
 namespace {
 
-using Decompress = std::size_t (*)(ByteView, std::span<std::byte>);
-
 /// Null where the name is that of no compressor.
 Decompress decompressor_named(std::string_view name) {
   if (name == "blosc") return decode_blosc;
@@ -99,7 +97,7 @@ Decoder n5_block_decoder(const Json& compression, const Array& array) {
     if (mode == 1) take_bytes(in, 4);  // the number of values
     Bytes short_block(stored == whole ? 0 : stored);
     const std::size_t count = decompress(in, stored == whole ? room : short_block);
-    if (count != stored) fail("it holds {} bytes, and should hold {}", count, stored);
+    check_decoded(count, stored);
     if (stored != whole) copy_strided(arranged(loops), width, short_block.data(), room.data());
     return room;
   };
