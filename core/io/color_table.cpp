@@ -5,6 +5,7 @@
 #include "core/io/bytes/file.hpp"
 #include "core/io/bytes/xml.hpp"
 #include "core/io/looks.hpp"
+#include "core/io/reader.hpp"
 
 namespace voxloupe {
 namespace {
@@ -57,8 +58,8 @@ std::optional<LabelLook> csv_look(std::string_view line, const std::vector<std::
   const std::vector<std::string> cells = csv_cells(line);
   io::Fields fields;
   for (std::size_t i = 0; i < std::min(cells.size(), heading.size()); ++i) fields.set(heading[i], cells[i]);
-  const auto cell = [&](std::string_view name) { return fields.find(name).value_or(""); };
-  return table_look(cell("LabelValue"), cell("Name"), {cell("Color_R"), cell("Color_G"), cell("Color_B")});
+  return table_look(fields.text("LabelValue"), fields.text("Name"),
+                    {fields.text("Color_R"), fields.text("Color_G"), fields.text("Color_B")});
 }
 
 std::vector<LabelLook> parse_color_table(std::string_view text) {
@@ -84,13 +85,11 @@ std::vector<LabelLook> parse_color_table(std::string_view text) {
 }  // namespace
 
 std::vector<LabelLook> load_color_table(const std::filesystem::path& path) {
-  try {
+  return io::naming(path, [&] {
     const io::File file(path);
     if (file.size() > 256 << 20) fail("it is too large for a colour table");
     return parse_color_table(file.head(file.size()));
-  } catch (const Error& error) {
-    fail("{}: {}", path.string(), error.what());
-  }
+  });
 }
 
 std::vector<LabelLook> io::xml_label_table(std::string text) {
@@ -100,8 +99,9 @@ std::vector<LabelLook> io::xml_label_table(std::string text) {
   const auto is_table = [](pugi::xml_node node) { return std::string_view(node.name()) == "LabelTable"; };
   for (const pugi::xml_node label : children_named(document.find_node(is_table), "Label")) {
     const Fields fields = attributes_of(label);
-    const auto key = to_integer(fields.find("Key").value_or(fields.find("Index").value_or("")));
-    const auto color = color_from({fields.hint("Red"), fields.hint("Green"), fields.hint("Blue")}, 1);
+    const auto key = to_integer(fields.find("Key").value_or(fields.text("Index")));
+    const auto color =
+        color_from({fields.real_or_nan("Red"), fields.real_or_nan("Green"), fields.real_or_nan("Blue")}, 1);
     if (key) looks.push_back({*key, 0, std::string(trim(label.text().get())), color});
   }
   return looks;

@@ -69,9 +69,9 @@ std::uint64_t RawArray::stride(char role) const {
   return axis == array.axes.end() ? 0 : strides[axis - array.axes.begin()];
 }
 
-StreamPtr open_raw(const Path& path, const RawLayout& layout) {
+StreamPtr open_raw(const Path& path, std::uint64_t offset) {
   StreamPtr stream = has_ending(path, ".gz") ? open_maybe_gzipped(path) : std::make_shared<FileStream>(path);
-  stream->skip(layout.offset, "the bytes that the offset skips");
+  stream->skip(offset, "the bytes that the offset skips");
   return stream;
 }
 

@@ -23,7 +23,7 @@ struct RawArray {
   std::uint64_t stride(char role) const;
 };
 
-/// The file's bytes from the offset on, inflated if its name ends with .gz.
-StreamPtr open_raw(const Path& path, const RawLayout& layout);
+/// The file's bytes from `offset` on, inflated if its name ends with .gz.
+StreamPtr open_raw(const Path& path, std::uint64_t offset);
 
 }  // namespace voxloupe::io

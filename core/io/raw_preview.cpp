@@ -74,7 +74,7 @@ std::array<Volume, 2> preview_raw(const std::filesystem::path& path, const RawLa
       for (int x = 0; x < whole.x; x += step.x) wanted.push_back({middle + y * strides[down] + x * strides.x, value++});
     }
   }
-  read_wanted(*io::open_raw(path, layout), raw, std::move(wanted), progress);
+  read_wanted(*io::open_raw(path, layout.offset), raw, std::move(wanted), progress);
   return slices;
 }
 

@@ -61,4 +61,10 @@ decltype(auto) naming(const Path& name, const Work& work) {
   }
 }
 
+/// The same for one of the files that a volume is read from. The file that was opened is named by load_volume.
+template <class Work>
+void naming_part(const Reading& reading, const Path& file, const Work& work) {
+  file == reading.path ? work() : naming(file.filename(), work);
+}
+
 }  // namespace voxloupe::io

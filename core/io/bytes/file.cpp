@@ -40,10 +40,12 @@ void read_exactly(const Descriptor& file, std::uint64_t offset, std::span<std::b
 
 void File::read(std::uint64_t offset, std::span<std::byte> out) const { read_exactly(descriptor_, offset, out, size_); }
 
-std::string File::head(std::size_t count) const {
-  std::string bytes(std::min<std::uint64_t>(count, size_), '\0');
-  read(0, std::as_writable_bytes(std::span(bytes)));
-  return bytes;
+std::string File::read_text(std::uint64_t offset, std::size_t count) const {
+  std::string text(count, '\0');
+  read(offset, std::as_writable_bytes(std::span(text)));
+  return text;
 }
+
+std::string File::head(std::size_t count) const { return read_text(0, std::min<std::uint64_t>(count, size_)); }
 
 }  // namespace voxloupe::io

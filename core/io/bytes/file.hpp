@@ -47,6 +47,7 @@ class File {
 
   /// Fills `out`; throws Error where the file ends first.
   void read(std::uint64_t offset, std::span<std::byte> out) const;
+  std::string read_text(std::uint64_t offset, std::size_t count) const;
   /// Up to `count` bytes from the start.
   std::string head(std::size_t count) const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <vector>
 
 #include "core/io/bytes/text.hpp"
 #include "core/support/error.hpp"
@@ -30,6 +31,12 @@ std::size_t Stream::read_up_to(std::span<std::byte> out) {
 
 void Stream::read(std::span<std::byte> out, std::string_view what) {
   if (read_up_to(out) != out.size()) fail_at_end(what);
+}
+
+std::string Stream::read_text(std::size_t count, std::string_view what) {
+  std::string text(count, '\0');
+  read(std::as_writable_bytes(std::span(text)), what);
+  return text;
 }
 
 void Stream::skip(std::uint64_t count, std::string_view what) {

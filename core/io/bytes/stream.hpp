@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/io/bytes/file.hpp"
 
@@ -32,6 +31,7 @@ class Stream {
   virtual void skip(std::uint64_t count, std::string_view what);
 
   void read(std::span<std::byte> out, std::string_view what);
+  std::string read_text(std::size_t count, std::string_view what);
   /// Returns how many bytes were written; fewer than `out` holds only at the end.
   std::size_t read_up_to(std::span<std::byte> out);
 

@@ -140,7 +140,7 @@ double Fields::real_or(std::string_view name, double fallback) const {
   return value ? real(*value, name) : fallback;
 }
 
-double Fields::hint(std::string_view name) const { return to_real(find(name).value_or("")).value_or(NAN); }
+double Fields::real_or_nan(std::string_view name) const { return to_real(text(name)).value_or(NAN); }
 
 std::vector<double> Fields::reals_or(std::string_view name, std::size_t count, double fallback) const {
   const auto value = find(name);

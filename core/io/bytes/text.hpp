@@ -45,12 +45,13 @@ class Fields {
   std::optional<std::string_view> find(std::string_view name) const;
   /// Throws Error where the field is missing.
   std::string_view at(std::string_view name) const;
-  /// The field as a keyword; empty where it is missing.
-  std::string word(std::string_view name) const { return keyword(find(name).value_or("")); }
+  /// These two are empty where it is missing. A word is as `keyword` spells it.
+  std::string_view text(std::string_view name) const { return find(name).value_or(""); }
+  std::string word(std::string_view name) const { return keyword(text(name)); }
   std::int64_t integer_or(std::string_view name, std::int64_t fallback) const;
   double real_or(std::string_view name, double fallback) const;
-  /// A number that the file can be read without: NaN where it is missing or is none.
-  double hint(std::string_view name) const;
+  /// For a number that the file can be read without, so that a malformed one is NaN too.
+  double real_or_nan(std::string_view name) const;
   /// `count` numbers, which are all `fallback` where the field is missing.
   std::vector<double> reals_or(std::string_view name, std::size_t count, double fallback) const;
 

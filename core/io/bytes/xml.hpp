@@ -9,6 +9,8 @@
 
 namespace voxloupe::io {
 
+inline bool starts_as_xml(std::string_view text) { return trim(without_bom(text)).starts_with('<'); }
+
 /// `text` must outlive the document, which points into it.
 inline void parse_xml(pugi::xml_document& document, std::string& text) {
   const pugi::xml_parse_result result =

@@ -9,12 +9,6 @@
 namespace voxloupe::io::dicom {
 namespace {
 
-/// Runs `work` with the file's name before any Error, unless that is the name the whole message will start with.
-template <class Work>
-void about(const Reading& reading, const Path& file, const Work& work) {
-  file == reading.path ? work() : naming(file.filename(), work);
-}
-
 /// Frames of one file that one worker decodes.
 struct Job {
   const Image* first;
@@ -77,7 +71,7 @@ Decoder decoder_of(const Reading& reading, Workers& workers, const std::vector<P
     const std::vector<Job> jobs = jobs_for(slots, images);
     in_parallel(jobs.size(), {}, [&](std::size_t i) {
       const Image& first = *jobs[i].first;
-      about(reading, files[first.file], [&] {
+      naming_part(reading, files[first.file], [&] {
         workers.decode(files[first.file], first.frame, jobs[i].frames, first.frame_shape.stacked({}).bytes(),
                        std::bind_front(hand_out, first.file));
       });

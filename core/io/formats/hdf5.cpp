@@ -12,10 +12,8 @@ constexpr std::string_view kHdf5Signature = "\x89HDF\r\n\x1a\n";
 
 // A user block of 512 bytes, or a larger power of two, may come first.
 bool has_hdf5_signature(const File& file) {
-  std::string bytes(kHdf5Signature.size(), '\0');
-  for (std::uint64_t at = 0; at + bytes.size() <= file.size(); at = std::max<std::uint64_t>(2 * at, 512)) {
-    file.read(at, std::as_writable_bytes(std::span(bytes)));
-    if (bytes == kHdf5Signature) return true;
+  for (std::uint64_t at = 0; at + kHdf5Signature.size() <= file.size(); at = std::max<std::uint64_t>(2 * at, 512)) {
+    if (file.read_text(at, kHdf5Signature.size()) == kHdf5Signature) return true;
   }
   return false;
 }

@@ -93,7 +93,7 @@ Fields read_meta_fields(Reading& reading, FileStream& file) {
 // MetaIO reads as many numbers as NDims asks for. Of a matrix for more axes, it is the first corner that is meant.
 void drop_surplus(Reading& reading, Fields& fields, std::size_t rank) {
   for (const std::string_view name : {"DimSize", "ElementSpacing", "ElementSize", "Offset", "TransformMatrix"}) {
-    const std::vector<std::string_view> words = split(fields.find(name).value_or(""));
+    const std::vector<std::string_view> words = split(fields.text(name));
     const std::size_t rows = name == "TransformMatrix" ? rank : 1;
     if (words.size() <= rows * rank) continue;
     const auto side = std::size_t(std::sqrt(words.size()));

@@ -76,8 +76,7 @@ bool is_mgh(std::string_view head) {
 
 void read_mgh(Reading& reading) {
   const StreamPtr stream = open_maybe_gzipped(reading.path);
-  std::string header(kMghHeaderBytes, '\0');
-  stream->read(std::as_writable_bytes(std::span(header)), "the header");
+  const std::string header = stream->read_text(kMghHeaderBytes, "the header");
   const auto shape = mgh_words<MghShape>(header, 0);
   if ((shape.version & 0xff) != 1) fail("it does not start with an MGH header");
   const std::optional<ScalarType> type = mgh_type(shape.type);

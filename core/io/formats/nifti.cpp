@@ -10,6 +10,7 @@
 #include "core/io/looks.hpp"
 #include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
+#include "core/io/raw_array.hpp"
 #include "core/io/stored_array.hpp"
 #include "core/io/units.hpp"
 #include "core/support/grid.hpp"
@@ -161,10 +162,8 @@ std::vector<LabelLook> read_extensions(Stream& stream, std::uint64_t bytes, bool
     const std::uint32_t size = big_endian ? swapped(stated) : stated;
     bytes -= 8;
     if (size <= 8 || size - 8 > bytes || size > kLargestTable) break;
-    std::string text(size - 8, '\0');
-    stream.read(std::as_writable_bytes(std::span(text)), kWhat);
-    bytes -= text.size();
-    looks = xml_label_table(std::move(text));
+    bytes -= size - 8;
+    looks = xml_label_table(stream.read_text(size - 8, kWhat));
   }
   stream.skip(bytes, kWhat);
   return looks;
@@ -192,10 +191,7 @@ void read_with(Reading& reading, const Path& header_path, StreamPtr stream, bool
     const std::optional<Path> image = partner_of(header_path, ".img");
     if (!image) fail("the .img file with its voxels is missing");
     for (const Path& part : {header_path, *image}) reading.uses(part);
-    stream = naming(image->filename(), [&]() -> StreamPtr {
-      return has_ending(*image, ".gz") ? open_maybe_gzipped(*image) : std::make_shared<FileStream>(*image);
-    });
-    stream->skip(std::uint64_t(offset), "the bytes before the voxel data");
+    stream = naming(image->filename(), [&] { return open_raw(*image, std::uint64_t(offset)); });
   }
   reading.volume().scale = scale_of(header, analyze);
   read_array(reading, *stream, array);

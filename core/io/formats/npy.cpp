@@ -22,8 +22,7 @@ std::string read_header(Stream& stream) {
   const std::size_t length =
       start[6] == 1 ? stream.read_value<std::uint16_t>("the header") : stream.read_value<std::uint32_t>("the header");
   if (length > 1 << 20) fail("the header claims to be {} bytes long", length);
-  std::string header(length, '\0');
-  stream.read(std::as_writable_bytes(std::span(header)), "the header");
+  std::string header = stream.read_text(length, "the header");
   std::erase_if(header, [](char c) { return kSpace.find(c) != std::string_view::npos; });
   std::ranges::replace(header, '"', '\'');
   return header;

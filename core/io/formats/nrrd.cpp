@@ -26,7 +26,7 @@ struct NrrdAxis {
 };
 
 bool names_a_list(const Fields& fields) {
-  const std::vector<std::string_view> words = split(fields.find("data file").value_or(""));
+  const std::vector<std::string_view> words = split(fields.text("data file"));
   return !words.empty() && lower(words[0]) == "list" && (words.size() == 1 || to_integer(words[1]));
 }
 
@@ -84,7 +84,7 @@ std::vector<Vector> vectors_of(const Fields& fields, std::string_view name, std:
 // The strings of a field such as `"mm" "" "mm"`, at least `count` of them.
 std::vector<std::string> strings_of(const Fields& fields, std::string_view name, std::size_t count) {
   std::vector<std::string> strings;
-  for (std::string_view text = fields.find(name).value_or(""); !text.empty(); text = trim(text)) {
+  for (std::string_view text = fields.text(name); !text.empty(); text = trim(text)) {
     const bool quoted = text.starts_with('"');
     std::string& words = strings.emplace_back();
     std::size_t end = quoted ? 1 : 0;

@@ -58,7 +58,7 @@ void read_pitched(Reading& reading, Stream& stream, const RawArray& raw) {
 void read_raw(Reading& reading) {
   const RawLayout& layout = *reading.options.raw;
   const std::string& axes = reading.options.axes;
-  const StreamPtr stream = open_raw(reading.path, layout);
+  const StreamPtr stream = open_raw(reading.path, layout.offset);
   const std::uint64_t file_bytes = stream->place() ? stream->place()->file->size() : 0;
   if (file_bytes == 0 && axes.find('t') != std::string::npos) fail("its frames cannot be counted until it is inflated");
   const RawArray raw(layout, axes, file_bytes);

@@ -49,7 +49,7 @@ void take_segments(Reading& reading, const Fields& pairs) {
   Volume& volume = reading.volume();
   std::vector<LabelLook> looks;
   for (std::size_t i = 0; has_segment(pairs, i); ++i) {
-    const auto text = [&](std::string_view part) { return pairs.find(segment_key(i, part)).value_or(""); };
+    const auto text = [&](std::string_view part) { return pairs.text(segment_key(i, part)); };
     // Before Slicer 4.11, each segment had a layer of its own, in which it was 1.
     const std::int64_t label = pairs.integer_or(segment_key(i, "LabelValue"), 1);
     const bool shares = pairs.find(segment_key(i, "LabelValue")) && volume.layout.channels == 1;

@@ -40,7 +40,7 @@ class VtiReader {
       join(pieces);
     }
     reading_.loaded.format = "VTK XML";
-    reading_.note("The array {} is read.", quote(attributes_of(array).find("Name").value_or("")));
+    reading_.note("The array {} is read.", quote(attributes_of(array).text("Name")));
     place_on(reading_, grid_);
   }
 
@@ -154,9 +154,7 @@ class VtiReader {
 
 }  // namespace
 
-bool is_vti(std::string_view head) {
-  return trim(without_bom(head)).starts_with('<') && lower(head).find("<vtkfile") != std::string::npos;
-}
+bool is_vti(std::string_view head) { return starts_as_xml(head) && lower(head).find("<vtkfile") != std::string::npos; }
 
 void read_vti(Reading& reading) { VtiReader(reading).read(); }
 

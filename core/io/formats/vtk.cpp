@@ -177,10 +177,8 @@ class LegacyReader {
   }
 
   void skip_lookup_table_name() {
-    FileStream ahead(file_->place()->file);
-    ahead.skip(file_->position(), "the header");
-    std::string start(std::min<std::uint64_t>(ahead.remaining(), 64), '\0');
-    ahead.read(std::as_writable_bytes(std::span(start)), "the header");
+    const std::string start =
+        file_->file().read_text(file_->position(), std::min<std::uint64_t>(file_->remaining(), 64));
     if (!keyword(start).starts_with("lookuptable")) return;
     file_->word();
     rest_of_line();

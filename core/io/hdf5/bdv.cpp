@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/io/bytes/text.hpp"
+#include "core/io/bytes/xml.hpp"
 #include "core/io/formats/formats.hpp"
 #include "core/io/hdf5/chunks.hpp"
 #include "core/io/hdf5/conventions.hpp"
@@ -142,7 +143,7 @@ void read_bdv(Reading& reading, const ContainerPtr& container, const Node& root)
 }  // namespace hdf5
 
 bool is_bdv_xml(std::string_view head) {
-  return trim(without_bom(head)).starts_with('<') && head.find("<SpimData") != std::string_view::npos;
+  return starts_as_xml(head) && head.find("<SpimData") != std::string_view::npos;
 }
 
 void read_bdv_xml(Reading& reading) {

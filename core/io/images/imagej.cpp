@@ -40,7 +40,7 @@ void take_calibration(Reading& reading, const Fields& fields) {
   } else if (fields.find("cf") && fields.find("c0")) {
     return reading.warn("ImageJ's calibration curve is not applied, so the values are the stored ones.");
   }
-  if (fields.word("vunit") != "grayvalue") reading.volume().value_unit = fields.find("vunit").value_or("");
+  if (fields.word("vunit") != "grayvalue") reading.volume().value_unit = fields.text("vunit");
 }
 
 }  // namespace
@@ -63,7 +63,7 @@ void follow_imagej(Reading& reading, const TiffFile& file, TiffStack& stack) {
   stack.origin = {fields.real_or("xorigin", 0), fields.real_or("yorigin", 0), fields.real_or("zorigin", 0)};
   take_calibration(reading, fields);
   Volume& volume = reading.volume();
-  volume.frame_seconds = step_in_seconds(fields.hint("finterval"), fields.find("tunit").value_or("s"));
+  volume.frame_seconds = step_in_seconds(fields.real_or_nan("finterval"), fields.find("tunit").value_or("s"));
   if (stack.shape.channels == 1) volume.channel_looks = imagej_looks(file, fields, stack.axes, volume.scale);
   reading.loaded.format = "ImageJ TIFF";
 }

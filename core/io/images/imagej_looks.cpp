@@ -111,7 +111,8 @@ std::vector<ChannelLook> imagej_looks(const TiffFile& file, const Fields& descri
       looks[i].window = window(items.element<double>(ranges[0], 2 * i), items.element<double>(ranges[0], 2 * i + 1));
     }
   }
-  if (looks.size() == 1 && !looks[0].window) looks[0].window = window(description.hint("min"), description.hint("max"));
+  if (looks.size() == 1 && !looks[0].window)
+    looks[0].window = window(description.real_or_nan("min"), description.real_or_nan("max"));
   if (std::ranges::count(looks, ChannelLook{}) == std::ssize(looks)) looks.clear();
   return looks;
 }

@@ -29,8 +29,9 @@ void take_metamorph_calibration(const TiffEntries& entries, double z_distance, T
     if (setting < values.size()) values[setting] = entries.number_at<std::uint32_t>(settings->position + 8 * i + 4);
   }
   if (values[IsCalibrated] == 0 || values[AlongX] == 0 || values[AlongY] == 0) return;
-  std::string unit(values[UnitName] == 0 ? 0 : std::min(entries.number_at<std::uint32_t>(values[UnitName]), 64U), '\0');
-  entries.file().read(values[UnitName] + 4, std::as_writable_bytes(std::span(unit)));
+  const std::size_t length =
+      values[UnitName] == 0 ? 0 : std::min(entries.number_at<std::uint32_t>(values[UnitName]), 64U);
+  const std::string unit = entries.file().read_text(values[UnitName] + 4, length);
   stack.spacing = {fraction_at(entries, values[AlongX]), fraction_at(entries, values[AlongY]), z_distance};
   stack.units.fill(unit.substr(0, unit.find('\0')));
 }

@@ -19,7 +19,7 @@ class DataSet {
   /// pages.
   const TiffFile& file_of(pugi::xml_node tiff_data, bool only_file) {
     const pugi::xml_node uuid = child_named(tiff_data, "UUID");
-    const std::string name(attributes_of(uuid).find("FileName").value_or(""));
+    const std::string name(attributes_of(uuid).text("FileName"));
     if (name.empty() || (uuid_.empty() ? only_file : trim(uuid.child_value()) == uuid_)) return opened_;
     if (!others_.contains(name)) {
       const std::optional<Path> path = find_beside(opened_.pages[0].file, name);
@@ -108,7 +108,7 @@ pugi::xml_node chosen_pixels(Reading& reading, pugi::xml_node root) {
   std::vector<std::string> descriptions;
   for (const pugi::xml_node image : images) {
     const Fields pixels = attributes_of(child_named(image, "Pixels"));
-    descriptions.push_back(fmt::format("{}, {} x {} x {}", quote(attributes_of(image).find("Name").value_or("")),
+    descriptions.push_back(fmt::format("{}, {} x {} x {}", quote(attributes_of(image).text("Name")),
                                        pixels.integer_or("SizeX", 1), pixels.integer_or("SizeY", 1),
                                        pixels.integer_or("SizeZ", 1)));
   }
@@ -128,7 +128,7 @@ std::string description_in(Reading& reading, const Path& beside, std::string_vie
 }  // namespace
 
 bool is_ome(std::string_view description) {
-  if (!trim(without_bom(description)).starts_with('<')) return false;
+  if (!starts_as_xml(description)) return false;
   return description.find("<OME") != std::string_view::npos || description.find(":OME") != std::string_view::npos;
 }
 
@@ -137,7 +137,7 @@ TiffStack ome_stack(Reading& reading, const TiffFile& file) {
   pugi::xml_document document;
   parse_xml(document, text);
   const Fields own = attributes_of(child_named(document, "OME"));
-  DataSet data_set(reading, file, std::string(own.find("UUID").value_or("")));
+  DataSet data_set(reading, file, std::string(own.text("UUID")));
   if (const pugi::xml_node pointer = child_named(child_named(document, "OME"), "BinaryOnly")) {
     text = description_in(reading, file.pages[0].file, attributes_of(pointer).at("MetadataFile"));
     parse_xml(document, text);

@@ -15,9 +15,9 @@ std::vector<ChannelLook> ome_channel_looks(pugi::xml_node pixels) {
   for (const pugi::xml_node channel : children_named(pixels, "Channel")) {
     const Fields fields = attributes_of(channel);
     ChannelLook& look = looks.emplace_back();
-    look.name = fields.find("Name").value_or("");
-    if (look.name.empty()) look.name = fields.find("Fluor").value_or("");
-    if (const auto rgba = to_integer(fields.find("Color").value_or(""))) {
+    look.name = fields.text("Name");
+    if (look.name.empty()) look.name = fields.text("Fluor");
+    if (const auto rgba = to_integer(fields.text("Color"))) {
       look.color = color_from({*rgba >> 24 & 255, *rgba >> 16 & 255, *rgba >> 8 & 255}, 255);
     }
   }
@@ -30,14 +30,16 @@ std::vector<ChannelLook> ome_channel_looks(pugi::xml_node pixels) {
 
 double ome_frame_seconds(pugi::xml_node pixels) {
   const Fields fields = attributes_of(pixels);
-  const double stated = step_in_seconds(fields.hint("TimeIncrement"), fields.find("TimeIncrementUnit").value_or("s"));
+  const double stated =
+      step_in_seconds(fields.real_or_nan("TimeIncrement"), fields.find("TimeIncrementUnit").value_or("s"));
   if (stated > 0) return stated;
   std::map<double, double> times;  // of each frame's first plane
   for (const pugi::xml_node node : children_named(pixels, "Plane")) {
     const Fields plane = attributes_of(node);
-    if (plane.hint("TheZ") != 0 || plane.hint("TheC") != 0 || !std::isfinite(plane.hint("TheT") + plane.hint("DeltaT")))
-      continue;
-    times[plane.hint("TheT")] = plane.hint("DeltaT") * step_in_seconds(1, plane.find("DeltaTUnit").value_or("s"));
+    const double frame = plane.real_or_nan("TheT");
+    const double time = plane.real_or_nan("DeltaT");
+    if (plane.real_or_nan("TheZ") != 0 || plane.real_or_nan("TheC") != 0 || !std::isfinite(frame + time)) continue;
+    times[frame] = time * step_in_seconds(1, plane.find("DeltaTUnit").value_or("s"));
   }
   if (times.size() < 2) return 0;
   const auto [first, start] = *times.begin();

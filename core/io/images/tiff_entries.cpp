@@ -45,9 +45,7 @@ std::vector<std::uint64_t> TiffEntries::whole_numbers(int tag) const {
 std::string TiffEntries::bytes(int tag) const {
   const std::optional<Entry> entry = find(tag);
   if (!entry || (entry->type != TIFF_BYTE && entry->type != TIFF_UNDEFINED)) return {};
-  std::string stored(entry->count, '\0');
-  file_.read(entry->position, std::as_writable_bytes(std::span(stored)));
-  return stored;
+  return file_.read_text(entry->position, entry->count);
 }
 
 }  // namespace voxloupe::io

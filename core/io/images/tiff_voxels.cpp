@@ -85,10 +85,8 @@ void read_stack(Reading& reading, const TiffStack& stack) {
       const TiffPage& page = stack.pages[i];
       if (page.is_missing()) {
         std::fill_n(out, stack.shape.stacked({}).bytes(), std::byte{0});
-      } else if (page.file == reading.path) {
-        decode_tiff_page(page, out);
       } else {
-        naming(page.file.filename(), [&] { decode_tiff_page(page, out); });
+        naming_part(reading, page.file, [&] { decode_tiff_page(page, out); });
       }
     });
   }
