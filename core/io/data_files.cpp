@@ -89,7 +89,7 @@ void read_data_files(Reading& reading, const std::vector<std::string>& names, co
                      const OpenVoxels& open) {
   // Each file holds whole rows, slices or volumes, so their count divides the slower axes.
   std::uint64_t parts = 1;
-  array.bytes();
+  array.check_size();
   for (auto axis = array.axes.rbegin(); axis != array.axes.rend() && parts < names.size(); ++axis) parts *= axis->size;
   if (names.empty() || parts % names.size() != 0) fail("{} data files do not fit the volume's size", names.size());
 

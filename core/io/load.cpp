@@ -1,5 +1,7 @@
 #include "core/io/load.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -19,11 +21,7 @@ constexpr std::string_view kPhantomPrefix = "phantom:";
 
 void read_phantom(Reading& reading) {
   const auto phantom = from_name<Phantom>(reading.path.string().substr(kPhantomPrefix.size()));
-  if (!phantom) {
-    std::string names;
-    for (const char* name : names_of(Phantom{})) names += fmt::format("{}{}", names.empty() ? "" : ", ", name);
-    fail("there is no such phantom; there are {}", names);
-  }
+  if (!phantom) fail("there is no such phantom; there are {}", fmt::join(names_of(Phantom{}), ", "));
   reading.loaded = {make_phantom(*phantom), "phantom"};
   reading.loaded.file_type = name_of(reading.volume().layout.type);
 }
@@ -76,6 +74,8 @@ std::string volume_name(const Reading& reading) {
 
 // What holds for every format.
 void complete(Reading& reading) {
+  // A reader may place a single chunked array after take_pyramid has listed it.
+  if (reading.loaded.resolutions.size() == 1) reading.loaded.resolutions[0].spacing = reading.geometry().spacing();
   if (reading.options.geometry) reading.geometry() = *reading.options.geometry;
   if (reading.options.spacing) override_spacing(reading, *reading.options.spacing);
   glm::dmat4& matrix = reading.geometry().world_from_voxel;

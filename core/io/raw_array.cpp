@@ -46,7 +46,7 @@ RawArray::RawArray(const RawLayout& layout, std::string axes, std::uint64_t file
       padded = std::max(padded, pitch);
     }
     array.axes.push_back({role, size});
-    array.bytes();
+    array.check_size();
     if (double(padded) * double(size) > 0x1p60) fail("the pitches are more than a file can hold");
     strides.push_back(padded);
     has_gap |= padded != run;

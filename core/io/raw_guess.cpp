@@ -6,7 +6,7 @@
 
 #include "core/io/bytes/text.hpp"
 #include "core/io/raw_array.hpp"
-#include "core/io/type_names.hpp"
+#include "core/io/voxel_types.hpp"
 
 namespace voxloupe {
 namespace {
@@ -47,10 +47,10 @@ RawLayout guess_raw_layout(const std::filesystem::path& path, std::uint64_t file
       layout.components = word.back() - '0';
     }
     const bool ordered = word.ends_with("be") || word.ends_with("le");
-    const auto type = io::type_named(word) ? io::type_named(word) : io::type_named(word.substr(0, word.size() - 2));
-    const bool typed = type && (ordered || io::type_named(word));
-    if (typed) types = {*type};
-    if (io::is_one_of(word, {"be", "msb", "bigendian"}) || (typed && word.ends_with("be"))) layout.big_endian = true;
+    std::optional<ScalarType> type = io::type_named(word);
+    if (!type && ordered) type = io::type_named(word.substr(0, word.size() - 2));
+    if (type) types = {*type};
+    if (io::is_one_of(word, {"be", "msb", "bigendian"}) || (type && word.ends_with("be"))) layout.big_endian = true;
   }
 
   layout.type = types.front();

@@ -99,9 +99,8 @@ std::vector<std::size_t> StoredArray::volume_strides() const {
 }
 
 void take_shape(Reading& reading, const StoredArray& array) {
-  array.bytes();
-  reading.volume().layout = {
-      {array.extent('x'), array.extent('y'), array.extent('z')}, array.type, int(array.extent('c'))};
+  array.check_size();
+  reading.volume().layout = {array.dims(), array.type, int(array.extent('c'))};
   reading.volume().frames = int(array.extent('t'));
   if (reading.loaded.file_type.empty()) reading.loaded.file_type = name_of(array.type);
 }

@@ -21,8 +21,11 @@ struct StoredArray {
 
   /// The product of the sizes of the axes with this role.
   double extent(char role) const;
-  /// Throws Error where an axis is empty or the array is absurdly large.
+  /// The extents along x, y and z, of an array whose size has been checked.
+  glm::ivec3 dims() const { return {extent('x'), extent('y'), extent('z')}; }
+  /// These two throw Error where an axis is empty or the array is absurdly large.
   std::uint64_t bytes() const;
+  void check_size() const { bytes(); }
   /// How many scalars apart neighbours along each axis lie in a Volume's memory.
   std::vector<std::size_t> volume_strides() const;
 };

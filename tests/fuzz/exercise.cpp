@@ -15,8 +15,8 @@ void require(bool condition, std::string_view promise) {
 
 void decode_stripes(const std::vector<io::dicom::Image>& images, const io::dicom::UsePixels& use) {
   for (std::size_t i = 0; i < images.size(); ++i) {
-    if (images[i].shape.stacked({}).bytes() > 256) fail("the worker would have found the file too short");
-    std::vector<std::byte> pixels(images[i].shape.stacked({}).bytes());
+    if (images[i].shape.bytes() > 256) fail("the worker would have found the file too short");
+    std::vector<std::byte> pixels(images[i].shape.bytes());
     for (std::size_t at = 0; at < pixels.size(); ++at) pixels[at] = std::byte((at + i) % 3);
     use(i, pixels);
   }

@@ -6,8 +6,6 @@
 namespace voxloupe::io {
 namespace {
 
-glm::ivec3 dims_of(const StoredArray& array) { return {array.extent('x'), array.extent('y'), array.extent('z')}; }
-
 /// Nothing where the level is no coarser copy of `opened` with the same directions.
 std::optional<StoredLevel> as_level_of(const PyramidLevel& opened, const PyramidLevel& level, const Path& name) {
   const StoredArray& fine = opened.array.array;
@@ -18,30 +16,32 @@ std::optional<StoredLevel> as_level_of(const PyramidLevel& opened, const Pyramid
   }
   const glm::dmat4 fine_from_coarse = glm::inverse(Geometry{opened.world_from_voxel}.world_from_texel()) *
                                       Geometry{level.world_from_voxel}.world_from_texel();
-  StoredLevel stored{.dims = dims_of(coarse), .offset = fine_from_coarse[3]};
+  StoredLevel stored{.dims = coarse.dims(), .offset = fine_from_coarse[3]};
   for (int axis = 0; axis < 3; ++axis) {
     stored.scale[axis] = fine_from_coarse[axis][axis];
     if (stored.scale[axis] < 0.999999 * glm::length(fine_from_coarse[axis])) return std::nullopt;
   }
-  if (voxel_count(stored.dims) > voxel_count(dims_of(fine))) return std::nullopt;
+  if (voxel_count(stored.dims) > voxel_count(fine.dims())) return std::nullopt;
   stored.source = chunked_source(level.array, name);
   return stored;
 }
 
 }  // namespace
 
+void fill_with(std::span<std::byte> out, std::span<const std::byte> value) {
+  for (std::size_t i = 0; i < out.size(); ++i) out[i] = value.empty() ? std::byte{} : value[i % value.size()];
+}
+
 void take_pyramid(Reading& reading, std::vector<PyramidLevel> levels) {
   const int count = int(levels.size());
-  if (count == 0) fail("the pyramid has no levels");
   const int chosen = reading.options.resolution;
   if (chosen < 0 || chosen >= count) {
     fail("there is no resolution {}; {}", chosen,
          count == 1 ? "it holds only resolution 0" : fmt::format("they run from 0 to {}", count - 1));
   }
-  reading.loaded.resolutions.clear();
   for (const PyramidLevel& level : levels) {
-    level.array.array.bytes();
-    reading.loaded.resolutions.push_back({dims_of(level.array.array), Geometry{level.world_from_voxel}.spacing()});
+    level.array.array.check_size();
+    reading.loaded.resolutions.push_back({level.array.array.dims(), Geometry{level.world_from_voxel}.spacing()});
   }
   reading.loaded.resolution_index = chosen;
 

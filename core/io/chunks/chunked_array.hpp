@@ -31,6 +31,9 @@ struct ChunkedArray {
   std::shared_ptr<const ChunkReader> reader;
 };
 
+/// Repeats a fill value, which is empty for 0.
+void fill_with(std::span<std::byte> out, std::span<const std::byte> value);
+
 /// One resolution of a pyramid, in the file's world.
 struct PyramidLevel {
   ChunkedArray array;
@@ -38,7 +41,7 @@ struct PyramidLevel {
 };
 
 /// Gives the volume its shape, its transform and a source that reads chunks on demand. The levels come finest first,
-/// and an array alone is a pyramid of one. It opens the level of LoadOptions::resolution, and the coarser ones become
+/// and there is at least one. It opens the level of LoadOptions::resolution, and the coarser ones become
 /// the source's levels. Throws Error where shapes or chunks are absurd, before anything is allocated for them.
 /// The geometry's unit and `oriented` stay as they are.
 void take_pyramid(Reading& reading, std::vector<PyramidLevel> levels);

@@ -21,7 +21,7 @@ constexpr std::size_t kMostPrefetched = 1024;  // chunks of one box at a time
 
 std::size_t checked_chunk_bytes(const ChunkedArray& stored) {
   const StoredArray& array = stored.array;
-  array.bytes();
+  array.check_size();
   if (stored.chunk.size() != array.axes.size()) {
     fail("the array has {} axes, and its chunks have {}", array.axes.size(), stored.chunk.size());
   }
@@ -92,7 +92,7 @@ class ChunkedSource final : public VoxelSource {
     const std::size_t count = count_chunks(spans);
     naming(chunks_->name, [&] {
       if (count == 1) return read_part(part_of(spans, 0), out, true);
-      for (std::size_t i = 0; i < std::min(count, kMostPrefetched); ++i) prefetch_part(spans, i);
+      prefetch(box, frame);
       std::atomic<std::size_t> next = 0;  // so that they are read in the order of prefetching
       const auto read_next = [&, stop = StopScope::current()](std::size_t) {
         if (tbb::is_current_task_group_canceling()) return;

@@ -5,7 +5,7 @@
 #include "core/io/bytes/text.hpp"
 #include "core/io/dicom/frames.hpp"
 #include "core/io/dicom/tiles.hpp"
-#include "core/io/type_names.hpp"
+#include "core/io/voxel_types.hpp"
 
 namespace voxloupe::io::dicom {
 namespace {
@@ -64,7 +64,7 @@ Image image_of(const Attributes& attributes, std::size_t file) {
                         voxel_type_named(attributes.text("PixelType"))},
               .values = {{real_or("RescaleSlope", 1), real_or("RescaleIntercept", 0)}},
               .indices = attributes.numbers("DimensionIndexValues")};
-  image.shape.stacked({}).bytes();
+  image.shape.stacked({}).check_size();
   if (image.shape.channels == 3) image.shape.kind = ChannelKind::Color;
   image.frame_shape = image.shape;
   ValueScale& scale = image.values.scale;

@@ -72,7 +72,7 @@ Decoder decoder_of(const Reading& reading, Workers& workers, const std::vector<P
     in_parallel(jobs.size(), {}, [&](std::size_t i) {
       const Image& first = *jobs[i].first;
       naming_part(reading, files[first.file], [&] {
-        workers.decode(files[first.file], first.frame, jobs[i].frames, first.frame_shape.stacked({}).bytes(),
+        workers.decode(files[first.file], first.frame, jobs[i].frames, first.frame_shape.bytes(),
                        std::bind_front(hand_out, first.file));
       });
     });

@@ -49,7 +49,6 @@ std::vector<LabelLook> segment_looks(const Attributes& file) {
     }
     looks.push_back(std::move(look));
   }
-  std::ranges::stable_sort(looks, {}, &LabelLook::label);
   return looks;
 }
 

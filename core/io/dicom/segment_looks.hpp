@@ -4,7 +4,7 @@
 
 namespace voxloupe::io::dicom {
 
-/// The number, name and colour of each segment that a segmentation declares, in ascending order.
+/// The number, name and colour of each segment that a segmentation declares.
 std::vector<LabelLook> segment_looks(const Attributes& file);
 
 }  // namespace voxloupe::io::dicom

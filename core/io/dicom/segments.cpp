@@ -69,7 +69,7 @@ void drop_background(Reading& reading, const Image& first, std::vector<LabelLook
   if (background != 0 && std::ranges::count(looks, 0, &LabelLook::label) > 0) {
     reading.warn("Segment 0 cannot be told from the background, which the file stores as {:g}.", background);
   }
-  std::erase_if(looks, [&](const LabelLook& look) { return look.label == 0 || double(look.label) == background; });
+  std::erase_if(looks, [&](const LabelLook& look) { return double(look.label) == background; });
 }
 
 template <class T>
@@ -135,9 +135,8 @@ void read_segments(Reading& reading, Series series, const Decoder& decode) {
     if (const auto found = channel_of.find(int(look.label)); found != channel_of.end()) look.channel = found->second;
   }
   take_label_looks(volume, std::move(looks));
-  volume.holds_labels = true;
+  mark_as_labels(volume);
   if (shape.channels > 1) {
-    volume.channel_kind = ChannelKind::Labels;
     reading.note("Segments overlap, so they are shared among {} channels of segment numbers.", shape.channels);
   }
 

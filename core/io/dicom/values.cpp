@@ -5,6 +5,7 @@
 
 #include "core/io/bytes/text.hpp"
 #include "core/io/dicom/suv.hpp"
+#include "core/io/looks.hpp"
 
 namespace voxloupe::io::dicom {
 namespace {
@@ -164,7 +165,7 @@ std::optional<glm::dvec2> window_of(const Image& image, const Meaning& meaning) 
   if (!centre || width <= 0 || image.shape.channels > 1) return std::nullopt;
   const ValueMap map = meaning.window_is_stored ? meaning.map : ValueMap{};
   const auto [low, high] = std::minmax({map.real(*centre - width / 2), map.real(*centre + width / 2)});
-  return low < high && std::isfinite(high - low) ? std::optional(glm::dvec2(low, high)) : std::nullopt;
+  return window_between(low, high);
 }
 
 // Scanners fit a window to each slice, and those at the ends may be empty.

@@ -63,8 +63,6 @@ void read_hdf5(Reading& reading) {
   } else {
     hdf5::read_dataset(reading, container, root);
   }
-  // A single array is placed after it is taken.
-  if (reading.loaded.resolutions.size() == 1) reading.loaded.resolutions[0].spacing = reading.geometry().spacing();
   hdf5::note_links(reading, *container);
 }
 

@@ -9,7 +9,7 @@
 #include "core/io/formats/formats.hpp"
 #include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
-#include "core/io/type_names.hpp"
+#include "core/io/voxel_types.hpp"
 
 namespace voxloupe::io {
 namespace {

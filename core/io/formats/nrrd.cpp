@@ -9,8 +9,8 @@
 #include "core/io/formats/slicer_segments.hpp"
 #include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
-#include "core/io/type_names.hpp"
 #include "core/io/units.hpp"
+#include "core/io/voxel_types.hpp"
 
 namespace voxloupe::io {
 namespace {

@@ -47,7 +47,7 @@ void read_png_slices(Reading& reading, const std::vector<Path>& files) {
   const PlaneShape& shape = headers[0].shape;
   for (std::size_t i = 0; i < files.size(); ++i) check_slice(files[i], headers[i].shape, files[0], shape);
   read_planes(reading, shape, grid.axes, [&](std::size_t i, std::byte* out) {
-    if (grid.files[i].empty()) return void(std::fill_n(out, shape.stacked({}).bytes(), std::byte{0}));
+    if (grid.files[i].empty()) return void(std::fill_n(out, shape.bytes(), std::byte{0}));
     naming(grid.files[i].filename(), [&] { decode_png(grid.files[i], shape, out); });
   });
   reading.loaded.format = "PNG slices";
@@ -126,8 +126,7 @@ void join_parts(Reading& reading, const std::vector<Path>& files, const TiffPart
   // The display range of one slice does not suit the others.
   for (ChannelLook& look : looks) look.window.reset();
   for (ChannelLook& look : volume.channel_looks) look.window.reset();
-  if (looks.size() > 1)
-    volume.channel_looks = std::ranges::count(looks, ChannelLook()) < std::ssize(looks) ? looks : decltype(looks)();
+  if (looks.size() > 1) volume.channel_looks = std::move(looks);
   std::ranges::copy_if(first.loaded.notes, std::back_inserter(reading.loaded.notes),
                        [](const Note& note) { return note.warning && note.kind == Note::Kind::Remark; });
   reading.loaded.format = "TIFF slices";

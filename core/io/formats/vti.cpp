@@ -6,7 +6,7 @@
 #include "core/io/formats/formats.hpp"
 #include "core/io/formats/vti_blocks.hpp"
 #include "core/io/formats/vtk_grid.hpp"
-#include "core/io/type_names.hpp"
+#include "core/io/voxel_types.hpp"
 #include "core/volume/memory_source.hpp"
 #include "core/volume/pieces.hpp"
 

@@ -5,7 +5,7 @@
 #include "core/io/bytes/text.hpp"
 #include "core/io/formats/formats.hpp"
 #include "core/io/formats/vtk_grid.hpp"
-#include "core/io/type_names.hpp"
+#include "core/io/voxel_types.hpp"
 
 namespace voxloupe::io {
 namespace {

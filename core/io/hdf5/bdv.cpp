@@ -8,6 +8,7 @@
 #include "core/io/hdf5/spim_data.hpp"
 #include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
+#include "core/io/voxel_types.hpp"
 
 namespace voxloupe::io {
 namespace hdf5 {

@@ -6,6 +6,7 @@
 #include "core/io/bytes/text.hpp"
 #include "core/io/placement.hpp"
 #include "core/io/units.hpp"
+#include "core/io/voxel_types.hpp"
 
 namespace voxloupe::io {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/bytes/text.hpp"
+#include "core/io/voxel_types.hpp"
 
 namespace voxloupe::io::hdf5 {
 namespace {

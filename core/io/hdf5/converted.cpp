@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/bytes/byte_order.hpp"
+#include "core/io/voxel_types.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -51,18 +52,9 @@ class ConvertingReader final : public ChunkReader {
 }  // namespace
 
 ChunkedArray converted(ChunkedArray array, RowChange change) {
-  const bool narrow = size_of(array.array.type) <= 2 || array.array.type == ScalarType::F32;
-  ChunkedArray result{{narrow ? ScalarType::F32 : ScalarType::F64, false, array.array.axes}, array.chunk};
+  ChunkedArray result{{float_type_for(array.array.type), false, array.array.axes}, array.chunk};
   result.reader = std::make_shared<ConvertingReader>(std::move(array), result.array.type, std::move(change));
   return result;
-}
-
-ScalarType as_unsigned(ScalarType type) {
-  return is_integer(type) ? *from_name<ScalarType>(fmt::format("u{}", 8 * size_of(type))) : type;
-}
-
-void fill_with(std::span<std::byte> out, std::span<const std::byte> scalar) {
-  for (std::size_t i = 0; i < out.size(); ++i) out[i] = scalar.empty() ? std::byte{} : scalar[i % scalar.size()];
 }
 
 }  // namespace voxloupe::io

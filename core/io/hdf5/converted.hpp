@@ -13,9 +13,4 @@ using RowChange = std::function<void(const std::vector<std::int64_t>& first, std
 /// An array of floats that are wide enough for the values of `array`, after `change`.
 ChunkedArray converted(ChunkedArray array, RowChange change);
 
-ScalarType as_unsigned(ScalarType type);
-
-/// Repeats a fill value, which is empty for 0.
-void fill_with(std::span<std::byte> out, std::span<const std::byte> scalar);
-
 }  // namespace voxloupe::io

@@ -6,6 +6,7 @@
 #include "core/io/hdf5/conventions.hpp"
 #include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
+#include "core/io/voxel_types.hpp"
 
 namespace voxloupe::io::hdf5 {
 namespace {

@@ -113,7 +113,6 @@ std::vector<ChannelLook> imagej_looks(const TiffFile& file, const Fields& descri
   }
   if (looks.size() == 1 && !looks[0].window)
     looks[0].window = window(description.real_or_nan("min"), description.real_or_nan("max"));
-  if (std::ranges::count(looks, ChannelLook{}) == std::ssize(looks)) looks.clear();
   return looks;
 }
 

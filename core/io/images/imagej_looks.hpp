@@ -5,7 +5,7 @@
 
 namespace voxloupe::io {
 
-/// The names, colours and display ranges of the channels along `axes`; none where the file says nothing of them.
+/// The names, colours and display ranges of the channels along `axes`.
 std::vector<ChannelLook> imagej_looks(const TiffFile& file, const Fields& description, const std::vector<Axis>& axes,
                                       const ValueScale& scale);
 

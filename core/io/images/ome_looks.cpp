@@ -50,8 +50,7 @@ double ome_frame_seconds(pugi::xml_node pixels) {
 }  // namespace
 
 void take_ome_looks(pugi::xml_node pixels, Volume& volume) {
-  std::vector<ChannelLook> looks = ome_channel_looks(pixels);
-  if (std::ranges::count(looks, ChannelLook{}) < std::ssize(looks)) volume.channel_looks = std::move(looks);
+  volume.channel_looks = ome_channel_looks(pixels);
   volume.frame_seconds = ome_frame_seconds(pixels);
 }
 

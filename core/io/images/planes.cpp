@@ -39,7 +39,7 @@ StoredArray take_planes_shape(Reading& reading, const PlaneShape& shape, const s
 void read_planes(Reading& reading, const PlaneShape& shape, const std::vector<Axis>& outer,
                  const std::function<void(std::size_t, std::byte*)>& decode) {
   const StoredArray array = take_planes_shape(reading, shape, outer);
-  const std::size_t plane_bytes = shape.stacked({}).bytes();
+  const std::size_t plane_bytes = shape.bytes();
   if (const auto scratch = ScratchArray::take_if_wanted(reading, array)) {
     return in_parallel(array.bytes() / plane_bytes, reading.progress, [&](std::size_t plane) {
       std::vector<std::byte> pixels(plane_bytes);

@@ -20,6 +20,7 @@ struct PlaneShape {
 
   /// The array of such planes along `outer`, fastest first.
   StoredArray stacked(const std::vector<Axis>& outer) const;
+  std::uint64_t bytes() const { return stacked({}).bytes(); }
   std::string describe() const;
   bool is_as_large_as(const PlaneShape& other) const;
   bool operator==(const PlaneShape&) const = default;

@@ -88,7 +88,7 @@ Blocks blocks_of(const Tiff& tiff) {
   PlaneShape shape{tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
                    std::int64_t(samples * parts), scalar_of(format, bits)};
   shape.depth = std::max(tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH), 1U);
-  shape.stacked({}).bytes();
+  shape.stacked({}).check_size();
   std::uint16_t extras = 0;
   const std::uint16_t* extra = nullptr;
   TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &extras, &extra);
@@ -106,7 +106,7 @@ Blocks blocks_of(const Tiff& tiff) {
   const std::size_t depth = tiled && shape.depth > 1 ? tiff.field<std::uint32_t>(TIFFTAG_TILEDEPTH, 1) : 1;
   PlaneShape{std::int64_t(width), std::int64_t(height), shape.channels, shape.type}
       .stacked({{'z', std::int64_t(depth)}})
-      .bytes();
+      .check_size();
   return {shape, bits, shape.channels / planes, planes, width, height, depth, tiled};
 }
 
@@ -231,7 +231,7 @@ void decode_tiff_page(const TiffPage& page, std::byte* out) {
   if (page.directory != 0) {
     decode_blocks(page, out);
   } else {
-    const std::span<std::byte> pixels(out, page.shape.stacked({}).bytes());
+    const std::span<std::byte> pixels(out, page.shape.bytes());
     File(page.file).read(*page.stored_at, pixels);
     if (page.big_endian) swap_bytes(pixels, size_of(page.shape.type));
   }

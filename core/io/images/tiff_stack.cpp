@@ -51,7 +51,7 @@ void place_stack(Reading& reading, const TiffStack& stack, bool transposed) {
 
 void add_pages_without_directories(std::vector<TiffPage>& pages, double count) {
   TiffPage page = pages.front();
-  const std::uint64_t bytes = page.shape.stacked({}).bytes();
+  const std::uint64_t bytes = page.shape.bytes();
   if (pages.size() > 1 || !page.stored_at ||
       double(*page.stored_at) + count * double(bytes) > double(File(page.file).size())) {
     fail("the file is cut short: its description names {:.0f} images, and it holds fewer", count);
@@ -81,7 +81,8 @@ void finish_stack(Reading& reading, const TiffStack& stack, const TiffFile& file
                  turned->orientation);
   }
   place_stack(reading, stack, is_transposed(stack.pages[0].orientation));
-  if (std::ssize(volume.channel_looks) != volume.layout.channels) volume.channel_looks.clear();
+  std::vector<ChannelLook>& looks = volume.channel_looks;
+  if (std::ssize(looks) != volume.layout.channels || looks == std::vector<ChannelLook>(looks.size())) looks.clear();
   volume.shown_inverted = file.white_is_zero;
   if (file.white_is_zero) reading.note("Zero is white in this file, so low values are shown bright.");
   take_palette(reading, file.palette);

@@ -12,7 +12,7 @@ namespace {
 /// The pages as one array. A folder may hold more files than a process may keep open.
 class PageReader {
  public:
-  explicit PageReader(const TiffStack& stack) : pages_(stack.pages), page_bytes_(stack.shape.stacked({}).bytes()) {
+  explicit PageReader(const TiffStack& stack) : pages_(stack.pages), page_bytes_(stack.shape.bytes()) {
     for (std::size_t i = 0; i < pages_.size(); ++i) {
       file_numbers_.push_back(i > 0 && pages_[i].file == pages_[i - 1].file ? file_numbers_.back() : i);
     }
@@ -84,7 +84,7 @@ void read_stack(Reading& reading, const TiffStack& stack) {
     read_planes(reading, stack.shape, stack.axes, [&](std::size_t i, std::byte* out) {
       const TiffPage& page = stack.pages[i];
       if (page.is_missing()) {
-        std::fill_n(out, stack.shape.stacked({}).bytes(), std::byte{0});
+        std::fill_n(out, stack.shape.bytes(), std::byte{0});
       } else {
         naming_part(reading, page.file, [&] { decode_tiff_page(page, out); });
       }

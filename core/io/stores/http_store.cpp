@@ -4,6 +4,7 @@
 #include <atomic>
 #include <list>
 #include <mutex>
+#include <optional>
 
 #include "core/io/bytes/text.hpp"
 #include "core/io/paths.hpp"

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/io/paths.hpp"
-
 namespace voxloupe::io {
 namespace {
 
@@ -32,7 +30,6 @@ class FolderStore final : public Store {
     for (const auto& entry : std::filesystem::directory_iterator(folder_ / folder, unreadable)) {
       if (entry.is_directory(unreadable)) names.push_back(entry.path().filename());
     }
-    std::ranges::sort(names, natural_less);
     return names;
   }
 

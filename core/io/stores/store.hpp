@@ -3,8 +3,8 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <memory>
-#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -49,7 +49,7 @@ class Store {
   virtual ~Store() = default;
 
   virtual SharedBytes get(const Part& part, const std::stop_token& stop) const = 0;
-  /// The folders in a folder, in natural order. A server cannot list any.
+  /// The folders in a folder, in any order. A server cannot list any.
   virtual std::vector<std::string> folders_in(const std::string& /*folder*/) const { return {}; }
 
   virtual bool has_latency() const { return false; }
@@ -61,6 +61,23 @@ using StorePtr = std::shared_ptr<const Store>;
 
 /// Joins two paths in a store, of which either may be empty.
 std::string key_in(std::string_view folder, std::string_view name);
+
+/// The folders in `folder`, given a map whose keys are the paths of files.
+template <class Value>
+std::vector<std::string> folders_among(const std::map<std::string, Value>& files, const std::string& folder) {
+  const std::string start = folder.empty() ? "" : folder + '/';
+  std::vector<std::string> names;
+  for (auto file = files.lower_bound(start); file != files.end() && file->first.starts_with(start);) {
+    const std::size_t slash = file->first.find('/', start.size());
+    if (slash == std::string::npos) {
+      ++file;
+      continue;
+    }
+    names.push_back(file->first.substr(start.size(), slash - start.size()));
+    file = files.lower_bound(file->first.substr(0, slash) + char('/' + 1));  // past all that the folder holds
+  }
+  return names;
+}
 
 /// Files of these names describe the folder that they are in.
 constexpr std::array<std::string_view, 6> kMetadataNames{"zarr.json", ".zarray",    ".zgroup",

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <optional>
 
 #include "core/io/bytes/text.hpp"
 #include "core/io/libzip.hpp"
-#include "core/io/paths.hpp"
 #include "core/io/stores/store.hpp"
 
 namespace voxloupe::io {
@@ -106,20 +106,7 @@ class ZipStore final : public Store {
   }
 
   std::vector<std::string> folders_in(const std::string& folder) const override {
-    std::string start = key_in(root_, folder);
-    if (!start.empty()) start += '/';
-    std::vector<std::string> names;
-    for (auto entry = entries_.lower_bound(start); entry != entries_.end() && entry->first.starts_with(start);) {
-      const std::size_t slash = entry->first.find('/', start.size());
-      if (slash == std::string::npos) {
-        ++entry;
-        continue;
-      }
-      names.push_back(entry->first.substr(start.size(), slash - start.size()));
-      entry = entries_.lower_bound(entry->first.substr(0, slash) + char('/' + 1));
-    }
-    std::ranges::sort(names, natural_less);
-    return names;
+    return folders_among(entries_, key_in(root_, folder));
   }
 
   bool has_latency() const override { return source_.file.has_latency; }

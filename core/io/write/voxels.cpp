@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/io/voxel_types.hpp"
 #include "core/io/write/writers.hpp"
 #include "core/volume/pieces.hpp"
 
@@ -19,9 +20,7 @@ void write_real(const Sink& sink, const Volume& volume, std::span<const std::byt
 }  // namespace
 
 ScalarType real_type(const Volume& volume) {
-  const ScalarType own = volume.layout.type;
-  if (volume.scale == ValueScale{}) return own;
-  return size_of(own) <= 2 || own == ScalarType::F32 ? ScalarType::F32 : ScalarType::F64;
+  return volume.scale == ValueScale{} ? volume.layout.type : float_type_for(volume.layout.type);
 }
 
 void write_voxels(const Sink& sink, const Volume& volume, ScalarType type, const Progress& progress) {

@@ -157,7 +157,7 @@ class StoreChunks final : public ChunkReader, public std::enable_shared_from_thi
     const Bytes& fill = array_.fill;
     const auto middle = fill.begin() + std::ssize(fill) / 2;
     if (!array_.type.complex || std::equal(fill.begin(), middle, middle)) return false;
-    for (std::size_t at = 0; at < out.size(); at += fill.size()) std::ranges::copy(fill, &out[at]);
+    fill_with(out, fill);
     return true;
   }
 

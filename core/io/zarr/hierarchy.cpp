@@ -124,16 +124,12 @@ void Hierarchy::prefetch(const std::vector<std::string>& paths) const {
 
 std::vector<std::string> Hierarchy::children(const std::string& path) const {
   std::vector<std::string> names = store_->folders_in(path);
-  const std::string start = path.empty() ? "" : path + '/';
-  for (auto entry = consolidated_.lower_bound(start); entry != consolidated_.end() && entry->first.starts_with(start);
-       ++entry) {
-    const std::size_t slash = entry->first.find('/', start.size());
-    if (slash != std::string::npos) names.push_back(entry->first.substr(start.size(), slash - start.size()));
-  }
+  std::ranges::move(folders_among(consolidated_, path), std::back_inserter(names));
+  std::ranges::sort(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());
   std::ranges::stable_sort(names, natural_less);
   std::erase_if(names, [](const std::string& name) { return name.empty() || name.starts_with('.'); });
-  for (std::string& name : names) name.insert(0, start);
+  for (std::string& name : names) name = key_in(path, name);
   return names;
 }
 

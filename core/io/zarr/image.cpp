@@ -1,5 +1,8 @@
 #include "core/io/zarr/image.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/io/bytes/text.hpp"
 #include "core/io/placement.hpp"
 
@@ -23,6 +26,18 @@ glm::dvec3 vector_along_xyz(const std::vector<double>& values, const std::string
 
 }  // namespace
 
+ImageLevel& Image::add_level(Array array) {
+  if (!levels.empty() && array.shape.size() != levels[0].array.shape.size()) {
+    fail("its levels differ in their number of axes");
+  }
+  return levels.emplace_back(ImageLevel{std::move(array)});
+}
+
+double Image::downsampling(const ImageLevel& level, std::size_t axis) const {
+  const double ratio = double(levels[0].array.shape[axis]) / double(std::max<std::int64_t>(level.array.shape[axis], 1));
+  return std::max(std::round(ratio), 1.0);
+}
+
 Array array_at(Hierarchy& hierarchy, const std::string& path) {
   const Node* node = hierarchy.find(path);
   if (node == nullptr || !node->is_array) fail("its array {} is missing", quote(path));
@@ -42,7 +57,7 @@ void take_image(Reading& reading, Image image, const StorePtr& store) {
     const glm::dvec3 spacing =
         usable_spacing(reading, vector_along_xyz(level.placement.scale, image.roles, 1) * to_unit);
     const glm::dvec3 origin = vector_along_xyz(level.placement.translation, image.roles, 0) * to_unit;
-    pyramid.push_back({std::move(array), affine(glm::dmat3(scaling(spacing)), origin)});
+    pyramid.push_back({std::move(array), affine(scaling(spacing), origin)});
   }
   if (!image.placed) place_on_unit_grid(reading);
   take_pyramid(reading, std::move(pyramid));

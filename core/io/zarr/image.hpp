@@ -23,6 +23,11 @@ struct Image {
   std::string roles;               // a letter of "tzyxc" for each axis
   std::vector<std::string> units;  // of each axis
   bool placed = false;             // otherwise the file gives no spacing
+
+  /// Throws Error unless the array has as many axes as the levels before it.
+  ImageLevel& add_level(Array array);
+  /// How much coarser than the finest a level is along an axis, for a file that does not say.
+  double downsampling(const ImageLevel& level, std::size_t axis) const;
 };
 
 /// The array at a path. Throws an Error that names it where it is missing or cannot be read.

@@ -41,7 +41,7 @@ void read_n5_image(Reading& reading, Hierarchy& hierarchy, const std::string& pa
   const std::vector<std::string> paths =
       top != nullptr && top->is_array ? std::vector{path} : n5_level_paths(hierarchy, path);
   Image image;
-  for (const std::string& level : paths) image.levels.push_back({array_at(hierarchy, level)});
+  for (const std::string& level : paths) image.add_level(array_at(hierarchy, level));
   const Shape shape = image.levels.at(0).array.shape;
   const std::size_t axes = shape.size();
   const auto attribute = [&](std::string_view name) -> const Json& {
@@ -69,13 +69,11 @@ void read_n5_image(Reading& reading, Hierarchy& hierarchy, const std::string& pa
 
   for (std::size_t i = 0; i < paths.size(); ++i) {
     ImageLevel& level = image.levels[i];
-    if (level.array.shape.size() != axes) fail("its levels differ in their number of axes");
     const std::span<const Json> scales = elements(attribute("scales"));
     const Json& own = member(hierarchy.find(paths[i])->attributes, "downsamplingFactors");
     const auto factors = per_axis(own.is_null() && i < scales.size() ? scales[i] : own, axes, 1);
     for (std::size_t axis = 0; axis < axes; ++axis) {
-      const double ratio = double(shape[axis]) / double(std::max<std::int64_t>(level.array.shape[axis], 1));
-      const double factor = factors ? (*factors)[axis] : std::max(std::round(ratio), 1.0);
+      const double factor = factors ? (*factors)[axis] : image.downsampling(level, axis);
       const double step = spacing ? (*spacing)[axis] : 1;
       level.placement.scale[axis] = factor * step;
       // A coarse voxel is the mean of the fine ones that it covers.

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <map>
 
 #include "core/io/axes.hpp"
@@ -138,19 +137,16 @@ void read_ome_image(Reading& reading, Hierarchy& hierarchy, const Node& group) {
       reading.warn("The level {} is missing, so the pyramid ends before it.", quote(paths[i]));
       break;
     }
-    ImageLevel& level = image.levels.emplace_back(ImageLevel{array_at(hierarchy, paths[i])});
+    ImageLevel& level = image.add_level(array_at(hierarchy, paths[i]));
     // Version 0.2 has its chunks in nested folders, and is older than Zarr's way to say so.
     if (version == "0.2" && !hierarchy.find(paths[i])->metadata.contains("dimension_separator"))
       level.array.key_separator = "/";
-    const Shape& finest = image.levels[0].array.shape;
-    if (level.array.shape.size() != finest.size()) fail("its levels differ in their number of axes");
     const Json& own = member(member(multiscale, "datasets")[i], "coordinateTransformations");
     if (add_transformations(reading, own, level.placement)) {
       image.placed = true;
     } else {
-      for (std::size_t axis = 0; axis < finest.size(); ++axis) {
-        const double ratio = double(finest[axis]) / double(std::max<std::int64_t>(level.array.shape[axis], 1));
-        level.placement.scale[axis] = std::max(std::round(ratio), 1.0) * image.levels[0].placement.scale[axis];
+      for (std::size_t axis = 0; axis < level.array.shape.size(); ++axis) {
+        level.placement.scale[axis] = image.downsampling(level, axis) * image.levels[0].placement.scale[axis];
       }
     }
     if (!has_systems) image.placed |= add_transformations(reading, shared, level.placement);

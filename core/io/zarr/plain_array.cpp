@@ -5,6 +5,7 @@
 #include "core/io/bytes/text.hpp"
 #include "core/io/chunks/chunked_source.hpp"
 #include "core/io/hdf5/cf_conventions.hpp"
+#include "core/io/voxel_types.hpp"
 #include "core/io/zarr/image.hpp"
 
 namespace voxloupe::io::zarr {
@@ -89,7 +90,6 @@ void read_plain_array(Reading& reading, Hierarchy& hierarchy, const Node& node) 
   place_by_coordinates(reading, roles, [&](std::size_t axis) {
     return is_named ? coordinates_named(hierarchy, node, names[axis], shape[axis]) : std::nullopt;
   });
-  reading.loaded.resolutions[0].spacing = reading.geometry().spacing();
 }
 
 }  // namespace voxloupe::io::zarr

@@ -1,4 +1,4 @@
-#include "core/io/type_names.hpp"
+#include "core/io/voxel_types.hpp"
 
 #include <algorithm>
 
@@ -34,6 +34,14 @@ ScalarType voxel_type_named(std::string_view name) {
   const std::optional<ScalarType> type = type_named(name);
   if (!type) fail("the voxel type {} is not supported", quote(name));
   return *type;
+}
+
+ScalarType as_unsigned(ScalarType type) {
+  return is_integer(type) ? *from_name<ScalarType>(fmt::format("u{}", 8 * size_of(type))) : type;
+}
+
+ScalarType float_type_for(ScalarType type) {
+  return size_of(type) <= 2 || type == ScalarType::F32 ? ScalarType::F32 : ScalarType::F64;
 }
 
 }  // namespace voxloupe::io
