@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <glm/ext/matrix_transform.hpp>
 #include <optional>
 
 #include "core/io/bytes/text.hpp"
@@ -15,11 +16,7 @@ glm::dmat4 affine(const glm::dmat3& steps, glm::dvec3 origin) {
   return matrix;
 }
 
-glm::dmat4 scaling(glm::dvec3 factors) {
-  glm::dmat4 matrix(1);
-  for (int axis = 0; axis < 3; ++axis) matrix[axis][axis] = factors[axis];
-  return matrix;
-}
+glm::dmat4 scaling(glm::dvec3 factors) { return glm::scale(glm::dmat4(1), factors); }
 
 bool is_usable(const glm::dmat4& world_from_voxel) {
   constexpr double kLargest = 1e30;

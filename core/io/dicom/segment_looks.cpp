@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/color_space.hpp>
 
 namespace voxloupe::io::dicom {
 namespace {
@@ -12,9 +13,7 @@ glm::vec3 srgb_from_cielab(glm::dvec3 encoded) {
   glm::dvec3 xyz = (lab.x + 16) / 116 + glm::dvec3(lab.y / 500, 0, -lab.z / 200);
   for (int i = 0; i < 3; ++i) xyz[i] = xyz[i] > 6.0 / 29 ? std::pow(xyz[i], 3) : (116 * xyz[i] - 16) * 27 / 24389;
   const glm::dmat3 rows{{3.2406, -1.5372, -0.4986}, {-0.9689, 1.8758, 0.0415}, {0.0557, -0.2040, 1.0570}};
-  glm::dvec3 rgb = glm::clamp(xyz * glm::dvec3(0.9505, 1, 1.089) * rows, 0.0, 1.0);
-  for (int i = 0; i < 3; ++i) rgb[i] = rgb[i] > 0.0031308 ? 1.055 * std::pow(rgb[i], 1 / 2.4) - 0.055 : 12.92 * rgb[i];
-  return rgb;
+  return glm::convertLinearToSRGB(xyz * glm::dvec3(0.9505, 1, 1.089) * rows, 2.4);
 }
 
 // The tables for red, green and blue, from 0 to 1; or none.

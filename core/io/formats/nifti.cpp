@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <cmath>
-#include <cstring>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "core/io/bytes/byte_order.hpp"
 #include "core/io/bytes/compression.hpp"
@@ -64,9 +64,7 @@ glm::dmat4 qform_of(const Header& header, glm::dvec3 spacing) {
   const nifti_dmat44 rows =
       nifti_quatern_to_dmat44(header.quatern_b, header.quatern_c, header.quatern_d, header.qoffset_x, header.qoffset_y,
                               header.qoffset_z, spacing.x, spacing.y, spacing.z, header.pixdim[0] < 0 ? -1 : 1);
-  glm::dmat4 matrix;
-  for (int i = 0; i < 16; ++i) matrix[i / 4][i % 4] = rows.m[i % 4][i / 4];
-  return matrix;
+  return glm::transpose(glm::make_mat4(&rows.m[0][0]));
 }
 
 template <class Header>

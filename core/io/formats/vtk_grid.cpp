@@ -1,5 +1,7 @@
 #include "core/io/formats/vtk_grid.hpp"
 
+#include <glm/gtc/type_ptr.hpp>
+
 #include "core/io/bytes/text.hpp"
 #include "core/io/placement.hpp"
 
@@ -14,15 +16,11 @@ Extent parse_extent(std::string_view text) {
 }
 
 glm::dvec3 parse_vector(std::string_view text, std::string_view what) {
-  const std::vector<double> parts = reals(trim(text), 3, what);
-  return {parts[0], parts[1], parts[2]};
+  return glm::make_vec3(reals(trim(text), 3, what).data());
 }
 
 glm::dmat3 parse_directions(std::string_view text) {
-  const std::vector<double> rows = reals(text, 9, "the direction matrix");
-  glm::dmat3 directions;
-  for (int i = 0; i < 9; ++i) directions[i % 3][i / 3] = rows[i];
-  return directions;
+  return glm::transpose(glm::make_mat3(reals(text, 9, "the direction matrix").data()));
 }
 
 StoredArray array_on(const Extent& extent, bool cells, StoredArray voxel) {

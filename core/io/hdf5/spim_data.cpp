@@ -1,6 +1,8 @@
 #include "core/io/hdf5/spim_data.hpp"
 
 #include <algorithm>
+#include <glm/gtc/type_ptr.hpp>
+#include <map>
 
 #include "core/io/bytes/xml.hpp"
 #include "core/io/paths.hpp"
@@ -52,9 +54,7 @@ glm::dmat4 transform_of(pugi::xml_node registration) {
   glm::dmat4 product(1);
   for (const pugi::xml_node transform : children_named(registration, "ViewTransform")) {
     const std::vector<double> rows = reals(text_in(transform, "affine"), 12, "a view's transform");
-    glm::dmat4 matrix(1);
-    for (int i = 0; i < 12; ++i) matrix[i % 4][i / 4] = rows[i];
-    product *= matrix;
+    product *= glm::dmat4(glm::transpose(glm::make_mat3x4(rows.data())));
   }
   return product;
 }

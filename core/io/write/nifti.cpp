@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cstring>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "core/io/formats/nifti_types.hpp"
-#include "core/io/parallel.hpp"
 #include "core/io/placement.hpp"
 #include "core/io/write/writers.hpp"
 
@@ -34,15 +34,15 @@ bool set_qform(Header& header, const glm::dmat4& matrix) {
     if (std::abs(glm::dot(glm::normalize(matrix[axis]), glm::normalize(matrix[(axis + 1) % 3]))) > 1e-4) return false;
   }
   nifti_dmat44 rows;
-  for (int i = 0; i < 16; ++i) rows.m[i % 4][i / 4] = matrix[i / 4][i % 4];
-  glm::dvec3 turn;
+  std::memcpy(rows.m, glm::value_ptr(glm::transpose(matrix)), sizeof rows.m);
+  glm::dvec3 quaternion;
   glm::dvec3 offset;
   glm::dvec4 sizes;  // the handedness, and then the spacing
-  nifti_dmat44_to_quatern(rows, &turn.x, &turn.y, &turn.z, &offset.x, &offset.y, &offset.z, &sizes[1], &sizes[2],
-                          &sizes[3], &sizes[0]);
-  header.quatern_b = turn.x;
-  header.quatern_c = turn.y;
-  header.quatern_d = turn.z;
+  nifti_dmat44_to_quatern(rows, &quaternion.x, &quaternion.y, &quaternion.z, &offset.x, &offset.y, &offset.z, &sizes[1],
+                          &sizes[2], &sizes[3], &sizes[0]);
+  header.quatern_b = quaternion.x;
+  header.quatern_c = quaternion.y;
+  header.quatern_d = quaternion.z;
   header.qoffset_x = offset.x;
   header.qoffset_y = offset.y;
   header.qoffset_z = offset.z;

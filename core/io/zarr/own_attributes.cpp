@@ -64,7 +64,7 @@ void drop_omero_defaults(const Json& list, std::vector<ChannelLook>& looks) {
 }  // namespace
 
 glm::dmat4 without_directions(const Geometry& geometry) {
-  return affine(glm::dmat3(scaling(geometry.spacing())), geometry.world_from_voxel[3]);
+  return affine(scaling(geometry.spacing()), geometry.world_from_voxel[3]);
 }
 
 Json own_attributes(const Volume& volume) {
