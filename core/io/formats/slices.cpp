@@ -8,7 +8,6 @@
 #include "core/io/images/tiff_voxels.hpp"
 #include "core/io/parallel.hpp"
 #include "core/io/paths.hpp"
-#include "core/io/placement.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -31,12 +30,6 @@ void check_slice(const Path& file, const PlaneShape& shape, const Path& first_fi
   if (shape.is_as_large_as(first) && shape.roles == first.roles) return;
   fail("{} is {}, but {} is {}", file.filename().string(), shape.describe(), first_file.filename().string(),
        first.describe());
-}
-
-void finish_png(Reading& reading, const PngHeader& header) {
-  place_on_unit_grid(reading);
-  take_palette(reading, header.palette);
-  if (header.shape.grey_alpha) take_grey_alpha(reading);
 }
 
 void read_png_slices(Reading& reading, const std::vector<Path>& files) {
@@ -150,16 +143,6 @@ void read_tiff_slices(Reading& reading, const std::vector<Path>& files) {
 }
 
 }  // namespace
-
-bool is_png(std::string_view head) { return head.starts_with("\x89PNG\r\n\x1a\n"); }
-
-void read_png(Reading& reading) {
-  const PngHeader header = png_header(reading.path);
-  read_planes(reading, header.shape, {},
-              [&](std::size_t, std::byte* out) { decode_png(reading.path, header.shape, out); });
-  reading.loaded.format = "PNG";
-  finish_png(reading, header);
-}
 
 bool read_slice_folder(Reading& reading) {
   std::vector<Path> files = files_in(reading.path);

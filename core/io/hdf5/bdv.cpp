@@ -3,6 +3,7 @@
 #include "core/io/bytes/text.hpp"
 #include "core/io/bytes/xml.hpp"
 #include "core/io/formats/formats.hpp"
+#include "core/io/hdf5/attribute_values.hpp"
 #include "core/io/hdf5/chunks.hpp"
 #include "core/io/hdf5/conventions.hpp"
 #include "core/io/hdf5/spim_data.hpp"

@@ -1,8 +1,8 @@
 // HDF5 datasets as chunked arrays.
 #pragma once
 
+#include "core/io/chunks/converted.hpp"
 #include "core/io/hdf5/container.hpp"
-#include "core/io/hdf5/converted.hpp"
 
 namespace voxloupe::io::hdf5 {
 

@@ -120,35 +120,4 @@ bool Container::read(const Array& array, const Shape& first, const Shape& size, 
   }
 }
 
-std::string text_of(const Attributes& attributes, const std::string& name) {
-  const auto found = attributes.find(name);
-  return found == attributes.end() ? "" : std::string(trim(fmt::to_string(fmt::join(found->second.texts, ""))));
-}
-
-std::vector<double> numbers_of(const Attributes& attributes, const std::string& name) {
-  if (!attributes.contains(name)) return {};
-  std::vector<double> numbers = attributes.at(name).numbers;
-  const std::string text = text_of(attributes, name);
-  for (const std::string_view word : split(text)) {
-    const std::optional<double> number = to_real(word);
-    if (!number) return {};
-    numbers.push_back(*number);
-  }
-  return numbers;
-}
-
-std::optional<std::vector<double>> numbers_of(const Attributes& attributes, const std::string& name,
-                                              std::size_t count) {
-  if (!attributes.contains(name)) return std::nullopt;
-  std::vector<double> numbers = numbers_of(attributes, name);
-  if (numbers.size() != count) {
-    fail("the attribute {} should be {}", name, count == 1 ? "a number" : fmt::format("{} numbers", count));
-  }
-  return numbers;
-}
-
-double number_or(const Attributes& attributes, const std::string& name, double fallback) {
-  return numbers_of(attributes, name, 1).value_or(std::vector{fallback}).front();
-}
-
 }  // namespace voxloupe::io::hdf5

@@ -47,12 +47,4 @@ class Container {
 
 using ContainerPtr = std::shared_ptr<Container>;
 
-/// A text attribute without its padding; empty where there is none. Imaris writes text as an array of letters.
-std::string text_of(const Attributes& attributes, const std::string& name);
-/// An attribute's numbers, which may be written as text. None where it is missing, or holds anything else.
-std::vector<double> numbers_of(const Attributes& attributes, const std::string& name);
-/// Throws Error where the attribute is there, and is not `count` numbers.
-std::optional<std::vector<double>> numbers_of(const Attributes& attributes, const std::string& name, std::size_t count);
-double number_or(const Attributes& attributes, const std::string& name, double fallback);
-
 }  // namespace voxloupe::io::hdf5

@@ -2,8 +2,10 @@
 
 #include "core/io/axes.hpp"
 #include "core/io/bytes/text.hpp"
+#include "core/io/hdf5/attribute_values.hpp"
 #include "core/io/hdf5/chunks.hpp"
 #include "core/io/hdf5/conventions.hpp"
+#include "core/io/hdf5/dimensions.hpp"
 #include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
 #include "core/io/voxel_types.hpp"

@@ -1,14 +1,9 @@
-#include <algorithm>
+#include "core/io/hdf5/dimensions.hpp"
 
 #include "core/io/bytes/text.hpp"
-#include "core/io/hdf5/conventions.hpp"
 
 namespace voxloupe::io::hdf5 {
 namespace {
-
-std::vector<std::string> texts_of(const Attributes& attributes, const std::string& name) {
-  return attributes.contains(name) ? attributes.at(name).texts : std::vector<std::string>();
-}
 
 std::string signal_in(Container& container, const std::string& path, const Node& group) {
   if (const std::string signal = text_of(group.attributes, "signal"); !signal.empty()) return path + '/' + signal;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/io/hdf5/attribute_values.hpp"
 #include "core/io/hdf5/chunks.hpp"
 #include "core/io/hdf5/conventions.hpp"
 #include "core/io/looks.hpp"

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "core/io/bytes/text.hpp"
+#include "core/io/hdf5/attribute_values.hpp"
 #include "core/io/hdf5/chunks.hpp"
 #include "core/io/hdf5/conventions.hpp"
 #include "core/io/placement.hpp"

@@ -4,6 +4,7 @@
 
 #include "core/io/bytes/text.hpp"
 #include "core/io/formats/vtk_grid.hpp"
+#include "core/io/hdf5/attribute_values.hpp"
 #include "core/io/hdf5/chunks.hpp"
 #include "core/io/hdf5/conventions.hpp"
 

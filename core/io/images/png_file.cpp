@@ -6,6 +6,7 @@
 
 #include "core/io/bytes/compression.hpp"
 #include "core/io/bytes/text.hpp"
+#include "core/io/placement.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -98,6 +99,12 @@ void decode_png(const Path& path, const PlaneShape& shape, std::byte* out) {
   Png png(path);
   if (png.read_header().shape != shape) fail("the file changed while it was being read");
   png.read_pixels(shape.height, out);
+}
+
+void finish_png(Reading& reading, const PngHeader& header) {
+  place_on_unit_grid(reading);
+  take_palette(reading, header.palette);
+  if (header.shape.grey_alpha) take_grey_alpha(reading);
 }
 
 }  // namespace voxloupe::io

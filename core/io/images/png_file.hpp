@@ -15,4 +15,7 @@ struct PngHeader {
 PngHeader png_header(const Path& path);
 void decode_png(const Path& path, const PlaneShape& shape, std::byte* out);
 
+/// Gives the volume its geometry and colours, once it has its voxels.
+void finish_png(Reading& reading, const PngHeader& header);
+
 }  // namespace voxloupe::io

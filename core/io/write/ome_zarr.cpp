@@ -12,6 +12,7 @@
 #include "core/io/write/writers.hpp"
 #include "core/io/zarr/own_attributes.hpp"
 #include "core/io/zarr/pyramid_plan.hpp"
+#include "core/io/zarr/written_metadata.hpp"
 #include "core/support/grid.hpp"
 #include "core/support/host_memory.hpp"
 #include "core/volume/memory_source.hpp"

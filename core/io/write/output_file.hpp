@@ -61,7 +61,4 @@ class OutputFolder {
 /// good.
 void abandon_writes();
 
-/// Passes what `produce` gives its sink on to `sink` as one gzip member.
-void write_gzipped(const Sink& sink, const std::function<void(const Sink&)>& produce);
-
 }  // namespace voxloupe::io

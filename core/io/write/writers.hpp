@@ -18,5 +18,9 @@ std::string npy_header(ScalarType type, bool complex, const std::vector<std::siz
 void write_npy(const Sink& sink, const Volume& volume, const Progress& progress);
 void write_nrrd(const Sink& sink, const Volume& volume, const Progress& progress);
 void write_nifti(const Sink& sink, const Volume& volume, const Progress& progress);
+void write_png(const Sink& sink, glm::ivec2 size, std::span<const std::uint32_t> rgba, bool transparent);
+
+/// Passes what `produce` gives its sink on to `sink` as one gzip member.
+void write_gzipped(const Sink& sink, const std::function<void(const Sink&)>& produce);
 
 }  // namespace voxloupe::io

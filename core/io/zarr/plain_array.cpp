@@ -3,8 +3,8 @@
 #include "core/io/axes.hpp"
 #include "core/io/bytes/encodings.hpp"
 #include "core/io/bytes/text.hpp"
+#include "core/io/chunks/cf_conventions.hpp"
 #include "core/io/chunks/chunked_source.hpp"
-#include "core/io/hdf5/cf_conventions.hpp"
 #include "core/io/voxel_types.hpp"
 #include "core/io/zarr/image.hpp"
 

@@ -1,12 +1,9 @@
-// The levels and chunks that a volume is written in, and the metadata that describe them as OME-Zarr 0.4.
+// The levels and chunks that a volume is written in.
 #pragma once
 
-#include "core/io/zarr/json.hpp"
 #include "core/volume/reduced.hpp"
 
 namespace voxloupe::io::zarr {
-
-constexpr int kBloscLevel = 3;
 
 struct PlannedLevel {
   Reduction reduction;  // of the level before; for the first, of the volume, by 1
@@ -16,13 +13,5 @@ struct PlannedLevel {
 
 /// The finest first. Labels are picked, and other values averaged.
 std::vector<PlannedLevel> plan_pyramid(const Volume& volume);
-
-/// The arrays' axes, slowest first: "zyx", after "t" and "c" where there are several frames or channels.
-std::string written_axes(const Volume& volume);
-
-/// The .zarray of a level whose values are of `type`.
-Json array_metadata(const Volume& volume, ScalarType type, const PlannedLevel& level);
-/// The .zattrs of the image, whose levels have the paths 0, 1 and so on. `coarsest` has the last one's voxels.
-Json image_attributes(const Volume& volume, const std::vector<PlannedLevel>& levels, const Volume& coarsest);
 
 }  // namespace voxloupe::io::zarr

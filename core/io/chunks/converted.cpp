@@ -1,4 +1,4 @@
-#include "core/io/hdf5/converted.hpp"
+#include "core/io/chunks/converted.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "core/io/hdf5/cf_conventions.hpp"
+#include "core/io/chunks/cf_conventions.hpp"
 
 #include <algorithm>
 #include <cmath>

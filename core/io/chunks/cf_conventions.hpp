@@ -1,7 +1,7 @@
 // The CF conventions for packed values and for coordinates, which netCDF files and xarray's Zarr stores share.
 #pragma once
 
-#include "core/io/hdf5/converted.hpp"
+#include "core/io/chunks/converted.hpp"
 
 namespace voxloupe::io {
 
