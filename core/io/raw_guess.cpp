@@ -96,19 +96,19 @@ std::string explain_spare_bytes(const RawLayout& layout, const std::string& axes
   constexpr std::uint64_t kLeastAlignment = 32;  // of the pitches that CUDA and other libraries choose
   const io::RawArray raw(layout, axes, 0);
   const std::uint64_t bytes = file_bytes - layout.offset;
-  std::vector<std::string> cures;
+  std::vector<std::string> suggestions;
   const std::uint64_t times = bytes % raw.padded == 0 ? bytes / raw.padded : 0;
-  if (times > 0 && times <= 4 && layout.components == 1) cures.push_back(fmt::format("{} components", times));
-  if (times > 0) cures.push_back(fmt::format("{} frames (axes t{})", times, axes.empty() ? "zyx" : axes));
+  if (times > 0 && times <= 4 && layout.components == 1) suggestions.push_back(fmt::format("{} components", times));
+  if (times > 0) suggestions.push_back(fmt::format("{} frames (axes t{})", times, axes.empty() ? "zyx" : axes));
 
   const auto row = std::ranges::find_if(raw.array.axes, [](const io::Axis& axis) { return axis.role != 'c'; });
   const std::uint64_t row_bytes = raw.stride(row->role) * row->size;
   const std::uint64_t rows = raw.array.bytes() / row_bytes;
   const std::uint64_t pitch = bytes / rows;
   if (layout.row_pitch == 0 && bytes % rows == 0 && pitch % kLeastAlignment == 0 && pitch < 2 * row_bytes + 512) {
-    cures.push_back(fmt::format("a row pitch of {}", pitch));
+    suggestions.push_back(fmt::format("a row pitch of {}", pitch));
   }
-  return cures.empty() ? "" : fmt::format(" It would be filled by {}.", fmt::join(cures, ", or by "));
+  return suggestions.empty() ? "" : fmt::format(" It would be filled by {}.", fmt::join(suggestions, ", or by "));
 }
 
 }  // namespace voxloupe

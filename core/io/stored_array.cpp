@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cstring>
 #include <future>
 
 #include "core/io/bytes/byte_order.hpp"

@@ -10,26 +10,26 @@ namespace voxloupe::io::dicom {
 namespace {
 
 /// Frames of one file that one worker decodes.
-struct Job {
+struct FrameRange {
   const Image* first;
   int frames;
 };
 
 // Every worker reads the whole of its file, so only compressed frames are worth sharing out.
-std::vector<Job> jobs_for(const std::multimap<std::pair<std::size_t, int>, std::size_t>& slots,
-                          const std::vector<Image>& slices) {
+std::vector<FrameRange> frame_ranges(const std::multimap<std::pair<std::size_t, int>, std::size_t>& slots,
+                                     const std::vector<Image>& slices) {
   constexpr std::size_t kMostWorkersForOneFile = 8;
   const int share = int(slots.size() / std::min(core_count(), kMostWorkersForOneFile) + 1);
-  std::vector<Job> jobs;
+  std::vector<FrameRange> ranges;
   for (const auto& [key, slot] : slots) {
     const Image& image = slices[slot];
-    if (jobs.empty() || jobs.back().first->file != image.file ||
-        (image.attributes.has("Compressed") && image.frame - jobs.back().first->frame >= share)) {
-      jobs.push_back({&image, 0});
+    if (ranges.empty() || ranges.back().first->file != image.file ||
+        (image.attributes.has("Compressed") && image.frame - ranges.back().first->frame >= share)) {
+      ranges.push_back({&image, 0});
     }
-    jobs.back().frames = image.frame - jobs.back().first->frame + 1;
+    ranges.back().frames = image.frame - ranges.back().first->frame + 1;
   }
-  return jobs;
+  return ranges;
 }
 
 std::vector<std::byte> tile_of(const Image& image, std::span<const std::byte> frame) {
@@ -68,11 +68,11 @@ Decoder decoder_of(const Reading& reading, Workers& workers, const std::vector<P
         progress.report(double(++done) / double(images.size()));
       }
     };
-    const std::vector<Job> jobs = jobs_for(slots, images);
-    in_parallel(jobs.size(), {}, [&](std::size_t i) {
-      const Image& first = *jobs[i].first;
+    const std::vector<FrameRange> ranges = frame_ranges(slots, images);
+    in_parallel(ranges.size(), {}, [&](std::size_t i) {
+      const Image& first = *ranges[i].first;
       naming_part(reading, files[first.file], [&] {
-        workers.decode(files[first.file], first.frame, jobs[i].frames, first.frame_shape.bytes(),
+        workers.decode(files[first.file], first.frame, ranges[i].frames, first.frame_shape.bytes(),
                        std::bind_front(hand_out, first.file));
       });
     });

@@ -22,12 +22,12 @@ bool stack_together(const Image& a, const Image& b) {
 }
 
 // For values that only sort or describe images, where a malformed one is no reason to refuse the file.
-double hint(const Image& image, std::string_view name) { return image.attributes.number(name).value_or(0); }
+double number_or_zero(const Image& image, std::string_view name) { return image.attributes.number(name).value_or(0); }
 
 std::array<double, 6> numbers_of(const Image& image) {
-  return {hint(image, "TemporalPositionIndex"), hint(image, "TemporalPositionIdentifier"),
-          hint(image, "EchoNumbers"),           hint(image, "TriggerTime"),
-          hint(image, "AcquisitionNumber"),     hint(image, "InstanceNumber")};
+  return {number_or_zero(image, "TemporalPositionIndex"), number_or_zero(image, "TemporalPositionIdentifier"),
+          number_or_zero(image, "EchoNumbers"),           number_or_zero(image, "TriggerTime"),
+          number_or_zero(image, "AcquisitionNumber"),     number_or_zero(image, "InstanceNumber")};
 }
 
 // Files of one image each, without positions, are slices in the order of their numbers.
@@ -62,7 +62,7 @@ std::vector<Series> group_into_series(const std::vector<Image>& images) {
       all.push_back({image});
     }
   }
-  std::ranges::stable_sort(all, {}, [](const Series& series) { return hint(series[0], "SeriesNumber"); });
+  std::ranges::stable_sort(all, {}, [](const Series& series) { return number_or_zero(series[0], "SeriesNumber"); });
   return all;
 }
 

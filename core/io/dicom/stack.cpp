@@ -33,7 +33,7 @@ std::vector<int> slices_in_steps(const std::vector<double>& gaps, double step) {
   return slices;
 }
 
-void note_lean(Reading& reading, const std::vector<Place>& places, glm::dvec3 step) {
+void note_tilt(Reading& reading, const std::vector<Place>& places, glm::dvec3 step) {
   const Image& first = places[0][0];
   const glm::dvec3 normal = first.normal();
   const double degrees = glm::degrees(std::atan2(glm::length(glm::cross(step, normal)), glm::dot(step, normal)));
@@ -151,7 +151,7 @@ void place_stack(Reading& reading, const std::vector<Place>& places) {
       steps == 0 ? first.normal() * spacing.z : (*places.back()[0].position - *first.position) / double(steps);
   place_in_lps(reading, affine({first.along_row * spacing.x, first.along_column * spacing.y, step}, *first.position),
                "mm");
-  note_lean(reading, places, step);
+  note_tilt(reading, places, step);
 }
 
 }  // namespace voxloupe::io::dicom

@@ -19,7 +19,7 @@ bool has_hdf5_signature(const File& file) {
 }
 
 // The older versions of these formats have the same endings.
-[[noreturn]] void refuse_forerunner(const Path& path, std::string_view head) {
+[[noreturn]] void refuse_older_format(const Path& path, std::string_view head) {
   if (head.starts_with("CDF")) {
     if (has_ending(path, ".mnc")) fail("it is MINC 1, and only MINC 2 is read; \"mincconvert -2\" converts it");
     fail("it is classic netCDF, and only netCDF-4 is read; \"nccopy -k nc4\" converts it");
@@ -45,7 +45,8 @@ bool is_hdf5(std::string_view head) {
 }
 
 void read_hdf5(Reading& reading) {
-  if (const File file(reading.path); !has_hdf5_signature(file)) refuse_forerunner(reading.path, file.head(kHeadBytes));
+  if (const File file(reading.path); !has_hdf5_signature(file))
+    refuse_older_format(reading.path, file.head(kHeadBytes));
   const auto container = std::make_shared<hdf5::Container>(reading.path);
   const hdf5::Node root = container->node("");
   const auto holds = [&](std::string_view name) { return std::ranges::count(root.members, name) != 0; };

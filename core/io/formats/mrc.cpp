@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 
 #include "core/io/bytes/byte_order.hpp"
 #include "core/io/bytes/compression.hpp"

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 
 #include "core/io/bytes/encodings.hpp"
 #include "core/io/bytes/xml.hpp"

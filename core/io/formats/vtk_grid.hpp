@@ -12,8 +12,6 @@ namespace voxloupe::io {
 struct Extent {
   std::array<std::int64_t, 3> first{};
   std::array<std::int64_t, 3> size{};
-
-  bool operator==(const Extent&) const = default;
 };
 
 struct VtkGrid {

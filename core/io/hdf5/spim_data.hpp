@@ -1,10 +1,12 @@
 // The XML file in which BigDataViewer describes its images.
 #pragma once
 
-#include <map>
 #include <set>
+#include <string>
+#include <vector>
 
-#include "core/io/reader.hpp"
+#include "core/io/bytes/file.hpp"
+#include "core/support/host_device.hpp"
 
 namespace voxloupe::io::hdf5 {
 

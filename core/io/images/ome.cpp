@@ -10,9 +10,9 @@ namespace voxloupe::io {
 namespace {
 
 /// The files of one data set, each scanned once.
-class DataSet {
+class Fileset {
  public:
-  DataSet(Reading& reading, const TiffFile& opened, std::string uuid)
+  Fileset(Reading& reading, const TiffFile& opened, std::string uuid)
       : reading_(reading), opened_(opened), uuid_(std::move(uuid)) {}
 
   /// A file that has been renamed is still known by its UUID, or by being the only one. One that is missing has no
@@ -66,7 +66,7 @@ std::int64_t first_plane(const Fields& tiff_data, const std::vector<Axis>& axes)
 }
 
 std::vector<TiffPage> pages_of(Reading& reading, pugi::xml_node pixels, const std::vector<Axis>& axes,
-                               DataSet& data_set) {
+                               Fileset& fileset) {
   const auto planes = std::int64_t(StoredArray{.axes = axes}.bytes());
   std::vector<pugi::xml_node> entries = children_named(pixels, "TiffData");
   if (entries.empty()) entries.emplace_back();
@@ -78,7 +78,7 @@ std::vector<TiffPage> pages_of(Reading& reading, pugi::xml_node pixels, const st
   std::map<std::int64_t, const TiffPage*> placed;
   for (const pugi::xml_node entry : entries) {
     const Fields fields = attributes_of(entry);
-    const std::vector<TiffPage>& pages = data_set.file_of(entry, only_file).pages;
+    const std::vector<TiffPage>& pages = fileset.file_of(entry, only_file).pages;
     const std::int64_t plane = first_plane(fields, axes);
     const std::int64_t page = fields.integer_or("IFD", 0);
     const std::int64_t count =
@@ -137,7 +137,7 @@ TiffStack ome_stack(Reading& reading, const TiffFile& file) {
   pugi::xml_document document;
   parse_xml(document, text);
   const Fields own = attributes_of(child_named(document, "OME"));
-  DataSet data_set(reading, file, std::string(own.text("UUID")));
+  Fileset fileset(reading, file, std::string(own.text("UUID")));
   if (const pugi::xml_node pointer = child_named(child_named(document, "OME"), "BinaryOnly")) {
     text = description_in(reading, file.pages[0].file, attributes_of(pointer).at("MetadataFile"));
     parse_xml(document, text);
@@ -148,7 +148,7 @@ TiffStack ome_stack(Reading& reading, const TiffFile& file) {
   const std::int64_t samples =
       attributes_of(child_named(pixels, "Channel")).integer_or("SamplesPerPixel", file.pages[0].shape.channels);
   TiffStack stack{.axes = axes_of(fields, std::max<std::int64_t>(samples, 1))};
-  stack.pages = pages_of(reading, pixels, stack.axes, data_set);
+  stack.pages = pages_of(reading, pixels, stack.axes, fileset);
   stack.shape = std::ranges::find_if_not(stack.pages, &TiffPage::is_missing)->shape;
 
   glm::dvec3 spacing;

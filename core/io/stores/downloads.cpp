@@ -190,8 +190,8 @@ class Downloader {
     return std::chrono::ceil<std::chrono::milliseconds>(longest);
   }
 
-  /// Whether it goes back into the queue.
-  bool goes_on(Download& download, HttpReply& reply) {
+  /// Prepares a redirect or another attempt, and returns whether there is to be one.
+  bool requeue(Download& download, HttpReply& reply) {
     if (reply.status / 100 == 3 && !reply.redirect.empty()) {
       if (!same_origin(download.url, reply.redirect)) {
         reply = {.failure =
@@ -205,8 +205,8 @@ class Downloader {
       }
     }
     const bool busy = reply.status == 408 || reply.status == 429 || (reply.status / 100 == 5 && reply.status != 501);
-    const bool has_patience = download.attempts == 0 || Clock::now() - download.first_started < 2 * timeout_;
-    if (!(reply.may_pass || busy) || !has_patience || reply.retry_after > 2 * timeout_) return false;
+    const bool has_time_left = download.attempts == 0 || Clock::now() - download.first_started < 2 * timeout_;
+    if (!(reply.transient || busy) || !has_time_left || reply.retry_after > 2 * timeout_) return false;
     if (++download.attempts == kMostAttempts) return false;
     // The random part keeps requests that failed together from coming back together.
     const double share = std::uniform_real_distribution(1.0, 1.5)(random_) * (1 << (download.attempts - 1));
@@ -215,7 +215,7 @@ class Downloader {
   }
 
   void settle(const std::shared_ptr<Download>& download, HttpReply reply, std::unique_lock<std::mutex>& lock) {
-    if (goes_on(*download, reply)) {
+    if (requeue(*download, reply)) {
       download->state = Download::State::Queued;
       return;
     }

@@ -7,6 +7,7 @@
 
 #include "core/io/bytes/text.hpp"
 #include "core/io/shared_library.hpp"
+#include "core/support/clock.hpp"
 
 namespace voxloupe::io {
 
@@ -59,7 +60,7 @@ std::string origin_of(const std::string& address) {
   return origin;
 }
 
-bool may_pass(CURLcode code) {
+bool is_transient(CURLcode code) {
   return code == CURLE_COULDNT_CONNECT || code == CURLE_OPERATION_TIMEDOUT || code == CURLE_PARTIAL_FILE ||
          code == CURLE_GOT_NOTHING || code == CURLE_SEND_ERROR || code == CURLE_RECV_ERROR || code == CURLE_HTTP2 ||
          code == CURLE_HTTP2_STREAM || code == CURLE_SSL_CONNECT_ERROR || code == CURLE_COULDNT_RESOLVE_HOST;
@@ -94,7 +95,7 @@ class Transfer {
 
   const CURL* handle() const { return easy_.get(); }
   /// libcurl's own test for this averages over several seconds.
-  bool has_stalled() const { return std::chrono::steady_clock::now() - last_heard_ > timeout_; }
+  bool has_stalled() const { return Clock::now() - last_received_ > timeout_; }
 
   HttpReply finish(CURLcode code) {
     if (!reply_.failure.empty()) return reply_;
@@ -105,7 +106,7 @@ class Transfer {
       reply_.body = std::make_shared<Bytes>(std::move(body_));
       return reply_;
     }
-    reply_.may_pass = may_pass(code);
+    reply_.transient = is_transient(code);
     const char* cause = cause_[0] != '\0' ? cause_.data() : curl_.curl_easy_strerror(code);
     reply_.failure = code == CURLE_OPERATION_TIMEDOUT
                          ? fmt::format("the server sent nothing for {} s", timeout_.count())
@@ -149,8 +150,8 @@ class Transfer {
 
   // An exception cannot pass through C.
   template <class Work>
-  std::size_t hear(std::size_t count, const Work& work) {
-    last_heard_ = std::chrono::steady_clock::now();
+  std::size_t in_callback(std::size_t count, const Work& work) {
+    last_received_ = Clock::now();
     try {
       return work() ? count : 0;
     } catch (const std::bad_alloc&) {
@@ -160,12 +161,12 @@ class Transfer {
 
   static std::size_t on_body(char* bytes, std::size_t /*one*/, std::size_t count, void* self) {
     auto& transfer = *static_cast<Transfer*>(self);
-    return transfer.hear(count, [&] { return transfer.take(std::as_bytes(std::span(bytes, count))); });
+    return transfer.in_callback(count, [&] { return transfer.take(std::as_bytes(std::span(bytes, count))); });
   }
 
   static std::size_t on_header(char* bytes, std::size_t /*one*/, std::size_t count, void* self) {
     auto& transfer = *static_cast<Transfer*>(self);
-    return transfer.hear(count, [&] {
+    return transfer.in_callback(count, [&] {
       constexpr std::string_view kName = "content-range:";
       const std::string line = lower({bytes, count});
       if (line.starts_with(kName)) transfer.reply_.content_range = trim(line.substr(kName.size()));
@@ -180,7 +181,7 @@ class Transfer {
   std::uint64_t most_;
   bool wants_range_;
   std::chrono::seconds timeout_;
-  std::chrono::steady_clock::time_point last_heard_ = std::chrono::steady_clock::now();
+  Clock::time_point last_received_ = Clock::now();
   HttpReply reply_;
   Bytes body_;
   std::size_t skipped_ = 0;

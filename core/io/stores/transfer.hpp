@@ -24,9 +24,9 @@ struct HttpReply {
   SharedBytes body;
   std::string content_range;
   std::chrono::seconds retry_after{};
-  std::string redirect;   // the whole address
-  std::string failure;    // a sentence, where the status is 0
-  bool may_pass = false;  // the failure is one that trying again could mend
+  std::string redirect;    // the whole address
+  std::string failure;     // a sentence, where the status is 0
+  bool transient = false;  // the failure is one that trying again could mend
 };
 
 /// Whether two addresses have the same scheme, host and port.

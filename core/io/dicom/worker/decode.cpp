@@ -62,7 +62,7 @@ Bytes looked_up(const Bytes& indices, const gdcm::LookupTable& palette) {
   return colors;
 }
 
-void tidy(Bytes& frame, const PixelFormat& format) {
+void normalize_samples(Bytes& frame, const PixelFormat& format) {
   if (format.bits_stored < format.bits_allocated && !format.is_real) {
     if (format.bits_allocated == 8) keep_stored_bits<std::uint8_t>(frame, format);
     if (format.bits_allocated == 16) keep_stored_bits<std::uint16_t>(frame, format);
@@ -119,7 +119,7 @@ class CodedFrames {
       if (whole_.empty()) whole_ = decoded(all, format_.frames);
       frame.assign(&whole_[index * format_.frame_bytes()], whole_.data() + (index + 1) * format_.frame_bytes());
     }
-    tidy(frame, format_);
+    normalize_samples(frame, format_);
     return format_.has_palette() ? looked_up(frame, all.GetLUT()) : frame;
   }
 
@@ -186,7 +186,7 @@ void decode(DicomFile& file, std::size_t first_frame, std::size_t frames,
     if (file.syntax() == gdcm::TransferSyntax::ExplicitVRBigEndian && format.bits_allocated == 32 && !format.is_real) {
       swap_halves(frame);
     }
-    tidy(frame, format);
+    normalize_samples(frame, format);
     send(frame);
   }
 }

@@ -8,7 +8,7 @@
 namespace voxloupe::io::hdf5 {
 namespace {
 
-// Throws Error for a filter that neither we, nor the library, nor an installed plug-in can undo.
+// Throws Error for a filter that neither filters.hpp, nor the library, nor an installed plug-in can undo.
 std::vector<Filter> filters_of(const Id& creation) {
   std::vector<Filter> filters(checked(H5Pget_nfilters(creation)));
   for (std::size_t i = 0; i < filters.size(); ++i) {
