@@ -194,10 +194,4 @@ void set_chunk_cache_limit(std::size_t bytes) {
   table.trim(dropped);
 }
 
-std::size_t chunk_cache_bytes() {
-  ChunkTable& table = chunk_table();
-  const std::scoped_lock lock(table.mutex);
-  return table.bytes;
-}
-
 }  // namespace voxloupe

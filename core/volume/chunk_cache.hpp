@@ -39,7 +39,5 @@ class ChunkCache {
 /// By default an eighth of the available memory, and at most 2 GiB. The latest chunk stays even if it is larger.
 std::size_t chunk_cache_limit();
 void set_chunk_cache_limit(std::size_t bytes);
-/// What the cache holds now.
-std::size_t chunk_cache_bytes();
 
 }  // namespace voxloupe

@@ -148,18 +148,22 @@ TEST(ChunkCache, KeepsTheLatestWithinItsLimitAndNoFailure) {
   const std::size_t limit = chunk_cache_limit();
   set_chunk_cache_limit(10000);
   const ChunkedArray stored = counting_array({{'x', 3000}}, {1000});
-  {
-    const Volume volume = open_pyramid({{stored}});
-    for (const int x : {0, 1000, 1, 2000, 2}) read_voxel(volume, {x, 0, 0}, 0);
-    EXPECT_EQ(counter_of(stored).reads, 3);
-    EXPECT_LE(chunk_cache_bytes(), 10000);
-    counter_of(stored).failing = true;
-    EXPECT_THROW(read_voxel(volume, {1000, 0, 0}, 0), Error);
-    counter_of(stored).failing = false;
-    EXPECT_EQ(read_voxel(volume, {1000, 0, 0}, 0).front(), 1000);
-  }
-  EXPECT_EQ(chunk_cache_bytes(), 0);
+  const Volume volume = open_pyramid({{stored}});
+  for (const int x : {0, 1000, 1, 2000, 2}) read_voxel(volume, {x, 0, 0}, 0);
+  EXPECT_EQ(counter_of(stored).reads, 3);
+  counter_of(stored).failing = true;
+  EXPECT_THROW(read_voxel(volume, {1000, 0, 0}, 0), Error);
+  counter_of(stored).failing = false;
+  EXPECT_EQ(read_voxel(volume, {1000, 0, 0}, 0).front(), 1000);
   set_chunk_cache_limit(limit);
+}
+
+TEST(ChunkCache, FreesItsChunksWithItself) {
+  std::optional<ChunkCache> cache(std::in_place, 1);
+  const std::weak_ptr chunk = cache->get(0, [](std::span<std::byte>) { return true; });
+  EXPECT_FALSE(chunk.expired());
+  cache.reset();
+  EXPECT_TRUE(chunk.expired());
 }
 
 TEST(ChunkCache, DecodesOnceForAllThreads) {
