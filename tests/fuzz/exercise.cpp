@@ -4,7 +4,7 @@
 #include "core/io/dicom/segments.hpp"
 #include "core/io/load.hpp"
 #include "core/io/placement.hpp"
-#include "tests/io/scratch_folder.hpp"
+#include "tests/fuzz/exercise_hdf5.hpp"
 
 namespace voxloupe::fuzz {
 namespace {
@@ -22,8 +22,7 @@ void decode_stripes(const std::vector<io::dicom::Image>& images, const io::dicom
   }
 }
 
-}  // namespace
-
+/// Opens a file and reads its voxels.
 bool exercise_file(const std::filesystem::path& path) {
   LoadedVolume loaded;
   try {
@@ -52,6 +51,7 @@ bool exercise_file(const std::filesystem::path& path) {
   return true;
 }
 
+/// The same for a Zarr or N5 store. Each of its files starts with a line of "@@" and a line with its path.
 bool exercise_store(std::string_view files) {
   constexpr std::string_view kSeparator = "\n@@\n";
   const ScratchFolder scratch;
@@ -69,6 +69,7 @@ bool exercise_store(std::string_view files) {
   return exercise_file(store);
 }
 
+/// Assembles DICOM series from what workers say about files, which is parted by null characters.
 bool exercise_dicom_descriptions(std::string_view descriptions) {
   try {
     std::vector<io::dicom::Image> images;
@@ -93,6 +94,15 @@ bool exercise_dicom_descriptions(std::string_view descriptions) {
   } catch (const Error&) {
     return false;
   }
+}
+
+}  // namespace
+
+bool exercise(const ScratchFolder& folder, const std::filesystem::path& name, std::string_view bytes) {
+  if (name.extension() == ".chunk") return exercise_hdf5_chunk(bytes);
+  if (name.extension() == ".descriptions") return exercise_dicom_descriptions(bytes);
+  if (name.extension() == ".store") return exercise_store(bytes);
+  return (name.extension() == ".spim" ? exercise_spim_data : exercise_file)(folder.write(name, bytes));
 }
 
 }  // namespace voxloupe::fuzz

@@ -3,18 +3,13 @@
 #include <filesystem>
 #include <string_view>
 
+#include "tests/io/scratch_folder.hpp"
+
 namespace voxloupe::fuzz {
 
-// These return whether the input was accepted. They throw std::logic_error where a reader breaks its contract, and let
-// any exception but Error through.
-
-/// Opens a file and reads its voxels.
-bool exercise_file(const std::filesystem::path& path);
-
-/// The same for a Zarr or N5 store. Each of its files starts with a line of "@@" and a line with its path.
-bool exercise_store(std::string_view files);
-
-/// Assembles DICOM series from what workers say about files, which is parted by null characters.
-bool exercise_dicom_descriptions(std::string_view descriptions);
+/// Gives `bytes` to the reader that the ending of `name` calls for, as a file in `folder` if it needs one. Returns
+/// whether they were accepted. Throws std::logic_error where a reader breaks its contract, and lets all but an Error
+/// through.
+bool exercise(const ScratchFolder& folder, const std::filesystem::path& name, std::string_view bytes);
 
 }  // namespace voxloupe::fuzz

@@ -8,7 +8,6 @@
 
 #include "core/io/paths.hpp"
 #include "tests/fuzz/exercise.hpp"
-#include "tests/fuzz/exercise_hdf5.hpp"
 #include "tests/io/scratch_folder.hpp"
 
 namespace voxloupe::fuzz {
@@ -39,22 +38,15 @@ std::string mutated(std::string bytes, std::mt19937& random) {
 
 void survive_mutations_of(const io::Path& seed) {
   const ScratchFolder folder;
-  const auto exercise = [&](std::string_view bytes) {
-    if (io::has_ending(seed, ".chunk")) return exercise_hdf5_chunk(bytes);
-    if (io::has_ending(seed, ".store")) return exercise_store(bytes);
-    if (io::has_ending(seed, ".spim")) return exercise_spim_data(folder.write(seed.filename(), bytes));
-    return io::has_ending(seed, ".descriptions") ? exercise_dicom_descriptions(bytes)
-                                                 : exercise_file(folder.write(seed.filename(), bytes));
-  };
   const std::string whole = io::File(seed).head(SIZE_MAX);
-  if (!exercise(whole)) throw std::logic_error("the seed itself is refused");
+  if (!exercise(folder, seed.filename(), whole)) throw std::logic_error("the seed itself is refused");
 
   const int rounds = io::has_ending(seed, ".dcm .h5") ? 15 : 300;  // each of these files starts a process
   std::mt19937 random(whole.size());
   int accepted = 0;
   for (int round = 0; round < rounds; ++round) {
     const std::clock_t start = std::clock();
-    accepted += exercise(mutated(whole, random)) ? 1 : 0;
+    accepted += exercise(folder, seed.filename(), mutated(whole, random)) ? 1 : 0;
     if (std::clock() - start > CLOCKS_PER_SEC)
       throw std::logic_error(fmt::format("round {} took over a second", round));
   }

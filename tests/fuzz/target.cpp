@@ -7,7 +7,6 @@
 
 #include "core/io/raw_guess.hpp"
 #include "tests/fuzz/exercise.hpp"
-#include "tests/fuzz/exercise_hdf5.hpp"
 #include "tests/io/scratch_folder.hpp"
 
 #ifndef FUZZED_NAME
@@ -19,17 +18,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
   static const ScratchFolder folder;
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-  if (std::string_view(FUZZED_NAME).ends_with(".descriptions")) {
-    fuzz::exercise_dicom_descriptions(bytes);
-  } else if (std::string_view(FUZZED_NAME).ends_with(".chunk")) {
-    fuzz::exercise_hdf5_chunk(bytes);
-  } else if (std::string_view(FUZZED_NAME).ends_with(".store")) {
-    fuzz::exercise_store(bytes);
-  } else if (std::string_view(FUZZED_NAME).ends_with(".spim")) {
-    fuzz::exercise_spim_data(folder.write(FUZZED_NAME, bytes));
-  } else {
-    fuzz::exercise_file(folder.write(FUZZED_NAME, bytes));
-    check_raw_length(guess_raw_layout(bytes.substr(0, 100), size), size);
-  }
+  fuzz::exercise(folder, FUZZED_NAME, bytes);
+  check_raw_length(guess_raw_layout(bytes.substr(0, 100), size), size);
   return 0;
 }
