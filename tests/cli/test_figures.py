@@ -158,9 +158,11 @@ def test_a_missing_or_failing_ffmpeg_is_named_and_loses_nothing(run, steps, tmp_
     (tmp_path / "a.mp4").write_text("precious")
     movie = ["--sweep", "-o", "a.mp4"]
     assert "needs the program ffmpeg" in run("slice", "unread.npy", *movie, status=1, PATH=str(tmp_path)).stderr
-    (tmp_path / "ffmpeg").write_text("#!/bin/sh\necho \"Unknown encoder 'libx264'\" >&2\nexit 1\n")
-    (tmp_path / "ffmpeg").chmod(0o755)
-    assert "ffmpeg failed: Unknown encoder" in run("slice", *steps, *movie, status=1, PATH=str(tmp_path)).stderr
+    for encoder, cause in [("libx264rgb", "needs the encoder libx264"), ("libx264", "ffmpeg failed: Out of order")]:
+        lists = f'case "$*" in *-encoders) echo " V....D {encoder}  H.264"; exit;; esac'
+        (tmp_path / "ffmpeg").write_text(f"#!/bin/sh\n{lists}\necho Out of order >&2\nexit 1\n")
+        (tmp_path / "ffmpeg").chmod(0o755)
+        assert cause in run("slice", *steps, *movie, status=1, PATH=str(tmp_path)).stderr
     assert (tmp_path / "a.mp4").read_text() == "precious" and len(os.listdir(tmp_path)) == 3
 
 

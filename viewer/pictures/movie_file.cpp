@@ -10,6 +10,7 @@
 #include <csignal>
 #include <sstream>
 
+#include <iterator>
 #include "core/io/write/output_file.hpp"
 
 namespace voxloupe {
@@ -36,20 +37,21 @@ io::Descriptor memory_file() {
 /// yuv420p is what all players open. They guess the colours' matrix from the size unless the file names it. The
 /// frames carry those names, since ffmpeg 7.1 lets them override -color_primaries and -color_trc. faststart puts the
 /// index first, so that playing can begin while the file loads.
-std::vector<std::string> ffmpeg_arguments(glm::ivec2 size, double frames_per_second) {
-  std::istringstream words(
-      fmt::format("ffmpeg -loglevel error -f rawvideo -pixel_format rgba -video_size {}x{} -framerate {:.6f} -i pipe:0 "
-                  "-vf scale=out_color_matrix=bt709:flags=accurate_rnd+bicubic,format=yuv420p,"
-                  "setparams=colorspace=bt709:range=tv:color_primaries=bt709:color_trc=iec61966-2-1 "
-                  "-c:v libx264 -crf 17 -movflags +faststart -f mp4 -y /proc/self/fd/1",
-                  size.x, size.y, frames_per_second));
-  return {std::istream_iterator<std::string>(words), {}};
+std::string encoding_command(glm::ivec2 size, double frames_per_second) {
+  return fmt::format(
+      "ffmpeg -loglevel error -f rawvideo -pixel_format rgba -video_size {}x{} -framerate {:.6f} -i pipe:0 "
+      "-vf scale=out_color_matrix=bt709:flags=accurate_rnd+bicubic,format=yuv420p,"
+      "setparams=colorspace=bt709:range=tv:color_primaries=bt709:color_trc=iec61966-2-1 "
+      "-c:v libx264 -crf 17 -movflags +faststart -f mp4 -y /proc/self/fd/1",
+      size.x, size.y, frames_per_second);
 }
 
 /// A running ffmpeg. It writes into memory, since it must seek in its output, and so leaves nothing behind.
-class Encoder {
+class Ffmpeg {
  public:
-  explicit Encoder(std::vector<std::string> words) {
+  explicit Ffmpeg(const std::string& command) {
+    std::istringstream line(command);
+    std::vector<std::string> words{std::istream_iterator<std::string>(line), {}};
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
       fail("ffmpeg cannot be started: {}", io::system_cause());
@@ -61,15 +63,15 @@ class Encoder {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, movie_.get(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, complaints_.get(), STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output_.get(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors_.get(), STDERR_FILENO);
     posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
     const int error = posix_spawn(&id_, program.c_str(), &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) fail("ffmpeg cannot be started: {}", std::generic_category().message(error));
   }
-  Encoder(const Encoder&) = delete;
-  ~Encoder() {
+  Ffmpeg(const Ffmpeg&) = delete;
+  ~Ffmpeg() {
     end();
     while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) continue;
   }
@@ -92,11 +94,11 @@ class Encoder {
   void finish(const io::Sink& sink) const {
     await_success();
     std::vector<std::byte> bytes(1 << 20);
-    const off_t size = lseek(movie_.get(), 0, SEEK_END);
-    if (size <= 0) fail("ffmpeg wrote no movie");
+    const off_t size = lseek(output_.get(), 0, SEEK_END);
+    if (size <= 0) fail("ffmpeg wrote nothing");
     for (off_t offset = 0; offset < size; offset += std::ssize(bytes)) {
       const std::span piece = std::span(bytes).first(std::min<std::size_t>(bytes.size(), size - offset));
-      io::read_exactly(movie_, offset, piece, size);
+      io::read_exactly(output_, offset, piece, size);
       sink(piece);
     }
   }
@@ -109,16 +111,28 @@ class Encoder {
     while (waitid(P_PID, id_, &ending, WEXITED | WNOWAIT) < 0 && errno == EINTR) continue;
     if (ending.si_status == 0) return;
     std::array<char, 300> said{};
-    const bool has_said = pread(complaints_.get(), said.data(), said.size() - 1, 0) > 0;
+    const bool has_said = pread(errors_.get(), said.data(), said.size() - 1, 0) > 0;
     const std::string_view lines = has_said ? said.data() : "it gave no reason";
     fail("ffmpeg failed: {}", lines.substr(0, lines.find('\n')));
   }
 
   io::Descriptor input_;
-  io::Descriptor movie_ = memory_file();
-  io::Descriptor complaints_ = memory_file();
+  io::Descriptor output_ = memory_file();
+  io::Descriptor errors_ = memory_file();
   pid_t id_ = 0;
 };
+
+/// An ffmpeg that lacks the encoder would say so only after it has read the first frames.
+void require_libx264(const std::stop_token& stop) {
+  const Ffmpeg ffmpeg("ffmpeg -loglevel error -encoders");
+  const std::stop_callback on_stop(stop, [&] { ffmpeg.end(); });
+  std::string encoders;
+  ffmpeg.finish([&](std::span<const std::byte> bytes) {
+    encoders.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  });
+  if (encoders.find(" libx264 ") == std::string::npos)
+    fail("an .mp4 needs the encoder libx264, which the installed ffmpeg lacks; PNG frames need nothing");
+}
 
 }  // namespace
 
@@ -130,8 +144,9 @@ std::string movie_obstacle() {
 void save_movie(const std::filesystem::path& path, glm::ivec2 size, double frames_per_second,
                 const std::stop_token& stop, const std::function<void(const FrameSink&)>& produce) {
   try {
+    require_libx264(stop);
     io::write_whole(path, [&](const io::Sink& sink) {
-      const Encoder encoder(ffmpeg_arguments(size, frames_per_second));
+      const Ffmpeg encoder(encoding_command(size, frames_per_second));
       const std::stop_callback on_stop(stop, [&] { encoder.end(); });
       produce([&](std::span<const std::uint32_t> pixels) { encoder.feed(std::as_bytes(pixels)); });
       encoder.finish(sink);
