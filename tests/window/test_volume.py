@@ -29,3 +29,13 @@ def test_the_camera_orbits_and_zooms_and_a_drag_can_be_taken_back(launch: Launch
     assert window.send("mousedown", 1, "mousemove", *empty)["elevation"] != turned["elevation"]
     assert window.send("key", "Escape", "mouseup", 1)["elevation"] == turned["elevation"]
     assert window.key("r")["distance"] == start["distance"]
+
+
+def test_a_narrow_pane_offers_the_modes_in_a_list(launch: Launch, numbered: Path) -> None:
+    window = launch(numbered)
+    window.resize(720, 420)
+    for label, mode in [("Surface", "iso"), ("MIP", "mip")]:
+        window.move("3d")
+        window.click("3d.mode")
+        state = window.click(f"3d.mode.{label}")
+        assert state["mode"] == mode and "cut.3d.mode" not in state["texts"]

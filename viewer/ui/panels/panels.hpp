@@ -22,8 +22,8 @@ void draw_contrast_panel(Ui& ui);
 bool shows_labels(const Ui& ui);
 void draw_labels_panel(Ui& ui);
 void draw_volume_panel(Ui& ui);
-/// The choice of a mode for all layers at once. None is lit while the visible layers differ.
-void draw_shared_mode_choice(Ui& ui, const std::string& id);
+/// The choice of a mode for all layers at once: a row of buttons or, with `list_width`, a drop-down list.
+void draw_shared_mode_choice(Ui& ui, const std::string& id, std::optional<float> list_width);
 void draw_camera_panel(Ui& ui);
 /// The rows of the 3D section that path tracing adds.
 void draw_lighting_choice(Ui& ui);

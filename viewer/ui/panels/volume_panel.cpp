@@ -21,13 +21,14 @@ std::array<Choice, 4> mode_choices(const View& view, const std::string& scope) {
 
 }  // namespace
 
-void draw_shared_mode_choice(Ui& ui, const std::string& id) {
+void draw_shared_mode_choice(Ui& ui, const std::string& id, std::optional<float> list_width) {
   const std::array choices = mode_choices(ui.view(), "Sets all layers. The 3D section sets the selected one.");
   const std::vector<RenderMode> modes = visible_modes(ui.view());
   const int lit = ui.view().style.path.enabled ? int(PictureMode::Path) : (modes.size() == 1 ? int(modes.front()) : -1);
-  if (const auto picked = segmented(ui, id, choices, lit, natural_width(choices))) {
-    choose_mode(ui.view(), PictureMode(*picked));
-  }
+  const auto picked =
+      list_width ? dropdown(ui, id, choices, lit, {"The mode of all layers"}, {*list_width}, lit < 0 ? "Mixed" : "")
+                 : segmented(ui, id, choices, lit, natural_width(choices));
+  if (picked) choose_mode(ui.view(), PictureMode(*picked));
 }
 
 void draw_volume_panel(Ui& ui) {

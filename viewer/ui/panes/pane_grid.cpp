@@ -93,10 +93,15 @@ void draw_corner(Ui& ui, const PlacedPane& pane) {
 /// The commonest 3D controls, while the pointer is over the pane: in a small window their section is out of sight.
 void draw_quick_controls(Ui& ui, const PlacedPane& pane) {
   const bool wanted = pane.id == PaneId::Volume && ui.workspace.arrangement.layout != Layout::Compare;
-  if (!wanted || !pane.area.contains(ui.pointer()) || ui.drag || pane.area.size.x < px(380)) return;
+  // The list of modes may reach out of the pane.
+  const bool in_use = pane.area.contains(ui.pointer()) || ImGui::IsPopupOpen("3d.mode");
+  if (!wanted || !in_use || ui.drag) return;
+  const auto width = float(pane.area.size.x);
   ImGui::SetCursorScreenPos(
       to_imgui({pane.area.origin.x + px(10), pane.area.end().y - px(10) - ImGui::GetFrameHeight()}));
-  draw_shared_mode_choice(ui, "3d.mode");
+  const float list_width = std::clamp(width - px(20), px(20), px(84));
+  draw_shared_mode_choice(ui, "3d.mode", width < px(380) ? std::optional(list_width) : std::nullopt);
+  if (width < px(260)) return;  // the checkbox would cover the axes
   ImGui::SameLine(0, px(12));
   checkbox(ui, "3d.cut", "Cut", ui.view().style.cut_at_plane, {"Leave out what lies on this side of the plane"});
 }
