@@ -65,11 +65,14 @@ def test_a_window_of_any_size_comes_back_as_it_was(launch, tmp_path):
 
 
 def test_a_minimised_window_sleeps_even_while_it_plays(launch, tmp_path):
+    """At the highest rate, the next time point is due before the last one has been drawn."""
     np.save(tmp_path / "series.npy", np.random.default_rng(1).random((30, 8, 8, 8), np.float32))
     window = launch(tmp_path / "series.npy", "--axes", "tzyx")
     window.resize(720, 420)
     window.move("slice")
     window.key("m")
+    window.click("time.rate")
+    window.click("time.rate.60 fps")
     window.xdotool("key", "space")
     window.wait(lambda state: state["layers"][0]["frame"] > 0)
 

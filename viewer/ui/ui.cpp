@@ -1,6 +1,7 @@
 #include "viewer/ui/ui.hpp"
 
 #include "core/support/failure.hpp"
+#include "viewer/state/time_edits.hpp"
 #include "viewer/ui/actions.hpp"
 #include "viewer/ui/chrome.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
@@ -157,6 +158,7 @@ void draw_ui(Ui& ui, const FrameInput& input) {
     if (const auto x = divider(ui, "panel", gap, 0))
       arrangement.panel_width = std::clamp(*x / ui_scale(), 320.0, 520.0);
   }
+  if (!input.minimized) advance_playback(ui.view(), ui.workspace.playback, ImGui::GetTime());
   draw_panes(ui, panes);
   ImGui::End();
   if (with_loupe) draw_loupe(ui, {{panes.end().x, middle.origin.y}, {loupe_room.x, middle.size.y}});

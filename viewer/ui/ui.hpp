@@ -84,6 +84,7 @@ struct Ui {
 /// The input that ImGui is not asked about.
 struct FrameInput {
   bool any = false;
+  bool minimized = false;
   std::string chord;  // the key that was pressed, such as "Ctrl+Q"
   std::vector<std::filesystem::path> dropped;
 };

@@ -157,6 +157,8 @@ bool GlfwWindow::take_close_request() {
   return true;
 }
 
+bool GlfwWindow::is_minimized() const { return glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) != GLFW_FALSE; }
+
 void GlfwWindow::set_title(const std::string& title) {
   if (title == title_) return;
   title_ = title;

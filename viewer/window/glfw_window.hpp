@@ -25,6 +25,7 @@ class GlfwWindow {
   void swap_buffers();
   /// Whether the close button has been pressed since the last call. Throws Error where Wayland's compositor has gone.
   bool take_close_request();
+  bool is_minimized() const;
   void set_title(const std::string& title);
   /// The monitor's, or that of the environment variable VOXLOUPE_SCALE.
   double scale() const;

@@ -124,7 +124,7 @@ class Application final : public Services {
 
  private:
   FrameInput frame_input(const std::vector<InputEvent>& events) {
-    FrameInput frame{.any = !events.empty()};
+    FrameInput frame{.any = !events.empty(), .minimized = window_.is_minimized()};
     for (const InputEvent& event : events) {
       if (event.kind == InputEvent::Kind::Key) frame.chord = chord_of(event);
       if (event.kind == InputEvent::Kind::Drop) frame.dropped = event.paths;
@@ -133,7 +133,7 @@ class Application final : public Services {
     }
     // The close button waits its turn, behind a key that saves.
     if (events.empty() && input_.empty() && window_.take_close_request()) {
-      if (glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) != GLFW_FALSE) glfwRestoreWindow(window_.handle());
+      if (frame.minimized) glfwRestoreWindow(window_.handle());
       quit(ui_);
     }
     return frame;
@@ -216,9 +216,7 @@ class Application final : public Services {
     double seconds = std::chrono::duration<double>(controller_.next_due() - Clock::now()).count();
     if (!controller_.tasks().shown().empty() || renderer_.is_loading() || is_starved_)
       seconds = std::min(seconds, kProgressInterval);
-    if (ui_.wake_after && glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) == GLFW_FALSE) {
-      seconds = std::min(seconds, *ui_.wake_after);
-    }
+    if (ui_.wake_after && !window_.is_minimized()) seconds = std::min(seconds, *ui_.wake_after);
     if (seconds > kLongestTimedWait) return glfwWaitEvents();
     if (seconds > 0) glfwWaitEventsTimeout(seconds);
   }

@@ -7,7 +7,7 @@ namespace voxloupe {
 
 // Strips below the panes. Each takes its room from the foot of `area`, where it applies.
 
-/// Also plays, and steps time for Shift + wheel.
+/// Also steps time for Shift + wheel.
 void draw_time_strip(Ui& ui, Rect& area);
 /// A live layer's kept pushes, and the controls of a program that can be paused.
 void draw_history_strip(Ui& ui, Rect& area);

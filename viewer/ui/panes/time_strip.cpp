@@ -23,7 +23,6 @@ void draw_rate(Ui& ui) {
 void draw_time_strip(Ui& ui, Rect& area) {
   View& view = ui.view();
   Playback& playback = ui.workspace.playback;
-  advance_playback(view, playback, ImGui::GetTime());
   const int count = frame_count(view);
   if (count < 2) return;
   if (ImGui::GetIO().KeyShift && ImGui::IsWindowHovered()) {
