@@ -26,9 +26,8 @@ float natural_width(std::span<const Choice> choices) {
 }
 
 std::optional<int> segmented(Ui& ui, const std::string& id, std::span<const Choice> choices, int current, float width) {
-  if (width <= 0) width = ImGui::GetContentRegionAvail().x;
-  const double padding = px(kSegmentPadding) + (width - natural_width(choices)) / double(choices.size());
-  const Rect whole{from_imgui(ImGui::GetCursorScreenPos()), {width, ImGui::GetFrameHeight()}};
+  const Rect whole = next_control_area(width);
+  const double padding = px(kSegmentPadding) + (whole.size.x - natural_width(choices)) / double(choices.size());
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(to_imgui(whole.origin), to_imgui(whole.end()), ImGui::GetColorU32(color::kField), px(5));
 
@@ -60,8 +59,7 @@ std::optional<int> segmented(Ui& ui, const std::string& id, std::span<const Choi
 
 std::optional<int> dropdown(Ui& ui, const std::string& id, std::span<const Choice> choices, int current, const Tip& tip,
                             const DropdownStyle& style, const std::string& shown) {
-  const Rect box{from_imgui(ImGui::GetCursorScreenPos()),
-                 {style.width > 0 ? style.width : ImGui::GetContentRegionAvail().x, ImGui::GetFrameHeight()}};
+  const Rect box = next_control_area(style.width);
   if (button(ui, id, "", tip, float(box.size.x))) ImGui::OpenPopup(id.c_str());
   mark_last_item(style.mark);
   const glm::dvec2 padding = from_imgui(ImGui::GetStyle().FramePadding);

@@ -1,8 +1,8 @@
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/chrome.hpp"
 #include "viewer/ui/field_commands.hpp"
+#include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panes/compare_picture.hpp"
-#include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
 namespace {
@@ -45,7 +45,7 @@ void loupe_line(Ui& ui, const char* label, const std::string& id, const std::str
 }
 
 void draw_loupe_title(Ui& ui, bool left) {
-  const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - 2 * ImGui::GetFrameHeight();
+  const float end = row_end() - 2 * ImGui::GetFrameHeight();
   const bool pinned = ui.view().loupe_pin.has_value();
   ImGui::AlignTextToFramePadding();
   ImGui::PushFont(bold_font());

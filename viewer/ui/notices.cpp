@@ -7,7 +7,7 @@ namespace voxloupe {
 namespace {
 
 void draw_task(Ui& ui, const TaskList::Status& task) {
-  const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - px(72);
+  const float end = row_end() - px(72);
   ImGui::AlignTextToFramePadding();
   text(elided(task.title, end - px(24)));
   ui.texts["job"] = task.title;
@@ -18,23 +18,8 @@ void draw_task(Ui& ui, const TaskList::Status& task) {
   progress_bar(task.fraction);
 }
 
-void draw_offer(Ui& ui, const std::string& name) {
-  const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - 2 * px(78);
-  ImGui::AlignTextToFramePadding();
-  text(icon::kInfo, color::kAccent);
-  ImGui::SameLine(0, px(10));
-  ImGui::PushTextWrapPos(end - px(6));
-  text(ui.texts["recovery"] = fmt::format("voxloupe ended without quitting, and kept its view of {}.", name));
-  ImGui::PopTextWrapPos();
-  ImGui::SameLine(end);
-  if (button(ui, "recovery.restore", "Restore", {"Open that view in place of this one"}, px(75))) restore_view(ui);
-  ImGui::SameLine(0, px(6));
-  if (button(ui, "recovery.discard", "Discard", {"Forget that view"}, px(75))) ui.recovery.discard();
-}
-
-/// Returns whether it was dismissed.
-bool draw_message(Ui& ui, const Message& message) {
-  const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight();
+/// An icon and a paragraph, which leave room for the next control at `end`.
+void draw_notice_text(const Message& message, float end) {
   ImGui::AlignTextToFramePadding();
   text(message.error ? icon::kWarning : icon::kInfo, message.error ? color::kError : color::kAccent);
   ImGui::SameLine(0, px(10));
@@ -42,6 +27,20 @@ bool draw_message(Ui& ui, const Message& message) {
   text(message.text);
   ImGui::PopTextWrapPos();
   ImGui::SameLine(end);
+}
+
+void draw_offer(Ui& ui, const std::string& name) {
+  const std::string& words = ui.texts["recovery"] =
+      fmt::format("voxloupe ended without quitting, and kept its view of {}.", name);
+  draw_notice_text({words, false}, row_end() - 2 * px(78));
+  if (button(ui, "recovery.restore", "Restore", {"Open that view in place of this one"}, px(75))) restore_view(ui);
+  ImGui::SameLine(0, px(6));
+  if (button(ui, "recovery.discard", "Discard", {"Forget that view"}, px(75))) ui.recovery.discard();
+}
+
+/// Returns whether it was dismissed.
+bool draw_message(Ui& ui, const Message& message) {
+  draw_notice_text(message, row_end() - ImGui::GetFrameHeight());
   return icon_button(ui, "message.dismiss", icon::kClose, {"Dismiss", "Esc"}) || ui.take_key("Esc");
 }
 

@@ -1,25 +1,16 @@
 #include "viewer/ui/widgets.hpp"
 
-#include "viewer/ui/typing.hpp"
-
 namespace voxloupe {
 namespace {
 
 constexpr double kTooltipDelay = 0.5;  // seconds
 constexpr double kLabelWidth = 72;
 
-float or_rest(float width) { return width > 0 ? width : ImGui::GetContentRegionAvail().x; }
-
 }  // namespace
 
 void describe(Ui& ui, const std::string& id, const Tip& tip) {
   ui.rects[id] = {from_imgui(ImGui::GetItemRectMin()), from_imgui(ImGui::GetItemRectSize())};
   if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && !ImGui::IsAnyItemActive()) tooltip(ui, tip);
-}
-
-void describe_number(Ui& ui, const std::string& id, double value, const Tip& tip) {
-  ui.texts["number." + id] = fmt::format("{}", value);
-  describe(ui, id, tip);
 }
 
 void tooltip(Ui& ui, const Tip& tip) {
@@ -75,10 +66,10 @@ std::optional<double> divider(Ui& ui, const std::string& id, const Rect& line, i
   return ui.pointer()[axis] - line.size[axis] / 2;
 }
 
-void row(const char* label, ImU32 label_color) {
+void row(const char* label) {
   const float start = ImGui::GetCursorPosX();
   ImGui::AlignTextToFramePadding();
-  text(label, label_color);
+  text(label, color::kDim);
   ImGui::SameLine(start + px(kLabelWidth));
 }
 
@@ -87,56 +78,8 @@ float shared_width(int count) {
                     float(count));
 }
 
-void text(std::string_view words, ImU32 text_color) {
-  ImGui::PushStyleColor(ImGuiCol_Text, text_color);
-  ImGui::TextUnformatted(lettered(words).c_str());
-  ImGui::PopStyleColor();
-}
-
-void text_lines(std::string_view lines, ImU32 text_color, bool wrapped) {
-  ImGui::BeginGroup();
-  ImGui::PushTextWrapPos(wrapped ? 0 : -1);
-  for (std::size_t start = 0; start <= lines.size();) {
-    const std::size_t end = std::min(lines.find('\n', start), lines.size());
-    if (start > 0) ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
-    text(lines.substr(start, end - start), text_color);
-    start = end + 1;
-  }
-  ImGui::PopTextWrapPos();
-  ImGui::EndGroup();
-}
-
-void wrapped_text(std::string_view words, ImU32 text_color) {
-  ImGui::PushTextWrapPos(0);
-  text(words, text_color);
-  ImGui::PopTextWrapPos();
-}
-
-void remark(const char* glyph, ImU32 glyph_color, std::string_view words) {
-  const float start = ImGui::GetCursorPosX();
-  text(glyph, glyph_color);
-  ImGui::SameLine(start + px(22));
-  wrapped_text(words);
-}
-
-std::string elided(const std::string& words, float width) {
-  const auto fits = [&](const std::string& line) { return ImGui::CalcTextSize(line.c_str()).x <= width; };
-  std::string whole = lettered(words);
-  if (fits(whole)) return whole;
-  std::vector<std::size_t> starts;  // of the letters, in UTF-8
-  for (std::size_t at = 0; at <= whole.size(); ++at) {
-    if ((whole[at] & 0xc0) != 0x80) starts.push_back(at);
-  }
-  const auto keeping = [&](std::size_t each_end) {
-    return whole.substr(0, starts[each_end]) + "…" + whole.substr(starts[starts.size() - 1 - each_end]);
-  };
-  std::size_t kept = 0;
-  while (2 * (kept + 1) < starts.size() - 1 && fits(keeping(kept + 1))) ++kept;
-  return keeping(kept);
-}
-
 bool button(Ui& ui, const std::string& id, const char* label, const Tip& tip, float width) {
-  const bool pressed = ImGui::Button((lettered(label) + "###" + id).c_str(), {or_rest(width), 0});
+  const bool pressed = ImGui::Button((lettered(label) + "###" + id).c_str(), {width_or_rest(width), 0});
   if (ImGui::CalcTextSize(label).x > ImGui::GetItemRectSize().x) ui.texts["cut." + id] = label;
   describe(ui, id, tip);
   return pressed;
@@ -169,55 +112,6 @@ bool checkbox(Ui& ui, const std::string& id, const char* label, bool& value, con
                ImGui::GetColorU32(color::kText), label);
   describe(ui, id, tip);
   return pressed;
-}
-
-bool slider(Ui& ui, const std::string& id, double& value, ValueRange range, const char* format, const Tip& tip,
-            float width) {
-  // The track fills up to the value. A knob would cover the number.
-  const Rect track{from_imgui(ImGui::GetCursorScreenPos()), {or_rest(width), ImGui::GetFrameHeight()}};
-  const double share = std::clamp((value - range.low) / (range.high - range.low), 0.0, 1.0);
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(to_imgui(track.origin), to_imgui(track.end()), ImGui::GetColorU32(color::kField), px(5));
-  list.PushClipRect(to_imgui(track.origin), to_imgui(track.origin + track.size * glm::dvec2(share, 1)), true);
-  list.AddRectFilled(to_imgui(track.origin), to_imgui(track.end()), ImGui::GetColorU32(color::kSelected), px(5));
-  list.PopClipRect();
-
-  ImGui::PushStyleColor(ImGuiCol_FrameBg, 0);
-  ImGui::PushStyleColor(ImGuiCol_FrameBgHovered, faded(color::kText, 0.06));
-  ImGui::PushStyleColor(ImGuiCol_FrameBgActive, faded(color::kText, 0.06));
-  ImGui::SetNextItemWidth(float(track.size.x));
-  auto [edited, dragged] = drag_or_type(id, value, 0, format);
-  if (dragged) edited = glm::mix(range.low, range.high, (ui.pointer().x - track.origin.x) / track.size.x);
-  ImGui::PopStyleColor(3);
-  describe_number(ui, id, value, tip);
-  if (!std::isfinite(edited) || edited == value) return false;
-  edited = std::clamp(edited, range.low, range.high);
-  return std::exchange(value, edited) != edited;
-}
-
-bool number_field(Ui& ui, const std::string& id, double& value, const NumberStyle& style, const Tip& tip) {
-  ImGui::SetNextItemWidth(or_rest(style.width));
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(3), ImGui::GetStyle().FramePadding.y});
-  int digits = style.digits;
-  const float room = or_rest(style.width) - 2 * px(3);
-  while (digits > 1 && ImGui::CalcTextSize(fmt::format("{:.{}g}", value, digits).c_str()).x > room) --digits;
-  const double edited = drag_or_type(id, value, style.speed, fmt::format("%.{}g", digits).c_str()).value;
-  ImGui::PopStyleVar();
-  mark_last_item(style.mark);
-  describe_number(ui, id, value, tip);
-  // The kernels compute in floats.
-  return std::isfinite(float(edited)) && std::exchange(value, edited) != edited;
-}
-
-bool vector_field(Ui& ui, const std::string& id, glm::dvec3& value, NumberStyle style, const Tip& tip) {
-  bool changed = false;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (axis > 0) ImGui::SameLine();
-    style.width = shared_width(3 - axis);
-    style.mark = color::kAxes[axis];
-    changed |= number_field(ui, id + "." + "xyz"[axis], value[axis], style, tip);
-  }
-  return changed;
 }
 
 void mark_last_item(ImU32 mark) {

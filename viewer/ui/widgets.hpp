@@ -1,8 +1,8 @@
 #pragma once
 
-#include <string_view>
-
 #include "viewer/ui/fonts.hpp"
+#include "viewer/ui/panes/canvas.hpp"
+#include "viewer/ui/text.hpp"
 #include "viewer/ui/theme.hpp"
 #include "viewer/ui/ui.hpp"
 
@@ -20,8 +20,6 @@ struct Tip {
 
 /// Names the last item, and gives it a tooltip.
 void describe(Ui& ui, const std::string& id, const Tip& tip);
-/// The same for an item that takes a number. Tests find all of those by it.
-void describe_number(Ui& ui, const std::string& id, double value, const Tip& tip);
 /// Shows a tooltip once the pointer has rested.
 void tooltip(Ui& ui, const Tip& tip);
 
@@ -34,39 +32,26 @@ constexpr double kDividerWidth = 2;
 std::optional<double> divider(Ui& ui, const std::string& id, const Rect& line, int axis);
 
 /// Starts a row of the side panel with a label, so that the controls after it line up.
-void row(const char* label, ImU32 label_color = color::kDim);
+void row(const char* label);
 /// The width of each of `count` controls that share the rest of the row.
 float shared_width(int count);
+inline float width_or_rest(float width) { return width > 0 ? width : ImGui::GetContentRegionAvail().x; }
+/// The right end of the row, as ImGui::SameLine takes a position.
+inline float row_end() { return ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x; }
+/// The area that the next control will take.
+inline Rect next_control_area(float width = 0) {
+  return {from_imgui(ImGui::GetCursorScreenPos()), {width_or_rest(width), ImGui::GetFrameHeight()}};
+}
 
-/// Any bytes will do, as in a name: a newline shows as a symbol. What goes to ImGui directly must be `lettered` first.
-void text(std::string_view words, ImU32 text_color = color::kText);
-void wrapped_text(std::string_view words, ImU32 text_color = color::kDim);
-/// For text whose newlines are meant.
-void text_lines(std::string_view lines, ImU32 text_color, bool wrapped);
-/// A paragraph beside an icon.
-void remark(const char* glyph, ImU32 glyph_color, std::string_view words);
-/// Shortens the middle of a text that is wider than `width`. The result is `lettered`.
-std::string elided(const std::string& words, float width);
+/// Draws into an area of the current ImGui window.
+inline Canvas window_canvas(const Rect& area) {
+  return {*ImGui::GetWindowDrawList(), area, ui_scale(), regular_font(), bold_font()};
+}
 
 bool button(Ui& ui, const std::string& id, const char* label, const Tip& tip, float width = 0);
 bool icon_button(Ui& ui, const std::string& id, const char* glyph, const Tip& tip, ImU32 glyph_color = color::kDim);
 bool checkbox(Ui& ui, const std::string& id, const char* label, bool& value, const Tip& tip);
-/// A drag takes the value to the pointer, and a click opens it for typing. What is typed is brought into `range`.
-bool slider(Ui& ui, const std::string& id, double& value, ValueRange range, const char* format, const Tip& tip,
-            float width = 0);
-
 /// Underlines the last item, as with the colour of its axis.
 void mark_last_item(ImU32 mark);
-
-struct NumberStyle {
-  double speed = 1;  // for each pixel dragged
-  int digits = 5;    // fewer where the field is too narrow
-  float width = 0;
-  ImU32 mark = 0;  // see mark_last_item
-};
-/// Dragged, or clicked and typed in. It takes only finite numbers.
-bool number_field(Ui& ui, const std::string& id, double& value, const NumberStyle& style, const Tip& tip);
-/// Three fields, marked red, green and blue, and named id.x, id.y and id.z.
-bool vector_field(Ui& ui, const std::string& id, glm::dvec3& value, NumberStyle style, const Tip& tip);
 
 }  // namespace voxloupe

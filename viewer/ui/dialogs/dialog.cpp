@@ -9,7 +9,7 @@ constexpr double kFadeSeconds = 0.25;  // ImGui takes nearly so long to dim what
 
 /// Returns whether the close button was pressed.
 bool draw_title(Ui& ui, const std::string& title) {
-  const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight();
+  const float end = row_end() - ImGui::GetFrameHeight();
   ImGui::AlignTextToFramePadding();
   ImGui::PushFont(bold_font());
   text(elided(title, end - px(30)));

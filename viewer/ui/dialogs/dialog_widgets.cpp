@@ -29,7 +29,7 @@ std::optional<bool> accept_or_cancel(Ui& ui, const char* label, const std::strin
 
 int list_row(Ui& ui, const std::string& id, const char* glyph, const std::string& label, const std::string& detail,
              bool selected, const Tip& tip) {
-  const Rect area{from_imgui(ImGui::GetCursorScreenPos()), {ImGui::GetContentRegionAvail().x, ImGui::GetFrameHeight()}};
+  const Rect area = next_control_area();
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
   ImGui::InvisibleButton(lettered(id).c_str(), to_imgui(glm::max(area.size, 1.0)));
   ImGui::PopStyleVar();
@@ -59,16 +59,6 @@ void begin_list(const char* name, glm::dvec2 size) {
   ImGui::BeginChild(name, to_imgui(size), true);
   ImGui::PopStyleVar(2);
   ImGui::PopStyleColor();
-}
-
-bool whole_field(Ui& ui, const std::string& id, std::int64_t& value, ValueRange range, const Tip& tip, float width) {
-  ImGui::SetNextItemWidth(width > 0 ? width : ImGui::GetContentRegionAvail().x);
-  auto edited = double(value);
-  ImGui::InputScalar(("##" + id).c_str(), ImGuiDataType_Double, &edited, nullptr, nullptr, "%.0f");
-  describe_number(ui, id, double(value), tip);
-  if (!std::isfinite(edited) || edited == double(value)) return false;
-  value = std::llround(std::clamp(edited, range.low, range.high));
-  return true;
 }
 
 }  // namespace voxloupe

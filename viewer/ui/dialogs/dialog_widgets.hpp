@@ -21,7 +21,4 @@ int list_row(Ui& ui, const std::string& id, const char* glyph, const std::string
 /// A box of list_rows that scrolls. End it with ImGui::EndChild.
 void begin_list(const char* name, glm::dvec2 size);
 
-/// A field for a whole number, which acts as it is typed. What is outside `range` is brought into it.
-bool whole_field(Ui& ui, const std::string& id, std::int64_t& value, ValueRange range, const Tip& tip, float width = 0);
-
 }  // namespace voxloupe

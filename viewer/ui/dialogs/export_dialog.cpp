@@ -7,6 +7,7 @@
 #include "viewer/ui/dialogs/export_preview.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
 #include "viewer/ui/figure.hpp"
+#include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/pane_choice.hpp"
 
 namespace voxloupe {
@@ -64,10 +65,8 @@ class ExportDialog final : public Dialog {
     return ImGui::GetIO().DisplaySize.x >= px(kChoicesWidth + kPreviewRoom.x + 100);
   }
 
-  static void count_field(Ui& ui, const char* id, int& count, int most, const std::string& tip) {
-    std::int64_t edited = count;
-    if (whole_field(ui, id, edited, {1, double(most)}, {fmt::format("{}, up to {}", tip, most)}, px(72)))
-      count = int(edited);
+  static bool count_field(Ui& ui, const char* id, int& count, int most, const std::string& tip) {
+    return whole_field(ui, id, count, {1, double(most)}, {fmt::format("{}, up to {}", tip, most)}, px(72));
   }
 
   static void words_after(std::string_view words) {
@@ -127,10 +126,9 @@ class ExportDialog final : public Dialog {
     if (std::exchange(shaped_for_, shape) != shape) follow(0);
     row("Size");
     for (int axis = 0; axis < 2; ++axis) {
-      const int before = choice_.size[axis];
-      count_field(ui, axis == 0 ? "export.width" : "export.height", choice_.size[axis], kLargestPictureSide,
-                  axis == 0 ? "The width in pixels" : "The height in pixels");
-      if (choice_.size[axis] != before) follow(axis);
+      if (count_field(ui, axis == 0 ? "export.width" : "export.height", choice_.size[axis], kLargestPictureSide,
+                      axis == 0 ? "The width in pixels" : "The height in pixels"))
+        follow(axis);
       if (axis == 0) words_after("×");
       ImGui::SameLine(0, px(axis == 0 ? 6 : 16));
     }
@@ -213,9 +211,7 @@ class ExportDialog final : public Dialog {
     if (choice_.motion == Motion::Sweep) draw_range(ui);
     row("Length");
     int frames = motion_frames(ui.view(), choice_);
-    const int frames_before = frames;
-    count_field(ui, "export.frames", frames, kMostFrames, "The frames");
-    if (frames != frames_before) choice_.frames = frames;
+    if (count_field(ui, "export.frames", frames, kMostFrames, "The frames")) choice_.frames = frames;
     words_after("frames at");
     ImGui::SameLine();
     double rate = motion_rate(ui.view(), choice_);

@@ -2,7 +2,6 @@
 
 #include "core/support/failure.hpp"
 #include "viewer/ui/figure.hpp"
-#include "viewer/ui/panes/canvas.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
@@ -45,7 +44,7 @@ void ExportPreview::draw(Ui& ui, const Workspace& workspace, const ExportChoice&
     picture_.reset();
   }
 
-  const Canvas canvas{*ImGui::GetWindowDrawList(), area, ui_scale(), regular_font(), bold_font()};
+  const Canvas canvas = window_canvas(area);
   ui.texts["export.preview"] = task_ ? "Drawing…" : problem_;
   if (!picture_) {
     ImGui::SetCursorScreenPos(to_imgui(area.origin));

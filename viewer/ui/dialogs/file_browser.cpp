@@ -84,7 +84,7 @@ std::optional<FileRequest> FileBrowser::submit() {
 void FileBrowser::draw_folder_line(Ui& ui) {
   if (icon_button(ui, "files.up", kUpIcon, {"The folder that holds this one"})) enter(folder_.parent_path());
   ImGui::SameLine();
-  const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - px(80);
+  const float end = row_end() - px(80);
   ImGui::AlignTextToFramePadding();
   text(elided(folder_.string(), end - ImGui::GetCursorPosX() - px(12)));
   ui.texts["files.folder"] = folder_.string();

@@ -6,6 +6,7 @@
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
+#include "viewer/ui/number_fields.hpp"
 
 namespace voxloupe {
 namespace {
@@ -69,17 +70,6 @@ Box likely_box(const Workspace& workspace) {
   return same_grid ? shown : volume.layout.box();
 }
 
-void draw_corner(Ui& ui, const char* id, glm::ivec3& corner, const Tip& tip) {
-  const glm::dvec3 dims = ui.workspace.selected_layer().volume.layout.dims;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (axis > 0) ImGui::SameLine();
-    std::int64_t index = corner[axis];
-    whole_field(ui, fmt::format("{}.{}", id, "xyz"[axis]), index, {0, dims[axis]}, tip, shared_width(3 - axis));
-    mark_last_item(color::kAxes[axis]);
-    corner[axis] = int(index);
-  }
-}
-
 /// Draws a parameter of each type, and returns what is wrong with it, or nothing.
 struct ParameterField {
   Ui& ui;
@@ -89,10 +79,8 @@ struct ParameterField {
   std::string id() const { return std::string("operation.") + parameter.name; }
 
   std::string operator()(int* number) const {
-    std::int64_t wide = *number;
     row(parameter.label);
-    whole_field(ui, id(), wide, {parameter.least, parameter.most}, {parameter.tip});
-    *number = int(wide);
+    whole_field(ui, id(), *number, {parameter.least, parameter.most}, {parameter.tip});
     return "";
   }
 
@@ -126,11 +114,12 @@ struct ParameterField {
   }
 
   std::string operator()(Box* box) const {
+    const VoxelLayout& layout = ui.workspace.selected_layer().volume.layout;
     row("From");
-    draw_corner(ui, "operation.from", box->begin, {"The first voxel that is kept"});
+    whole_vector_field(ui, "operation.from", box->begin, layout.dims, {"The first voxel that is kept"});
     row("Up to");
-    draw_corner(ui, "operation.to", box->end, {"One past the last voxel that is kept"});
-    return ui.workspace.selected_layer().volume.layout.holds(*box) ? "" : "The box holds no voxel.";
+    whole_vector_field(ui, "operation.to", box->end, layout.dims, {"One past the last voxel that is kept"});
+    return layout.holds(*box) ? "" : "The box holds no voxel.";
   }
 
   std::string operator()(Layer* /*filled_in_later*/) const {
@@ -190,7 +179,7 @@ class MeasureDialog final : public LayerDialog {
   std::string draw_fields(Ui& ui) override {
     const ValueRange window = ui.workspace.selected_layer().window;
     row("Level");
-    number_field(ui, "operation.level", level_, {(window.high - window.low) / 300, 6}, {"Drag, or click and type"});
+    number_field(ui, "operation.level", level_, {drag_speed(window), 6}, {"Drag, or click and type"});
     return "";
   }
   void start(Ui& ui) override { ui.controller.measure(ui.workspace.selected_layer().id, level_); }
@@ -228,8 +217,7 @@ class SurfaceDialog final : public LayerDialog {
     }
     const ValueRange window = layer(ui).window;
     row("Level");
-    number_field(ui, "operation.level", solid_.level, {(window.high - window.low) / 300, 6},
-                 {"Drag, or click and type"});
+    number_field(ui, "operation.level", solid_.level, {drag_speed(window), 6}, {"Drag, or click and type"});
     row("Inside");
     const Choice sides[] = {{"Above", {"The values above the level, as in a scan"}},
                             {"Below", {"The values below the level, as in a distance field"}}};

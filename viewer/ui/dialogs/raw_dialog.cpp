@@ -3,7 +3,7 @@
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
-#include "viewer/ui/panes/canvas.hpp"
+#include "viewer/ui/number_fields.hpp"
 
 namespace voxloupe {
 namespace {
@@ -74,15 +74,8 @@ class RawDialog final : public Dialog {
  private:
   void draw_fields(Ui& ui) {
     row("Size");
-    for (int axis = 0; axis < 3; ++axis) {
-      if (axis > 0) ImGui::SameLine();
-      std::int64_t size = layout_.dims[axis];
-      whole_field(
-          ui, std::string("raw.size.") + "xyz" [axis], size, { 0, INT32_MAX },
-          {"In voxels, whatever the order of the axes"}, shared_width(3 - axis));
-      mark_last_item(color::kAxes[axis]);
-      layout_.dims[axis] = int(size);
-    }
+    whole_vector_field(ui, "raw.size", layout_.dims, glm::ivec3(INT32_MAX),
+                       {"In voxels, whatever the order of the axes"});
     row("Type");
     if (const auto picked = dropdown(ui, "raw.type", type_choices(), int(layout_.type), {"Of each voxel"})) {
       layout_.type = ScalarType(*picked);
@@ -98,16 +91,14 @@ class RawDialog final : public Dialog {
     ImGui::EndDisabled();
 
     row("Offset");
-    auto offset = std::int64_t(layout_.offset);
-    whole_field(ui, "raw.offset", offset, {0, 0x1p53}, {"The bytes before the first voxel"}, shared_width(2));
+    whole_field(ui, "raw.offset", layout_.offset, {0, 0x1p53}, {"The bytes before the first voxel"}, shared_width(2));
     ImGui::SameLine();
     const double spare = double(bytes_) - double(raw_voxel_bytes(layout_, options_.axes));
-    ImGui::BeginDisabled(spare < 0 || spare == double(bytes_) || spare == double(offset));
+    ImGui::BeginDisabled(spare < 0 || spare == double(bytes_) || spare == double(layout_.offset));
     if (button(ui, "raw.at_end", "Voxels end the file", {"Take the bytes that are left over as a header"})) {
-      offset = std::int64_t(spare);
+      layout_.offset = std::uint64_t(spare);
     }
     ImGui::EndDisabled();
-    layout_.offset = offset;
 
     row("Spacing");
     vector_field(ui, "raw.spacing", spacing_, {.speed = 0.01}, {"From one voxel to the next"});
@@ -115,12 +106,10 @@ class RawDialog final : public Dialog {
 
   void draw_arrangement(Ui& ui) {
     row("Values");
-    std::int64_t components = layout_.components;
-    whole_field(ui, "raw.components", components, {1, 1 << 16}, {"The components of each voxel, such as 4 for float4"},
-                shared_width(3));
-    layout_.components = int(components);
+    whole_field(ui, "raw.components", layout_.components, {1, 1 << 16},
+                {"The components of each voxel, such as 4 for float4"}, shared_width(3));
     ImGui::SameLine();
-    text(components == 1 ? "component for each voxel" : "components for each voxel", color::kDim);
+    text(layout_.components == 1 ? "component for each voxel" : "components for each voxel", color::kDim);
 
     row("Axes");
     const std::string axes = options_.axes.empty() ? "zyx" : options_.axes;
@@ -135,9 +124,7 @@ class RawDialog final : public Dialog {
 
     const auto pitch = [&](const char* label, const char* id, std::uint64_t& bytes, const char* tip) {
       row(label);
-      auto typed = std::int64_t(bytes);
-      whole_field(ui, id, typed, {0, 0x1p53}, {tip}, shared_width(3));
-      bytes = typed;
+      whole_field(ui, id, bytes, {0, 0x1p53}, {tip}, shared_width(3));
       ImGui::SameLine();
       text(bytes == 0 ? "bytes; 0 for no gap" : "bytes", color::kDim);
     };
@@ -153,7 +140,7 @@ class RawDialog final : public Dialog {
     for (int i = 0; i < 2; ++i) {
       const Rect part{area.origin + glm::dvec2(0, i * (height + px(4))),
                       glm::max(glm::dvec2(area.size.x, height), 1.0)};
-      const Canvas canvas{*ImGui::GetWindowDrawList(), part, ui_scale(), regular_font(), bold_font()};
+      const Canvas canvas = window_canvas(part);
       const std::string name = fmt::format("raw.preview.{}", "zy"[i]);
       ui.rects[name] = part;
       canvas.box({0, 0}, part.size, color::kCanvas);

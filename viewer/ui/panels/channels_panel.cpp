@@ -1,4 +1,5 @@
 #include "viewer/ui/choices.hpp"
+#include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panels/panels.hpp"
 
 namespace voxloupe {

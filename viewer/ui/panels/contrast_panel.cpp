@@ -2,6 +2,7 @@
 #include "viewer/state/curve_edits.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/color_field.hpp"
+#include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panels/histogram.hpp"
 #include "viewer/ui/panels/panels.hpp"
 #include "viewer/ui/panes/overlays.hpp"
@@ -35,7 +36,7 @@ void draw_curve_point(Ui& ui, Layer& layer) {
   double opacity = curve.points[index].opacity;
   row("Point");
   const float width = shared_width(3);
-  bool moved = number_field(ui, "point.value", value, {(layer.window.high - layer.window.low) / 300, 5, width},
+  bool moved = number_field(ui, "point.value", value, {drag_speed(layer.window), 5, width},
                             {"The value at the selected point of the curve"});
   ImGui::SameLine();
   moved |= number_field(ui, "point.opacity", opacity, {std::max(opacity, 0.002) / 60, 3, width},
@@ -54,7 +55,7 @@ void draw_curve_point(Ui& ui, Layer& layer) {
 
 void draw_window(Ui& ui, Layer& layer, const Statistics& statistics) {
   ValueRange window = layer.window;
-  const double speed = (window.high - window.low) / 300;
+  const double speed = drag_speed(window);
   row("Window");
   number_field(ui, "window.low", window.low, {speed, 5, shared_width(3)},
                {"The value at the colour map's low end", "Right drag"});
@@ -76,7 +77,7 @@ void draw_colormap_choice(Ui& ui, Layer& layer) {
       .width = ImGui::GetContentRegionAvail().x - shared_width(3) - ImGui::GetStyle().ItemSpacing.x,
       .swatch = [&](int map, const Rect& area) {
         const Layer look = map < 0 ? Layer{.tint = layer.tint} : Layer{.colormap = Colormap(map)};
-        draw_color_ramp({*ImGui::GetWindowDrawList(), area, ui_scale()}, {{0, 0}, area.size}, look);
+        draw_color_ramp(window_canvas(area), {{0, 0}, area.size}, look);
       }};
   if (const auto picked = dropdown(ui, "colormap", choices_of<Colormap>(), layer.tint ? -1 : int(layer.colormap),
                                    {"The colour map. Choosing one also colours the curve and the surface."}, style,

@@ -1,8 +1,8 @@
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/dialogs/operation_dialogs.hpp"
+#include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panels/panels.hpp"
-#include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
 

@@ -165,8 +165,7 @@ void draw_histogram(Ui& ui) {
   const Rect area{from_imgui(ImGui::GetCursorScreenPos()),
                   {ImGui::GetContentRegionAvail().x, px(kPlotHeight + kBandHeight)}};
   // The range holds still during a drag, which would otherwise move the ground under it.
-  const Plot plot{{*ImGui::GetWindowDrawList(), area, ui_scale(), regular_font(), bold_font()},
-                  ui.histogram_grab ? ui.histogram_grab->range : plotted_range(layer, statistics)};
+  const Plot plot{window_canvas(area), ui.histogram_grab ? ui.histogram_grab->range : plotted_range(layer, statistics)};
   ImGui::InvisibleButton("histogram", to_imgui(area.size));
   const glm::dvec2 pointer = ui.pointer() - area.origin;
   const HistogramGrab under = part_at(plot, layer, mode, area.contains(ui.pointer()) ? pointer : glm::dvec2(0));

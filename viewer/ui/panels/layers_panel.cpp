@@ -3,6 +3,7 @@
 #include "viewer/state/captions.hpp"
 #include "viewer/state/placement.hpp"
 #include "viewer/ui/choices.hpp"
+#include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panels/panels.hpp"
 #include "viewer/ui/panes/overlays.hpp"
 
@@ -10,7 +11,7 @@ namespace voxloupe {
 namespace {
 
 void draw_layer_swatch(const Layer& layer, const Rect& area) {
-  const Canvas canvas{*ImGui::GetWindowDrawList(), area, ui_scale()};
+  const Canvas canvas = window_canvas(area);
   if (is_color_mapped(layer))
     return draw_color_ramp(canvas, {{0, 0}, area.size},
                            {.colormap = layer.colormap, .tint = layer.tint, .inverted = layer.inverted},
@@ -84,7 +85,7 @@ bool draw_layer_row(Ui& ui, std::size_t index) {
   Layer& layer = view.scene.layers[index];
   const std::string id = fmt::format("layer.{}", index);
   const bool several = view.scene.layers.size() > 1;
-  const Rect area{from_imgui(ImGui::GetCursorScreenPos()), {ImGui::GetContentRegionAvail().x, ImGui::GetFrameHeight()}};
+  const Rect area = next_control_area();
   ImDrawList& list = *ImGui::GetWindowDrawList();
   if (index == ui.workspace.selected_index()) {
     list.AddRectFilled(to_imgui(area.origin), to_imgui(area.end()), several ? color::kHovered : color::kField, px(5));
@@ -144,11 +145,8 @@ void draw_style(Ui& ui, Layer& layer) {
 void draw_opacity(Ui& ui, Layer& layer) {
   const bool blends = layer.style == LayerStyle::Image && ui.view().scene.layers.size() > 1;
   row("Opacity");
-  double percent = 100.0 * layer.opacity;
   const float width = ImGui::GetContentRegionAvail().x - (blends ? px(105) : 0);
-  if (slider(ui, "opacity", percent, {0, 100}, "%.0f%%", {"How much this layer covers those before it"}, width)) {
-    layer.opacity = float(percent / 100);
-  }
+  percent_slider(ui, "opacity", layer.opacity, {"How much this layer covers those before it"}, width);
   if (!blends) return;
   const Choice modes[] = {{"Over", {"Cover the layers before it"}},
                           {"Threshold", {"Cover them only above the window's low end"}},

@@ -2,16 +2,11 @@
 #include "viewer/state/render_modes.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
+#include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panels/panels.hpp"
 
 namespace voxloupe {
 namespace {
-
-void percent_slider(Ui& ui, const char* label, const std::string& id, float& strength, const char* tip) {
-  row(label);
-  double percent = 100.0 * strength;
-  if (slider(ui, id, percent, {0, 100}, "%.0f%%", {tip})) strength = float(percent / 100);
-}
 
 void light_angles(Ui& ui, double& azimuth, double& elevation, double widest, bool follows_camera) {
   const char* drag = "A right drag in 3D moves it too.";
@@ -29,9 +24,12 @@ void light_angles(Ui& ui, double& azimuth, double& elevation, double widest, boo
 
 void draw_marched_light(Ui& ui, RenderStyle& style) {
   light_angles(ui, style.key_light.x, style.key_light.y, 90, true);
-  percent_slider(ui, "Ambient", "light.ambient", style.light.ambient, "Light that falls evenly on everything");
-  percent_slider(ui, "Diffuse", "light.diffuse", style.light.diffuse, "The key light, which shows the shape");
-  percent_slider(ui, "Specular", "light.specular", style.light.specular, "How much surfaces gleam");
+  row("Ambient");
+  percent_slider(ui, "light.ambient", style.light.ambient, {"Light that falls evenly on everything"});
+  row("Diffuse");
+  percent_slider(ui, "light.diffuse", style.light.diffuse, {"The key light, which shows the shape"});
+  row("Specular");
+  percent_slider(ui, "light.specular", style.light.specular, {"How much surfaces gleam"});
   row("Depth");
   checkbox(ui, "shadows", "Shadows", style.shadows, {"Soft shadows, which settle while the view rests"});
   ImGui::SameLine(0, px(14));

@@ -1,5 +1,6 @@
 #include "viewer/state/sampler_edits.hpp"
 #include "viewer/ui/choices.hpp"
+#include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panels/panels.hpp"
 #include "viewer/ui/panes/compare_picture.hpp"
 
@@ -34,10 +35,9 @@ void draw_address_modes(Ui& ui, const std::string& prefix, Sampler& sampler) {
   }
 
   if (std::ranges::count(sampler.address, Address::Border) > 0) {
-    const ValueRange window = ui.workspace.selected_layer().window;
     double border = sampler.border;
     row("Border");
-    if (number_field(ui, prefix + "border", border, {(window.high - window.low) / 300},
+    if (number_field(ui, prefix + "border", border, {drag_speed(ui.workspace.selected_layer().window)},
                      {"The real value outside the volume"})) {
       sampler.border = float(border);
     }

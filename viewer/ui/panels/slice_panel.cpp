@@ -3,6 +3,7 @@
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/plot_scale.hpp"
 #include "viewer/ui/choices.hpp"
+#include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panels/panels.hpp"
 
 namespace voxloupe {

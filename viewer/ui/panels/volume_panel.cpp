@@ -2,6 +2,7 @@
 #include "viewer/state/render_modes.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/color_field.hpp"
+#include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panels/panels.hpp"
 
 namespace voxloupe {

@@ -88,7 +88,7 @@ void draw_dock(Ui& ui, Rect& area) {
   double height = has_plot ? px(kDockHeight) : std::min<double>(lines, px(kDockHeight));
   if (labels != nullptr) height = std::max(height, std::round(area.size.y / 3));
   const Rect dock = take_strip(area, height, px(1));
-  const Canvas canvas{*ImGui::GetWindowDrawList(), dock, ui_scale(), regular_font(), bold_font()};
+  const Canvas canvas = window_canvas(dock);
   canvas.box({0, 0}, dock.size, color::kPanel);
 
   const DockPage page = std::ranges::count(pages, workspace.dock_page) > 0 ? workspace.dock_page : pages.front();

@@ -1,6 +1,7 @@
 #include "viewer/state/folder.hpp"
 #include "viewer/state/time_edits.hpp"
 #include "viewer/ui/history_actions.hpp"
+#include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panes/strips.hpp"
 
 namespace voxloupe {
@@ -24,7 +25,7 @@ void draw_program_controls(Ui& ui) {
 
 /// A cell for each kept push. Those with NaN or infinity are red, and a gap marks pushes that are not kept.
 void draw_scrubber(Ui& ui, const Layer& layer, const Feed& feed, const std::vector<Moment>& kept, float width) {
-  const Rect area{from_imgui(ImGui::GetCursorScreenPos()), {width, ImGui::GetFrameHeight()}};
+  const Rect area = next_control_area(width);
   ImGui::InvisibleButton("history.scrub", to_imgui(area.size));
   const double cell = area.size.x / double(kept.size());
   if (ImGui::IsItemActive()) {
@@ -39,7 +40,7 @@ void draw_scrubber(Ui& ui, const Layer& layer, const Feed& feed, const std::vect
             fmt::format("{}, in {}. All live layers may take {}, which --history sets.", summary,
                         size_in_words(feed.kept_bytes), size_in_words(feed.budget))});
 
-  const Canvas canvas{*ImGui::GetWindowDrawList(), area, ui_scale()};
+  const Canvas canvas = window_canvas(area);
   for (std::size_t i = 0; i < kept.size(); ++i) {
     const Moment* before = feed.timeline->before(kept[i].id);
     const double gap = i > 0 && !before->kept ? std::min<double>(px(5), cell / 2) : cell >= px(6) ? px(1) : 0;

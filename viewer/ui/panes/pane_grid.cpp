@@ -119,8 +119,7 @@ void draw_pane(Ui& ui, const PlacedPane& placed) {
   if (hovered) ui.hovered_pane = placed.id;
   const bool doubled = hovered && ui.workspace.tool == Tool::Crosshair && !ImGui::GetIO().KeyCtrl &&
                        ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
-  const Canvas canvas{list, area, ui_scale(), regular_font(), bold_font()};
-  pane_spec(placed.id).draw({ui, placed.id, canvas, hovered && !doubled});
+  pane_spec(placed.id).draw({ui, placed.id, window_canvas(area), hovered && !doubled});
   draw_corner(ui, placed);
   draw_quick_controls(ui, placed);
   if (doubled) toggle_maximized(ui.workspace.arrangement, placed.id);
@@ -128,7 +127,7 @@ void draw_pane(Ui& ui, const PlacedPane& placed) {
 }
 
 void draw_empty(Ui& ui, const Rect& area) {
-  const Canvas canvas{*ImGui::GetWindowDrawList(), area, ui_scale(), regular_font(), bold_font()};
+  const Canvas canvas = window_canvas(area);
   canvas.box({0, 0}, area.size, color::kCanvas);
   if (ui.controller.tasks().has({TaskList::Kind::Open})) return;
   if (!ui.controller.listening_at().empty()) return draw_waiting(ui, area);

@@ -2,7 +2,6 @@
 #include "viewer/state/measuring.hpp"
 #include "viewer/state/plot_scale.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
-#include "viewer/ui/panes/canvas.hpp"
 #include "viewer/ui/panes/strips.hpp"
 #include "viewer/ui/widgets.hpp"
 

@@ -1,5 +1,6 @@
 #include "viewer/state/captions.hpp"
 #include "viewer/state/plane_edits.hpp"
+#include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panes/statistics_table.hpp"
 #include "viewer/ui/panes/strips.hpp"
 
@@ -19,7 +20,7 @@ void draw_level_choice(Ui& ui, const Layer& counted) {
   double level = above.value_or(counted.level);
   checkbox(ui, "table.above", "Above", wanted, {"Also give the share of the values that are above a level"});
   ImGui::SameLine(0, px(5));
-  const double speed = (counted.window.high - counted.window.low) / 300;
+  const double speed = drag_speed(counted.window);
   wanted |= number_field(ui, "table.level", level, {speed, 5, px(72)}, {"The level. Drag, or click and type."});
   above = wanted ? std::optional(level) : std::nullopt;
 }

@@ -1,7 +1,6 @@
 // What the dock's tables of labels and of regions share.
 #pragma once
 
-#include "viewer/ui/panes/canvas.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {

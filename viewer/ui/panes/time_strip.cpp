@@ -1,6 +1,7 @@
 #include "viewer/state/time_edits.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/history_actions.hpp"
+#include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panes/strips.hpp"
 
 namespace voxloupe {

@@ -1,11 +1,10 @@
 #include "viewer/ui/chrome.hpp"
-#include "viewer/ui/fonts.hpp"
-#include "viewer/ui/panes/canvas.hpp"
+#include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
 
 void draw_waiting(Ui& ui, const Rect& area) {
-  const Canvas canvas{*ImGui::GetWindowDrawList(), area, ui_scale(), regular_font(), bold_font()};
+  const Canvas canvas = window_canvas(area);
   const glm::dvec2 middle = glm::round(area.size / 2.0);
   canvas.text(middle - glm::dvec2(0, px(64)), {0.5, 0.5}, ui.texts["waiting"] = "Waiting for a program's volumes",
               color::kText, true);
