@@ -3,7 +3,7 @@
 #include "viewer/state/captions.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
-#include "viewer/ui/dialogs/operation_dialogs.hpp"
+#include "viewer/ui/dialogs/layer_dialog.hpp"
 
 namespace voxloupe {
 namespace {

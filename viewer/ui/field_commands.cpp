@@ -5,7 +5,7 @@
 #include "viewer/state/recipes.hpp"
 #include "viewer/ui/answer_actions.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
-#include "viewer/ui/dialogs/operation_dialogs.hpp"
+#include "viewer/ui/dialogs/layer_dialog.hpp"
 #include "viewer/ui/history_actions.hpp"
 #include "viewer/ui/panes/compare_picture.hpp"
 
@@ -58,7 +58,7 @@ void compare_selected_layer(Ui& ui) {
 
 void measure_selected_layer(Ui& ui) {
   if (ui.workspace.selected_layer().style != LayerStyle::Image) return show_label_table(ui);
-  ui.dialog = make_measure_dialog(ui.workspace);
+  ui.dialog = make_level_set_dialog(ui.workspace.selected_layer().level);
 }
 
 void save_selected_layer(Ui& ui) {

@@ -1,6 +1,6 @@
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
-#include "viewer/ui/dialogs/operation_dialogs.hpp"
+#include "viewer/ui/dialogs/layer_dialog.hpp"
 #include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panels/panels.hpp"
 

@@ -2,7 +2,7 @@
 #include "viewer/state/captions.hpp"
 #include "viewer/ui/answer_actions.hpp"
 #include "viewer/ui/color_field.hpp"
-#include "viewer/ui/dialogs/operation_dialogs.hpp"
+#include "viewer/ui/dialogs/layer_dialog.hpp"
 #include "viewer/ui/panes/statistics_table.hpp"
 #include "viewer/ui/panes/strips.hpp"
 
