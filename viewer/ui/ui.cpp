@@ -55,36 +55,6 @@ Gesture gesture_of(const Ui& ui, const FrameInput& input) {
   return gesture;
 }
 
-std::unique_ptr<Dialog> dialog_about(Ui& ui, const OpenQuestion& question) {
-  OpenRequest request = question.request;
-  const std::shared_ptr<const LoadedVolume> read = request.first_read;
-  switch (question.kind) {
-    case OpenQuestion::Kind::Series:
-      return make_series_dialog(*read, [&ui, request](int index) mutable {
-        request.files.front().options.series = index;
-        if (index != request.first_read->series_index) request.first_read.reset();
-        ui.controller.open(request);
-      });
-    case OpenQuestion::Kind::Dataset:
-      return make_dataset_dialog(*read, [&ui, request](int index) mutable {
-        request.files.front().options.dataset = request.first_read->datasets[index].path;
-        request.first_read.reset();
-        ui.controller.open(request);
-      });
-    case OpenQuestion::Kind::Addresses:
-      std::ranges::copy(question.addresses, std::back_inserter(request.confirmed));
-      return make_address_dialog(question.addresses, [&ui, request] { ui.controller.open(request); });
-    case OpenQuestion::Kind::RawLayout:
-      break;
-  }
-  const FileRequest& file = question.request.files.front();
-  return make_raw_dialog(file.path, question.raw_bytes, file.options,
-                         [&ui, request](const LoadOptions& options) mutable {
-                           request.files.front().options = options;
-                           ui.controller.open(request);
-                         });
-}
-
 }  // namespace
 
 int Ui::wheel_notches() {
@@ -115,7 +85,7 @@ void update_controller(Ui& ui) {
   if (!ui.workspace.clipboard.empty()) ImGui::SetClipboardText(std::exchange(ui.workspace.clipboard, {}).c_str());
   if (!ui.workspace.confirmation.empty()) ui.confirm(std::exchange(ui.workspace.confirmation, {}));
   if (const auto question = ui.dialog ? std::nullopt : controller.take_question()) {
-    ui.dialog = dialog_about(ui, *question);
+    ui.dialog = make_question_dialog(ui, *question);
   }
 }
 

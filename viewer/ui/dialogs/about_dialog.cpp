@@ -1,4 +1,4 @@
-#include "viewer/ui/widgets.hpp"
+#include "viewer/ui/dialogs/dialog_widgets.hpp"
 
 namespace voxloupe {
 namespace {

@@ -1,28 +1,25 @@
 #include <iterator>
 #include <sstream>
 
+#include "viewer/state/folder.hpp"
 #include "viewer/ui/actions.hpp"
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
 
 namespace voxloupe {
 namespace {
 
-std::string folded(std::string words) {
-  for (char& letter : words) letter = char(std::tolower(static_cast<unsigned char>(letter)));
-  return words;
-}
-
 /// Those whose name or menu has all the words; first those whose name begins with them.
 std::vector<const Action*> matching_actions(const Ui& ui, const std::string& query) {
   std::vector<const Action*> found;
   for (const Action& action : actions()) {
-    const std::string name = folded(action.label + " " + action.menu);
+    const std::string name = action.label + " " + action.menu;
     std::istringstream words(query);
-    const auto is_there = [&](const std::string& word) { return name.find(word) != std::string::npos; };
+    const auto is_there = [&](const std::string& word) { return name_holds(name, word); };
     if (is_enabled(action, ui) && std::all_of(std::istream_iterator<std::string>(words), {}, is_there))
       found.push_back(&action);
   }
-  std::ranges::stable_partition(found, [&](const Action* action) { return folded(action->label).starts_with(query); });
+  std::ranges::stable_partition(
+      found, [&](const Action* action) { return name_holds(action->label.substr(0, query.size()), query); });
   return found;
 }
 
@@ -33,14 +30,14 @@ class ActionDialog final : public Dialog {
   bool draw(Ui& ui) override {
     const int before = chosen_;
     const bool entered = draw_query(ui);
-    const std::vector<const Action*> found = matching_actions(ui, folded(query_.data()));
+    const std::vector<const Action*> found = matching_actions(ui, query_.data());
     chosen_ = std::clamp(chosen_, 0, std::max(int(found.size()) - 1, 0));
     const Action* picked = entered && !found.empty() ? found[chosen_] : nullptr;
 
     const float line = ImGui::GetFrameHeight();
     const float height = std::min(10 * line + 2 * px(4), ImGui::GetIO().DisplaySize.y - px(150));
     begin_list("actions", {0, height});
-    if (chosen_ != before) ImGui::SetScrollY(std::max((float(chosen_) + 0.5F) * line - height / 2, 0.0F));
+    if (chosen_ != before) scroll_list_to(chosen_);
     if (found.empty()) text("No action has that name.", color::kDim);
     for (int i = 0; i < std::ssize(found); ++i) {
       const Action& action = *found[i];
@@ -53,7 +50,7 @@ class ActionDialog final : public Dialog {
     }
     ImGui::EndChild();
     if (picked != nullptr) ui.attempt([&] { picked->run(ui); });
-    return picked == nullptr && !ImGui::IsKeyPressed(ImGuiKey_Escape);
+    return picked == nullptr;
   }
 
  private:

@@ -1,5 +1,6 @@
 #include "viewer/state/captions.hpp"
 #include "viewer/state/placement.hpp"
+#include "viewer/ui/dialogs/dialog_widgets.hpp"
 #include "viewer/ui/number_fields.hpp"
 
 namespace voxloupe {

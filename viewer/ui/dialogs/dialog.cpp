@@ -49,11 +49,4 @@ void draw_dialog(Ui& ui) {
   if (stays && !ui.dialog) ui.dialog = std::move(dialog);
 }
 
-void dialog_row(const char* label, const std::string& words) {
-  const float start = ImGui::GetCursorPosX();
-  text(label, color::kDim);
-  ImGui::SameLine(start + px(96));
-  wrapped_text(words, color::kText);
-}
-
 }  // namespace voxloupe

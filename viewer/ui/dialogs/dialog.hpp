@@ -24,9 +24,6 @@ class Dialog {
 /// Draws Ui::dialog, if there is one.
 void draw_dialog(Ui& ui);
 
-/// A line of a dialog with a dim label, and words that wrap.
-void dialog_row(const char* label, const std::string& words);
-
 std::unique_ptr<Dialog> make_about_dialog();
 /// Finds an action by its name.
 std::unique_ptr<Dialog> make_action_dialog();

@@ -61,4 +61,15 @@ void begin_list(const char* name, glm::dvec2 size) {
   ImGui::PopStyleColor();
 }
 
+void scroll_list_to(int index) {
+  ImGui::SetScrollY(std::max((float(index) + 0.5F) * ImGui::GetFrameHeight() - ImGui::GetWindowHeight() / 2, 0.0F));
+}
+
+void dialog_row(const char* label, const std::string& words) {
+  const float start = ImGui::GetCursorPosX();
+  text(label, color::kDim);
+  ImGui::SameLine(start + px(96));
+  wrapped_text(words, color::kText);
+}
+
 }  // namespace voxloupe

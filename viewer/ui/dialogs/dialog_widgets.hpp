@@ -20,5 +20,10 @@ int list_row(Ui& ui, const std::string& id, const char* glyph, const std::string
 
 /// A box of list_rows that scrolls. End it with ImGui::EndChild.
 void begin_list(const char* name, glm::dvec2 size);
+/// Brings a row to the middle of that box.
+void scroll_list_to(int index);
+
+/// A line of a dialog with a dim label, and words that wrap.
+void dialog_row(const char* label, const std::string& words);
 
 }  // namespace voxloupe

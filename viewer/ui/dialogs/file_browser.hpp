@@ -5,6 +5,10 @@
 
 namespace voxloupe {
 
+inline bool ends_with_any(const std::string& name, const std::vector<std::string>& endings) {
+  return std::ranges::any_of(endings, [&](const std::string& ending) { return name_ends_with(name, ending); });
+}
+
 /// What the dialogs to open and to save share: places, a folder's entries, and a field for a name or a path.
 class FileBrowser {
  public:

@@ -2,13 +2,13 @@
 
 #include <functional>
 
+#include "viewer/control/loading.hpp"
 #include "viewer/ui/dialogs/dialog.hpp"
 
 namespace voxloupe {
 
 /// With `as_overlay`, Enter and a double click lay the file over what is open.
 std::unique_ptr<Dialog> make_open_dialog(Ui& ui, bool as_overlay);
-std::unique_ptr<Dialog> make_sky_dialog(Ui& ui);
 
 /// For a file that is no volume.
 struct PickRequest {
@@ -33,10 +33,15 @@ struct SaveRequest {
 };
 
 std::unique_ptr<Dialog> make_save_dialog(Ui& ui, SaveRequest request);
+/// Saves the text `csv`, and proposes the file `name`.
+std::unique_ptr<Dialog> make_csv_dialog(Ui& ui, std::string title, const std::string& name, std::string csv);
 
 // These two need a view that is not empty.
 std::unique_ptr<Dialog> make_export_dialog(const Ui& ui);
 std::unique_ptr<Dialog> make_command_dialog(const Ui& ui);
+
+/// Asks what the controller must know to open a file, with one of the dialogs below, and then opens it.
+std::unique_ptr<Dialog> make_question_dialog(Ui& ui, const OpenQuestion& question);
 
 /// Asks what a headerless file holds.
 std::unique_ptr<Dialog> make_raw_dialog(const std::filesystem::path& path, std::uint64_t bytes,

@@ -61,7 +61,7 @@ class OpenDialog final : public Dialog {
 }  // namespace
 
 std::unique_ptr<Dialog> make_open_dialog(Ui& ui, bool as_overlay) {
-  return std::make_unique<OpenDialog>(ui, as_overlay && !ui.view().empty());
+  return std::make_unique<OpenDialog>(ui, as_overlay);
 }
 
 }  // namespace voxloupe

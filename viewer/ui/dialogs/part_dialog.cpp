@@ -37,7 +37,7 @@ class PartDialog final : public Dialog {
     const float height =
         std::min(float(std::min(count, 14)) * line + 2 * px(4), ImGui::GetIO().DisplaySize.y - px(190));
     begin_list("parts", {0, height});
-    if (follow) ImGui::SetScrollY(std::max((float(chosen_) + 0.5F) * line - height / 2, 0.0F));
+    if (follow) scroll_list_to(chosen_);
     bool doubled = false;
     ImGuiListClipper clipper;
     clipper.Begin(count, line);

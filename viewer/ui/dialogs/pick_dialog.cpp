@@ -9,7 +9,7 @@ class PickDialog final : public Dialog {
  public:
   PickDialog(Ui& ui, PickRequest request)
       : request_(std::move(request)),
-        browser_(ui, {.lists = [this](const std::string& name) { return lists(name); }}) {}
+        browser_(ui, {.lists = [this](const std::string& name) { return ends_with_any(name, request_.endings); }}) {}
 
   std::string title() const override { return request_.title; }
   double width() const override { return 780; }
@@ -24,10 +24,6 @@ class PickDialog final : public Dialog {
   }
 
  private:
-  bool lists(const std::string& name) const {
-    return std::ranges::any_of(request_.endings, [&](const std::string& end) { return name_ends_with(name, end); });
-  }
-
   PickRequest request_;
   FileBrowser browser_;
 };
@@ -36,11 +32,6 @@ class PickDialog final : public Dialog {
 
 std::unique_ptr<Dialog> make_pick_dialog(Ui& ui, PickRequest request) {
   return std::make_unique<PickDialog>(ui, std::move(request));
-}
-
-std::unique_ptr<Dialog> make_sky_dialog(Ui& ui) {
-  const auto open = [](Ui& later, const std::filesystem::path& path) { later.controller.open_sky(path); };
-  return make_pick_dialog(ui, {"Open a sky", "Light the volume with this panorama", {".hdr"}, open});
 }
 
 }  // namespace voxloupe

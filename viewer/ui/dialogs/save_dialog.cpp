@@ -12,7 +12,8 @@ class SaveDialog final : public Dialog {
 
   SaveDialog(Ui& ui, SaveRequest request)
       : request_(std::move(request)),
-        browser_(ui, {.lists = [this](const std::string& name) { return is_of_kind(name); }, .start = request_.name}) {}
+        browser_(ui, {.lists = [this](const std::string& name) { return ends_with_any(name, request_.endings); },
+                      .start = request_.name}) {}
 
   std::string title() const override { return request_.title; }
   double width() const override { return question_.empty() ? 780 : 460; }
@@ -27,15 +28,11 @@ class SaveDialog final : public Dialog {
   }
 
  private:
-  bool is_of_kind(const std::string& name) const {
-    return std::ranges::any_of(request_.endings, [&](const std::string& end) { return name_ends_with(name, end); });
-  }
-
   // These three return whether the dialog stays.
 
   bool choose(Ui& ui, const Path& path) {
     path_ = path;
-    if (!is_of_kind(path_.string())) path_ += request_.endings.front();
+    if (!ends_with_any(path_.string(), request_.endings)) path_ += request_.endings.front();
     std::error_code no;
     if (!std::filesystem::is_directory(path_.parent_path(), no)) {
       browser_.complain(fmt::format("There is no folder {}.", path_.parent_path().string()));
@@ -88,6 +85,13 @@ class SaveDialog final : public Dialog {
 
 std::unique_ptr<Dialog> make_save_dialog(Ui& ui, SaveRequest request) {
   return std::make_unique<SaveDialog>(ui, std::move(request));
+}
+
+std::unique_ptr<Dialog> make_csv_dialog(Ui& ui, std::string title, const std::string& name, std::string csv) {
+  const auto save = [csv = std::move(csv)](Ui& later, const std::filesystem::path& path) {
+    later.controller.save_text(path, csv);
+  };
+  return make_save_dialog(ui, {std::move(title), name, {".csv"}, save});
 }
 
 }  // namespace voxloupe

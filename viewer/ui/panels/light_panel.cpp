@@ -44,7 +44,8 @@ void draw_sky(Ui& ui, Sky& sky) {
   const auto picked = dropdown(ui, "sky", skies, sky.image ? file : int(sky.kind), {"The light from all around"},
                                {shared_width(2)}, sky.image ? sky.image->path.stem().string() : "");
   if (picked == file) {
-    ui.dialog = make_sky_dialog(ui);
+    const auto open = [](Ui& later, const std::filesystem::path& path) { later.controller.open_sky(path); };
+    ui.dialog = make_pick_dialog(ui, {"Open a sky", "Light the volume with this panorama", {".hdr"}, open});
   } else if (picked) {
     sky = {.kind = SkyKind(*picked), .radiance = sky.radiance};
   }

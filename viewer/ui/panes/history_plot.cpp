@@ -135,13 +135,6 @@ void go_to_moment(Ui& ui, const Layer& layer, const Timeline& timeline, std::siz
   ui.workspace.playback.playing = false;
 }
 
-void ask_to_export_history(Ui& ui, const Layer& layer, std::string csv) {
-  const auto save = [csv = std::move(csv)](Ui& later, const std::filesystem::path& path) {
-    later.controller.save_text(path, csv);
-  };
-  ui.dialog = make_save_dialog(ui, {"Export the plots", file_stem(recipe_of(layer)) + "-steps.csv", {".csv"}, save});
-}
-
 }  // namespace
 
 void draw_history_plot(Ui& ui, const Layer& layer, const Canvas& canvas, double title_x) {
@@ -196,7 +189,8 @@ void draw_history_plot(Ui& ui, const Layer& layer, const Canvas& canvas, double 
   canvas.text({title_x, px(8)}, {0, 0}, elided(title, float(canvas.size().x - title_x) - px(158)), color::kText);
   ImGui::SetCursorScreenPos(to_imgui({canvas.area.end().x - px(143), canvas.area.origin.y + px(4)}));
   if (button(ui, "plot.export", "Export CSV…", {"Save the figures of each step"}, px(106))) {
-    ask_to_export_history(ui, layer, timeline_csv(moments, &trace, unit, course));
+    ui.dialog = make_csv_dialog(ui, "Export the plots", file_stem(recipe_of(layer)) + "-steps.csv",
+                                timeline_csv(moments, &trace, unit, course));
   }
 }
 

@@ -60,12 +60,6 @@ void draw_profile_curves(const Canvas& canvas, const ProfileAxes& axes, const Pr
   }
 }
 
-void ask_to_export(Ui& ui, const Profile& profile) {
-  const auto save = [csv = profile_csv(ui.view().base().geometry, profile.points, profile.columns)](
-                        Ui& saving, const std::filesystem::path& path) { saving.controller.save_text(path, csv); };
-  ui.dialog = make_save_dialog(ui, {"Export the profile", "profile.csv", {".csv"}, save});
-}
-
 }  // namespace
 
 void draw_profile(Ui& ui, const Canvas& canvas, double title_x) {
@@ -82,7 +76,8 @@ void draw_profile(Ui& ui, const Canvas& canvas, double title_x) {
 
   ImGui::SetCursorScreenPos(to_imgui({strip.end().x - px(143), strip.origin.y + px(4)}));
   if (button(ui, "profile.export", "Export CSV…", {"Save the distances, positions and values"}, px(106))) {
-    ask_to_export(ui, *profile);
+    ui.dialog = make_csv_dialog(ui, "Export the profile", "profile.csv",
+                                profile_csv(view.base().geometry, profile->points, profile->columns));
   }
 
   const double length = glm::distance(profile->points.front(), profile->points.back());

@@ -77,11 +77,8 @@ void draw_table_heading(Ui& ui, const Canvas& canvas, double title_x, const std:
   }
   ImGui::SameLine(0, px(5));
   if (button(ui, "table.export", "Export CSV…", {"Save the table with all digits, and the centroids"}, px(106))) {
-    const auto save = [csv = table_csv(rows())](Ui& later, const std::filesystem::path& path) {
-      later.controller.save_text(path, csv);
-    };
     const std::string stem = file_stem(recipe_of(counted_layer(ui.view(), ui.workspace.selected_index())));
-    ui.dialog = make_save_dialog(ui, {"Export the table", stem + "-stats.csv", {".csv"}, save});
+    ui.dialog = make_csv_dialog(ui, "Export the table", stem + "-stats.csv", table_csv(rows()));
   }
   ImGui::EndDisabled();
   ImGui::SetCursorScreenPos(to_imgui(canvas.area.origin + glm::dvec2(buttons_x - room, px(4))));
