@@ -6,32 +6,16 @@
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/sampler_edits.hpp"
 #include "viewer/state/time_edits.hpp"
-#include "viewer/ui/answer_actions.hpp"
 #include "viewer/ui/field_commands.hpp"
 #include "viewer/ui/history_actions.hpp"
+#include "viewer/ui/measure_actions.hpp"
 #include "viewer/ui/panes/layouts.hpp"
 
 namespace voxloupe {
 namespace {
 
-bool with_plane(const Ui& ui) { return has_plane(ui.view()); }
 bool with_crop(const Ui& ui) { return with_volume(ui) && ui.view().style.cropped(); }
 bool with_time(const Ui& ui) { return frame_count(ui.view()) > 1; }
-bool with_measurement(const Ui& ui) { return !ui.view().measurements.empty(); }
-
-Action tool(const char* label, const char* key, Tool which) {
-  const auto run = [which](Ui& ui) { choose_tool(ui.workspace, ui.workspace.tool == which ? Tool::Crosshair : which); };
-  return {"Measure", label, {key}, run, with_plane, [which](const Ui& ui) { return ui.workspace.tool == which; }};
-}
-
-/// With no ruler yet, it takes up that tool.
-void toggle_profile(Ui& ui) {
-  bool& shown = ui.workspace.arrangement.show_profile;
-  const bool has_ruler = latest_ruler(ui.view()) != nullptr;
-  shown = !shown || !has_ruler;
-  ui.workspace.dock_page = DockPage::Profile;
-  if (!has_ruler) choose_tool(ui.workspace, Tool::Ruler);
-}
 
 /// The key of Compare or Single, pressed again, goes back.
 Action layout(Layout which) {
@@ -70,8 +54,8 @@ void reset(Ui& ui) {
   if (shows_volume(ui.hovered_pane.value_or(PaneId::Volume))) reset_camera(ui.view());
 }
 
-std::vector<Action> list_actions() {
-  std::vector<Action> all{
+std::vector<Action> view_actions() {
+  return {
       layout(Layout::SliceAnd3d),
       layout(Layout::Compare),
       layout(Layout::FourUp),
@@ -113,47 +97,31 @@ std::vector<Action> list_actions() {
        [](const Ui& ui) { return ui.workspace.playback.playing; }},
       {"", "Next frame or push", {"Shift+Right"}, [](Ui& ui) { step_time(ui, 1); }, with_volume},
       {"", "Previous frame or push", {"Shift+Left"}, [](Ui& ui) { step_time(ui, -1); }, with_volume},
+  };
+}
 
-      tool("Ruler", "D", Tool::Ruler),
-      tool("Angle", "Shift+D", Tool::Angle),
-      {"Measure",
-       "Line profile",
-       {"Shift+P"},
-       toggle_profile,
-       with_plane,
-       [](const Ui& ui) { return ui.workspace.arrangement.show_profile; }},
-      group({"Measure",
-             "Remove last measurement",
-             {"Delete"},
-             [](Ui& ui) { ui.view().measurements.edit().pop_back(); },
-             with_measurement}),
-      {"Measure",
-       "Remove all",
-       {},
-       [](Ui& ui) {
-         ui.view().measurements = {};
-         ui.view().regions = {};
-       },
-       [](const Ui& ui) { return with_measurement(ui) || !ui.view().regions.empty(); }},
-
+std::vector<Action> slice_actions() {
+  return {
       step("Next slice", {"Up", "Right"}, 1),
       step("Previous slice", {"Down", "Left"}, -1),
       step("Ten slices on", {"Page Up"}, 10),
       step("Ten slices back", {"Page Down"}, -10),
+  };
+}
 
+std::vector<Action> help_actions() {
+  return {
       {"Help", "Find an action…", {"Ctrl+K"}, [](Ui& ui) { ui.dialog = make_action_dialog(); }},
       {"Help", "Mouse and keys", {"F1"}, [](Ui& ui) { ui.dialog = make_help_dialog(); }},
       {"Help", "About voxloupe", {}, [](Ui& ui) { ui.dialog = make_about_dialog(); }},
   };
-  const std::vector<Action> history = history_actions();
-  all.insert(std::ranges::find(all, "Measure", &Action::menu), history.begin(), history.end());
-  const std::vector<Action> answers = answer_actions();
-  all.insert(std::ranges::find(all, "Remove last measurement", &Action::label), answers.begin(), answers.end());
-  const std::vector<Action> field = field_actions();
-  all.insert(std::ranges::find(all, "Help", &Action::menu), field.begin(), field.end());
-  const std::vector<Action> files = file_actions();
-  all.insert(all.begin(), files.begin(), files.end());
-  std::ranges::move(panel_actions(), std::back_inserter(all));
+}
+
+std::vector<Action> list_actions() {
+  std::vector<Action> all;
+  for (const auto list : {file_actions, view_actions, history_actions, measure_actions, slice_actions, field_actions,
+                          help_actions, panel_actions})
+    std::ranges::move(list(), std::back_inserter(all));
   return all;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
@@ -21,6 +22,11 @@ inline Action group(Action action) {
 }
 
 inline bool with_volume(const Ui& ui) { return !ui.view().empty(); }
+inline bool with_plane(const Ui& ui) { return has_plane(ui.view()); }
+inline bool with_image(const Ui& ui) {
+  return with_volume(ui) && ui.workspace.selected_layer().style == LayerStyle::Image;
+}
+inline bool with_vectors(const Ui& ui) { return with_volume(ui) && could_be_vectors(ui.workspace.selected_layer()); }
 
 /// An item that turns one of the arrangement's flags on and off.
 Action flag_switch(const char* menu, const char* label, const char* key, bool Arrangement::*flag);

@@ -3,10 +3,11 @@
 #include "viewer/state/field_edits.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/recipes.hpp"
-#include "viewer/ui/answer_actions.hpp"
+#include "viewer/state/voxel_search.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
 #include "viewer/ui/dialogs/layer_dialog.hpp"
 #include "viewer/ui/history_actions.hpp"
+#include "viewer/ui/measure_actions.hpp"
 #include "viewer/ui/panes/compare_picture.hpp"
 
 namespace voxloupe {
@@ -28,8 +29,6 @@ void go_to_nonfinite(Ui& ui) {
   }
   go_to_landmark<Landmark::NextNonfinite>(ui);
 }
-
-bool with_vectors(const Ui& ui) { return with_volume(ui) && could_be_vectors(ui.workspace.selected_layer()); }
 
 /// An operation with parameters asks for them first.
 FieldCommand operation_command(Operation operation) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "viewer/state/voxel_search.hpp"
 #include "viewer/ui/actions.hpp"
 
 namespace voxloupe {

@@ -9,8 +9,6 @@
 namespace voxloupe {
 namespace {
 
-bool with_image(const Ui& ui) { return with_volume(ui) && ui.workspace.selected_layer().style == LayerStyle::Image; }
-
 /// An action for each of an enumeration's values.
 template <class E>
 void add_choices(std::vector<Action>& all, const char* what, void (*choose)(Ui&, E), bool (*enabled)(const Ui&)) {
@@ -74,8 +72,7 @@ std::vector<Action> panel_actions() {
   add_choices<Colormap>(
       all, "Colours", [](Ui& ui, Colormap map) { set_colormap(ui.workspace.selected_layer(), map); }, with_image);
   add_choices<VectorStyle>(
-      all, "Vectors", [](Ui& ui, VectorStyle style) { ui.workspace.selected_layer().vectors = style; },
-      [](const Ui& ui) { return with_volume(ui) && could_be_vectors(ui.workspace.selected_layer()); });
+      all, "Vectors", [](Ui& ui, VectorStyle style) { ui.workspace.selected_layer().vectors = style; }, with_vectors);
   add_choices<Preset>(
       all, "Preset",
       [](Ui& ui, Preset preset) {

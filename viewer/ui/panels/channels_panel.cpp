@@ -53,7 +53,7 @@ void draw_vector_style(Ui& ui, Layer& layer) {
 
 bool has_channels(const Ui& ui) { return ui.workspace.selected_layer().volume.layout.channels > 1; }
 
-bool is_one_of_its_channels(const Ui& ui) {
+bool channels_are_layers(const Ui& ui) {
   const Layer& layer = ui.workspace.selected_layer();
   const auto shares = [&](const Layer& other) { return other.data == layer.data; };
   return std::ranges::count_if(ui.view().scene.layers, shares) > 1;

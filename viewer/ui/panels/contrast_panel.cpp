@@ -109,8 +109,6 @@ void draw_threshold(Ui& ui, Layer& layer) {
 
 }  // namespace
 
-bool shows_image(const Ui& ui) { return ui.workspace.selected_layer().style == LayerStyle::Image; }
-
 void draw_contrast_panel(Ui& ui) {
   Layer& layer = ui.workspace.selected_layer();
   draw_histogram(ui);

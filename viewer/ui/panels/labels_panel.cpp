@@ -1,9 +1,9 @@
-#include "viewer/ui/answer_actions.hpp"
+#include "viewer/ui/measure_actions.hpp"
 #include "viewer/ui/panels/panels.hpp"
 
 namespace voxloupe {
 
-bool shows_labels(const Ui& ui) { return !shows_image(ui); }
+bool shows_labels(const Ui& ui) { return !with_image(ui); }
 
 void draw_labels_panel(Ui& ui) {
   if (button(ui, "labels.table", "Table of labels",

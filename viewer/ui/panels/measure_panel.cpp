@@ -1,7 +1,7 @@
 #include "viewer/state/measuring.hpp"
 #include "viewer/state/plane_edits.hpp"
-#include "viewer/ui/answer_actions.hpp"
 #include "viewer/ui/choices.hpp"
+#include "viewer/ui/measure_actions.hpp"
 #include "viewer/ui/panels/panels.hpp"
 
 namespace voxloupe {

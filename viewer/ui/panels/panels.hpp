@@ -1,5 +1,6 @@
 #pragma once
 
+#include "viewer/ui/actions.hpp"
 #include "viewer/ui/panes/compare_picture.hpp"
 
 namespace voxloupe {
@@ -9,7 +10,7 @@ namespace voxloupe {
 void draw_layers_panel(Ui& ui);
 bool has_channels(const Ui& ui);
 /// Whether each channel of the selected layer's file is a layer already.
-bool is_one_of_its_channels(const Ui& ui);
+bool channels_are_layers(const Ui& ui);
 void draw_channels_panel(Ui& ui);
 void draw_field_panel(Ui& ui);
 void draw_compare_panel(Ui& ui);
@@ -17,7 +18,6 @@ void draw_sampler_panel(Ui& ui);
 /// The part of Compare that chooses the left side's sampler.
 void draw_left_sampler(Ui& ui);
 void draw_slice_panel(Ui& ui);
-bool shows_image(const Ui& ui);
 void draw_contrast_panel(Ui& ui);
 bool shows_labels(const Ui& ui);
 void draw_labels_panel(Ui& ui);
@@ -40,18 +40,18 @@ struct Section {
 };
 
 inline constexpr Section kSections[] = {
-    {"Layers", draw_layers_panel},                                                  //
-    {"Channels", draw_channels_panel, true, has_channels, is_one_of_its_channels},  //
-    {"Compare", draw_compare_panel, true, comparing},                               //
-    {"Sampler", draw_sampler_panel},                                                //
-    {"Slice", draw_slice_panel},                                                    //
-    {"Contrast", draw_contrast_panel, true, shows_image},                           //
-    {"Labels", draw_labels_panel, true, shows_labels},                              //
-    {"3D", draw_volume_panel},                                                      //
-    {"Camera", draw_camera_panel, false},                                           //
-    {"Light", draw_light_panel, false},                                             //
-    {"Crop", draw_crop_panel, false},                                               //
-    {"Measure", draw_measure_panel, false},                                         //
+    {"Layers", draw_layers_panel},                                               //
+    {"Channels", draw_channels_panel, true, has_channels, channels_are_layers},  //
+    {"Compare", draw_compare_panel, true, comparing},                            //
+    {"Sampler", draw_sampler_panel},                                             //
+    {"Slice", draw_slice_panel},                                                 //
+    {"Contrast", draw_contrast_panel, true, with_image},                         //
+    {"Labels", draw_labels_panel, true, shows_labels},                           //
+    {"3D", draw_volume_panel},                                                   //
+    {"Camera", draw_camera_panel, false},                                        //
+    {"Light", draw_light_panel, false},                                          //
+    {"Crop", draw_crop_panel, false},                                            //
+    {"Measure", draw_measure_panel, false},                                      //
     {"Field", draw_field_panel, false},
 };
 

@@ -1,7 +1,7 @@
 #include "viewer/state/measuring.hpp"
-#include "viewer/ui/answer_actions.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/history_actions.hpp"
+#include "viewer/ui/measure_actions.hpp"
 #include "viewer/ui/panes/strips.hpp"
 
 namespace voxloupe {
@@ -72,7 +72,7 @@ void draw_dock(Ui& ui, Rect& area) {
   std::vector<DockPage> pages;
   if (workspace.arrangement.show_profile && latest_ruler(ui.view()) != nullptr) pages.push_back(DockPage::Profile);
   if (plotted != nullptr) pages.push_back(DockPage::History);
-  Layer* labels = workspace.arrangement.show_labels && with_volume(ui) ? tabled_labels(ui) : nullptr;
+  Layer* labels = workspace.arrangement.show_labels && with_volume(ui) ? active_label_layer(ui) : nullptr;
   if (labels != nullptr) pages.push_back(DockPage::Labels);
   if (workspace.arrangement.show_regions && with_volume(ui) && !ui.view().regions.empty())
     pages.push_back(DockPage::Regions);

@@ -1,8 +1,8 @@
 #include "core/scene/layer_look.hpp"
 #include "viewer/state/captions.hpp"
-#include "viewer/ui/answer_actions.hpp"
 #include "viewer/ui/color_field.hpp"
 #include "viewer/ui/dialogs/layer_dialog.hpp"
+#include "viewer/ui/measure_actions.hpp"
 #include "viewer/ui/panes/statistics_table.hpp"
 #include "viewer/ui/panes/strips.hpp"
 

@@ -115,16 +115,16 @@ void draw_volume_pane(const Pane& pane) {
   const Canvas& canvas = pane.canvas;
   const bool annotated = pane.ui.workspace.arrangement.show_annotations;
   // Without the annotations the picture is clean until the pointer comes to work on it.
-  const bool with_plane = annotated || pane.hovered || pane.dragged();
-  const bool with_crop = pane.ui.cropping || (view.style.cropped() && (pane.hovered || pane.dragged()));
+  const bool shows_plane = annotated || pane.hovered || pane.dragged();
+  const bool shows_crop = pane.ui.cropping || (view.style.cropped() && (pane.hovered || pane.dragged()));
   const auto handle =
-      pane.hovered ? handle_at(view, pane.size(), pane.pointer(), px(kPlaneHandleReach), with_crop) : std::nullopt;
+      pane.hovered ? handle_at(view, pane.size(), pane.pointer(), px(kPlaneHandleReach), shows_crop) : std::nullopt;
   take_input(pane, handle);
 
-  const std::vector<PlaneHandle> handles = with_plane ? plane_handles(view, pane.size()) : std::vector<PlaneHandle>();
+  const std::vector<PlaneHandle> handles = shows_plane ? plane_handles(view, pane.size()) : std::vector<PlaneHandle>();
   Strokes strokes(view, pane.size());
   if (annotated) add_box(strokes, canvas, view);
-  if (with_plane) {
+  if (shows_plane) {
     tint_plane(canvas, plane_outline(view, pane.size()));
     add_plane_outline(strokes, canvas, view, handle && handle->kind == PlaneHandle::Kind::Push);
     add_tilt_handles(strokes, canvas, handles);
@@ -132,7 +132,7 @@ void draw_volume_pane(const Pane& pane) {
   if (annotated) add_measurements(strokes, canvas, view);
   pane.draw_picture(render_request(view, pane.size()), strokes);
   draw_handles(pane, handles, handle);
-  if (with_crop) draw_crop_handles(pane, handle);
+  if (shows_crop) draw_crop_handles(pane, handle);
   if (!annotated) return;
   label_measurements_in_3d(canvas, view);
   draw_axes(canvas, view);

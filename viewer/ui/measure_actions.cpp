@@ -1,6 +1,6 @@
-#include "viewer/ui/answer_actions.hpp"
+#include "viewer/ui/measure_actions.hpp"
 
-#include "viewer/state/captions.hpp"
+#include "viewer/state/measuring.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
 #include "viewer/ui/dialogs/layer_dialog.hpp"
@@ -8,8 +8,22 @@
 namespace voxloupe {
 namespace {
 
-bool with_labels(const Ui& ui) { return with_volume(ui) && tabled_labels(ui) != nullptr; }
-bool with_slice(const Ui& ui) { return has_plane(ui.view()); }
+bool with_labels(const Ui& ui) { return with_volume(ui) && active_label_layer(ui) != nullptr; }
+bool with_measurement(const Ui& ui) { return !ui.view().measurements.empty(); }
+
+Action tool(const char* label, const char* key, Tool which) {
+  const auto run = [which](Ui& ui) { choose_tool(ui.workspace, ui.workspace.tool == which ? Tool::Crosshair : which); };
+  return {"Measure", label, {key}, run, with_plane, [which](const Ui& ui) { return ui.workspace.tool == which; }};
+}
+
+/// With no ruler yet, it also chooses the ruler tool.
+void toggle_profile(Ui& ui) {
+  bool& shown = ui.workspace.arrangement.show_profile;
+  const bool has_ruler = latest_ruler(ui.view()) != nullptr;
+  shown = !shown || !has_ruler;
+  ui.workspace.dock_page = DockPage::Profile;
+  if (!has_ruler) choose_tool(ui.workspace, Tool::Ruler);
+}
 
 void ask_to_save_surface(Ui& ui) {
   const Layer& layer = ui.workspace.selected_layer();
@@ -18,7 +32,7 @@ void ask_to_save_surface(Ui& ui) {
 
 }  // namespace
 
-Layer* tabled_labels(const Ui& ui) {
+Layer* active_label_layer(const Ui& ui) {
   std::vector<Layer>& layers = ui.view().scene.layers;
   const Layer* labels = label_layer(ui.view(), ui.workspace.selected_index());
   return labels == nullptr ? nullptr : &layers[labels - layers.data()];
@@ -35,7 +49,7 @@ void toggle_label_table(Ui& ui) {
 }
 
 void ask_for_color_table(Ui& ui) {
-  const auto open = [id = tabled_labels(ui)->id](Ui& later, const std::filesystem::path& path) {
+  const auto open = [id = active_label_layer(ui)->id](Ui& later, const std::filesystem::path& path) {
     later.controller.open_color_table(id, path);
   };
   ui.dialog = make_pick_dialog(ui, {"Open a colour table",
@@ -55,11 +69,19 @@ void add_region(Ui& ui, RegionShape shape) {
   if (!ui.workspace.arrangement.show_history) ui.workspace.dock_page = DockPage::Regions;
 }
 
-std::vector<Action> answer_actions() {
+std::vector<Action> measure_actions() {
   const char* menu = "Measure";
   return {
-      group({menu, "Add a sphere", {}, [](Ui& ui) { add_region(ui, RegionShape::Sphere); }, with_slice}),
-      {menu, "Add a box", {}, [](Ui& ui) { add_region(ui, RegionShape::Box); }, with_slice},
+      tool("Ruler", "D", Tool::Ruler),
+      tool("Angle", "Shift+D", Tool::Angle),
+      {menu,
+       "Line profile",
+       {"Shift+P"},
+       toggle_profile,
+       with_plane,
+       [](const Ui& ui) { return ui.workspace.arrangement.show_profile; }},
+      group({menu, "Add a sphere", {}, [](Ui& ui) { add_region(ui, RegionShape::Sphere); }, with_plane}),
+      {menu, "Add a box", {}, [](Ui& ui) { add_region(ui, RegionShape::Box); }, with_plane},
       {menu,
        "Table of regions",
        {},
@@ -77,13 +99,26 @@ std::vector<Action> answer_actions() {
              with_labels,
              [](const Ui& ui) { return ui.workspace.arrangement.show_labels; }}),
       {menu, "Open a colour table…", {}, ask_for_color_table, with_labels},
-      {menu, "Show all labels", {}, [](Ui& ui) { tabled_labels(ui)->shown_labels = {}; }, with_labels},
+      {menu, "Show all labels", {}, [](Ui& ui) { active_label_layer(ui)->shown_labels = {}; }, with_labels},
       {menu,
        "Mask the scan in 3D",
        {},
-       [](Ui& ui) { tabled_labels(ui)->masks_in_3d ^= true; },
+       [](Ui& ui) { active_label_layer(ui)->masks_in_3d ^= true; },
        with_labels,
-       [](const Ui& ui) { return with_labels(ui) && tabled_labels(ui)->masks_in_3d; }},
+       [](const Ui& ui) { return with_labels(ui) && active_label_layer(ui)->masks_in_3d; }},
+      group({menu,
+             "Remove last measurement",
+             {"Delete"},
+             [](Ui& ui) { ui.view().measurements.edit().pop_back(); },
+             with_measurement}),
+      {menu,
+       "Remove all",
+       {},
+       [](Ui& ui) {
+         ui.view().measurements = {};
+         ui.view().regions = {};
+       },
+       [](const Ui& ui) { return with_measurement(ui) || !ui.view().regions.empty(); }},
   };
 }
 
