@@ -9,8 +9,8 @@ namespace voxloupe {
 void draw_menu_bar(Ui& ui, const Rect& area);
 void draw_side_panel(Ui& ui, const Rect& area);
 void draw_panes(Ui& ui, const Rect& whole);
-/// In place of the panes, until a program has pushed something.
-void draw_waiting(Ui& ui, const Rect& area);
+/// In place of the panes, while the view has no layer.
+void draw_empty_view(Ui& ui, const Rect& area);
 void draw_loupe(Ui& ui, const Rect& area);
 /// `corner` is its top right one.
 void draw_loupe_switch(Ui& ui, glm::dvec2 corner);

@@ -1,6 +1,5 @@
 #include "viewer/ui/figure.hpp"
 
-#include "viewer/state/camera_edits.hpp"
 #include "viewer/state/captions.hpp"
 #include "viewer/state/compare.hpp"
 #include "viewer/state/mosaic.hpp"
@@ -15,14 +14,10 @@ namespace {
 
 constexpr glm::dvec2 kSizeAtScale1{640};
 constexpr double kPanelGap = 4;
-
-struct PaneArea {
-  PaneId id;
-  glm::ivec2 origin, size;
-};
+constexpr const char* kNoPlane = "xDelta and yDelta span no plane, so there is no slice.";
 
 /// As the window divides its room: two to a row at the dividers, or three in equal columns.
-std::vector<PaneArea> layout_areas(const Workspace& workspace, glm::ivec2 size, double scale) {
+std::vector<PlacedPane> layout_areas(const Workspace& workspace, glm::ivec2 size, double scale) {
   const Arrangement& arrangement = workspace.arrangement;
   const std::vector<PaneId> ids = shown_panes(workspace);
   const auto count = int(ids.size());
@@ -30,9 +25,9 @@ std::vector<PaneArea> layout_areas(const Workspace& workspace, glm::ivec2 size, 
   const auto found = arrangement.splits.find(arrangement.layout);
   const glm::dvec2 split = found != arrangement.splits.end() ? found->second : glm::dvec2(0.5);
   const auto gap = int(std::lround(kPanelGap * scale));
-  std::vector<PaneArea> areas;
+  std::vector<PlacedPane> placed;
   for (int i = 0; i < count; ++i) {
-    PaneArea& area = areas.emplace_back(PaneArea{ids[i]});
+    Rect& area = placed.emplace_back(PlacedPane{ids[i]}).area;
     const glm::ivec2 cell(i % grid.x, i / grid.x);
     for (int axis = 0; axis < 2; ++axis) {
       const auto edge = [&](int line) {
@@ -44,18 +39,7 @@ std::vector<PaneArea> layout_areas(const Workspace& workspace, glm::ivec2 size, 
       if (area.size[axis] < 1) fail("{} × {} pixels leave no room for {} panes", size.x, size.y, count);
     }
   }
-  return areas;
-}
-
-/// Slices share one magnification, which is that of the smallest.
-void frame_for_areas(View& view, const std::vector<PaneArea>& areas) {
-  for (const bool in_3d : {false, true}) {
-    std::optional<glm::ivec2> least;
-    for (const PaneArea& area : areas) {
-      if (shows_volume(area.id) == in_3d) least = glm::min(area.size, least.value_or(area.size));
-    }
-    if (least) (in_3d ? resize_volume : resize_slice)(view, *least);
-  }
+  return placed;
 }
 
 /// Slices and MIPs are. A lit solid is not, and neither is a difference.
@@ -72,15 +56,15 @@ class Composer {
         choice_(std::move(choice)),
         scale_(std::min(scale * choice_.text_scale, Recorder::kLargestScale)) {
     if (choice_.subject == Subject::Mosaic) return;
-    areas_ = choice_.subject == Subject::Layout ? layout_areas(workspace_, choice_.size, scale)
-                                                : std::vector{PaneArea{choice_.pane, {0, 0}, choice_.size}};
-    frame_for_areas(workspace_.view, areas_);
+    panes_ = choice_.subject == Subject::Layout ? layout_areas(workspace_, choice_.size, scale)
+                                                : std::vector{PlacedPane{choice_.pane, {{0, 0}, choice_.size}}};
+    frame_view(workspace_.view, panes_);
   }
 
   /// Throws what the first frame's panels would, and makes no type.
   void check() const {
     if (choice_.subject == Subject::Mosaic) lay_out_mosaic(workspace_.view, choice_, scale_);
-    for (const PaneArea& area : areas_) pane_parts(workspace_, area.id, area.size, 1);
+    for (const auto& [id, area] : panes_) pane_parts(workspace_, id, area.size, 1);
   }
 
   std::vector<ExportPanel> panels(int frame) {
@@ -94,19 +78,19 @@ class Composer {
 
   std::vector<ExportPanel> pane_panels(const Shared& now) {
     std::vector<ExportPanel> panels;
-    for (const PaneArea& area : areas_) {
+    for (const auto& [id, area] : panes_) {
       // The other panes of a layout do not repeat the first one's names and colour bars.
       ExportChoice own = choice_;
-      own.pane = area.id;
+      own.pane = id;
       if (!panels.empty()) {
         for (const Annotation once : {Annotation::Names, Annotation::ColorBar}) own.annotations.erase(once);
       }
-      ExportPanel& panel = panels.emplace_back(
-          ExportPanel{area.origin, area.size, pane_parts(*now, area.id, area.size, now->line_width)});
+      ExportPanel& panel =
+          panels.emplace_back(ExportPanel{area.origin, area.size, pane_parts(*now, id, area.size, now->line_width)});
       for (PicturePart& part : panel.parts)
         part.dark_on_light = choice_.dark_on_light && is_light_on_black(part.request);
       if (choice_.annotations.empty()) continue;
-      if (shows_volume(area.id)) {
+      if (shows_volume(id)) {
         recorder().record(area.size, [&](const Canvas& on) { panel.strokes = figure_strokes(on, now->view, own); });
       }
       annotate(panel, [now, own](const Canvas& on) { annotate_pane(on, *now, own); });
@@ -169,7 +153,7 @@ class Composer {
   Workspace workspace_;
   ExportChoice choice_;
   double scale_;
-  std::vector<PaneArea> areas_;  // none for a mosaic
+  std::vector<PlacedPane> panes_;  // none for a mosaic
   std::optional<Recorder> recorder_;
 };
 
@@ -179,8 +163,7 @@ std::vector<PicturePart> pane_parts(const Workspace& workspace, PaneId pane, glm
   const View& view = workspace.view;
   // A picture of one row or column needs only one direction.
   const bool needs_plane = (size.x > 1 && size.y > 1) || view.slab.thickness > 0 || pane != PaneId::Slice;
-  if (!shows_volume(pane) && needs_plane && !has_plane(view))
-    fail("xDelta and yDelta span no plane, so there is no slice.");
+  if (!shows_volume(pane) && needs_plane && !has_plane(view)) fail("{}", kNoPlane);
   const PictureRequest request =
       shows_volume(pane) ? PictureRequest(render_request(view, size)) : pane_request(view, pane, size, line_width);
   if (!compares(workspace)) return {{request, 0, size.x}};
@@ -197,7 +180,7 @@ Export compose_export(Workspace workspace, ExportChoice choice, std::vector<std:
   View& view = workspace.view;
   const bool is_mosaic = choice.subject == Subject::Mosaic;
   if (const std::string obstacle = motion_obstacle(view, choice); !obstacle.empty()) fail("{}", obstacle);
-  if (is_mosaic && !has_plane(view)) fail("xDelta and yDelta span no plane, so there is no slice.");
+  if (is_mosaic && !has_plane(view)) fail("{}", kNoPlane);
   view.scene.background = choice.background.value_or(view.scene.background);
   if (choice.dark_on_light && brightness_on_paper(view.scene.background) <= 0.5) view.scene.background = glm::vec4(1);
   if (is_movie(files.front())) {

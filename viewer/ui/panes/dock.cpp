@@ -12,8 +12,7 @@ constexpr double kDockHeading = 34;
 
 void draw_results(Ui& ui, const Rect& dock) {
   const std::vector<std::string>& results = ui.workspace.results;
-  ImGui::SetCursorScreenPos(to_imgui({dock.end().x - px(143), dock.origin.y + px(4)}));
-  if (button(ui, "results.copy", "Copy", {"Put all results on the clipboard, one to a line"}, px(106))) {
+  if (dock_button(ui, dock, "results.copy", "Copy", {"Put all results on the clipboard, one to a line"})) {
     std::string lines;
     for (const std::string& result : results) lines += result + "\n";
     ImGui::SetClipboardText(lines.c_str());
@@ -87,9 +86,8 @@ void draw_dock(Ui& ui, Rect& area) {
   }
   double height = has_plot ? px(kDockHeight) : std::min<double>(lines, px(kDockHeight));
   if (labels != nullptr) height = std::max(height, std::round(area.size.y / 3));
-  const Rect dock = take_strip(area, height, px(1));
+  const Rect dock = take_strip(area, height);
   const Canvas canvas = window_canvas(dock);
-  canvas.box({0, 0}, dock.size, color::kPanel);
 
   const DockPage page = std::ranges::count(pages, workspace.dock_page) > 0 ? workspace.dock_page : pages.front();
   const double title_x = draw_tabs(ui, dock, pages, page);

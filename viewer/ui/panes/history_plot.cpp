@@ -5,7 +5,6 @@
 #include "viewer/state/recipes.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
 #include "viewer/ui/panes/strips.hpp"
-#include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
 namespace {
@@ -186,9 +185,8 @@ void draw_history_plot(Ui& ui, const Layer& layer, const Canvas& canvas, double 
   const std::string& title = ui.texts["plot.title"] =
       fmt::format("{} at {} {}{}", layer.volume.name, unit, moments[read].step,
                   moments[read].kept ? "" : ", whose voxels are not kept");
-  canvas.text({title_x, px(8)}, {0, 0}, elided(title, float(canvas.size().x - title_x) - px(158)), color::kText);
-  ImGui::SetCursorScreenPos(to_imgui({canvas.area.end().x - px(143), canvas.area.origin.y + px(4)}));
-  if (button(ui, "plot.export", "Export CSV…", {"Save the figures of each step"}, px(106))) {
+  draw_dock_title(canvas, title_x, title);
+  if (dock_button(ui, canvas.area, "plot.export", "Export CSV…", {"Save the figures of each step"})) {
     ui.dialog = make_csv_dialog(ui, "Export the plots", file_stem(recipe_of(layer)) + "-steps.csv",
                                 timeline_csv(moments, &trace, unit, course));
   }

@@ -112,12 +112,9 @@ void draw_history_strip(Ui& ui, Rect& area) {
   const bool has_pushes = feed != nullptr && feed->timeline->moments.size() > 1;
   const bool can_pause = ui.controller.pausing().offered;
   if (!has_pushes && !can_pause) return;
-  if (ImGui::GetIO().KeyShift && ImGui::IsWindowHovered() && frame_count(ui.view()) < 2) {
-    if (const int notches = ui.wheel_notches(); notches != 0) step_pushes(ui, notches);
-  }
-  const Rect strip = take_strip(area, px(37), px(1));
-  ImGui::GetWindowDrawList()->AddRectFilled(to_imgui(strip.origin), to_imgui(strip.end()), color::kPanel);
-  ImGui::SetCursorScreenPos(to_imgui(strip.origin + glm::dvec2(px(8), px(6))));
+  if (const int notches = frame_count(ui.view()) < 2 ? time_wheel_notches(ui) : 0; notches != 0)
+    step_pushes(ui, notches);
+  const Rect strip = take_control_strip(area);
   if (can_pause) draw_program_controls(ui);
   feed != nullptr ? draw_pushes(ui, *layer, *feed, strip.end().x - px(8)) : ImGui::NewLine();
 }

@@ -1,18 +1,10 @@
 #include "viewer/ui/panes/layouts.hpp"
 
+#include "viewer/state/camera_edits.hpp"
 #include "viewer/state/compare.hpp"
+#include "viewer/state/plane_edits.hpp"
 
 namespace voxloupe {
-namespace {
-
-constexpr PaneSpec kPanes[] = {
-    {PaneId::Slice, draw_slice_pane},      {PaneId::Compared, draw_slice_pane},
-    {PaneId::Volume, draw_volume_pane},    {PaneId::ComparedVolume, draw_volume_pane},
-    {PaneId::Front, draw_slice_pane},      {PaneId::Side, draw_slice_pane},
-    {PaneId::Difference, draw_slice_pane}, {PaneId::DifferenceVolume, draw_volume_pane},
-};
-
-}  // namespace
 
 const std::vector<LayoutSpec>& layouts() {
   static const std::vector<LayoutSpec> all = {
@@ -28,12 +20,23 @@ const std::vector<LayoutSpec>& layouts() {
 }
 
 const LayoutSpec& layout_spec(Layout layout) { return *std::ranges::find(layouts(), layout, &LayoutSpec::layout); }
-const PaneSpec& pane_spec(PaneId id) { return *std::ranges::find(kPanes, id, &PaneSpec::id); }
 
 std::vector<PaneId> shown_panes(const Workspace& workspace) {
   const Arrangement& arrangement = workspace.arrangement;
   if (arrangement.layout == Layout::Single) return {arrangement.single};
   return compares(workspace) ? compare_panes(workspace.view.comparison) : layout_spec(arrangement.layout).panes;
+}
+
+void frame_view(View& view, const std::vector<PlacedPane>& panes) {
+  std::optional<glm::ivec2> slice_size;
+  std::optional<glm::ivec2> volume_size;
+  for (const PlacedPane& pane : panes) {
+    const glm::ivec2 size = pane.area.size;
+    std::optional<glm::ivec2>& least = shows_volume(pane.id) ? volume_size : slice_size;
+    least = glm::min(size, least.value_or(size));
+  }
+  if (volume_size) resize_volume(view, *volume_size);
+  if (slice_size) resize_slice(view, *slice_size);
 }
 
 }  // namespace voxloupe

@@ -1,14 +1,8 @@
 #pragma once
 
-#include "viewer/ui/panes/pane.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
-
-struct PaneSpec {
-  PaneId id;
-  void (*draw)(const Pane&);
-};
 
 struct LayoutSpec {
   Layout layout;
@@ -20,9 +14,16 @@ struct LayoutSpec {
 /// In the order of their buttons.
 const std::vector<LayoutSpec>& layouts();
 const LayoutSpec& layout_spec(Layout layout);
-const PaneSpec& pane_spec(PaneId id);
 
 /// Those of the present layout, row by row.
 std::vector<PaneId> shown_panes(const Workspace& workspace);
+
+struct PlacedPane {
+  PaneId id;
+  Rect area;
+};
+
+/// Frames the view for the smallest slice and the smallest 3D pane, so that all slices have one magnification.
+void frame_view(View& view, const std::vector<PlacedPane>& panes);
 
 }  // namespace voxloupe

@@ -75,8 +75,7 @@ void draw_measuring(const Pane& pane) {
   }
   if (const auto point = point_under_pointer(pane)) {
     canvas.disc(point->position, 5.5, color::kText);
-    ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-    tooltip(pane.ui, {"Drag to move this point"});
+    pane.hint_drag({"Drag to move this point"});
   }
   if (workspace.tool == Tool::Crosshair || !pane.hovered) return;
 

@@ -38,6 +38,11 @@ void Pane::draw_message(const std::string& message) const {
                       color::kDim, words.c_str(), nullptr, width);
 }
 
+void Pane::hint_drag(const Tip& tip) const {
+  ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  tooltip(ui, tip);
+}
+
 void Pane::name_handle(const std::string& name, glm::dvec2 position) const {
   ui.rects[fmt::format("{}.{}", name_of(id), name)] = {canvas.area.origin + position};
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "viewer/ui/panes/canvas.hpp"
-#include "viewer/ui/ui.hpp"
+#include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
 
@@ -29,11 +28,13 @@ struct Pane {
   void draw_request(const PictureRequest& request, const Strokes& strokes, const std::string& suffix = "") const;
   /// Words in the middle of the pane.
   void draw_message(const std::string& words) const;
+  /// Shows, with the cursor and a tooltip, that the handle under the pointer can be dragged.
+  void hint_drag(const Tip& tip) const;
   /// Tells tests where a handle is, as "pane.handle".
   void name_handle(const std::string& name, glm::dvec2 position) const;
 };
 
-// The kinds of pane, which layouts.cpp lists. They are drawn only while the view has a layer.
+// The two kinds of pane. They are drawn only while the view has a layer.
 
 void draw_slice_pane(const Pane& pane);
 void draw_volume_pane(const Pane& pane);

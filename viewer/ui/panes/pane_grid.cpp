@@ -1,19 +1,12 @@
-#include "viewer/state/camera_edits.hpp"
-#include "viewer/state/compare.hpp"
-#include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/chrome.hpp"
 #include "viewer/ui/panels/panels.hpp"
 #include "viewer/ui/panes/layouts.hpp"
+#include "viewer/ui/panes/pane.hpp"
 #include "viewer/ui/panes/strips.hpp"
 
 namespace voxloupe {
 namespace {
-
-struct PlacedPane {
-  PaneId id;
-  Rect area;
-};
 
 /// Draws the dividers too.
 std::vector<PlacedPane> place_panes(Ui& ui, const Rect& area) {
@@ -49,18 +42,6 @@ std::vector<PlacedPane> place_panes(Ui& ui, const Rect& area) {
     }
   }
   return placed;
-}
-
-void frame_view(View& view, const std::vector<PlacedPane>& panes) {
-  std::optional<glm::ivec2> slice_size;
-  std::optional<glm::ivec2> volume_size;
-  for (const PlacedPane& pane : panes) {
-    const glm::ivec2 size = pane.area.size;
-    std::optional<glm::ivec2>& least = shows_volume(pane.id) ? volume_size : slice_size;
-    least = glm::min(size, least.value_or(size));
-  }
-  if (volume_size) resize_volume(view, *volume_size);
-  if (slice_size) resize_slice(view, *slice_size);
 }
 
 void toggle_maximized(Arrangement& arrangement, PaneId id) {
@@ -119,20 +100,12 @@ void draw_pane(Ui& ui, const PlacedPane& placed) {
   if (hovered) ui.hovered_pane = placed.id;
   const bool doubled = hovered && ui.workspace.tool == Tool::Crosshair && !ImGui::GetIO().KeyCtrl &&
                        ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
-  pane_spec(placed.id).draw({ui, placed.id, window_canvas(area), hovered && !doubled});
+  (shows_volume(placed.id) ? draw_volume_pane
+                           : draw_slice_pane)({ui, placed.id, window_canvas(area), hovered && !doubled});
   draw_corner(ui, placed);
   draw_quick_controls(ui, placed);
   if (doubled) toggle_maximized(ui.workspace.arrangement, placed.id);
   ImGui::PopClipRect();
-}
-
-void draw_empty(Ui& ui, const Rect& area) {
-  const Canvas canvas = window_canvas(area);
-  canvas.box({0, 0}, area.size, color::kCanvas);
-  if (ui.controller.tasks().has({TaskList::Kind::Open})) return;
-  if (!ui.controller.listening_at().empty()) return draw_waiting(ui, area);
-  canvas.text(area.size / 2.0, {0.5, 1.2}, "Drop a volume here", color::kText, true);
-  canvas.text(area.size / 2.0, {0.5, -0.2}, "or press Ctrl+O to open one", color::kDim);
 }
 
 }  // namespace
@@ -145,7 +118,7 @@ void draw_panes(Ui& ui, const Rect& whole) {
   if (area.size.x < 8 || area.size.y < 8) return;
   const std::vector<PlacedPane> panes = place_panes(ui, area);
   frame_view(ui.view(), panes);
-  if (ui.view().empty()) return draw_empty(ui, area);
+  if (ui.view().empty()) return draw_empty_view(ui, area);
   for (const PlacedPane& pane : panes) draw_pane(ui, pane);
 }
 

@@ -3,7 +3,6 @@
 #include "viewer/state/plot_scale.hpp"
 #include "viewer/ui/dialogs/file_dialogs.hpp"
 #include "viewer/ui/panes/strips.hpp"
-#include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
 namespace {
@@ -69,13 +68,12 @@ void draw_profile(Ui& ui, const Canvas& canvas, double title_x) {
   const Layer& layer = view.scene.layers[ui.workspace.selected_index()];
   const std::string title =
       fmt::format("{} of {}", layer.style == LayerStyle::Image ? "Value" : "Label", layer.volume.name);
-  canvas.text({title_x, px(8)}, {0, 0}, elided(title, float(strip.size.x - title_x) - px(158)), color::kText);
+  draw_dock_title(canvas, title_x, title);
   const auto& reading = ui.readings.profile(profile_query(view, layer, *ruler));
   const std::optional<Profile>& profile = reading.values;
   if (!profile) return void(canvas.text(strip.size / 2.0, {0.5, 0.5}, reading.problem, color::kDim));
 
-  ImGui::SetCursorScreenPos(to_imgui({strip.end().x - px(143), strip.origin.y + px(4)}));
-  if (button(ui, "profile.export", "Export CSV…", {"Save the distances, positions and values"}, px(106))) {
+  if (dock_button(ui, strip, "profile.export", "Export CSV…", {"Save the distances, positions and values"})) {
     ui.dialog = make_csv_dialog(ui, "Export the profile", "profile.csv",
                                 profile_csv(view.base().geometry, profile->points, profile->columns));
   }

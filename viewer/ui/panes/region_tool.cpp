@@ -69,8 +69,7 @@ void draw_region_handles(const Pane& pane) {
   }
   if (const std::optional<PlacedHandle> pointed = handle_under_pointer(pane)) {
     pane.canvas.disc(pointed->position, 5.5, color::kText);
-    ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-    tooltip(pane.ui, {pointed->handle.resizes ? "Drag to resize this region" : "Drag to move this region"});
+    pane.hint_drag({pointed->handle.resizes ? "Drag to resize this region" : "Drag to move this region"});
   }
 }
 

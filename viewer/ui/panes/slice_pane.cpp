@@ -91,9 +91,8 @@ void draw_turn_handles(const Pane& pane) {
     pane.canvas.disc(handle, over ? 7 : 5, faded(color::kCanvas, 0.7));
     pane.canvas.disc(handle, over ? 5.5 : 3.5, over ? color::kAccent : color::kDim);
     if (over) {
-      ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-      tooltip(pane.ui,
-              {linked(pane) ? "Drag to turn the other two slices" : "Drag to turn the plane about the crosshair"});
+      pane.hint_drag(
+          {linked(pane) ? "Drag to turn the other two slices" : "Drag to turn the plane about the crosshair"});
     }
   }
 }

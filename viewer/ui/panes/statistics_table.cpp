@@ -118,9 +118,7 @@ bool begin_statistics_table(Ui& ui, const Canvas& canvas, const char* id, int ow
       draw_figure_heading(figures[i - own_columns]);
     }
     const std::string_view name = ImGui::TableGetColumnName(i);
-    const glm::dvec2 corner = from_imgui(ImGui::GetItemRectMin());
-    ui.rects[fmt::format("table.heading.{}", name.substr(name.find_first_not_of('#')))] = {
-        corner, from_imgui(ImGui::GetItemRectMax()) - corner};
+    describe(ui, fmt::format("table.heading.{}", name.substr(name.find_first_not_of('#'))), {});
   }
   ImGui::PopStyleColor();
   return true;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "viewer/ui/panes/canvas.hpp"
-#include "viewer/ui/ui.hpp"
+#include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
 
@@ -24,10 +23,18 @@ void draw_history_plot(Ui& ui, const Layer& layer, const Canvas& canvas, double 
 void draw_label_table(Ui& ui, Layer& labels, const Canvas& canvas, double title_x);
 void draw_region_table(Ui& ui, const Canvas& canvas, double title_x);
 
-/// Cuts a strip from the foot of an area, with a gap above it.
-inline Rect take_strip(Rect& area, double height, double gap) {
-  area.size.y -= height + gap;
-  return {{area.origin.x, area.end().y + gap}, {area.size.x, height}};
-}
+// What the strips share.
+
+/// Cuts a strip from the foot of an area, with a gap above it, and fills its background.
+Rect take_strip(Rect& area, double height);
+/// The same for one row of controls. It puts the cursor at the first.
+Rect take_control_strip(Rect& area);
+/// The notches that the wheel has turned over the panes while Shift is held.
+int time_wheel_notches(Ui& ui);
+
+/// The title of a page of the dock, which leaves room for its dock_button.
+void draw_dock_title(const Canvas& canvas, double title_x, const std::string& title);
+/// A page's button, beside the one that closes it.
+bool dock_button(Ui& ui, const Rect& dock, const std::string& id, const char* label, const Tip& tip);
 
 }  // namespace voxloupe

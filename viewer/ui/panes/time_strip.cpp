@@ -26,13 +26,9 @@ void draw_time_strip(Ui& ui, Rect& area) {
   Playback& playback = ui.workspace.playback;
   const int count = frame_count(view);
   if (count < 2) return;
-  if (ImGui::GetIO().KeyShift && ImGui::IsWindowHovered()) {
-    if (const int notches = ui.wheel_notches(); notches != 0) step_frame(view, notches);
-  }
+  if (const int notches = time_wheel_notches(ui); notches != 0) step_frame(view, notches);
 
-  const Rect strip = take_strip(area, px(37), px(1));
-  ImGui::GetWindowDrawList()->AddRectFilled(to_imgui(strip.origin), to_imgui(strip.end()), color::kPanel);
-  ImGui::SetCursorScreenPos(to_imgui(strip.origin + glm::dvec2(px(8), px(6))));
+  const Rect strip = take_control_strip(area);
   playback.playing ^= icon_button(ui, "time.play", playback.playing ? icon::kPause : icon::kPlay,
                                   {playback.playing ? "Pause" : "Play", "Space"}, color::kAccent);
   ImGui::SameLine();

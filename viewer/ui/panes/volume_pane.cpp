@@ -104,8 +104,7 @@ void draw_handles(const Pane& pane, const std::vector<PlaneHandle>& handles,
     if (push || lit) draw_handle(pane.canvas, handle, lit);
   }
   if (!pointed) return;
-  ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-  tooltip(pane.ui, handle_tip(pointed->kind));
+  pane.hint_drag(handle_tip(pointed->kind));
 }
 
 }  // namespace
