@@ -6,6 +6,7 @@
 #include "viewer/state/motion.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/figure_annotations.hpp"
+#include "viewer/ui/layer_names.hpp"
 #include "viewer/ui/panes/layouts.hpp"
 #include "viewer/ui/recorder.hpp"
 

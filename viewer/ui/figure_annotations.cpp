@@ -5,6 +5,7 @@
 #include "viewer/state/compare.hpp"
 #include "viewer/state/layers.hpp"
 #include "viewer/state/mosaic.hpp"
+#include "viewer/ui/layer_names.hpp"
 
 namespace voxloupe {
 namespace {
@@ -98,14 +99,6 @@ void annotate_slice(const Canvas& canvas, const Workspace& workspace, const Expo
 }
 
 }  // namespace
-
-std::string figure_name(const Layer& layer) {
-  const Volume& volume = layer.volume;
-  if (layer.channels.mode != ChannelMode::Single || volume.layout.channels == 1) return volume.name;
-  const int channel = layer.channels.index;
-  const bool is_named = channel < std::ssize(volume.channel_looks) && !volume.channel_looks[channel].name.empty();
-  return is_named ? volume.channel_looks[channel].name : fmt::format("Channel {}", channel);
-}
 
 Strokes figure_strokes(const Canvas& canvas, const View& view, const ExportChoice& choice) {
   Strokes strokes(view, canvas.size());

@@ -7,9 +7,6 @@ namespace voxloupe {
 
 // What is drawn on the panels of a figure. Planes are in the world.
 
-/// A channel's name, or else the layer's.
-std::string figure_name(const Layer& layer);
-
 Strokes figure_strokes(const Canvas& canvas, const View& view, const ExportChoice& choice);
 void annotate_pane(const Canvas& canvas, const Workspace& workspace, const ExportChoice& choice);
 

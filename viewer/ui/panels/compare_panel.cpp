@@ -1,4 +1,5 @@
 #include "viewer/ui/choices.hpp"
+#include "viewer/ui/layer_names.hpp"
 #include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panels/panels.hpp"
 
@@ -30,9 +31,7 @@ void draw_two_layers(Ui& ui, ComparedLayers pair) {
   std::vector<Choice> choices;
   choices.reserve(layers.size());
   for (const Layer& layer : layers) {
-    const bool is_channel = layer.channels.mode == ChannelMode::Single && layer.volume.layout.channels > 1;
-    const std::string name = layer.volume.name + (is_channel ? fmt::format(" · {}", layer.channels.index) : "");
-    choices.push_back({elided(name, ImGui::GetContentRegionAvail().x - px(100))});
+    choices.push_back({elided(numbered_name(layer), ImGui::GetContentRegionAvail().x - px(100))});
   }
   // Choosing the other side's layer swaps the two.
   row("A");

@@ -3,6 +3,7 @@
 #include "viewer/state/captions.hpp"
 #include "viewer/state/placement.hpp"
 #include "viewer/ui/choices.hpp"
+#include "viewer/ui/layer_names.hpp"
 #include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panels/panels.hpp"
 #include "viewer/ui/panes/overlays.hpp"
@@ -22,21 +23,6 @@ void draw_layer_swatch(const Layer& layer, const Rect& area) {
     canvas.box({area.size.x * i / 3, 0}, {area.size.x * (i + 1) / 3, area.size.y},
                layer.style == LayerStyle::Image ? color::kAxes[i] : to_color(color_of(look_of_label(layer, label))));
   }
-}
-
-/// Layers of one file's channels differ by their number.
-std::string row_name(const Layer& layer) {
-  const bool one_of_several = layer.channels.mode == ChannelMode::Single && layer.volume.layout.channels > 1;
-  if (const auto labels = file_label_looks(layer); labels.size() == 1 && !labels.front().name.empty())
-    return fmt::format("{} · {}", labels.front().name, layer.volume.name);
-  if (!one_of_several) return layer.volume.name;
-  const std::vector<ChannelLook>& looks = layer.volume.channel_looks;
-  const int channel = layer.channels.index;
-  // The channel's name comes first, since the end of a long label is cut off.
-  if (channel < std::ssize(looks) && !looks[channel].name.empty()) {
-    return fmt::format("{} · {}", looks[channel].name, layer.volume.name);
-  }
-  return fmt::format("{} · {}", layer.volume.name, channel);
 }
 
 void draw_outline_button(Ui& ui, const std::string& id, Layer& layer) {
