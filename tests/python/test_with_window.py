@@ -58,6 +58,20 @@ def test_the_user_and_the_script_see_and_undo_each_others_edits(desktop, ball, t
             viewer.render()
 
 
+def test_a_script_removes_the_measurement_that_the_user_is_dragging(desktop, ball, tmp_path):
+    with voxloupe.Viewer() as viewer:
+        viewer.add(ball, "ct")
+        window = WindowOf(viewer, tmp_path)
+        window.wait(lambda state: names(state) == ["ct"] and state["settled"])
+        window.move("slice")
+        window.key("d")
+        window.drag("slice", (40, 30))
+        x, y = window.move("slice.measurement.0.1")["pointer"]
+        window.send("mousedown", 1, "mousemove", x + 5, y)
+        viewer.update({"window": {"measurements": []}})
+        assert "slice.measurement.0.1" not in window.send("mousemove", x + 10, y, "mouseup", 1)["rects"]
+
+
 def test_a_view_saved_with_no_window_opens_in_one(display, ball, tmp_path):
     with voxloupe.Viewer() as viewer:
         viewer.add(ball, "ct", spacing=(1, 1, 2), window=(0, 1000))

@@ -58,6 +58,9 @@ bool take_measuring_input(const Pane& pane) {
   if (!held) return false;
   if (pane.pressed(ImGuiMouseButton_Left)) {
     const auto move = [at = *held, id = pane.id](View& view, glm::dvec2 from, glm::dvec2 to) {
+      // A script may have removed it.
+      if (at.measurement >= view.measurements.size() || at.point >= view.measurements[at.measurement].points.size())
+        return;
       const SlicePlane plane = pane_plane(view, id);
       view.measurements.edit()[at.measurement].points[at.point] +=
           (to.x - from.x) * plane.x_delta + (to.y - from.y) * plane.y_delta;
