@@ -28,3 +28,11 @@ def test_paths_converge_and_their_light_is_dragged_saved_and_undone(launch: Laun
     for _ in range(3):
         window.key("ctrl+z")
     assert window.rest()["texts"]["3d.detail"] == "Volume"
+
+
+def test_a_long_name_of_a_sky_fits_its_list(launch: Launch, numbered: Path, tmp_path: Path) -> None:
+    sky = tmp_path / "a panorama of the harbour at the break of day.hdr"
+    sky.write_bytes(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n" + bytes([128, 128, 128, 129]) * 8)
+    window = launch(numbered, "--mode", "path", "--samples", 1, "--sky", sky)
+    state = window.click("section.Light")
+    assert "sky" in state["rects"] and "cut.sky" not in state["texts"]

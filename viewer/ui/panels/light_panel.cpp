@@ -41,8 +41,9 @@ void draw_sky(Ui& ui, Sky& sky) {
   const int file = int(skies.size());
   skies.push_back({"File…", {"A panorama in a Radiance .hdr file"}});
   row("Sky");
+  const std::string name = sky.image ? elided(sky.image->path.stem().string(), shared_width(2) - px(24)) : "";
   const auto picked = dropdown(ui, "sky", skies, sky.image ? file : int(sky.kind), {"The light from all around"},
-                               {shared_width(2)}, sky.image ? sky.image->path.stem().string() : "");
+                               {shared_width(2)}, name);
   if (picked == file) {
     const auto open = [](Ui& later, const std::filesystem::path& path) { later.controller.open_sky(path); };
     ui.dialog = make_pick_dialog(ui, {"Open a sky", "Light the volume with this panorama", {".hdr"}, open});
