@@ -1,8 +1,6 @@
 #include "viewer/window/frame_path.hpp"
 
-#include "viewer/window/glfw_window.hpp"
 #include "viewer/window/pixel_buffer.hpp"
-#include "viewer/window/window.hpp"
 
 namespace voxloupe {
 
@@ -16,26 +14,6 @@ ChosenPath choose_path(const Backend& backend, const std::string& why_not_cuda) 
   } catch (const InteropError& error) {
     return {FramePath::Host, error.what()};
   }
-}
-
-MachineReport probe_machine(BackendOptions options) {
-  MachineReport report{.path = "none", .reason = "there is no window to show frames in; the other commands need none"};
-  std::optional<GlfwWindow> window;
-  try {
-    window.emplace(options.choice);
-    report.opengl = window->opengl();
-    report.window_gpu = window->gpu_uuid();
-  } catch (const Error& error) {
-    report.opengl = error.what();
-  }
-  options.window_gpu = [&] { return report.window_gpu; };
-  report.chosen = choose_backend(options);
-  if (window) {
-    const ChosenPath chosen = choose_path(*report.chosen.backend, report.chosen.why_not_cuda);
-    report.path = name_of(chosen.path);
-    report.reason = chosen.reason;
-  }
-  return report;
 }
 
 }  // namespace voxloupe

@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "core/support/error.hpp"
-#include "viewer/ui/lettering.hpp"
+#include "core/support/letters.hpp"
 #include "viewer/window/icon.hpp"
 #include "viewer/window/render_offload.hpp"
 #include "viewer/window/wayland_seat.hpp"

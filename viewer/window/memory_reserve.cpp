@@ -4,11 +4,7 @@
 #include <malloc.h>
 #include <sys/mman.h>
 
-#include <cstdio>
-#include <cstdlib>
 #include <new>
-
-#include "core/io/write/output_file.hpp"
 
 namespace voxloupe {
 namespace {
@@ -23,17 +19,6 @@ void* map_piece(std::size_t bytes = kReservePieceBytes) {
   return piece == MAP_FAILED ? nullptr : piece;
 }
 
-/// Xlib calls exit when its connection breaks, which would destroy what the other threads are using. The first thing
-/// that exit does is to destroy the calling thread's own objects.
-struct ExitWatch {
-  ~ExitWatch() {
-    if (own_reserve == nullptr) return;
-    io::abandon_writes();
-    std::fputs("voxloupe: the connection to the display was lost\n", stderr);
-    std::_Exit(1);
-  }
-};
-
 }  // namespace
 
 MemoryReserve::MemoryReserve() {
@@ -41,7 +26,6 @@ MemoryReserve::MemoryReserve() {
   mallopt(M_MMAP_THRESHOLD, 1 << 20);
   reserve_.reserve(kReservePieces);
   own_reserve = this;
-  thread_local const ExitWatch watch;
   std::set_new_handler([] {
     if (own_reserve == nullptr || !own_reserve->release_piece()) throw std::bad_alloc();
   });

@@ -5,8 +5,8 @@
 
 namespace voxloupe {
 
-/// Keeps the window's own thread going when other work has taken all the memory that the process may have, and ends
-/// the process cleanly when the display goes. It belongs to the UI thread, and must be made before ImGui's context.
+/// Keeps the window's own thread going when other work has taken all the memory that the process may have. It belongs
+/// to the UI thread, and must be made before ImGui's context.
 class MemoryReserve {
  public:
   MemoryReserve();

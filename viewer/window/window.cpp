@@ -8,11 +8,12 @@
 #include "viewer/script/server.hpp"
 #include "viewer/ui/dialogs/leave_dialogs.hpp"
 #include "viewer/ui/figure.hpp"
-#include "viewer/ui/fonts.hpp"
+#include "viewer/window/display_watch.hpp"
 #include "viewer/window/imgui_platform.hpp"
 #include "viewer/window/memory_reserve.hpp"
 #include "viewer/window/probe.hpp"
 #include "viewer/window/renderer.hpp"
+#include "viewer/window/waker.hpp"
 
 namespace voxloupe {
 namespace {
@@ -23,35 +24,6 @@ constexpr double kLongestTimedWait = 3600;
 constexpr std::chrono::seconds kLongestOpening{10};
 constexpr std::size_t kDriverBytes = 12 << 20;   // for a frame's commands, and for compiling a shader
 constexpr std::size_t kScreenBytesPerPixel = 8;  // two buffers
-
-/// Wakes the window's thread from any other. Those outlive GLFW at both ends, and then it does nothing.
-class Waker {
- public:
-  /// GLFW must be there for as long as this is.
-  class Scope {
-   public:
-    explicit Scope(std::shared_ptr<Waker> waker) : waker_(std::move(waker)) { waker_->enable(true); }
-    Scope(const Scope&) = delete;
-    ~Scope() { waker_->enable(false); }
-
-   private:
-    std::shared_ptr<Waker> waker_;
-  };
-
-  void wake() {
-    const std::scoped_lock lock(mutex_);
-    if (enabled_) glfwPostEmptyEvent();
-  }
-
- private:
-  void enable(bool enabled) {
-    const std::scoped_lock lock(mutex_);
-    enabled_ = enabled;
-  }
-
-  std::mutex mutex_;
-  bool enabled_ = false;
-};
 
 /// The left side of Compare keeps a filter of its own, whichever the flags give the scene.
 OpenRequest first_request(const WindowOptions& options) {
@@ -221,6 +193,7 @@ class Application final : public Services {
     if (seconds > 0) glfwWaitEventsTimeout(seconds);
   }
 
+  DisplayWatch display_watch_;
   MemoryReserve reserve_;
   std::optional<std::string> settings_notice_ = set_damaged_settings_aside();
   Controller controller_;             // before the window, so that the engine starts while that opens
