@@ -6,8 +6,6 @@
 #include <string>
 #include <string_view>
 
-#include "core/support/letters.hpp"
-
 namespace voxloupe {
 
 // A name may hold any bytes. ImGui breaks the line at a newline, hides a label from "##" on, and has only 16 bits for a

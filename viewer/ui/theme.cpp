@@ -33,7 +33,6 @@ void apply_theme() {
                         ImGuiCol_HeaderHovered, ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab,
                         ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong});
   set(color::kSelected, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrabHovered});
-  set(color::kAccent, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram});
   set(faded(color::kAccent, 0.4), {ImGuiCol_TextSelectedBg});
   set(0, {ImGuiCol_MenuBarBg, ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg});
   set(faded(hex_color(0), 0.55), {ImGuiCol_ModalWindowDimBg});

@@ -20,11 +20,9 @@ std::string key_name(int key, int scancode) {
                                                     {GLFW_KEY_DOWN, "Down"},
                                                     {GLFW_KEY_LEFT, "Left"},
                                                     {GLFW_KEY_RIGHT, "Right"},
-                                                    {GLFW_KEY_HOME, "Home"},
                                                     {GLFW_KEY_END, "End"},
                                                     {GLFW_KEY_PAGE_UP, "Page Up"},
-                                                    {GLFW_KEY_PAGE_DOWN, "Page Down"},
-                                                    {GLFW_KEY_BACKSPACE, "Backspace"}};
+                                                    {GLFW_KEY_PAGE_DOWN, "Page Down"}};
   for (const auto& [code, name] : kNames) {
     if (code == key) return name;
   }

@@ -14,7 +14,7 @@ struct InputEvent {
 
   Kind kind;
   glm::dvec2 vector{0};  // the pointer's position in pixels, or the wheel's turn
-  int code = 0;          // GLFW's button, key or character; for Enter and whether it was gained
+  int code = 0;          // GLFW's button, key or character; for Enter, whether the pointer came in
   int scancode = 0;
   int action = 0;
   int modifiers = 0;

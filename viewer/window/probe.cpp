@@ -40,7 +40,6 @@ Json json_of(const View& view) {
                       {"gamma", layer.gamma},
                       {"spacing", json_of(layer.volume.geometry.spacing())},
                       {"frame", layer.frame},
-                      {"shown_as", name_of(layer.channels.mode)},
                       {"size", json_of(layer.volume.layout.dims)},
                       {"type", name_of(layer.volume.layout.type)},
                       {"channels", layer.volume.layout.channels},

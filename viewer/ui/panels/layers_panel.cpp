@@ -1,4 +1,3 @@
-#include "core/scene/color.hpp"
 #include "core/scene/layer_look.hpp"
 #include "viewer/state/captions.hpp"
 #include "viewer/state/placement.hpp"

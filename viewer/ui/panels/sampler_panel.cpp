@@ -2,7 +2,6 @@
 #include "viewer/ui/choices.hpp"
 #include "viewer/ui/number_fields.hpp"
 #include "viewer/ui/panels/panels.hpp"
-#include "viewer/ui/panes/compare_picture.hpp"
 
 namespace voxloupe {
 namespace {

@@ -1,7 +1,5 @@
 #include "viewer/ui/panes/compare_picture.hpp"
 
-#include "viewer/ui/widgets.hpp"
-
 namespace voxloupe {
 namespace {
 

@@ -4,7 +4,6 @@
 #include "viewer/state/measuring.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/ui/panes/overlays.hpp"
-#include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
 namespace {

@@ -3,7 +3,6 @@
 #include "viewer/state/linked_planes.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/region_geometry.hpp"
-#include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
 namespace {

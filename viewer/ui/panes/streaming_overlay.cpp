@@ -2,7 +2,6 @@
 
 #include "viewer/state/box_geometry.hpp"
 #include "viewer/state/plane_edits.hpp"
-#include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
 namespace {

@@ -7,7 +7,6 @@
 #include "viewer/ui/panes/compare_picture.hpp"
 #include "viewer/ui/panes/overlays.hpp"
 #include "viewer/ui/panes/pane.hpp"
-#include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {
 namespace {
