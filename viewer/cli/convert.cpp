@@ -1,7 +1,6 @@
 #include "core/io/paths.hpp"
 #include "core/io/save.hpp"
 #include "core/scene/presets.hpp"
-#include "core/volume/chunk_cache.hpp"
 #include "core/volume/reduced.hpp"
 #include "viewer/cli/input.hpp"
 #include "viewer/cli/progress_line.hpp"
@@ -10,9 +9,6 @@
 
 namespace voxloupe {
 namespace {
-
-/// Few chunks are read twice, so a larger cache would only take memory.
-constexpr std::size_t kConvertCacheBytes = 64 << 20;
 
 class Convert {
  public:
@@ -32,17 +28,15 @@ class Convert {
   }
 
   void run() const {
-    const std::optional<Channels>& channels = input_.selection.channels;
-    if (channels && channels->mode != ChannelMode::Single && channels->mode != ChannelMode::Color) {
-      misuse("convert keeps all channels, or the one whose number --channels gives");
-    }
+    const std::optional<int> channel = input_.one_channel("convert keeps");
     LoadOptions options = input_.load_options();
     options.scratch_folder = io::folder_of(output_);
     check_output_folder(output_, input_.files);
     check_ome_zarr_output(output_);
-    set_chunk_cache_limit(std::min(chunk_cache_limit(), kConvertCacheBytes));
+    shrink_chunk_cache();
 
-    const LoadedVolume loaded = read(options);
+    const LoadedVolume loaded =
+        load_and_warn(input_.files.front(), options, ProgressLine("Reading", progress_).progress());
     check_output_folder(output_, loaded.origin.parts);
     check_output_folder(output_, loaded.origin.slices);
     for (const std::string& labels : loaded.label_datasets) {
@@ -53,7 +47,7 @@ class Convert {
       check_frame(volume, *frame);
       volume = one_frame(volume, *frame);
     }
-    if (channels && channels->mode == ChannelMode::Single) volume = extract_channel(volume, channels->index);
+    if (channel) volume = extract_channel(volume, *channel);
     volume.holds_labels = is_labels_ ? *is_labels_ : holds_labels(volume);
     if (!volume.holds_labels && volume.channel_kind == ChannelKind::Labels)
       volume.channel_kind = ChannelKind::Components;
@@ -61,14 +55,6 @@ class Convert {
   }
 
  private:
-  LoadedVolume read(const LoadOptions& options) const {
-    const std::filesystem::path& path = input_.files.front();
-    refuse_view(path);
-    LoadedVolume loaded = load_volume(path, options, ProgressLine("Reading", progress_).progress());
-    print_warnings(path, loaded.notes);
-    return loaded;
-  }
-
   static bool holds_labels(const Volume& volume) {
     if (volume.holds_labels || volume.channel_kind == ChannelKind::Labels) return true;
     return volume.layout.channels == 1 && looks_like_labels(sample_of(volume), quick_statistics(volume));

@@ -3,7 +3,6 @@
 #include "core/engine/subtraction.hpp"
 #include "core/io/paths.hpp"
 #include "core/support/letters.hpp"
-#include "core/volume/chunk_cache.hpp"
 #include "core/volume/diff.hpp"
 #include "viewer/cli/input.hpp"
 #include "viewer/cli/progress_line.hpp"
@@ -13,9 +12,6 @@
 
 namespace voxloupe {
 namespace {
-
-/// Few chunks are read twice, so a larger cache would only take memory.
-constexpr std::size_t kDiffCacheBytes = 64 << 20;
 
 /// JSON has no NaN or infinity, so those are words. Whole numbers keep all their digits.
 nlohmann::ordered_json value_json(long double value, const Volume& volume) {
@@ -69,21 +65,15 @@ class DiffFiles {
   }
 
   void run() const {
-    DiffPart part{input_.selection.frame};
-    if (const std::optional<Channels>& channels = input_.selection.channels;
-        channels && channels->mode != ChannelMode::Color) {
-      if (channels->mode != ChannelMode::Single)
-        misuse("diff compares all channels, or the one whose number --channels gives");
-      part.channel = channels->index;
-    }
-    set_chunk_cache_limit(std::min(chunk_cache_limit(), kDiffCacheBytes));
+    const DiffPart part{.frame = input_.selection.frame, .channel = input_.one_channel("diff compares")};
+    shrink_chunk_cache();
     const std::filesystem::path& file = input_.files.front();
     LoadOptions for_reference = options_for(reference_, file);
     for_reference.dataset = reference_dataset_.value_or(for_reference.dataset);
     const Volume a = load_and_warn(file, options_for(file, reference_)).volume;
     const Volume b = load_and_warn(reference_, for_reference).volume;
 
-    const Diff diff = diff_volumes(a, b, tolerance_, part, ProgressLine("Comparing", false).progress());
+    const Diff diff = diff_volumes(a, b, tolerance_, part, ProgressLine("Comparing").progress());
     if (a.geometry != Geometry{} && b.geometry != Geometry{} && !share_grid(a, b)) {
       warn(fmt::format("{} and {} lie differently in the world, and are compared by their voxels' indices", a.name,
                        b.name));

@@ -30,13 +30,6 @@ std::optional<std::string> numbered(const std::string& pattern, int number) {
   return std::nullopt;
 }
 
-glm::ivec2 parse_grid(const std::string& text) {
-  const std::string lower = io::lower(text);
-  const std::vector<std::string_view> parts = split(lower, 'x');
-  if (parts.size() != 2) misuse("expected columns and rows, as in 6x4");
-  return {parse_integer(parts[0], 1, kMostMosaicSide), parse_integer(parts[1], 1, kMostMosaicSide)};
-}
-
 std::vector<std::filesystem::path> frame_files(Motion motion, const std::string& output, int frames) {
   if (motion == Motion::Still || is_movie(output)) return {output};
   std::vector<std::filesystem::path> all(frames);
@@ -54,8 +47,9 @@ void check_frame_names(const ExportChoice& choice, const std::string& output) {
 }  // namespace
 
 void FigureFlags::declare(Flags& flags) {
-  flags.value("--size", "WxH", "800x800 by default, or a saved view's own",
-              [this](const std::string& text) { size_ = parse_size(text); });
+  flags.value("--size", "WxH", "800x800 by default, or a saved view's own", [this](const std::string& text) {
+    size_ = parse_size(text, kLargestPictureSide, "a width and a height, as in 1920x1080");
+  });
   flags.group("Figures");
   flags.toggle("--as-saved", "The figure or movie that a saved view was last exported as",
                [this] { as_saved_ = true; });
@@ -85,7 +79,7 @@ void FigureFlags::declare(Flags& flags) {
   } else {
     flags.value("--mosaic", "COLUMNSxROWS", "A grid of parallel slices, over a colour bar",
                 [this](const std::string& text) {
-                  choice_.grid = parse_grid(text);
+                  choice_.grid = parse_size(text, kMostMosaicSide, "columns and rows, as in 6x4");
                   choice_.subject = Subject::Mosaic;
                 });
   }
@@ -201,11 +195,16 @@ void FigureFlags::write(Controller& controller, const std::string& output) const
   const bool traces = view.style.path.enabled && shows_volume(choice.pane);
   Detail detail;
   {
-    ProgressLine line(what.frames > 1 ? "Drawing frames" : "Tracing paths", false);
+    ProgressLine line(what.frames > 1 ? "Drawing frames" : "Tracing paths");
     detail = write_export(*controller.engine()->get(), what, Pacing::AtOnce,
                           what.frames > 1 || traces ? line.progress() : Progress{});
   }
-  if (!detail.levels_text().empty()) warn(fmt::format("{}: {}", view.base().name, detail.levels_text()));
+  warn_of_levels(view.base(), detail);
+}
+
+void warn_of_levels(const Volume& volume, const Detail& detail) {
+  if (const std::string levels = detail.levels_text(); !levels.empty())
+    warn(fmt::format("{}: {}", volume.name, levels));
 }
 
 }  // namespace voxloupe

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/scene/detail.hpp"
 #include "viewer/cli/input.hpp"
 #include "viewer/cli/view_flags.hpp"
 
@@ -40,5 +41,8 @@ class FigureFlags {
   bool annotations_given_ = false;
   bool usual_annotations_ = false;
 };
+
+/// Says so where a picture was drawn from reduced levels of the volume.
+void warn_of_levels(const Volume& volume, const Detail& detail);
 
 }  // namespace voxloupe

@@ -26,6 +26,9 @@ std::span<const LabelLook> labels_named_by(const Volume& volume) {
   return volume.label_looks ? std::span(*volume.label_looks) : std::span<const LabelLook>();
 }
 
+/// The rows of the voxel-to-world matrix. The sum makes -0 into 0.
+glm::dmat4 matrix_rows(const Geometry& geometry) { return glm::transpose(geometry.world_from_voxel) + glm::dmat4(0); }
+
 bool has_time_step(const Volume& volume) { return volume.frames > 1 && volume.frame_seconds > 0; }
 
 void print_json(const LoadedVolume& loaded, const Statistics& statistics, std::span<const Summary> frames) {
@@ -33,7 +36,7 @@ void print_json(const LoadedVolume& loaded, const Statistics& statistics, std::s
   const Volume& volume = loaded.volume;
   const glm::ivec3 dims = volume.layout.dims;
   const glm::dvec3 spacing = volume.geometry.spacing();
-  const glm::dmat4 rows = glm::transpose(volume.geometry.world_from_voxel) + glm::dmat4(0);  // the sum makes -0 into 0
+  const glm::dmat4 rows = matrix_rows(volume.geometry);
   Json matrix = Json::array();
   for (int i = 0; i < 4; ++i) matrix.push_back({rows[i].x, rows[i].y, rows[i].z, rows[i].w});
   Json notes = Json::array();
@@ -172,7 +175,7 @@ void print_text(const LoadedVolume& loaded, const Statistics& statistics, int fr
   print_frames(frames);
   print_meaning(volume);
   fmt::print("  world     {}, from the voxel's index:\n", geometry.oriented ? "RAS+" : "not oriented");
-  const glm::dmat4 rows = glm::transpose(geometry.world_from_voxel) + glm::dmat4(0);
+  const glm::dmat4 rows = matrix_rows(geometry);
   for (int i = 0; i < 3; ++i)
     fmt::print("         {:13.6g}{:13.6g}{:13.6g}{:13.6g}\n", rows[i].x, rows[i].y, rows[i].z, rows[i].w);
   for (int i = 0; i < int(loaded.series.size()); ++i) {

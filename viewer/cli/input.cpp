@@ -109,17 +109,22 @@ LoadOptions Input::load_options() const {
   return options;
 }
 
-void print_warnings(const std::filesystem::path& path, const std::vector<Note>& notes) {
-  for (const Note& note : notes) {
+LoadedVolume load_and_warn(const std::filesystem::path& path, const LoadOptions& options, const Progress& progress) {
+  refuse_view(path);
+  LoadedVolume loaded = load_volume(path, options, progress);
+  for (const Note& note : loaded.notes) {
     if (note.warning) warn(fmt::format("{}: {}", path.string(), note.text));
   }
+  return loaded;
 }
 
-LoadedVolume load_and_warn(const std::filesystem::path& path, const LoadOptions& options) {
-  refuse_view(path);
-  LoadedVolume loaded = load_volume(path, options);
-  print_warnings(path, loaded.notes);
-  return loaded;
+void shrink_chunk_cache() { set_chunk_cache_limit(std::min<std::size_t>(chunk_cache_limit(), 64 << 20)); }
+
+std::optional<int> Input::one_channel(const char* verb) const {
+  const Channels channels = selection.channels.value_or(Channels{});
+  if (channels.mode == ChannelMode::Color) return std::nullopt;
+  if (channels.mode != ChannelMode::Single) misuse("{} all channels, or the one whose number --channels gives", verb);
+  return channels.index;
 }
 
 OpenRequest Input::request() const {

@@ -33,6 +33,10 @@ class Input {
   /// The same straight from the first file, for work that needs no engine.
   Layer load_layer(bool warns_of_frames = true) const;
 
+  /// The channel that --channels names, for a command that cannot combine channels. `verb` begins the refusal of that,
+  /// as in "diff compares".
+  std::optional<int> one_channel(const char* verb) const;
+
   /// Under --backend cuda, brings a scene into textures however long that takes, and warns where they cannot hold it.
   void insist_on_gpu(Engine& engine, const Scene& scene) const;
 
@@ -48,9 +52,11 @@ class Input {
   bool takes_geometry_ = false;
 };
 
-void print_warnings(const std::filesystem::path& path, const std::vector<Note>& notes);
-
 /// Opens a file, and prints its warnings.
-LoadedVolume load_and_warn(const std::filesystem::path& path, const LoadOptions& options = {});
+LoadedVolume load_and_warn(const std::filesystem::path& path, const LoadOptions& options,
+                           const Progress& progress = {});
+
+/// For a command that reads few chunks twice, to which a larger cache would be of no use.
+void shrink_chunk_cache();
 
 }  // namespace voxloupe

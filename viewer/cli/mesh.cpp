@@ -32,7 +32,7 @@ class MeshFile {
     const std::filesystem::path path = output_;
     check_outputs({&path, 1}, input_.files);
     const Volume volume = shown_volume(input_.load_layer());
-    ProgressLine line("Meshing", false);
+    ProgressLine line("Meshing");
     const Progress progress = line.progress();
     const Mesh mesh = extract_mesh(volume, {level_.value_or(0), below_, labels_, smooth_}, stage(progress, 0, 0.7));
     save_mesh(path, mesh, volume.geometry, stage(progress, 0.7, 1));

@@ -11,7 +11,7 @@ namespace voxloupe {
 /// cleared. Elsewhere it is a line for each percent, and only if `always`.
 class ProgressLine {
  public:
-  ProgressLine(std::string title, bool always);
+  explicit ProgressLine(std::string title, bool always = false);
   ProgressLine(const ProgressLine&) = delete;
   ~ProgressLine();
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "core/io/paths.hpp"
 #include "core/io/save.hpp"
 #include "core/support/clock.hpp"
 #include "viewer/cli/figure_flags.hpp"
 #include "viewer/cli/output.hpp"
 #include "viewer/cli/progress_line.hpp"
-#include "viewer/cli/values.hpp"
 #include "viewer/cli/view_flags.hpp"
 
 namespace voxloupe {
@@ -38,7 +38,7 @@ class Render {
   void run() {
     if (output_.empty() && !stats_) misuse("give -o OUT.png, or --stats");
     figure_flags_.check(output_);
-    const bool writes_radiance = io::lower(output_).ends_with(".npy");
+    const bool writes_radiance = io::has_ending(output_, ".npy");
     if (writes_radiance && !figure_flags_.is_plain()) misuse("an .npy holds radiance, and no figure; give a .png");
     const std::vector<std::filesystem::path> outputs = figure_flags_.known_files(output_);
     input_.automatic = view_flags_.automatic();
@@ -63,7 +63,7 @@ class Render {
                        std::span<const std::filesystem::path> files) const {
     Detail detail;
     {
-      ProgressLine line("Tracing paths", false);
+      ProgressLine line("Tracing paths");
       const Progress whole = line.progress();
       const auto count = double(files.size());
       for (int frame = 0; frame < std::ssize(files); ++frame) {
@@ -74,8 +74,7 @@ class Render {
                  {&radiance.front().x, 3 * radiance.size()});
       }
     }
-    if (!detail.levels_text().empty())
-      warn(fmt::format("{}: {}", request.scene.layers.front().volume.name, detail.levels_text()));
+    warn_of_levels(request.scene.layers.front().volume, detail);
   }
 
   RenderRequest turned(RenderRequest request, int frame) const {

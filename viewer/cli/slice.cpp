@@ -4,7 +4,6 @@
 #include "core/io/save.hpp"
 #include "viewer/cli/figure_flags.hpp"
 #include "viewer/cli/output.hpp"
-#include "viewer/cli/values.hpp"
 #include "viewer/cli/view_flags.hpp"
 
 namespace voxloupe {

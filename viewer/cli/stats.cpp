@@ -53,7 +53,7 @@ class Stats {
     // Starting CUDA takes longer than counting does on the CPU, so it is not chosen unasked.
     const auto engine = input_.backend.choice == BackendChoice::Cuda ? SharedEngine(input_.backend).get() : nullptr;
     const StatisticsTable rows =
-        count_table(query, ProgressLine("Counting", false).progress(), engine.get(), Uploads::IfTheyFit);
+        count_table(query, ProgressLine("Counting").progress(), engine.get(), Uploads::IfTheyFit);
     if (!rows.empty() && std::ranges::all_of(rows, [](const auto& row) { return row.voxels + row.nonfinite == 0; })) {
       warn(query.labels ? fmt::format("no label lies on a voxel of {}", values.volume.name)
                         : fmt::format("no voxel's centre lies in the region, in {} space", name_of(space_)));

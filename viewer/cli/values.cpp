@@ -5,7 +5,6 @@
 #include <charconv>
 
 #include "core/scene/color.hpp"
-#include "viewer/state/export_page.hpp"
 
 namespace voxloupe {
 namespace {
@@ -65,11 +64,11 @@ glm::dvec3 parse_vector(std::string_view text) {
   return {numbers[0], numbers[1], numbers[2]};
 }
 
-glm::ivec2 parse_size(std::string_view text) {
+glm::ivec2 parse_size(std::string_view text, int most, const char* expected) {
   const std::string lower = io::lower(text);
   const std::vector<std::string_view> parts = split(lower, 'x');
-  if (parts.size() != 2) misuse("expected a width and a height, as in 1920x1080");
-  return {parse_integer(parts[0], 1, kLargestPictureSide), parse_integer(parts[1], 1, kLargestPictureSide)};
+  if (parts.size() != 2) misuse("expected {}", expected);
+  return {parse_integer(parts[0], 1, most), parse_integer(parts[1], 1, most)};
 }
 
 glm::vec3 parse_color(std::string_view text) {

@@ -2,6 +2,9 @@
 
 // The values of flags. Each of these throws a UsageError that says what was expected.
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,8 +25,8 @@ double parse_number(std::string_view text, double least, double most);
 std::int64_t parse_integer(std::string_view text, std::int64_t least, std::int64_t most = INT32_MAX);
 std::vector<double> parse_numbers(std::string_view text, std::size_t count);
 glm::dvec3 parse_vector(std::string_view text);
-/// WxH
-glm::ivec2 parse_size(std::string_view text);
+/// WxH, each from 1 to `most`. `expected` describes that form in the error.
+glm::ivec2 parse_size(std::string_view text, int most, const char* expected);
 /// #rrggbb
 glm::vec3 parse_color(std::string_view text);
 /// A number with K, M, G or T, in powers of 1024.
@@ -37,9 +40,7 @@ inline auto number_within(double least, double most) {
 
 template <class E>
 std::string choices(std::string_view separator = "|") {
-  std::string all;
-  for (const char* name : names_of(E{})) all += (all.empty() ? "" : std::string(separator)) + name;
-  return all;
+  return fmt::format("{}", fmt::join(names_of(E{}), separator));
 }
 
 template <class E>

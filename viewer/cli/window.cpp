@@ -17,7 +17,7 @@ class Window {
     flags.group("Debugging");
     flags.toggle("--compare", "Starts with the first two files side by side, and their difference",
                  [this] { compare_ = true; });
-    flags.toggle("--listen", "Show the arrays that your running programs push", [this] { listen_ = true; });
+    flags.toggle("--listen", "Shows the arrays that your running programs push", [this] { listen_ = true; });
     flags.value("--history", "1G", "The most memory for the recent pushes of live layers; 0 keeps none",
                 [this](const std::string& text) { history_bytes_ = text == "0" ? 0 : parse_bytes(text); });
   }
