@@ -1,7 +1,7 @@
 #include "viewer/cli/command_line.hpp"
-#include "viewer/cli/endings.hpp"
+#include "viewer/cli/termination.hpp"
 
 int main(int argc, char** argv) {
-  voxloupe::guard_endings();
+  voxloupe::handle_termination();
   return voxloupe::run_command_line(argc, argv);
 }

@@ -45,7 +45,7 @@ struct ParameterReader {
   }
 };
 
-/// Commas part the parameters, and the last takes all that is left.
+/// Commas separate the parameters, and the last takes all that is left.
 void read_parameters(Operation& operation, std::string_view rest) {
   const std::vector<Parameter> parameters = parameters_of(operation);
   for (const Parameter& parameter : parameters) {

@@ -53,7 +53,7 @@ void FigureFlags::declare(Flags& flags) {
   flags.group("Figures");
   flags.toggle("--as-saved", "The figure or movie that a saved view was last exported as",
                [this] { as_saved_ = true; });
-  flags.value("--annotate", "usual|none|LIST", "Lines and type, parted by commas: " + choices<Annotation>(" "),
+  flags.value("--annotate", "usual|none|LIST", "Lines and text, separated by commas: " + choices<Annotation>(" "),
               [this](const std::string& text) {
                 annotations_given_ = true;
                 for (const std::string_view name : split(text, ',')) {
@@ -61,7 +61,7 @@ void FigureFlags::declare(Flags& flags) {
                   if (name != "usual" && name != "none") choice_.annotations.insert(parse_choice<Annotation>(name));
                 }
               });
-  flags.value("--text-scale", "F", "Makes lines and type larger or smaller", [this](const std::string& text) {
+  flags.value("--text-scale", "F", "Makes lines and text larger or smaller", [this](const std::string& text) {
     choice_.text_scale = parse_number(text, kTextScales.low, kTextScales.high);
   });
   flags.toggle("--transparent", "A clear background, in a PNG with alpha",

@@ -53,7 +53,7 @@ std::int64_t parse_integer(std::string_view text, std::int64_t least, std::int64
 
 std::vector<double> parse_numbers(std::string_view text, std::size_t count) {
   const std::vector<std::string_view> parts = split(text, ',');
-  if (parts.size() != count) misuse("expected {} numbers parted by commas, with points for decimals", count);
+  if (parts.size() != count) misuse("expected {} numbers separated by commas, with points for decimals", count);
   std::vector<double> numbers(count);
   std::ranges::transform(parts, numbers.begin(), [](std::string_view part) { return parse_number(part); });
   return numbers;

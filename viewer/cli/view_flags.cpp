@@ -15,7 +15,7 @@ using Text = std::string_view;
 
 AddressModes parse_address(Text text) {
   const std::vector<Text> parts = split(text, ',');
-  if (parts.size() != 1 && parts.size() != 3) misuse("expected one mode, or three parted by commas");
+  if (parts.size() != 1 && parts.size() != 3) misuse("expected one mode, or three separated by commas");
   AddressModes modes;
   for (std::size_t axis = 0; axis < 3; ++axis) modes[axis] = parse_choice<Address>(parts[axis % parts.size()]);
   return modes;
@@ -104,7 +104,7 @@ void ViewFlags::declare_sampler() {
         return filter;
       },
       [](View& view, Filter filter) { view.scene.sampler.filter = filter; });
-  add("--address", choices<Address>(), "One mode for all axes, or three parted by commas", parse_address,
+  add("--address", choices<Address>(), "One mode for all axes, or three separated by commas", parse_address,
       [](View& view, AddressModes modes) { view.scene.sampler.address = modes; });
   add("--border", "V", "The value outside under --address border; 0 by default", any_number,
       [](View& view, double value) { view.scene.sampler.border = float(value); });
@@ -174,7 +174,7 @@ void ViewFlags::declare_colors() {
 
 void ViewFlags::declare_3d() {
   flags_.group("3D");
-  add("--mode", choices<PictureMode>(), "One mode for all layers, or one for each, parted by commas; dvr by default",
+  add("--mode", choices<PictureMode>(), "One mode for all layers, or one for each, separated by commas; dvr by default",
       parse_modes, change_modes);
   add("--level", "L", "The value of the isosurface", any_number,
       [](View& view, double level) { image_layer(view).level = level; });

@@ -20,8 +20,8 @@ class Painter::Worker {
     Frame frame{.plan = plan_picture(*engine_, request)};
     const FrameBudget budget = frame.plan.paged ? kCpuBudget : budget_of(*engine_);
     if (!picture_ || frame.plan.paged != plan_.paged) picture_ = std::make_unique<PacedPicture>(*engine_, budget);
-    const bool spoilt = std::exchange(spoilt_, true);
-    if (is_new || spoilt || frame.plan != plan_) {
+    const bool interrupted = std::exchange(interrupted_, true);
+    if (is_new || interrupted || frame.plan != plan_) {
       picture_->start(as_preview(request, frame.plan));
     } else if (const Detail& last = picture_->detail();
                !last.settled || (picture_->pacer().finished() && !last.failure.empty())) {
@@ -45,7 +45,7 @@ class Painter::Worker {
     const auto* render = std::get_if<RenderRequest>(&request);
     if (render != nullptr && render->style.path.enabled && !frame.finished) frame.paths = picture_->samples();
     frame.difference = picture_->difference();
-    spoilt_ = false;
+    interrupted_ = false;
     return frame;
   }
 
@@ -59,7 +59,7 @@ class Painter::Worker {
   std::shared_ptr<Engine> engine_;
   std::unique_ptr<PacedPicture> picture_;
   PicturePlan plan_;
-  bool spoilt_ = false;  // drawing has thrown, and left the film in no known state
+  bool interrupted_ = false;  // drawing has thrown, and left the film in no known state
 };
 
 Painter::Painter(Executor& executor, std::shared_ptr<Engine> engine)

@@ -43,13 +43,13 @@ std::vector<PlacedPane> layout_areas(const Workspace& workspace, glm::ivec2 size
   return placed;
 }
 
-/// Slices and MIPs are. A lit solid is not, and neither is a difference.
+/// This holds for slices and MIPs, but not for a lit solid or a difference.
 bool is_light_on_black(const PictureRequest& request) {
   const auto* render = std::get_if<RenderRequest>(&request);
   return render != nullptr ? is_projection(*render) : std::holds_alternative<SliceRequest>(request);
 }
 
-/// Makes the panels of each frame. Its type is made when it is first needed, on the thread that draws.
+/// Makes the panels of each frame. Its fonts are made when they are first needed, on the thread that draws.
 class Composer {
  public:
   Composer(Workspace workspace, ExportChoice choice, double scale)
@@ -62,7 +62,7 @@ class Composer {
     frame_view(workspace_.view, panes_);
   }
 
-  /// Throws what the first frame's panels would, and makes no type.
+  /// Throws what the first frame's panels would, and makes no fonts.
   void check() const {
     if (choice_.subject == Subject::Mosaic) lay_out_mosaic(workspace_.view, choice_, scale_);
     for (const auto& [id, area] : panes_) pane_parts(workspace_, id, area.size, 1);
@@ -129,7 +129,7 @@ class Composer {
     return panels;
   }
 
-  /// On a dark background the type is as in the window. On a light or a clear one it suits what lies under it.
+  /// On a dark background the text is as in the window. On a light or a clear one it suits what lies under it.
   void annotate(ExportPanel& panel, const std::function<void(const Canvas&)>& draw) {
     const glm::vec4 background = workspace_.view.scene.background;
     const bool on_light = brightness_on_paper(background) > 0.5;

@@ -1,7 +1,7 @@
 #pragma once
 
-// Figures and movies. They are lettered by the code that letters the panes, but need no window and no ImGui context, so
-// the commands and scripts use this too.
+// Figures and movies. They are annotated by the code that annotates the panes, but need no window and no ImGui context,
+// so the commands and scripts use this too.
 
 #include "viewer/state/export_page.hpp"
 

@@ -11,8 +11,8 @@ namespace voxloupe {
 namespace {
 
 constexpr double kFigureMargin = 12;
-constexpr double kFigureLine = 19;  // from one line of type to the next
-constexpr double kLeastLetteredSide = 200;
+constexpr double kFigureLine = 19;  // from one line of text to the next
+constexpr double kLeastAnnotatedSide = 200;
 constexpr double kAxesRoom = 100;
 
 /// A channel's own colour, made light enough to read on black.
@@ -50,12 +50,12 @@ void label_sides(const Canvas& canvas, const View& view, PaneId pane) {
   }
 }
 
-/// On a light background, type keeps within a slice that has room for it, and does not straddle its edge.
+/// On a light background, text keeps within a slice that has room for it, and does not straddle its edge.
 Canvas within_slice(Canvas canvas, const View& view, PaneId pane) {
   if (canvas.beneath.empty()) return canvas;
   const FilledPart part = filled_part(view, pane, canvas.size());
   for (int axis = 0; axis < 2; ++axis) {
-    if (part.size[axis] < kLeastLetteredSide * canvas.scale) continue;
+    if (part.size[axis] < kLeastAnnotatedSide * canvas.scale) continue;
     canvas.area.origin[axis] = std::round(part.center[axis] - part.size[axis] / 2);
     canvas.area.size[axis] = std::floor(part.size[axis]);
   }

@@ -15,7 +15,7 @@ VOXLOUPE_EMBED(voxloupe_icon_font, VOXLOUPE_FONT_ICONS);
 namespace voxloupe {
 namespace {
 
-constexpr float kLineHeight = 17;  // Inter's, for 14 px type
+constexpr float kLineHeight = 17;  // Inter's, for a 14 px font
 
 // Latin, Greek, Cyrillic, punctuation, arrows and mathematical signs.
 constexpr ImWchar kTextRanges[] = {0x20, 0x17f, 0x391, 0x3c9, 0x400, 0x45f, 0x2010, 0x203a, 0x2190, 0x2265, 0};
@@ -23,7 +23,7 @@ constexpr ImWchar kIconRanges[] = {0xf000, 0xf2e0, 0};
 
 // Of the letters beyond those ranges. Past this many, those that no longer show are dropped, or loading is slow.
 constexpr std::size_t kMostFurtherLetters = 512;
-constexpr double kMostFurtherTexels = 64e6;  // so that the largest type still fits in one atlas
+constexpr double kMostFurtherTexels = 64e6;  // so that the largest fonts still fit in one atlas
 
 Letters further_letters;  // that the window's fonts have
 
@@ -65,8 +65,8 @@ bool build_with_letters(ImFontAtlas& atlas, double line_height, const Letters& l
 
 bool build_fonts(ImFontAtlas& atlas, double scale, const ImWchar* ranges, const Letters& letters, bool with_icons) {
   atlas.Clear();
-  // ImGui's FreeType builder overruns its buffer on a glyph above 256 x 256 pixels. Large type needs no hinting, and
-  // is left to the default builder, stb_truetype.
+  // ImGui's FreeType builder overruns its buffer on a glyph above 256 x 256 pixels. Large fonts need no hinting, and
+  // are left to the default builder, stb_truetype.
   atlas.FontBuilderIO = scale <= 4 ? ImGuiFreeType::GetBuilderForFreeType() : nullptr;
   atlas.FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
   add_font(atlas, voxloupe_regular_font, voxloupe_regular_font_size, kLineHeight * scale, ranges, false);

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "viewer/ui/lettering.hpp"
+#include "viewer/ui/escaping.hpp"
 
 namespace voxloupe {
 

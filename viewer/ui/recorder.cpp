@@ -14,7 +14,7 @@ Recorder::Recorder(double scale, const std::string& names) : scale_(scale) {
   builder.BuildRanges(&ranges_);
   atlas_.TexDesiredWidth = scale > 8 ? 8192 : 0;  // an atlas is at most 32768 texels high
   if (!load_text_fonts(atlas_, scale, ranges_.Data, letters_of(names)))
-    fail("The type for the annotations could not be made.");
+    fail("The fonts for the annotations could not be made.");
   unsigned char* texels = nullptr;
   atlas_.GetTexDataAsAlpha8(&texels, &letters_->size.x, &letters_->size.y);
   letters_->texels.assign(texels, texels + std::size_t(letters_->size.x) * letters_->size.y);

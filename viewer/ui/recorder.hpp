@@ -7,13 +7,13 @@
 
 namespace voxloupe {
 
-/// Keeps what is drawn on a Canvas as a Drawing, with type that is made for the scale. It needs no ImGui context, and
+/// Keeps what is drawn on a Canvas as a Drawing, with fonts that are made for the scale. It needs no ImGui context, and
 /// belongs to the thread that made it.
 class Recorder {
  public:
-  static constexpr double kLargestScale = 64;  // at which the type still fits in one atlas
+  static constexpr double kLargestScale = 64;  // at which the fonts still fit in one atlas
 
-  /// Large type takes much memory, so it has only ASCII, the signs of units, and the letters of `names`.
+  /// Large fonts take much memory, so they have only ASCII, the signs of units, and the letters of `names`.
   Recorder(double scale, const std::string& names);
 
   /// `beneath` is as the Canvas has it.

@@ -7,7 +7,7 @@ namespace voxloupe {
 
 void text(std::string_view words, ImU32 text_color) {
   ImGui::PushStyleColor(ImGuiCol_Text, text_color);
-  ImGui::TextUnformatted(lettered(words).c_str());
+  ImGui::TextUnformatted(escaped(words).c_str());
   ImGui::PopStyleColor();
 }
 
@@ -39,7 +39,7 @@ void remark(const char* glyph, ImU32 glyph_color, std::string_view words) {
 
 std::string elided(const std::string& words, float width) {
   const auto fits = [&](const std::string& line) { return ImGui::CalcTextSize(line.c_str()).x <= width; };
-  std::string whole = lettered(words);
+  std::string whole = escaped(words);
   if (fits(whole)) return whole;
   std::vector<std::size_t> starts;  // of the letters, in UTF-8
   for (std::size_t at = 0; at <= whole.size(); ++at) {

@@ -79,7 +79,7 @@ float shared_width(int count) {
 }
 
 bool button(Ui& ui, const std::string& id, const char* label, const Tip& tip, float width) {
-  const bool pressed = ImGui::Button((lettered(label) + "###" + id).c_str(), {width_or_rest(width), 0});
+  const bool pressed = ImGui::Button((escaped(label) + "###" + id).c_str(), {width_or_rest(width), 0});
   if (ImGui::CalcTextSize(label).x > ImGui::GetItemRectSize().x) ui.texts["cut." + id] = label;
   describe(ui, id, tip);
   return pressed;

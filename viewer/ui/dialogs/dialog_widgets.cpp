@@ -31,7 +31,7 @@ int list_row(Ui& ui, const std::string& id, const char* glyph, const std::string
              bool selected, const Tip& tip) {
   const Rect area = next_control_area();
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
-  ImGui::InvisibleButton(lettered(id).c_str(), to_imgui(glm::max(area.size, 1.0)));
+  ImGui::InvisibleButton(escaped(id).c_str(), to_imgui(glm::max(area.size, 1.0)));
   ImGui::PopStyleVar();
   const bool hovered = ImGui::IsItemHovered();
   const bool clicked = ImGui::IsItemClicked();
@@ -40,13 +40,13 @@ int list_row(Ui& ui, const std::string& id, const char* glyph, const std::string
     list.AddRectFilled(to_imgui(area.origin), to_imgui(area.end()), selected ? color::kSelected : color::kField, px(5));
   }
   const glm::dvec2 start = area.origin + from_imgui(ImGui::GetStyle().FramePadding);
-  const std::string aside = lettered(detail);
+  const std::string aside = escaped(detail);
   const float detail_width = detail.empty() ? 0 : ImGui::CalcTextSize(aside.c_str()).x + px(10);
   const std::string shown = elided(label, float(area.size.x) - px(42) - detail_width);
   list.AddText(to_imgui(start), color::kDim, glyph);
   list.AddText(to_imgui(start + glm::dvec2(px(24), 0)), color::kText, shown.c_str());
   list.AddText(to_imgui({area.end().x - detail_width, start.y}), color::kDim, aside.c_str());
-  describe(ui, id, tip.text.empty() && shown != lettered(label) ? Tip{label} : tip);
+  describe(ui, id, tip.text.empty() && shown != escaped(label) ? Tip{label} : tip);
   if (!clicked) return 0;
   return ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) ? 2 : 1;
 }

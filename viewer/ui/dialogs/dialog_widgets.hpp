@@ -11,7 +11,7 @@ void align_buttons(int count, float width);
 bool main_button(Ui& ui, const std::string& id, const char* label, const std::string& tip, float width,
                  bool enabled = true);
 
-/// Cancel, and the main button "dialog.accept". Returns whether to go on, in the frame in which the user has said.
+/// Cancel, and the main button "dialog.accept". Returns whether to go on, in the frame in which the user answers.
 std::optional<bool> accept_or_cancel(Ui& ui, const char* label, const std::string& tip, bool enabled = true);
 
 /// A line of a list, with an icon, and dim words at its right end. Returns the clicks on it: 0, 1 or 2.

@@ -141,8 +141,8 @@ class ExportDialog final : public Dialog {
 
   void draw_background(Ui& ui) {
     const Choice choices[] = {{"View's", {"The background that the window shows"}},
-                              {"White", {"For paper. Type turns dark where it lies on white."}},
-                              {"Clear", {"A PNG with alpha, lettered for a light page"}}};
+                              {"White", {"For paper. Text turns dark where it lies on white."}},
+                              {"Clear", {"A PNG with alpha, annotated for a light page"}}};
     const std::optional<glm::vec4> colors[] = {std::nullopt, glm::vec4(1), glm::vec4(0)};
     const auto current = int(std::ranges::find(colors, choice_.background) - std::begin(colors));
     row("Backdrop");
@@ -168,11 +168,11 @@ class ExportDialog final : public Dialog {
     row("Draw");
     const float start = ImGui::GetCursorPosX();
     const float column = ImGui::GetContentRegionAvail().x / 3;
-    checkbox(ui, "export.annotations", "Annotations", annotated_, {"Lines and type, drawn sharp at this size"});
+    checkbox(ui, "export.annotations", "Annotations", annotated_, {"Lines and text, drawn sharp at this size"});
     if (!annotated_) return;
     ImGui::SameLine(start + column);
     slider(ui, "export.text_scale", choice_.text_scale, {0.5, 4}, "Type × %.1f",
-           {"The size of lines and type, against their share of the pane"});
+           {"The size of lines and text, against their share of the pane"});
     for (int i = 0; i < std::ssize(kinds); ++i) {
       if (i % 3 != 0) ImGui::SameLine();
       ImGui::SetCursorPosX(start + column * float(i % 3));
@@ -239,7 +239,7 @@ class ExportDialog final : public Dialog {
     return choice;
   }
 
-  /// Its lines and type take the share of the picture that they have in the window.
+  /// Its lines and text take the share of the picture that they have in the window.
   ExportChoice final_choice(glm::ivec2 shape) const {
     ExportChoice choice = drawn_choice();
     choice.line_width = std::clamp(scale_for_size(ui_scale(), shape, choice.size), 0.25, 1000.0);

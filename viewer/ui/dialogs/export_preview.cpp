@@ -17,7 +17,7 @@ void ExportPreview::start(Ui& ui, Workspace workspace, ExportChoice choice, doub
   problem_.clear();
   task_ = {};
   compose_export(workspace, choice, {"preview.png"});  // what is wrong at the true size is what the user needs to know
-  // It is drawn at twice the size at which it is shown, so that small type keeps its shape.
+  // It is drawn at twice the size at which it is shown, so that small text keeps its shape.
   const double factor = std::min(1.0, 2 * fitting_factor(choice.size, room));
   choice.size = glm::max(glm::round(glm::dvec2(choice.size) * factor), 1.0);
   choice.line_width = std::max(choice.line_width * factor, 0.25);

@@ -44,12 +44,12 @@ void FileBrowser::enter(const Path& folder) {
   try {
     entries_ = list_folder(folder);
   } catch (const Error& error) {
-    return complain(error.what());
+    return show_error(error.what());
   }
   folder_ = without_slash(folder);
   name_ = file_name_;
   filter_.clear();
-  complaint_.clear();
+  error_.clear();
   scroll_to_ = 0;
   narrow();
   focus();
@@ -65,8 +65,8 @@ void FileBrowser::narrow() {
 
 FileBrowser::Path FileBrowser::path() const { return without_slash(typed_path(folder_, name_)); }
 
-void FileBrowser::complain(std::string sentence) {
-  complaint_ = std::move(sentence);
+void FileBrowser::show_error(std::string sentence) {
+  error_ = std::move(sentence);
   focus();
 }
 
@@ -135,7 +135,7 @@ bool FileBrowser::draw_entries(Ui& ui) {
       if (clicks == 0) continue;
       doubled = clicks == 2;
       name_ = entry.name;
-      complaint_.clear();
+      error_.clear();
       focus();
     }
   }
@@ -174,9 +174,9 @@ int FileBrowser::on_key(ImGuiInputTextCallbackData* data) {
   FileBrowser& browser = *static_cast<FileBrowser*>(data->UserData);
   const bool tab = data->EventFlag == ImGuiInputTextFlags_CallbackCompletion;
   const std::string name =
-      tab ? browser.completed(unlettered(data->Buf)) : browser.stepped(data->EventKey == ImGuiKey_UpArrow ? -1 : 1);
+      tab ? browser.completed(unescaped(data->Buf)) : browser.stepped(data->EventKey == ImGuiKey_UpArrow ? -1 : 1);
   data->DeleteChars(0, data->BufTextLen);
-  data->InsertChars(0, lettered(name).c_str());
+  data->InsertChars(0, escaped(name).c_str());
   if (!tab) data->SelectAll();
   return 0;
 }
@@ -188,7 +188,7 @@ bool FileBrowser::draw_name(Ui& ui) {
     ImGui::SetKeyboardFocusHere();
     wants_focus_ = false;
   }
-  std::string typed = lettered(name_);
+  std::string typed = escaped(name_);
   typed.resize(3 * std::size_t{PATH_MAX});  // a stand-in for one byte has three
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
   // Before 1.88, ImGui keeps its undo records when on_key replaces the text, and would apply them past its end.
@@ -201,9 +201,9 @@ bool FileBrowser::draw_name(Ui& ui) {
   describe(ui, "files.name", {"Tab completes a name, and the arrows go through the list"});
   typed.resize(std::strlen(typed.c_str()));
   // A field that a click has just left still holds its old text.
-  if (typed != lettered(name_) && (ImGui::IsItemActive() || entered)) {
-    name_ = unlettered(typed);
-    complaint_.clear();
+  if (typed != escaped(name_) && (ImGui::IsItemActive() || entered)) {
+    name_ = unescaped(typed);
+    error_.clear();
     const bool plain = name_.find_first_of("/~:") == std::string::npos && name_ != "..";
     if (options_.for_opening) filter_ = plain ? name_ : "";
     if (!options_.for_opening && plain) file_name_ = name_;
@@ -226,8 +226,8 @@ std::optional<FileRequest> FileBrowser::draw(Ui& ui) {
   ImGui::Spacing();
   if (draw_name(ui) || doubled) chosen = submit();
   // The line is kept free, so that nothing moves when there is something to say.
-  wrapped_text(complaint_.empty() ? " " : complaint_, color::kError);
-  ui.texts["files.complaint"] = complaint_;
+  wrapped_text(error_.empty() ? " " : error_, color::kError);
+  ui.texts["files.complaint"] = error_;
   return chosen;
 }
 

@@ -33,7 +33,7 @@ class FileBrowser {
   bool has_name() const { return !name_.empty(); }
   bool has_typed(const Path& text) const { return text.native() == name_; }
   /// Shows a sentence under the field, until the next edit.
-  void complain(std::string sentence);
+  void show_error(std::string sentence);
   /// Gives the field the keyboard, and selects its text.
   void focus() { wants_focus_ = true; }
 
@@ -56,7 +56,7 @@ class FileBrowser {
   std::string name_;
   std::string file_name_;  // in saving, what the field goes back to on entering a folder
   std::string filter_;
-  std::string complaint_;
+  std::string error_;
   std::optional<int> scroll_to_;
   bool all_files_ = false;
   bool wants_focus_ = true;

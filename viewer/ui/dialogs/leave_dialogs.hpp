@@ -4,7 +4,7 @@
 
 namespace voxloupe {
 
-// Leaving a view loses nothing without a word. Each of these asks once where work is unsaved, and may open a dialog.
+// Each of these asks the user once before it would lose unsaved work, and may open a dialog.
 
 /// Waits for saves and exports too.
 void quit(Ui& ui);

@@ -45,7 +45,7 @@ class OpenDialog final : public Dialog {
   bool open(Ui& ui, const FileRequest& file) {
     std::error_code cause;
     if (file.path.is_absolute() && !std::filesystem::exists(std::filesystem::status(file.path, cause))) {
-      browser_.complain(fmt::format("{}: {}", file.path.string(), cause.message()));
+      browser_.show_error(fmt::format("{}: {}", file.path.string(), cause.message()));
       return false;
     }
     if (file.path.is_absolute()) ui.workspace.last_folder = file.path.parent_path();

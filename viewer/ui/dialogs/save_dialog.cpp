@@ -35,7 +35,7 @@ class SaveDialog final : public Dialog {
     if (!ends_with_any(path_.string(), request_.endings)) path_ += request_.endings.front();
     std::error_code no;
     if (!std::filesystem::is_directory(path_.parent_path(), no)) {
-      browser_.complain(fmt::format("There is no folder {}.", path_.parent_path().string()));
+      browser_.show_error(fmt::format("There is no folder {}.", path_.parent_path().string()));
       return true;
     }
     std::vector<Path> existing = request_.files ? request_.files(path_) : std::vector{path_};
@@ -68,7 +68,7 @@ class SaveDialog final : public Dialog {
     try {
       request_.save(ui, path_);
     } catch (const std::exception& error) {
-      browser_.complain(sentence_of(error));
+      browser_.show_error(sentence_of(error));
       return true;
     }
     ui.workspace.last_folder = path_.parent_path();

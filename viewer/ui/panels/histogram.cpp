@@ -164,7 +164,7 @@ void draw_histogram(Ui& ui) {
   const RenderMode mode = ui.view().style.mode_of(layer);
   const Rect area{from_imgui(ImGui::GetCursorScreenPos()),
                   {ImGui::GetContentRegionAvail().x, px(kPlotHeight + kBandHeight)}};
-  // The range holds still during a drag, which would otherwise move the ground under it.
+  // The range holds still during a drag, since the plot would otherwise shift under the pointer.
   const Plot plot{window_canvas(area), ui.histogram_grab ? ui.histogram_grab->range : plotted_range(layer, statistics)};
   ImGui::InvisibleButton("histogram", to_imgui(area.size));
   const glm::dvec2 pointer = ui.pointer() - area.origin;

@@ -4,13 +4,13 @@
 #include <cmath>
 #include <glm/packing.hpp>
 
-#include "viewer/ui/lettering.hpp"
+#include "viewer/ui/escaping.hpp"
 
 namespace voxloupe {
 namespace {
 
 glm::dvec2 measure(const ImFont& font, const std::string& words) {
-  return from_imgui(font.CalcTextSizeA(font.FontSize, FLT_MAX, 0, lettered(words).c_str()));
+  return from_imgui(font.CalcTextSizeA(font.FontSize, FLT_MAX, 0, escaped(words).c_str()));
 }
 
 }  // namespace
@@ -63,7 +63,7 @@ double Canvas::text(glm::dvec2 position, glm::dvec2 anchor, const std::string& w
   ImFont* face = strong ? bold : font;
   const glm::dvec2 extent = measure(*face, words);
   const glm::dvec2 corner = glm::round(area.origin + position - anchor * extent);
-  const std::string shown = lettered(words);
+  const std::string shown = escaped(words);
   const Ink pen = ink(corner - area.origin, corner - area.origin + extent, color);
   const double rim = std::max(1.0, std::floor(scale));
   for (const double y : {-rim, 0.0, rim}) {
@@ -85,7 +85,7 @@ void Canvas::plate(glm::dvec2 position, glm::dvec2 anchor, const std::string& wo
 
 void Canvas::plain_text(glm::dvec2 center, const std::string& words, ImU32 color) const {
   const glm::dvec2 corner = glm::round(area.origin + center - measure(*bold, words) / 2.0);
-  list.AddText(bold, bold->FontSize, to_imgui(corner), color, lettered(words).c_str());
+  list.AddText(bold, bold->FontSize, to_imgui(corner), color, escaped(words).c_str());
 }
 
 }  // namespace voxloupe

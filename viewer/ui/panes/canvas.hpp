@@ -15,7 +15,7 @@ inline double brightness_on_paper(glm::vec4 color) {
 }
 
 /// Draws lines and text on a picture, into any draw list and at any scale. It reads nothing from ImGui's frame.
-/// Positions are in the picture's pixels; widths, radii and type are given at scale 1.
+/// Positions are in the picture's pixels; widths, radii and text are given at scale 1.
 struct Canvas {
   ImDrawList& list;
   Rect area;

@@ -186,7 +186,7 @@ void draw_history_plot(Ui& ui, const Layer& layer, const Canvas& canvas, double 
       fmt::format("{} at {} {}{}", layer.volume.name, unit, moments[read].step,
                   moments[read].kept ? "" : ", whose voxels are not kept");
   draw_dock_title(canvas, title_x, title);
-  if (dock_button(ui, canvas.area, "plot.export", "Export CSV…", {"Save the figures of each step"})) {
+  if (dock_button(ui, canvas.area, "plot.export", "Export CSV…", {"Save the statistics of each step"})) {
     ui.dialog = make_csv_dialog(ui, "Export the plots", file_stem(recipe_of(layer)) + "-steps.csv",
                                 timeline_csv(moments, &trace, unit, course));
   }

@@ -9,7 +9,7 @@
 namespace voxloupe {
 namespace {
 
-enum LabelColumn { kControlsColumn, kLabelColumn, kNameColumn, kFirstFigureColumn };
+enum LabelColumn { kControlsColumn, kLabelColumn, kNameColumn, kFirstStatisticColumn };
 
 void set_up_label_columns() {
   ImGui::TableSetupColumn("##controls", ImGuiTableColumnFlags_WidthFixed | ImGuiTableColumnFlags_NoSort,
@@ -19,11 +19,12 @@ void set_up_label_columns() {
 }
 
 /// As the table's headings have it.
-LabelList::Order chosen_order(std::span<const FigureColumn> figures) {
+LabelList::Order chosen_order(std::span<const StatisticColumn> columns) {
   const ImGuiTableSortSpecs& specs = *ImGui::TableGetSortSpecs();
   if (specs.SpecsCount == 0) return {};
   const int column = specs.Specs->ColumnIndex;
-  return {column == kNameColumn, column >= kFirstFigureColumn ? figures[column - kFirstFigureColumn].number : nullptr,
+  return {column == kNameColumn,
+          column >= kFirstStatisticColumn ? columns[column - kFirstStatisticColumn].number : nullptr,
           specs.Specs->SortDirection == ImGuiSortDirection_Descending};
 }
 
@@ -62,7 +63,7 @@ void draw_label_controls(Ui& ui, Layer& labels, const std::string& id, LabelLook
   if (color_field(ui, id + ".color", *look.color, {"Change this label's colour"})) set_label_look(labels, look);
 }
 
-void draw_label_row(Ui& ui, Layer& labels, const RegionStatistics& row, std::span<const FigureColumn> figures) {
+void draw_label_row(Ui& ui, Layer& labels, const RegionStatistics& row, std::span<const StatisticColumn> columns) {
   const LabelLook look = look_of_label(labels, row.label.value_or(0));
   const std::string id = fmt::format("label.{}", look.label);
   ImGui::TableNextRow();
@@ -75,7 +76,7 @@ void draw_label_row(Ui& ui, Layer& labels, const RegionStatistics& row, std::spa
     if (const auto voxel = voxel_at(labels.volume, row.inner_point)) go_to_voxel(ui.view(), labels.volume, {*voxel});
     ui.workspace.arrangement.show_crosshair = true;
   }
-  draw_figures(ui, id, figures, row);
+  draw_statistics(ui, id, columns, row);
 }
 
 }  // namespace
@@ -97,16 +98,16 @@ void draw_label_table(Ui& ui, Layer& labels, const Canvas& canvas, double title_
   draw_table_heading(ui, canvas, title_x, title, answer, px(228), named_rows);
   draw_label_search(ui, labels.shown_labels);
 
-  const std::vector<FigureColumn> figures = figure_columns(counted, ui.view().above);
-  if (count == 0 || !begin_statistics_table(ui, canvas, "labels", kFirstFigureColumn, set_up_label_columns, figures,
+  const std::vector<StatisticColumn> columns = statistic_columns(counted, ui.view().above);
+  if (count == 0 || !begin_statistics_table(ui, canvas, "labels", kFirstStatisticColumn, set_up_label_columns, columns,
                                             ImGuiTableFlags_Sortable))
     return;
   LabelList& list = ui.label_list;
-  list.update(answer.rows, labels, chosen_order(figures), ui.label_search.data());
+  list.update(answer.rows, labels, chosen_order(columns), ui.label_search.data());
   ImGuiListClipper clipper;
   clipper.Begin(int(list.size()));
   while (clipper.Step()) {
-    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) draw_label_row(ui, labels, list[i], figures);
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) draw_label_row(ui, labels, list[i], columns);
   }
   end_statistics_table();
 }

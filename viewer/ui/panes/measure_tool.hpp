@@ -4,7 +4,7 @@
 
 namespace voxloupe {
 
-/// Places the tool's points, or begins to drag a measurement's. Returns whether the left button is spoken for.
+/// Places the tool's points, or begins to drag a measurement's. Returns whether it has a use for the left button.
 bool take_measuring_input(const Pane& pane);
 
 /// The measurement that is being placed, and the point under the pointer.

@@ -1,6 +1,6 @@
 #include "viewer/ui/panes/pane.hpp"
 
-#include "viewer/ui/lettering.hpp"
+#include "viewer/ui/escaping.hpp"
 #include "viewer/ui/panes/compare_picture.hpp"
 #include "viewer/ui/panes/streaming_overlay.hpp"
 #include "viewer/ui/panes/texels.hpp"
@@ -31,7 +31,7 @@ void Pane::draw_request(const PictureRequest& request, const Strokes& strokes, c
 
 void Pane::draw_message(const std::string& message) const {
   if (message.empty()) return;
-  const std::string words = lettered(ui.texts[std::string(name_of(id)) + ".message"] = message);
+  const std::string words = escaped(ui.texts[std::string(name_of(id)) + ".message"] = message);
   const auto width = float(size().x * 0.8);
   const glm::dvec2 extent = from_imgui(ImGui::CalcTextSize(words.c_str(), nullptr, false, width));
   canvas.list.AddText(canvas.font, canvas.font->FontSize, to_imgui(glm::round(canvas.area.center() - extent / 2.0)),

@@ -66,14 +66,14 @@ void draw_region_table(Ui& ui, const Canvas& canvas, double title_x) {
                      [&] { return *answer.rows; });
   draw_level_choice(ui, counted);
 
-  const std::vector<FigureColumn> figures = figure_columns(counted, view.above);
-  if (!begin_statistics_table(ui, canvas, "regions", 4, set_up_region_columns, figures)) return;
+  const std::vector<StatisticColumn> columns = statistic_columns(counted, view.above);
+  if (!begin_statistics_table(ui, canvas, "regions", 4, set_up_region_columns, columns)) return;
   std::vector<Region> edited;
   for (std::size_t i = 0; i < query.regions.size(); ++i) {
     const std::string id = fmt::format("region.{}", i);
     ImGui::TableNextRow();
     if (const std::optional<Region> region = draw_region_cells(ui, id, i)) edited.push_back(*region);
-    if (answer.rows && answer.rows->size() == query.regions.size()) draw_figures(ui, id, figures, (*answer.rows)[i]);
+    if (answer.rows && answer.rows->size() == query.regions.size()) draw_statistics(ui, id, columns, (*answer.rows)[i]);
   }
   end_statistics_table();
   if (edited != query.regions) view.regions.edit() = edited;

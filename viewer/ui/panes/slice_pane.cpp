@@ -119,7 +119,7 @@ void draw_slice_words(const Pane& pane, const SlicePlane& plane) {
   if (arrangement.show_color_bar && first && !comparing(pane.ui)) draw_color_bars(pane.canvas, view.scene);
 }
 
-void tell_of_a_blank_frame(const Pane& pane) {
+void note_constant_frame(const Pane& pane) {
   const Layer& layer = pane.ui.workspace.selected_layer();
   const ShownValues& shown = layer.data->shown_as(layer.channels);
   const Statistics& values = *shown.statistics;
@@ -148,7 +148,7 @@ void draw_slice_pane(const Pane& pane) {
   draw_region_handles(pane);
   draw_measuring(pane);
   draw_slice_words(pane, plane);
-  tell_of_a_blank_frame(pane);
+  note_constant_frame(pane);
 }
 
 }  // namespace voxloupe

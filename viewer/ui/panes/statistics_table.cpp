@@ -7,19 +7,19 @@
 namespace voxloupe {
 namespace {
 
-using Figures = const RegionStatistics&;
+using StatisticsRow = const RegionStatistics&;
 
 /// Large numbers keep their whole part.
-std::string figure_text(double value, int digits = 5) {
+std::string statistic_text(double value, int digits = 5) {
   if (std::isnan(value)) return "–";
   const bool is_large = std::abs(value) >= std::pow(10, digits - 1) && std::abs(value) < 1e12;
   return is_large ? fmt::format("{:.0f}", value) : fmt::format("{:.{}g}", value, digits);
 }
 
 template <auto member>
-FigureColumn column_of(const char* id, std::string heading, double width) {
-  return {id, std::move(heading), width, [](Figures row) { return double(row.*member); },
-          [](Figures row) { return figure_text(double(row.*member)); }};
+StatisticColumn column_of(const char* id, std::string heading, double width) {
+  return {id, std::move(heading), width, [](StatisticsRow row) { return double(row.*member); },
+          [](StatisticsRow row) { return statistic_text(double(row.*member)); }};
 }
 
 void right_aligned(const std::string& words) {
@@ -29,8 +29,8 @@ void right_aligned(const std::string& words) {
   text(words);
 }
 
-/// At the right, as its figures are, and clear of the arrow of sorting.
-void draw_figure_heading(const FigureColumn& column) {
+/// At the right, as its numbers are, and clear of the arrow of sorting.
+void draw_statistic_heading(const StatisticColumn& column) {
   const bool is_sorted = (ImGui::TableGetColumnFlags() & ImGuiTableColumnFlags_IsSorted) != 0;
   const std::string words = elided(column.heading, ImGui::GetContentRegionAvail().x);
   const float spare = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(words.c_str()).x;
@@ -42,22 +42,22 @@ void draw_figure_heading(const FigureColumn& column) {
 
 }  // namespace
 
-std::vector<FigureColumn> figure_columns(const Layer& counted, std::optional<double> above) {
+std::vector<StatisticColumn> statistic_columns(const Layer& counted, std::optional<double> above) {
   const std::string unit = unit_symbol(counted.volume.geometry);
   std::vector columns{
       column_of<&RegionStatistics::voxels>("voxels", "Voxels", 72),
       column_of<&RegionStatistics::volume>("volume", unit.empty() ? "Volume" : "Volume " + unit + "³", 100)};
   if (counted.style != LayerStyle::Image) return columns;
   columns.push_back(column_of<&RegionStatistics::mean>("mean", "Mean ± SD " + counted.volume.value_unit, 128));
-  columns.back().words = [](Figures row) {
-    return row.voxels == 0 ? "–" : fmt::format("{} ± {}", figure_text(row.mean), figure_text(row.sd, 4));
+  columns.back().words = [](StatisticsRow row) {
+    return row.voxels == 0 ? "–" : fmt::format("{} ± {}", statistic_text(row.mean), statistic_text(row.sd, 4));
   };
   columns.push_back(column_of<&RegionStatistics::min>("min", "Min", 56));
   columns.push_back(column_of<&RegionStatistics::max>("max", "Max", 56));
   if (!above) return columns;
-  columns.push_back({"above", "> " + figure_text(*above), 70,
-                     [](Figures row) { return row.fraction_above.value_or(NAN); },
-                     [](Figures row) { return figure_text(100 * row.fraction_above.value_or(NAN), 4) + " %"; }});
+  columns.push_back(
+      {"above", "> " + statistic_text(*above), 70, [](StatisticsRow row) { return row.fraction_above.value_or(NAN); },
+       [](StatisticsRow row) { return statistic_text(100 * row.fraction_above.value_or(NAN), 4) + " %"; }});
   return columns;
 }
 
@@ -85,7 +85,7 @@ void draw_table_heading(Ui& ui, const Canvas& canvas, double title_x, const std:
 }
 
 bool begin_statistics_table(Ui& ui, const Canvas& canvas, const char* id, int own_columns,
-                            const std::function<void()>& set_up, std::span<const FigureColumn> figures,
+                            const std::function<void()>& set_up, std::span<const StatisticColumn> columns,
                             ImGuiTableFlags flags) {
   ImGui::SetCursorScreenPos(to_imgui(canvas.area.origin + glm::dvec2(px(8), px(36))));
   ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {px(4), px(1)});
@@ -94,7 +94,7 @@ bool begin_statistics_table(Ui& ui, const Canvas& canvas, const char* id, int ow
   ImGui::PushStyleColor(ImGuiCol_TableRowBgAlt, color::kPopup);
   flags |=
       ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg | ImGuiTableFlags_NoSavedSettings | ImGuiTableFlags_PadOuterX;
-  const bool begun = ImGui::BeginTable(id, own_columns + int(figures.size()), flags,
+  const bool begun = ImGui::BeginTable(id, own_columns + int(columns.size()), flags,
                                        to_imgui(canvas.size() - glm::dvec2(px(12), px(38))));
   if (!begun) {
     ImGui::PopStyleColor(2);
@@ -102,7 +102,7 @@ bool begin_statistics_table(Ui& ui, const Canvas& canvas, const char* id, int ow
     return false;
   }
   set_up();
-  for (const FigureColumn& column : figures) {
+  for (const StatisticColumn& column : columns) {
     ImGui::TableSetupColumn(column.id.c_str(),
                             ImGuiTableColumnFlags_WidthFixed | ImGuiTableColumnFlags_PreferSortDescending,
                             px(column.width));
@@ -115,7 +115,7 @@ bool begin_statistics_table(Ui& ui, const Canvas& canvas, const char* id, int ow
     if (i < own_columns) {
       ImGui::TableHeader(ImGui::TableGetColumnName(i));
     } else {
-      draw_figure_heading(figures[i - own_columns]);
+      draw_statistic_heading(columns[i - own_columns]);
     }
     const std::string_view name = ImGui::TableGetColumnName(i);
     describe(ui, fmt::format("table.heading.{}", name.substr(name.find_first_not_of('#'))), {});
@@ -130,8 +130,9 @@ void end_statistics_table() {
   ImGui::PopStyleVar(2);
 }
 
-void draw_figures(Ui& ui, const std::string& id, std::span<const FigureColumn> columns, const RegionStatistics& row) {
-  for (const FigureColumn& column : columns) {
+void draw_statistics(Ui& ui, const std::string& id, std::span<const StatisticColumn> columns,
+                     const RegionStatistics& row) {
+  for (const StatisticColumn& column : columns) {
     ImGui::TableNextColumn();
     right_aligned(ui.texts[fmt::format("{}.{}", id, column.id)] = column.words(row));
   }

@@ -21,28 +21,28 @@ void draw_grid_lines(const Canvas& canvas, const TexelGrid& grid) {
   }
 }
 
-/// Digits, and the size of the type.
+/// Digits, and the size of the font.
 struct LabelForm {
   int digits;
   float size;
 };
 
 /// One channel to a line, with as many digits as fit. Very small and very large values take more letters, and get
-/// smaller type where they must. Returns the text, which is empty where none fits.
+/// a smaller font where they must. Returns the text, which is empty where none fits.
 std::string draw_cell_values(const Canvas& canvas, const TexelGrid::Cell& cell, const std::vector<float>& values) {
   constexpr LabelForm kForms[] = {{6, 1}, {5, 1}, {4, 1}, {3, 1}, {2, 1}, {2, 0.8F}, {1, 0.8F}, {1, 0.65F}};
   for (const auto [digits, share] : kForms) {
     std::string words;
     for (const float value : values) words += (words.empty() ? "" : "\n") + short_number_text(value, digits);
-    const float type = canvas.font->FontSize * share;
-    const glm::dvec2 size = from_imgui(canvas.font->CalcTextSizeA(type, FLT_MAX, 0, words.c_str()));
+    const float font_size = canvas.font->FontSize * share;
+    const glm::dvec2 size = from_imgui(canvas.font->CalcTextSizeA(font_size, FLT_MAX, 0, words.c_str()));
     const glm::dvec2 padding((share < 1 ? 1 : 3) * canvas.scale, 0);
     // Further digits are not worth crowding the neighbours for.
     if (!cell.holds(size + 2.0 * padding + glm::dvec2(2 * (digits - 1) * canvas.scale, 2))) continue;
     const glm::dvec2 corner = glm::round(canvas.area.origin + cell.center() - size / 2.0);
     canvas.list.AddRectFilled(to_imgui(corner - padding), to_imgui(corner + size + padding),
                               faded(color::kCanvas, 0.55), float(padding.x));
-    canvas.list.AddText(canvas.font, type, to_imgui(corner), color::kText, words.c_str());
+    canvas.list.AddText(canvas.font, font_size, to_imgui(corner), color::kText, words.c_str());
     return words;
   }
   return "";

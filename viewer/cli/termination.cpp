@@ -1,4 +1,4 @@
-#include "viewer/cli/endings.hpp"
+#include "viewer/cli/termination.hpp"
 
 #include <semaphore.h>
 
@@ -14,7 +14,7 @@
 namespace voxloupe {
 namespace {
 
-// A handler may do next to nothing, so it hands its signal to a thread.
+// A handler may make only async-signal-safe calls, so it hands its signal to a thread.
 sem_t signal_arrived;
 std::atomic<int> arrived_signal;
 
@@ -45,7 +45,7 @@ void end_on_signal() {
 
 }  // namespace
 
-void guard_endings() {
+void handle_termination() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::set_terminate(end_on_exception);

@@ -1,4 +1,4 @@
-#include "viewer/ui/lettering.hpp"
+#include "viewer/ui/escaping.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -42,9 +42,9 @@ std::string with_stand_ins(std::string_view words, Letters& letters) {
 
 }  // namespace
 
-std::string lettered(std::string_view words) { return with_stand_ins(words, wanted_letters); }
+std::string escaped(std::string_view words) { return with_stand_ins(words, wanted_letters); }
 
-std::string unlettered(std::string_view words) {
+std::string unescaped(std::string_view words) {
   std::string original;
   for_each_piece(words, [&](const TextPiece& piece) { original += original_of(piece).bytes; });
   return original;

@@ -13,18 +13,18 @@ namespace voxloupe {
 // piece. Each thread has stand-ins of its own.
 
 /// What to give ImGui for any text. It also asks for the letters to be loaded. Doing it twice changes nothing.
-std::string lettered(std::string_view words);
+std::string escaped(std::string_view words);
 
-/// The text that `lettered` was given.
-std::string unlettered(std::string_view words);
+/// The text that `escaped` was given.
+std::string unescaped(std::string_view words);
 
 /// ImGui's codes beyond ASCII, each with the letter that its glyph shows.
 using Letters = std::map<ImWchar, char32_t>;
 
-/// Those that ImGui needs for `lettered(words)`.
+/// Those that ImGui needs for `escaped(words)`.
 Letters letters_of(std::string_view words);
 
-/// Those that `lettered` has met since the last call, or the first 2048 of them.
+/// Those that `escaped` has met since the last call, or the first 2048 of them.
 Letters take_wanted_letters();
 
 }  // namespace voxloupe
