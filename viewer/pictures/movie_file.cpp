@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include <iterator>
+
 #include "core/io/write/output_file.hpp"
 
 namespace voxloupe {

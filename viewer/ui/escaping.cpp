@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 #include <vector>
+
 #include "core/support/letters.hpp"
 
 namespace voxloupe {

@@ -1,5 +1,7 @@
 #include "viewer/ui/layer_names.hpp"
+
 #include <fmt/core.h>
+
 #include "core/scene/layer_look.hpp"
 
 namespace voxloupe {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+
 #include "core/scene/layer.hpp"
 
 namespace voxloupe {

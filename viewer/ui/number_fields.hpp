@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+
 #include "viewer/ui/widgets.hpp"
 
 namespace voxloupe {

@@ -1,6 +1,8 @@
 #include "viewer/ui/text.hpp"
+
 #include <algorithm>
 #include <vector>
+
 #include "viewer/ui/fonts.hpp"
 
 namespace voxloupe {

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+
 #include "viewer/ui/theme.hpp"
 
 namespace voxloupe {

@@ -1,6 +1,8 @@
 #include "viewer/window/display_watch.hpp"
+
 #include <cstdio>
 #include <cstdlib>
+
 #include "core/io/write/output_file.hpp"
 
 namespace voxloupe {

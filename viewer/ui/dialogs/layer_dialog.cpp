@@ -1,4 +1,5 @@
 #include "viewer/ui/dialogs/layer_dialog.hpp"
+
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
 #include "viewer/ui/number_fields.hpp"
 

@@ -1,4 +1,3 @@
-
 #include "viewer/state/compare.hpp"
 #include "viewer/state/recipes.hpp"
 #include "viewer/ui/dialogs/dialog_widgets.hpp"
