@@ -154,7 +154,7 @@ def test_a_gpu_that_is_named_is_never_replaced_by_the_cpu(run, counting, command
     assert "--gpu -1" in run(*command, counting, "--gpu=-1", status=2).stderr
 
 
-@pytest.mark.parametrize("command", ["info", "sample", "slice", "render", "apply", "measure", "diff", "doctor"])
+@pytest.mark.parametrize("command", "info sample slice render apply measure stats mesh diff convert doctor".split())
 def test_each_command_has_help_with_an_example(run, command):
     assert f"  {command} " in run("--help").stdout
     assert f"Example:\n  voxloupe {command}" in run(command, "--help").stdout

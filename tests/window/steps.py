@@ -22,6 +22,11 @@ def enter(window: Window, text: object) -> State:
     return window.key("Return")
 
 
+def run_action(window: Window, name: str) -> State:
+    window.key("ctrl+k")
+    return enter(window, name)
+
+
 def finish(window: Window) -> State:
     """Waits until no job runs."""
     return window.wait(lambda state: state["settled"] and "job" not in state["texts"])

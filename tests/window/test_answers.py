@@ -6,13 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from driver import Launch, State, Window
-from steps import enter, finish, save_view
-
-
-def run_action(window: Window, name: str) -> State:
-    window.key("ctrl+k")
-    return enter(window, name)
+from driver import Launch, Window
+from steps import enter, finish, run_action, save_view
 
 
 def says(window: Window, name: str, words: str) -> None:

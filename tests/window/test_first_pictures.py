@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from driver import Launch
 from formats import writers as w
-from steps import enter, finish, save_view
+from steps import finish, run_action, save_view
 
 Z, Y, X = np.indices((24, 24, 32))
 PLACE = [[2, 0, 0, 90], [0, 2, 0, -50], [0, 0, 3, 7]]
@@ -15,11 +15,6 @@ PLACE = [[2, 0, 0, 90], [0, 2, 0, -50], [0, 0, 3, 7]]
 
 def blob(x: int, y: int = 12, z: int = 12) -> np.ndarray:
     return np.exp(-((X - x) ** 2 + (Y - y) ** 2 + (Z - z) ** 2) / 18).astype("f4")
-
-
-def run_action(window, name: str) -> dict:
-    window.key("ctrl+k")
-    return enter(window, name)
 
 
 def test_a_blank_first_frame_has_the_contrast_of_later_ones_and_the_histogram_follows(
