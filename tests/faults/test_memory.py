@@ -117,7 +117,10 @@ def test_where_opengl_would_find_no_memory_the_window_waits_and_says_so(launch, 
 
 @pytest.mark.parametrize("kind", ["DATA", "AS"])
 def test_with_no_memory_to_spare_the_window_goes_on(launch, numbered, tmp_path, kind):
-    """Each of these needs threads, textures or buffers that the window has not had before."""
+    """Each of these needs threads, textures or buffers that the window has not had before.
+
+    Which of them fail is up to chance, since malloc may still have room. Only the large file is sure to."""
+    large = packed_volume(tmp_path / "large.nrrd", 64)
     window = launch(numbered, "--backend", "cpu")
     window.resize(800, 500)
     window.rest()
@@ -128,7 +131,9 @@ def test_with_no_memory_to_spare_the_window_goes_on(launch, numbered, tmp_path, 
         window.resize(1200, 700)
         drop(window, "slice", numbered)
         states.append(window.rest())
+        drop(window, "slice", large)
+        states.append(window.rest())
     said = [text for state in states for text in [*state["messages"], *state["texts"].values()]]
-    assert any("not enough memory" in text for text in said) and not any(map(JARGON.search, said))
+    assert "not enough memory" in states[-1]["messages"][-1] and not any(map(JARGON.search, said))
     assert names(window.key("v", "i", "f")) == ["numbered.npy"]
     assert_works(window)
