@@ -127,8 +127,9 @@ class FileWatch::Reader {
     const std::string name = file_.path.filename();
     std::string changing = fmt::format("{} is being written. The last good picture stays; F5 reads it as it is.", name);
     const WatchedPaths before = places();
-    watch(before);
+    // In this order, a rename that leaves a watch on the replaced file is still to be told.
     events_.take();
+    watch(before);
     behind_ = false;
     const Writers found = writers();
     held_ = found == Writers::Some;
