@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstddef>
-#include <cstring>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -12,6 +11,7 @@
 
 #include "core/scene/sampler.hpp"
 #include "core/support/error.hpp"
+#include "core/volume/rows.hpp"
 
 namespace voxloupe {
 
@@ -20,28 +20,6 @@ struct TextureView;  // core/kernel/texture_view.hpp
 
 /// Memory that a back end's kernels can reach: on the GPU for CUDA, and the host's for the CPU.
 using Buffer = std::shared_ptr<std::byte>;
-
-/// Voxels in host or device memory, with the distances in bytes from row to row and from slice to slice.
-template <class Byte>
-struct Pitched {
-  Byte* data;
-  std::size_t row_pitch;
-  std::size_t slice_pitch;
-};
-
-template <class Byte>
-Pitched<Byte> packed(Byte* data, glm::ivec3 size, std::size_t voxel_bytes) {
-  return {data, size.x * voxel_bytes, size.x * voxel_bytes * size.y};
-}
-
-inline void copy_rows(glm::ivec3 size, std::size_t voxel_bytes, Pitched<const std::byte> from, Pitched<std::byte> to) {
-  for (int z = 0; z < size.z; ++z) {
-    for (int y = 0; y < size.y; ++y) {
-      std::memcpy(to.data + z * to.slice_pitch + y * to.row_pitch,
-                  from.data + z * from.slice_pitch + y * from.row_pitch, size.x * voxel_bytes);
-    }
-  }
-}
 
 /// A 3D array of u8, i8, u16, i16, f16 or f32, with 1, 2 or 4 channels.
 class Texture {

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "core/engine/atlas_layout.hpp"
 #include "core/engine/brick_queue.hpp"
 #include "core/engine/prepared.hpp"
 

@@ -23,8 +23,8 @@ Difference sum_and_paint(FrameResources& resources, const ComparedPair& pair, gl
 
   const double reach = total.largest > 0 ? total.largest / gain : 1;
   const Paint paint = resources.paint({.window = {-reach, reach}, .colormap = kDifferenceColormap});
-  resources.draw_into(target, pair.size, [&](std::uint32_t* pixels) {
-    resources.backend().run({DifferencePaintJob{{pair.size, 1}, pair, paint, background, pixels}}, stop);
+  resources.draw_into(target, pair.size, [&](Target reachable) {
+    resources.backend().run({DifferencePaintJob{{pair.size, 1}, pair, paint, background, reachable.pixels}}, stop);
   });
   return total;
 }

@@ -103,18 +103,18 @@ class FrameResources {
     return copy;
   }
 
-  /// Calls `draw` with pixels that kernels can reach, and sees that the picture arrives in `target`.
+  /// Calls `draw` with a target that kernels can reach, and sees that what it holds arrives in `target`.
   template <class Draw>
   void draw_into(Target target, glm::ivec2 size, Draw draw) {
     if (size.x < 1 || size.y < 1) return;
-    if (target.on_device || backend().kind() == BackendChoice::Cpu) {
-      draw(target.pixels);
-      return;
-    }
+    if (target.on_device || backend().kind() == BackendChoice::Cpu)
+      return draw(Target{target.pixels, true, target.depths});
     const std::size_t count = voxel_count({size, 1});
-    auto* pixels = scratch<std::uint32_t>(count);
-    draw(pixels);
-    backend().copy(target.pixels, pixels, count * sizeof(std::uint32_t));
+    const Target reachable{scratch<std::uint32_t>(count), true,
+                           target.depths != nullptr ? scratch<float>(count) : nullptr};
+    draw(reachable);
+    backend().copy(target.pixels, reachable.pixels, count * sizeof(std::uint32_t));
+    if (target.depths != nullptr) backend().copy(target.depths, reachable.depths, count * sizeof(float));
   }
 
   bool keeps_failures = false;  // pages that cannot be read are left out, and noted in `failures`

@@ -80,7 +80,8 @@ RenderRequest with_label_masks(Engine& engine, RenderRequest request) {
                       volume.geometry,
                       mask->volume.geometry,
                       mask_fill(volume, shared_clear_values(request, volume))};
-    const auto source = sources.get(key, [&] { return std::make_shared<MaskedSource>(layer, *mask, key.fill); });
+    const auto source =
+        sources.get(key, [&] { return std::make_shared<MaskedSource>(WeakLayer(layer), WeakLayer(*mask), key.fill); });
     volume.source = source;
     volume.layout.type = key.fill.type;
     // The slice that is shown within the picture leaves the fill out too.

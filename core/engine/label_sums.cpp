@@ -59,10 +59,7 @@ std::optional<LabelSumsMap> sum_textures(Engine& engine, const RegionQuery& quer
   Layer all_labels = labels.value_or(values);
   all_values.shown_labels = all_labels.shown_labels = {};
   if (!is_exact_in_a_texture(all_values, false) || (labels && !is_exact_in_a_texture(all_labels, true))) return {};
-  const auto is_at_hand = [&](const Layer& layer) {
-    return own_texture(engine.backend(), layer.volume) || engine.residency().find(texture_key(engine.backend(), layer));
-  };
-  if (!is_at_hand(all_values) || !is_at_hand(all_labels)) {
+  if (!engine.residency().has_texels(all_values) || !engine.residency().has_texels(all_labels)) {
     if (uploads == Uploads::Never || !MemoryPlan(engine, {&all_values, &all_labels}, Filter::Point).holds_all())
       return {};
   }

@@ -2,7 +2,6 @@
 
 #include "core/engine/frame_resources.hpp"
 #include "core/engine/slice.hpp"
-#include "core/engine/slice_job.hpp"
 
 namespace voxloupe {
 

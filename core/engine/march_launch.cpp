@@ -17,6 +17,18 @@ T* moved_on(T* pointer, std::size_t count) {
   return pointer == nullptr ? nullptr : pointer + count;
 }
 
+MarchBand band_of(MarchBand pass, const Box& part) {
+  const std::size_t skipped = linear_index(part.begin, {pass.row_length, 0, 0});
+  pass.extent = part.size();
+  pass.corner += glm::ivec2(part.begin);
+  pass.plane_image = moved_on(pass.plane_image, skipped);
+  pass.film.sums = moved_on(pass.film.sums, skipped);
+  pass.film.depths = moved_on(pass.film.depths, skipped);
+  pass.film.pixels = moved_on(pass.film.pixels, skipped);
+  pass.film.squares = moved_on(pass.film.squares, skipped);
+  return pass;
+}
+
 /// With its normal, and as if every sample took one.
 double most_fetches_per_sample(const MarchLayer& layer, Normals normals) {
   const double value = fetches_per_sample(layer);
@@ -24,7 +36,7 @@ double most_fetches_per_sample(const MarchLayer& layer, Normals normals) {
   return value + 6 * (normals == Normals::Filtered ? value : layer.channels_read());
 }
 
-int rows_per_launch(const MarchBand& pass, bool shadows) {
+double pixels_per_launch(const MarchBand& pass, bool shadows) {
   constexpr double kShadowedPixels = 0x1p22;  // each of which takes 20 bytes while its band is drawn
   double fetches = 0;
   for (int i = 0; i < pass.scene.layer_count; ++i) {
@@ -34,7 +46,7 @@ int rows_per_launch(const MarchBand& pass, bool shadows) {
         glm::length(diagonal) / pass.scene.step * most_fetches_per_sample(layer, pass.scene.qualities[i].normals);
   }
   const double pixels = kFetchesPerLaunch / (fetches * (pass.plain ? 4 : 1) * (shadows ? 3 : 1));
-  return int(std::clamp((shadows ? std::min(pixels, kShadowedPixels) : pixels) / pass.extent.x, 16.0, 0x1p30));
+  return shadows ? std::min(pixels, kShadowedPixels) : pixels;
 }
 
 void draw_with_shadows(FrameResources& resources, const RenderStyle& style, const Viewpoint& viewpoint,
@@ -61,16 +73,13 @@ void draw_with_shadows(FrameResources& resources, const RenderStyle& style, cons
 
 }  // namespace
 
-MarchBand band_of(MarchBand pass, const Box& part) {
-  const std::size_t skipped = linear_index(part.begin, {pass.row_length, 0, 0});
-  pass.extent = part.size();
-  pass.corner += glm::ivec2(part.begin);
-  pass.plane_image = moved_on(pass.plane_image, skipped);
-  pass.film.sums = moved_on(pass.film.sums, skipped);
-  pass.film.depths = moved_on(pass.film.depths, skipped);
-  pass.film.pixels = moved_on(pass.film.pixels, skipped);
-  pass.film.squares = moved_on(pass.film.squares, skipped);
-  return pass;
+void for_each_band(const MarchBand& whole, const Box& part, double most_pixels,
+                   const std::function<void(const MarchBand&)>& launch) {
+  const int most_rows = int(std::clamp(most_pixels / part.size().x, 16.0, 0x1p30));
+  for (Box rows = part; rows.begin.y < part.end.y; rows.begin.y = rows.end.y) {
+    rows.end.y = rows.begin.y + std::min(most_rows, part.end.y - rows.begin.y);
+    launch(band_of(whole, rows));
+  }
 }
 
 bool has_shadows(const RenderRequest& request) {
@@ -97,10 +106,7 @@ void march_part(FrameResources& resources, const RenderRequest& request, Film& f
       backend.run(pass.scene.streamed ? Job{BrickedSliceJob{part.size(), part.begin, image}} : Job{image}, stop);
     }
   }
-  const int most = rows_per_launch(pass, has_shadows(request));
-  for (Box rows = part; rows.begin.y < part.end.y; rows.begin.y = rows.end.y) {
-    rows.end.y = rows.begin.y + std::min(most, part.end.y - rows.begin.y);
-    const MarchBand band = band_of(pass, rows);
+  for_each_band(pass, part, pixels_per_launch(pass, has_shadows(request)), [&](const MarchBand& band) {
     if (request.style.path.enabled) {
       trace_part(resources, request, viewpoint, scene.layers, band, film, stop);
     } else if (is_projection(request)) {
@@ -110,7 +116,7 @@ void march_part(FrameResources& resources, const RenderRequest& request, Film& f
     } else {
       backend.run({CompositeJob{band}}, stop);
     }
-  }
+  });
 }
 
 }  // namespace voxloupe

@@ -19,8 +19,9 @@ T* at_least(FrameResources& resources, Film::Plane& plane, std::size_t count) {
   return contents<T>(plane.buffer);
 }
 
-/// A part of a band, counted from its corner.
-MarchBand band_of(MarchBand pass, const Box& part);
+/// Calls `launch` for a part of a band, which is counted from its corner, in bands of about `most_pixels` each.
+void for_each_band(const MarchBand& whole, const Box& part, double most_pixels,
+                   const std::function<void(const MarchBand&)>& launch);
 
 /// Draws some pixels of the film's next pass. `resources` must reach the bricks of streamed layers.
 void march_part(FrameResources& resources, const RenderRequest& request, Film& film, const FilmView& view,

@@ -1,10 +1,9 @@
 #include "core/engine/masked_source.hpp"
 
 #include "core/scene/shown_values.hpp"
-#include "core/support/progress.hpp"
 #include "core/volume/block.hpp"
 #include "core/volume/label_grid.hpp"
-#include "core/volume/pieces.hpp"
+#include "core/volume/rows.hpp"
 
 namespace voxloupe {
 namespace {
@@ -31,21 +30,6 @@ void fill_outside(const Layer& mask, const Volume& grid, const Box& box, std::sp
 
 }  // namespace
 
-MaskedSource::WeakLayer::WeakLayer(const Layer& layer)
-    : layer_{.volume = layer.volume,
-             .frame = layer.frame,
-             .channels = layer.channels,
-             .style = layer.style,
-             .shown_labels = layer.shown_labels},
-      source_(std::exchange(layer_.volume.source, nullptr)) {}
-
-Layer MaskedSource::WeakLayer::lock() const {
-  Layer layer = layer_;
-  layer.volume.source = source_.lock();
-  if (!layer.volume.source) throw Cancelled();
-  return layer;
-}
-
 void MaskedSource::read(const Box& box, int frame, std::byte* out) const {
   Volume volume = image().volume;
   if (volume.layout.type == fill_.type) {
@@ -61,18 +45,9 @@ void MaskedSource::read(const Box& box, int frame, std::byte* out) const {
 }
 
 std::vector<StoredLevel> MaskedSource::levels() const {
-  const Layer whole = image();
-  std::vector<StoredLevel> levels = whole.volume.source->levels();
-  for (StoredLevel& level : levels) {
-    Layer coarse = whole;
-    coarse.volume.source = level.source;
-    coarse.volume.layout.dims = level.dims;
-    glm::dmat4& place = coarse.volume.geometry.world_from_voxel;
-    place[3] = place * glm::dvec4(level.offset + (level.scale - 1.0) / 2.0, 1);
-    for (int axis = 0; axis < 3; ++axis) place[axis] *= level.scale[axis];
-    const auto masked = std::make_shared<MaskedSource>(coarse, labels(), fill_);
-    masked->level_ = std::exchange(level.source, masked);
-  }
+  std::vector<StoredLevel> levels = image_.source()->levels();
+  for (StoredLevel& level : levels)
+    level.source = std::make_shared<MaskedSource>(image_.at_level(level), labels_, fill_);
   return levels;
 }
 

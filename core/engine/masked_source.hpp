@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scene/layer.hpp"
+#include "core/engine/weak_layer.hpp"
 
 namespace voxloupe {
 
@@ -16,7 +16,8 @@ struct MaskFill {
 /// voxels of neither alive.
 class MaskedSource final : public VoxelSource {
  public:
-  MaskedSource(const Layer& image, const Layer& labels, MaskFill fill) : image_(image), labels_(labels), fill_(fill) {}
+  MaskedSource(WeakLayer image, WeakLayer labels, MaskFill fill)
+      : image_(std::move(image)), labels_(std::move(labels)), fill_(fill) {}
 
   /// These two throw Cancelled once the layer's voxels have gone.
   Layer image() const { return image_.lock(); }
@@ -24,25 +25,14 @@ class MaskedSource final : public VoxelSource {
   float fill() const { return fill_.stored.value_or(NAN); }
 
   void read(const Box& box, int frame, std::byte* out) const override;
-  glm::ivec3 chunk_size() const override { return image().volume.source->chunk_size(); }
-  void prefetch(const Box& box, int frame) const override { image().volume.source->prefetch(box, frame); }
-  bool is_remote() const override { return image().volume.source->is_remote(); }
+  glm::ivec3 chunk_size() const override { return image_.source()->chunk_size(); }
+  void prefetch(const Box& box, int frame) const override { image_.source()->prefetch(box, frame); }
+  bool is_remote() const override { return image_.source()->is_remote(); }
   std::vector<StoredLevel> levels() const override;
 
  private:
-  class WeakLayer {
-   public:
-    explicit WeakLayer(const Layer& layer);
-    Layer lock() const;
-
-   private:
-    Layer layer_;
-    std::weak_ptr<const VoxelSource> source_;
-  };
-
   WeakLayer image_, labels_;
   MaskFill fill_;
-  std::shared_ptr<const VoxelSource> level_;  // which nothing else keeps
 };
 
 }  // namespace voxloupe

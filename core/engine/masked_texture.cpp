@@ -32,12 +32,11 @@ std::optional<MaskInputs> mask_inputs_of(const Layer& layer) {
 std::optional<MaskInputs> resident_mask_inputs(Engine& engine, const Layer& layer) {
   std::optional<MaskInputs> inputs = mask_inputs_of(layer);
   if (!inputs || layer.volume.layout.channels > 4) return {};
-  const auto is_resident = [&](const Layer& input) {
-    return own_texture(engine.backend(), input.volume) || engine.residency().find(texture_key(engine.backend(), input));
-  };
   const auto is_own_key = [](std::int64_t label) { return std::abs(label_key(label)) < 0x1p23F; };
+  Residency& residency = engine.residency();
   const bool has_keys = std::ranges::all_of(inputs->shown.listed, is_own_key);
-  return has_keys && is_resident(inputs->voxels) && is_resident(inputs->labels) ? inputs : std::nullopt;
+  return has_keys && residency.has_texels(inputs->voxels) && residency.has_texels(inputs->labels) ? inputs
+                                                                                                  : std::nullopt;
 }
 
 }  // namespace
@@ -54,7 +53,7 @@ std::shared_ptr<const Texture> masked_texture(Engine& engine, const Layer& layer
     FrameResources resources(engine, {stop});
     MaskJob job{{layer.volume.layout.dims, resources.field(inputs->voxels, {Filter::Point}).field},
                 resources.field(inputs->labels, {Filter::Point}).field,
-                glm::inverse(inputs->labels.volume.geometry.world_from_voxel) * layer.volume.geometry.world_from_voxel,
+                {inputs->labels.volume, layer.volume},
                 listed.empty() ? nullptr : contents<float>(resources.upload(listed)),
                 int(listed.size()),
                 inputs->shown.only,

@@ -2,7 +2,7 @@
 
 #include "core/engine/masked_texture.hpp"
 #include "core/engine/residency.hpp"
-#include "core/volume/reduced.hpp"
+#include "core/volume/sample.hpp"
 
 namespace voxloupe {
 namespace {

@@ -12,50 +12,34 @@ namespace {
 /// Works the labels out whenever they are read, for a volume that is streamed. It does not keep that alive.
 class NonfiniteSource final : public VoxelSource {
  public:
-  explicit NonfiniteSource(const Layer& layer)
-      : layer_{layer.volume, layer.frame, layer.channels}, voxels_(layer.volume.source) {
-    layer_.volume.source.reset();
-  }
+  explicit NonfiniteSource(WeakLayer layer) : layer_(std::move(layer)), frame_(layer_.lock().frame) {}
 
   void read(const Box& box, int /*frame*/, std::byte* out) const override {
-    Volume volume = layer_.volume;
-    volume.source = voxels();
-    std::ranges::transform(read_reduced(volume, layer_.channels, box, layer_.frame), out, [](double value) {
+    const Layer layer = layer_.lock();
+    std::ranges::transform(read_reduced(layer.volume, layer.channels, box, frame_), out, [](double value) {
       return std::byte(std::isnan(value) ? kNanLabel : std::isfinite(float(value)) ? 0 : kInfinityLabel);
     });
   }
 
-  glm::ivec3 chunk_size() const override { return voxels()->chunk_size(); }
-  void prefetch(const Box& box, int /*frame*/) const override { voxels()->prefetch(box, layer_.frame); }
-  bool is_remote() const override { return voxels()->is_remote(); }
+  glm::ivec3 chunk_size() const override { return layer_.source()->chunk_size(); }
+  void prefetch(const Box& box, int /*frame*/) const override { layer_.source()->prefetch(box, frame_); }
+  bool is_remote() const override { return layer_.source()->is_remote(); }
 
   std::vector<StoredLevel> levels() const override {
-    std::vector<StoredLevel> levels = voxels()->levels();
-    for (StoredLevel& level : levels) {
-      Layer coarse = layer_;
-      coarse.volume.source = level.source;
-      const auto labels = std::make_shared<NonfiniteSource>(coarse);
-      labels->level_ = std::exchange(level.source, labels);
-    }
+    std::vector<StoredLevel> levels = layer_.source()->levels();
+    for (StoredLevel& level : levels) level.source = std::make_shared<NonfiniteSource>(layer_.at_level(level));
     return levels;
   }
 
  private:
-  std::shared_ptr<const VoxelSource> voxels() const {
-    std::shared_ptr<const VoxelSource> source = voxels_.lock();
-    if (!source) throw Cancelled();
-    return source;
-  }
-
-  Layer layer_;
-  std::weak_ptr<const VoxelSource> voxels_;
-  std::shared_ptr<const VoxelSource> level_;  // which nothing else keeps
+  WeakLayer layer_;
+  int frame_;
 };
 
 /// It has no source where all values are finite.
 Volume nonfinite_mask(Engine& engine, const Layer& layer, bool is_whole, const std::stop_token& stop) {
   const VoxelLayout layout{layer.volume.layout.dims, ScalarType::U8, 1};
-  if (!is_whole) return {.layout = layout, .source = std::make_shared<NonfiniteSource>(layer)};
+  if (!is_whole) return {.layout = layout, .source = std::make_shared<NonfiniteSource>(WeakLayer(layer))};
 
   FrameResources resources(engine, {stop});
   Backend& backend = resources.backend();

@@ -3,10 +3,10 @@
 #include <numeric>
 
 #include "core/engine/convolve.hpp"
-#include "core/engine/own_voxels.hpp"
 #include "core/engine/slice.hpp"
 #include "core/engine/subtraction.hpp"
-#include "core/scene/presets.hpp"
+#include "core/kernel/job.hpp"
+#include "core/scene/shown_values.hpp"
 #include "core/volume/memory_source.hpp"
 #include "core/volume/reduced.hpp"
 
@@ -186,25 +186,6 @@ Volume apply_operation(Engine& engine, const Layer& source, const Sampler& sampl
   engine.backend().finish();
   result.name = fmt::format("{} {}", source.volume.name, describe(operation));
   return result;
-}
-
-LevelSetSize measure_level_set(Engine& engine, const Layer& layer, double level, const std::stop_token& stop) {
-  const Layer image = as_image(layer);
-  const Volume& volume = layer.volume;
-  if (value_count(image) > 1) {
-    fail("{}: a level set needs one value for each voxel; choose how its {} channels are reduced, as with --channels",
-         volume.name, volume.layout.channels);
-  }
-  const double unit = volume.geometry.smallest_spacing();
-  const glm::dmat3 steps(volume.geometry.world_from_voxel);
-  FrameResources resources(engine, {stop});
-  if (!MemoryPlan(engine, {&image}, Filter::Point).holds_all()) resources.page(volume, 2);
-  const glm::ivec3 rows(volume.layout.dims.y + 1, volume.layout.dims.z + 1, 1);
-  auto* sums = resources.scratch<glm::dvec2>(voxel_count(rows));
-  run_sampling(resources, MeasureJob{rows, resources.field(image, {}).field, float(level), steps / unit, sums});
-  const std::vector<glm::dvec2> parts = resources.download(sums, voxel_count(rows));
-  const glm::dvec2 total = std::accumulate(parts.begin(), parts.end(), glm::dvec2(0));
-  return {total.x * unit * unit, total.y * std::abs(glm::determinant(steps))};
 }
 
 }  // namespace voxloupe

@@ -11,12 +11,4 @@ namespace voxloupe {
 Volume apply_operation(Engine& engine, const Layer& source, const Sampler& sampler, const Operation& operation,
                        const std::stop_token& stop = {});
 
-/// In world units, within the volume's box.
-struct LevelSetSize {
-  double area = 0;
-  double volume = 0;  // where the value is below the level
-};
-
-LevelSetSize measure_level_set(Engine& engine, const Layer& layer, double level, const std::stop_token& stop = {});
-
 }  // namespace voxloupe

@@ -9,6 +9,7 @@
 
 #include "core/engine/texel_reader.hpp"
 #include "core/support/failure.hpp"
+#include "core/volume/rows.hpp"
 
 namespace voxloupe {
 namespace {
@@ -67,9 +68,8 @@ class PageReader {
     }
     for (const WantedPage& page : pages) {
       const Box own = box_of(page);
-      const std::byte* from = &block[linear_index(own.begin - box.begin, box.size()) * texel];
-      std::byte* to = slots + std::size_t(page.slot - table_.loaded) * table_.page_bytes;
-      copy_rows(own.size(), texel, packed(from, box.size(), texel), packed(to, glm::ivec3(1) << table_.bits, texel));
+      std::byte* slot = slots + std::size_t(page.slot - table_.loaded) * table_.page_bytes;
+      copy_box(own, texel, block.data(), box, slot, {own.begin, own.begin + (glm::ivec3(1) << table_.bits)});
     }
   }
 

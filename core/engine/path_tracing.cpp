@@ -76,12 +76,10 @@ void trace_part(FrameResources& resources, const RenderRequest& request, const V
   }
   const std::vector setup{make_setup(resources, style, viewpoint.camera, layers)};
   const auto* reachable = contents<PathSetup>(resources.upload(setup));
-  const double per_row = double(band.extent.x) * count * (style.bounces + 2) * band.scene.layer_count;
-  const int most = int(std::clamp(kCollisionsPerLaunch / per_row, 16.0, 0x1p30));
-  for (Box rows{{}, band.extent}; rows.begin.y < band.extent.y; rows.begin.y = rows.end.y) {
-    rows.end.y = rows.begin.y + std::min(most, band.extent.y - rows.begin.y);
-    resources.backend().run({PathJob{band_of(band, rows), reachable, first, count}}, stop);
-  }
+  const double per_pixel = double(count) * (style.bounces + 2) * band.scene.layer_count;
+  for_each_band(band, {{}, band.extent}, kCollisionsPerLaunch / per_pixel, [&](const MarchBand& rows) {
+    resources.backend().run({PathJob{rows, reachable, first, count}}, stop);
+  });
 }
 
 bool has_converged(FrameResources& resources, const RenderRequest& request, const Film& film) {

@@ -3,7 +3,6 @@
 #include <climits>
 
 #include "core/engine/engine.hpp"
-#include "core/engine/texture_key.hpp"
 #include "core/scene/detail.hpp"
 #include "core/scene/requests.hpp"
 #include "core/support/progress.hpp"
@@ -67,12 +66,5 @@ Detail render_radiance(Engine& engine, const RenderRequest& request, std::vector
 /// Does all the precomputation for a request, and waits for it. Drawing does the same by itself, but for one thing:
 /// only this gives a preview's first frame its coarsest bricks.
 void prepare_render(Engine& engine, const RenderRequest& asked, const Progress& progress = {});
-
-/// The whole textures that would take seconds to make, and for which a preview shows a draft.
-std::vector<TextureKey> slow_textures(Engine& engine, const RenderRequest& asked);
-void load_slow_textures(Engine& engine, const RenderRequest& asked, const Progress& progress);
-
-/// Reads some of the bricks that previews of a request have missed. `retries` includes those that have failed.
-void load_bricks(Engine& engine, const RenderRequest& asked, bool retries, const std::stop_token& stop);
 
 }  // namespace voxloupe

@@ -32,6 +32,11 @@ class Residency {
   /// These two give null for what is not there.
   std::shared_ptr<PreparedTexture> find(const TextureKey& key) { return textures_.find(key); }
   std::shared_ptr<BrickAtlas> find(const AtlasKey& key) { return atlases_.find(key); }
+  /// Whether a layer's voxels are in a whole texture: one of these, or that which its volume lives in.
+  bool has_texels(const Layer& layer) {
+    return own_texture(backend_, layer.volume) || find(texture_key(backend_, layer));
+  }
+
   /// Held while the contents of atlases are changed or drawn from.
   std::mutex& bricks_mutex() { return bricks_mutex_; }
 

@@ -4,7 +4,6 @@
 #include "core/engine/texels.hpp"
 #include "core/engine/texture_key.hpp"
 #include "core/scene/shown_values.hpp"
-#include "core/support/grid.hpp"
 #include "core/volume/diff.hpp"
 #include "core/volume/memory_source.hpp"
 
@@ -21,17 +20,8 @@ std::vector<long double> exact_values(const Layer& layer, const Box& box) {
     const std::vector<double> combined = read_reduced(volume, layer.channels, box, layer.frame);
     return {combined.begin(), combined.end()};
   }
-  const bool single = mode == ChannelMode::Single;
-  std::vector<long double> values(voxel_count(box.size()) * value_count(layer));
-  with_type(volume.layout.type, [&]<class T>(T) {
-    std::vector<T> stored(voxel_count(box.size()) * volume.layout.channels);
-    volume.source->read(box, layer.frame, reinterpret_cast<std::byte*>(stored.data()));
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      const long double value = stored[single ? i * volume.layout.channels + layer.channels.index : i];
-      values[i] = value * volume.scale.slope + volume.scale.intercept;
-    }
-  });
-  return values;
+  return read_real<long double>(mode == ChannelMode::Single ? extract_channel(volume, layer.channels.index) : volume,
+                                box, layer.frame);
 }
 
 class DifferenceSource final : public VoxelSource {
@@ -55,14 +45,6 @@ class DifferenceSource final : public VoxelSource {
 };
 
 }  // namespace
-
-bool share_grid(const Volume& a, const Volume& b) {
-  const glm::dmat4 drift = texel_from_space(b, Space::World) * a.geometry.world_from_texel() - glm::dmat4(1);
-  for (int corner = 0; corner < 8; ++corner) {
-    if (glm::length(transform_point(drift, cell_corner(corner) * a.layout.dims)) >= 1e-3) return false;
-  }
-  return a.layout.dims == b.layout.dims;
-}
 
 bool subtracts_exactly(const Layer& a, const Layer& b) {
   return (is_rounded_in_textures(a.volume) || is_rounded_in_textures(b.volume)) && share_grid(a.volume, b.volume);

@@ -5,10 +5,6 @@
 
 namespace voxloupe {
 
-/// Whether two volumes' voxels lie in the same places. Files round their geometry, so a thousandth of a voxel is
-/// allowed.
-bool share_grid(const Volume& a, const Volume& b);
-
 /// Whether textures would round the layers' values, and exact_difference can take them instead.
 bool subtracts_exactly(const Layer& a, const Layer& b);
 

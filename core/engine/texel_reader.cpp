@@ -5,7 +5,7 @@
 
 #include "core/backend/backend.hpp"
 #include "core/kernel/filter_jobs.hpp"
-#include "core/volume/pieces.hpp"
+#include "core/volume/rows.hpp"
 
 namespace voxloupe {
 namespace {

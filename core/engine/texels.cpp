@@ -11,10 +11,10 @@ namespace voxloupe {
 namespace {
 
 /// Converts what is read, so that no second copy of a volume is made on the way to the GPU.
-class ConvertingSource final : public VoxelSource {
+class ConvertingSource final : public DerivedSource {
  public:
   ConvertingSource(Volume volume, TexelSelection selection)
-      : volume_(std::move(volume)), selection_(std::move(selection)) {}
+      : DerivedSource(volume.source), volume_(std::move(volume)), selection_(std::move(selection)) {}
 
   void read(const Box& box, int frame, std::byte* out) const override {
     const std::size_t count = voxel_count(box.size());
@@ -23,8 +23,6 @@ class ConvertingSource final : public VoxelSource {
     if (!selection_.labels.shows_all()) clear_hidden_labels(voxels);
     convert_voxels(volume_.layout, selection_, voxels.data(), count, out);
   }
-  glm::ivec3 chunk_size() const override { return volume_.source->chunk_size(); }
-  void prefetch(const Box& box, int frame) const override { volume_.source->prefetch(box, frame); }
 
  private:
   void clear_hidden_labels(std::span<std::byte> voxels) const {
@@ -51,21 +49,18 @@ class ConvertingSource final : public VoxelSource {
 };
 
 /// Reports how much of a frame has been read, and so lets an upload be cancelled.
-class ReportingSource final : public VoxelSource {
+class ReportingSource final : public DerivedSource {
  public:
-  ReportingSource(const VoxelSource& source, glm::ivec3 dims, const Progress& progress)
-      : source_(source), all_(double(voxel_count(dims))), progress_(progress) {}
+  ReportingSource(std::shared_ptr<const VoxelSource> source, glm::ivec3 dims, const Progress& progress)
+      : DerivedSource(std::move(source)), all_(double(voxel_count(dims))), progress_(progress) {}
 
   void read(const Box& box, int frame, std::byte* out) const override {
-    source_.read(box, frame, out);
+    original().read(box, frame, out);
     progress_.report(double(done_ += voxel_count(box.size())) / all_);
   }
-  const std::byte* resident(int frame) const override { return source_.resident(frame); }
-  glm::ivec3 chunk_size() const override { return source_.chunk_size(); }
-  void prefetch(const Box& box, int frame) const override { source_.prefetch(box, frame); }
+  const std::byte* resident(int frame) const override { return original().resident(frame); }
 
  private:
-  const VoxelSource& source_;
   double all_;
   const Progress& progress_;
   mutable std::atomic<std::size_t> done_ = 0;
@@ -108,8 +103,7 @@ std::shared_ptr<const VoxelSource> texel_source(const Volume& volume, const Texe
 std::shared_ptr<const Texture> upload_texels(Backend& backend, const Volume& volume, int frame,
                                              const TexelSelection& selection, const Progress& progress) {
   if (auto texture = own_texture(backend, volume); texture && selection.labels.shows_all()) return texture;
-  const auto texels = texel_source(volume, selection);
-  return backend.upload(ReportingSource(*texels, volume.layout.dims, progress),
+  return backend.upload(ReportingSource(texel_source(volume, selection), volume.layout.dims, progress),
                         texture_layout(volume.layout, selection.first_channel), frame);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/bytes/text.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -52,7 +53,7 @@ std::string likelier_roles(const std::string& roles, const std::vector<std::int6
 }  // namespace
 
 std::string given_roles(std::string_view axes, std::size_t count) {
-  std::string roles = lower(axes);
+  std::string roles = lower_case(axes);
   if (roles.size() != count) fail("the array has {} axes, but {} names {}", count, quote(roles), roles.size());
   for (const char role : roles) {
     if (std::ranges::count(roles, role) > 1 || std::ranges::count(std::string_view("tzyxc"), role) == 0) {

@@ -2,8 +2,8 @@
 
 #include <isa-l/crc64.h>
 
-#include "core/volume/pieces.hpp"
-#include "core/volume/reduced.hpp"
+#include "core/volume/sample.hpp"
+#include "core/volume/tiling.hpp"
 
 namespace voxloupe {
 

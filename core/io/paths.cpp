@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/bytes/text.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -19,7 +20,7 @@ std::string_view take_number(std::string_view& text) {
 }  // namespace
 
 bool has_ending(const Path& path, std::string_view endings) {
-  const std::string name = lower(path.filename().string());
+  const std::string name = lower_case(path.filename().string());
   return std::ranges::any_of(split(endings), [&](std::string_view ending) { return name.ends_with(ending); });
 }
 
@@ -29,7 +30,7 @@ std::vector<Path> files_in(const Path& folder) {
   std::vector<std::pair<std::string, Path>> named;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     std::error_code unreadable;
-    const std::string name = lower(entry.path().filename().string());
+    const std::string name = lower_case(entry.path().filename().string());
     if (!name.starts_with('.') && entry.is_regular_file(unreadable)) named.emplace_back(name, entry.path());
   }
   std::ranges::sort(named);
@@ -61,9 +62,9 @@ std::optional<Path> find_beside(const Path& header, std::string_view name) {
   std::string forward(name);
   std::ranges::replace(forward, '\\', '/');
   const Path wanted = folder_of(header) / forward;
-  const std::string wanted_name = lower(wanted.filename().string());
+  const std::string wanted_name = lower_case(wanted.filename().string());
   for (const auto& entry : std::filesystem::directory_iterator(wanted.parent_path(), missing)) {
-    if (lower(entry.path().filename().string()) == wanted_name) return entry.path();
+    if (lower_case(entry.path().filename().string()) == wanted_name) return entry.path();
   }
   return std::nullopt;
 }

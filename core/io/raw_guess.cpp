@@ -7,6 +7,7 @@
 #include "core/io/bytes/text.hpp"
 #include "core/io/raw_array.hpp"
 #include "core/io/voxel_types.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe {
 namespace {
@@ -36,7 +37,7 @@ glm::ivec3 dims_in(std::string_view name) {
 }  // namespace
 
 RawLayout guess_raw_layout(const std::filesystem::path& path, std::uint64_t file_bytes) {
-  const std::string name = io::lower(path.filename().string());
+  const std::string name = lower_case(path.filename().string());
   RawLayout layout{dims_in(name)};
   std::vector<ScalarType> types(kLikelyTypes.begin(), kLikelyTypes.end());
   for (std::string_view word : io::split(name, " _-.,()")) {
@@ -78,9 +79,7 @@ std::optional<RawMismatch> check_raw_length(const RawLayout& layout, std::uint64
                     explain_spare_bytes(layout, axes, file_bytes)),
         true};
   } catch (const Error& error) {
-    std::string sentence = error.what();
-    sentence[0] = char(std::toupper(sentence[0]));
-    return RawMismatch{sentence + "."};
+    return RawMismatch{capitalized(error.what()) + "."};
   }
 }
 

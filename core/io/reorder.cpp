@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "core/io/bytes/byte_order.hpp"
-#include "core/io/parallel.hpp"
 #include "core/io/strided_copy.hpp"
 #include "core/support/host_memory.hpp"
-#include "core/volume/reduced.hpp"
+#include "core/support/parallel.hpp"
+#include "core/volume/sample.hpp"
 
 namespace voxloupe::io {
 namespace {

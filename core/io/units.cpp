@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/io/bytes/text.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -71,13 +72,14 @@ constexpr auto kTimeUnits = std::to_array<Unit>({
 /// Also takes plurals, and "metre" for "meter". Returns null where none fits.
 const Unit* find_unit(std::span<const Unit> units, std::string_view spelling) {
   if (const auto exact = std::ranges::find(units, trim(spelling), &Unit::symbol); exact != units.end()) return &*exact;
-  std::string word = lower(trim(spelling));
+  std::string word = lower_case(trim(spelling));
   if (const std::size_t at = word.find("metre"); at != std::string::npos) word.replace(at, 5, "meter");
   const auto fits = [&](std::string_view known) {
     return word == known || (known.size() > 2 && word == std::string(known) + 's');
   };
   for (const Unit& unit : units) {
-    if (fits(lower(unit.symbol)) || fits(unit.name) || std::ranges::any_of(split(unit.aliases), fits)) return &unit;
+    if (fits(lower_case(unit.symbol)) || fits(unit.name) || std::ranges::any_of(split(unit.aliases), fits))
+      return &unit;
   }
   return nullptr;
 }
@@ -91,7 +93,7 @@ std::optional<double> millimetres_in(std::string_view unit) {
 
 std::string unit_symbol(std::string_view unit) {
   if (const Unit* known = find_unit(kLengthUnits, unit)) return std::string(known->symbol);
-  const std::string word = lower(trim(unit));
+  const std::string word = lower_case(trim(unit));
   const bool plain = word.size() <= 20 && std::ranges::all_of(word, [](char c) { return c >= ' ' && c <= '~'; });
   return plain && !is_one_of(word, {"pixel", "pixels", "px", "voxel", "voxels", "reference frame"}) ? word : "";
 }

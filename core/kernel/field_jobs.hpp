@@ -4,6 +4,7 @@
 
 #include "core/kernel/atomics.hpp"
 #include "core/kernel/field.hpp"
+#include "core/volume/label_grid.hpp"
 
 namespace voxloupe {
 
@@ -107,7 +108,7 @@ struct NonfiniteJob : VoxelJob {
 /// Copies the voxels whose centres lie in a label that shows, and gives the others `fill`.
 struct MaskJob : VoxelJob {
   Field labels;
-  glm::dmat4 label_from_voxel;
+  LabelPlacement placement;
   const float* listed;  // with `only`, as in LabelChoice
   int listed_count;
   bool only;
@@ -121,10 +122,9 @@ struct MaskJob : VoxelJob {
 
   template <class Unit>
   VL_KERNEL void run(glm::ivec3 at) const {
-    // A centre on the face between two labels takes the upper, as in labels_on_grid.
-    const glm::dvec3 place = glm::floor(glm::dvec3(label_from_voxel * glm::dvec4(glm::dvec3(at), 1)) + (0.5 + 1e-9));
-    const glm::dvec3 within = glm::clamp(place, glm::dvec3(0), glm::dvec3(labels.texture.size - 1));
-    const glm::vec4 texel = Unit::template texel<glm::vec4>(labels.texture, glm::ivec3(within));
+    const glm::ivec3 place = placement.nearest(at);
+    const glm::ivec3 within = glm::clamp(place, glm::ivec3(0), labels.texture.size - 1);
+    const glm::vec4 texel = Unit::template texel<glm::vec4>(labels.texture, within);
     const float label = rintf(shown_values(labels, texel).x);
     const bool shows = place == within && is_finite(label) && label != 0 && is_listed(label) == only;
     Unit::store(out, at, shows ? Unit::template texel<glm::vec4>(field.texture, at) : glm::vec4(fill));

@@ -41,9 +41,7 @@ struct ConvolveJob {
     for (int i = 0; i < kRun; ++i) centres[i] = value_at(radius + i);
     Value sums[kRun] = {};
     const int taps = 2 * radius + kRun;
-#ifdef __CUDA_ARCH__
-#pragma unroll 8
-#endif
+    VL_UNROLL_BY(8)
     for (int tap = 0; tap < taps; ++tap) {
       const Value value = value_at(tap);
       VL_UNROLL

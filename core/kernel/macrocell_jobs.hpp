@@ -13,6 +13,12 @@ namespace voxloupe {
 struct alignas(8) MacrocellRange {
   float low;
   float high;
+
+  /// With room for the rounding of a sample's own scaling.
+  VL_KERNEL MacrocellRange widened() const {
+    const float rounding = 2e-7F * glm::max(fabsf(low), fabsf(high));
+    return {low - rounding, high + rounding};
+  }
 };
 
 struct MacrocellRangeJob {
@@ -139,8 +145,7 @@ struct OccupancyJob {
   VL_KERNEL bool shows(MacrocellRange range) const {
     if (range.low > range.high) return false;
     if (test == Test::Labelled) return range.low != 0 || range.high != 0;
-    const float rounding = 2e-7F * glm::max(fabsf(range.low), fabsf(range.high));
-    range = {range.low - rounding, range.high + rounding};
+    range = range.widened();
     if (test != Test::Opaque) return test == Test::Above ? !(range.high < level) : !(range.low >= level);
     return opaque_before[table.index(range.high, 0.75F) + 1] != opaque_before[table.index(range.low, 0.25F)];
   }
@@ -223,9 +228,9 @@ struct MajorantJob {
   VL_KERNEL int majorant(MacrocellRange range) const {
     if (range.low > range.high) return 0;
     if (entry_count == 0) return range.low != 0 || range.high != 0 ? maxima[0] : 0;
-    const float rounding = 2e-7F * glm::max(fabsf(range.low), fabsf(range.high));
-    const int first = table.index(range.low - rounding, 0.25F);
-    const int end = table.index(range.high + rounding, 0.75F) + 1;
+    range = range.widened();
+    const int first = table.index(range.low, 0.25F);
+    const int end = table.index(range.high, 0.75F) + 1;
     int row = 0;
     while (2 << row <= end - first) ++row;
     return glm::max(maxima[row * entry_count + first], maxima[row * entry_count + end - (1 << row)]);

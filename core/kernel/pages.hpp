@@ -61,15 +61,8 @@ VL_KERNEL float stored_value(const std::byte* texel, ScalarType type, int channe
   if (type == ScalarType::U8) return reinterpret_cast<const std::uint8_t*>(texel)[channel];
   if (type == ScalarType::I8) return reinterpret_cast<const std::int8_t*>(texel)[channel];
   if (type == ScalarType::I16) return reinterpret_cast<const std::int16_t*>(texel)[channel];
-  const std::uint16_t bits = reinterpret_cast<const std::uint16_t*>(texel)[channel];
-  if (type == ScalarType::U16) return bits;
-#ifdef __CUDA_ARCH__
-  float value;
-  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
-  return value;
-#else
-  return std::bit_cast<Half>(bits);
-#endif
+  if (type == ScalarType::U16) return reinterpret_cast<const std::uint16_t*>(texel)[channel];
+  return reinterpret_cast<const Half*>(texel)[channel];
 }
 
 /// The stored values, and 0 in the channels that the texture lacks; or NaN in all.

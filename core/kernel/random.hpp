@@ -1,6 +1,9 @@
 #pragma once
 
-#include "core/kernel/texture_view.hpp"
+#include <cmath>
+#include <cstdint>
+
+#include "core/support/host_device.hpp"
 
 namespace voxloupe {
 

@@ -16,19 +16,6 @@ struct SummaryJob {
   const Summary* parts;  // in place of `scalars`
   Summary* out;
 
-  /// A Half's own conversion is not compiled for the GPU.
-  struct HalfBits {
-    std::uint16_t bits;
-
-    VL_KERNEL explicit operator double() const {
-      const int exponent = bits >> 10 & 31;
-      const int fraction = bits & 1023;
-      float size = exponent == 0 ? ldexpf(float(fraction), -24) : ldexpf(float(1024 + fraction), exponent - 25);
-      if (exponent == 31) size = INFINITY;  // or NaN, which counts the same
-      return bits >> 15 == 0 ? size : -size;
-    }
-  };
-
   template <class T>
   VL_KERNEL void add_scalars(Summary& summary, std::size_t first) const {
     VL_UNROLL_BY(4)
@@ -47,7 +34,7 @@ struct SummaryJob {
         case ScalarType::I8: add_scalars<std::int8_t>(summary, at.x); break;
         case ScalarType::U16: add_scalars<std::uint16_t>(summary, at.x); break;
         case ScalarType::I16: add_scalars<std::int16_t>(summary, at.x); break;
-        case ScalarType::F16: add_scalars<HalfBits>(summary, at.x); break;
+        case ScalarType::F16: add_scalars<Half>(summary, at.x); break;
         case ScalarType::F32: add_scalars<float>(summary, at.x); break;
         case ScalarType::U32: add_scalars<std::uint32_t>(summary, at.x); break;
         case ScalarType::I32: add_scalars<std::int32_t>(summary, at.x); break;

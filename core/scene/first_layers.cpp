@@ -1,3 +1,5 @@
+#include "core/scene/first_layers.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -5,27 +7,11 @@
 #include "core/scene/presets.hpp"
 #include "core/scene/shown_values.hpp"
 #include "core/support/grid.hpp"
-#include "core/volume/chunk_walk.hpp"
-#include "core/volume/reduced.hpp"
+#include "core/volume/label_detection.hpp"
+#include "core/volume/sample.hpp"
 
 namespace voxloupe {
 namespace {
-
-class CombiningSource final : public VoxelSource {
- public:
-  explicit CombiningSource(const Layer& layer) : layer_(layer) {}
-
-  void read(const Box& box, int frame, std::byte* out) const override {
-    std::ranges::transform(read_reduced(layer_.volume, layer_.channels, box, frame), reinterpret_cast<float*>(out),
-                           [](double value) { return float(value); });
-  }
-
-  glm::ivec3 chunk_size() const override { return layer_.volume.source->chunk_size(); }
-  void prefetch(const Box& box, int frame) const override { layer_.volume.source->prefetch(box, frame); }
-
- private:
-  const Layer& layer_;
-};
 
 /// The corners of a box hold its background. Where that is high, as in a distance field or under bright-field light, a
 /// curve that hides low values would show only the box.
@@ -47,14 +33,6 @@ void show_what_the_corners_lack(Layer& layer, const Statistics& statistics) {
     for (TransferPoint& point : layer.transfer.points) point.value = 2 * layer.level - point.value;
     std::ranges::reverse(layer.transfer.points);
   }
-}
-
-/// A volume with only some of its rows and columns, where a slice has more than a few million voxels.
-Volume with_small_slices(const Volume& volume) {
-  const glm::ivec3 dims = volume.layout.dims;
-  const int columns = std::min(dims.x, 1 << 15);
-  return reduced(volume,
-                 {volume.layout.box(), (dims - 1) / glm::ivec3(columns, (1 << 22) / columns, dims.z) + 1, true});
 }
 
 /// Null where the file says nothing about what the layer shows.
@@ -130,29 +108,6 @@ std::pair<int, Statistics> telling_frame(const Volume& volume, int opened, const
 
 }  // namespace
 
-bool shows_stored_values(const Layer& layer) {
-  const ChannelMode mode = layer.channels.mode;
-  return mode == ChannelMode::Color ||
-         (layer.volume.layout.channels == 1 && (mode == ChannelMode::Single || mode == ChannelMode::Sum));
-}
-
-Statistics shown_statistics(const Layer& layer, const Statistics& whole, const Progress& progress) {
-  const Volume& volume = layer.volume;
-  if (shows_stored_values(layer)) return whole;
-  if (whole.estimated) {
-    Statistics shown = shown_statistics({sample_of(volume), layer.frame, layer.channels}, {}, progress);
-    shown.estimated = true;
-    return shown;
-  }
-  if (layer.channels.mode == ChannelMode::Single) {
-    return compute_statistics(extract_channel(volume, layer.channels.index), layer.frame, progress);
-  }
-  const Volume combined{.layout = {volume.layout.dims, ScalarType::F32, 1},
-                        .frames = volume.frames,
-                        .source = std::make_shared<CombiningSource>(layer)};
-  return compute_statistics(combined, layer.frame, progress);
-}
-
 Statistics show_channels(Layer& layer, Channels channels, const Statistics& whole, const Progress& progress) {
   layer.channels = channels;
   layer.style = LayerStyle::Image;
@@ -172,34 +127,6 @@ Statistics show_channels(Layer& layer, Channels channels, const Statistics& whol
   const bool bytes_of_color = volume.channel_kind == ChannelKind::Color && volume.layout.type == ScalarType::U8;
   if (channels.mode == ChannelMode::Color && bytes_of_color) layer.window = {0, 255};
   return shown;
-}
-
-// Where a scan changes value, it changes by a little, and again in the next voxel. Labels hold over whole regions.
-bool looks_like_labels(const Volume& volume, const Statistics& statistics) {
-  if (volume.holds_labels && volume.layout.channels == 1) return true;
-  const bool candidate =
-      volume.layout.channels == 1 && statistics.nonfinite == 0 && statistics.min == 0 && statistics.max > 0;
-  if (!candidate) return false;
-  const Volume thinned = with_small_slices(volume);
-  const glm::ivec3 dims = thinned.layout.dims;
-  // A writer that scales labels to the range of their type leaves them a little off.
-  const double slack = volume.scale == ValueScale{} ? 0 : std::min(std::abs(volume.scale.slope), 0.02);
-  std::size_t labelled = 0;
-  std::size_t changes = 0;  // from one label to another
-  std::size_t runs = 0;
-  const int slices = std::min(dims.z, 16);
-  for (int i = 0; i < slices; ++i) {
-    const int z = int((i + 0.5) * dims.z / slices);
-    const std::vector<double> values = read_real(thinned, {{0, 0, z}, {dims.x, dims.y, z + 1}}, 0);
-    for (std::size_t at = 1; at < values.size(); ++at) {
-      if (std::abs(values[at] - std::round(values[at])) > slack) return false;
-      if (values[at] == 0) continue;
-      ++labelled;
-      runs += values[at] != values[at - 1] ? 1 : 0;
-      changes += values[at] != values[at - 1] && values[at - 1] != 0 ? 1 : 0;
-    }
-  }
-  return labelled > 0 && changes * 6 < labelled && runs * 2 < labelled;
 }
 
 std::vector<std::pair<Layer, Statistics>> first_layers(const Volume& volume, int frame, const Statistics& statistics,

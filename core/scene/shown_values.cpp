@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/support/error.hpp"
+#include "core/volume/sample.hpp"
 
 namespace voxloupe {
 namespace {
@@ -19,22 +20,29 @@ double reduce_voxel(std::span<const double> voxel, Channels channels) {
   return combine_channels(channels.mode, first);
 }
 
-/// One frame of a layer whose channels are combined, as f64.
-class CombinedSource final : public VoxelSource {
+class CombinedSource final : public DerivedSource {
  public:
   explicit CombinedSource(const Layer& layer)
-      : volume_(one_frame(layer.volume, layer.frame)), channels_(layer.channels) {}
+      : DerivedSource(layer.volume.source), volume_(layer.volume), channels_(layer.channels) {}
 
-  void read(const Box& box, int /*frame*/, std::byte* out) const override {
-    std::ranges::copy(read_reduced(volume_, channels_, box, 0), reinterpret_cast<double*>(out));
+  void read(const Box& box, int frame, std::byte* out) const override {
+    std::ranges::copy(read_reduced(volume_, channels_, box, frame), reinterpret_cast<float*>(out));
   }
-  glm::ivec3 chunk_size() const override { return volume_.source->chunk_size(); }
-  void prefetch(const Box& box, int /*frame*/) const override { volume_.source->prefetch(box, 0); }
 
  private:
   Volume volume_;
   Channels channels_;
 };
+
+/// A layer's volume with one f32 for each voxel, into which its channels are combined.
+Volume combined_volume(const Layer& layer) {
+  const Volume& volume = layer.volume;
+  return {.name = volume.name,
+          .layout = {volume.layout.dims, ScalarType::F32, 1},
+          .frames = volume.frames,
+          .geometry = volume.geometry,
+          .source = std::make_shared<CombinedSource>(layer)};
+}
 
 }  // namespace
 
@@ -52,20 +60,7 @@ Volume shown_volume(const Layer& layer) {
     fail("{}: this needs one value for each voxel; choose one of its {} channels, as with --channels", volume.name,
          count);
   }
-  return {.name = volume.name,
-          .layout = {volume.layout.dims, ScalarType::F64, 1},
-          .geometry = volume.geometry,
-          .source = std::make_shared<CombinedSource>(layer)};
-}
-
-std::vector<double> read_real(const Volume& volume, const Box& box, int frame) {
-  return with_type(volume.layout.type, [&](auto zero) {
-    std::vector<decltype(zero)> stored(voxel_count(box.size()) * volume.layout.channels);
-    volume.source->read(box, frame, reinterpret_cast<std::byte*>(stored.data()));
-    std::vector<double> real(stored.size());
-    std::ranges::transform(stored, real.begin(), [&](auto value) { return volume.scale.real(double(value)); });
-    return real;
-  });
+  return combined_volume({volume, 0, layer.channels});
 }
 
 std::vector<double> read_reduced(const Volume& volume, Channels channels, const Box& box, int frame) {
@@ -76,6 +71,26 @@ std::vector<double> read_reduced(const Volume& volume, Channels channels, const 
     values[i] = reduce_voxel({&values[i * count], count}, channels);
   values.resize(values.size() / count);
   return values;
+}
+
+bool shows_stored_values(const Layer& layer) {
+  const ChannelMode mode = layer.channels.mode;
+  return mode == ChannelMode::Color ||
+         (layer.volume.layout.channels == 1 && (mode == ChannelMode::Single || mode == ChannelMode::Sum));
+}
+
+Statistics shown_statistics(const Layer& layer, const Statistics& whole, const Progress& progress) {
+  const Volume& volume = layer.volume;
+  if (shows_stored_values(layer)) return whole;
+  if (whole.estimated) {
+    Statistics shown = shown_statistics({sample_of(volume), layer.frame, layer.channels}, {}, progress);
+    shown.estimated = true;
+    return shown;
+  }
+  if (layer.channels.mode == ChannelMode::Single) {
+    return compute_statistics(extract_channel(volume, layer.channels.index), layer.frame, progress);
+  }
+  return compute_statistics(combined_volume(layer), layer.frame, progress);
 }
 
 }  // namespace voxloupe

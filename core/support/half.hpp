@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/support/host_device.hpp"
+
 namespace voxloupe {
 
 /// An IEEE 754 binary16 number.
@@ -28,11 +30,17 @@ struct Half {
     if (std::signbit(value)) bits |= 0x8000;
   }
 
-  operator float() const {
+  VL_KERNEL operator float() const {
+#ifdef __CUDA_ARCH__
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+    return value;
+#else
     const std::uint32_t shifted = (bits & 0x7fffU) << 13;
     const float size = (bits & 0x7c00) == 0x7c00 ? std::bit_cast<float>(shifted | 0x7f800000U)
                                                  : std::bit_cast<float>(shifted) * 0x1p112F;
     return (bits & 0x8000) != 0 ? -size : size;
+#endif
   }
 };
 

@@ -1,31 +1,35 @@
 #include "core/support/letters.hpp"
 
-#include <bit>
+#include <locale>
 
 namespace voxloupe {
+namespace {
+
+const auto& utf8_codec() {
+  return std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
+}
+
+}  // namespace
 
 TextPiece first_piece(std::string_view words) {
-  const auto lead = static_cast<unsigned char>(words[0]);
-  const auto length = std::size_t(std::countl_one(lead));
-  if (length == 0) return {words.substr(0, 1), lead};
-  const TextPiece stray{words.substr(0, 1), kReplacement};
-  if (length == 1 || length > 4 || length > words.size()) return stray;
-  char32_t letter = lead & (0x7fU >> length);
-  for (const char byte : words.substr(1, length - 1)) {
-    if ((byte & 0xc0) != 0x80) return stray;
-    letter = letter << 6 | (byte & 0x3f);
-  }
-  const char32_t least = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
-  const bool valid = letter >= least && letter <= 0x10ffff && (letter < 0xd800 || letter > 0xdfff);
-  return valid ? TextPiece{words.substr(0, length), letter} : stray;
+  const auto* begin = reinterpret_cast<const char8_t*>(words.data());
+  const char8_t* end = nullptr;
+  char32_t letter = 0;
+  char32_t* written = nullptr;
+  std::mbstate_t state{};
+  utf8_codec().in(state, begin, begin + words.size(), end, &letter, &letter + 1, written);
+  // GCC 12's codec lets surrogates through.
+  const bool valid = written != &letter && (letter < 0xd800 || letter > 0xdfff);
+  return valid ? TextPiece{words.substr(0, end - begin), letter} : TextPiece{words.substr(0, 1), kReplacement};
 }
 
 std::string utf8_of(char32_t letter) {
-  if (letter < 0x80) return {char(letter)};
-  const int more = letter < 0x800 ? 1 : letter < 0x10000 ? 2 : 3;
-  std::string bytes{char(0xff80U >> more | letter >> 6 * more)};
-  for (int i = more - 1; i >= 0; --i) bytes += char(0x80 | (letter >> 6 * i & 0x3f));
-  return bytes;
+  char8_t bytes[4];
+  char8_t* end = nullptr;
+  const char32_t* read = nullptr;
+  std::mbstate_t state{};
+  utf8_codec().out(state, &letter, &letter + 1, read, bytes, std::end(bytes), end);
+  return {bytes, end};
 }
 
 char32_t symbol_for(char32_t letter) {

@@ -2,6 +2,7 @@
 
 // The letters of text that may hold any bytes, as a file's name does.
 
+#include <cctype>
 #include <string>
 #include <string_view>
 
@@ -34,5 +35,19 @@ char32_t symbol_for(char32_t letter);
 
 /// Valid UTF-8 on one line, with a symbol for each control character and stray byte.
 std::string on_one_line(std::string_view words);
+
+// These two change only ASCII letters, since the program keeps the C locale.
+
+inline std::string lower_case(std::string_view words) {
+  std::string result(words);
+  for (char& letter : result) letter = char(std::tolower(static_cast<unsigned char>(letter)));
+  return result;
+}
+
+inline std::string capitalized(std::string_view words) {
+  std::string result(words);
+  if (!result.empty()) result[0] = char(std::toupper(static_cast<unsigned char>(result[0])));
+  return result;
+}
 
 }  // namespace voxloupe

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <functional>
 #include <stop_token>
 
@@ -22,6 +23,11 @@ struct Progress {
 /// A stage of some work, which takes its progress from `from` to `to`. It must not outlive `whole`.
 inline Progress stage(const Progress& whole, double from, double to) {
   return {whole.stop, [&whole, from, to](double fraction) { whole.report(from + (to - from) * fraction); }};
+}
+
+/// Stage `index` of `count` that take equally long.
+inline Progress nth_stage(const Progress& whole, std::integral auto index, std::integral auto count) {
+  return stage(whole, double(index) / double(count), double(index + 1) / double(count));
 }
 
 }  // namespace voxloupe

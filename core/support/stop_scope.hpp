@@ -6,7 +6,7 @@
 namespace voxloupe {
 
 /// While it lives, this thread's reads of voxels stop waiting for a server once `stop` is requested, and throw
-/// Cancelled. Each task of an Executor has one. The threads of a parallel loop need their own.
+/// Cancelled. Each task of an Executor has one, and so has each call of in_parallel.
 class StopScope {
  public:
   explicit StopScope(std::stop_token stop) : outer_(std::exchange(token(), std::move(stop))) {}

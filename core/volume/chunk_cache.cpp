@@ -1,9 +1,6 @@
 #include "core/volume/chunk_cache.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <array>
 #include <future>
 #include <list>
 #include <map>
@@ -11,6 +8,7 @@
 
 #include "core/support/error.hpp"
 #include "core/support/host_memory.hpp"
+#include "core/volume/chunk_memory.hpp"
 
 namespace voxloupe {
 namespace {
@@ -59,53 +57,6 @@ ChunkTable& chunk_table() {
   return table;
 }
 
-/// Faulting a large chunk in takes a good part of the time of decoding it, and by small pages about as long. So it gets
-/// huge pages, and those of the chunks that were dropped last are used again.
-class ChunkMemory {
- public:
-  std::shared_ptr<std::byte[]> allocate(std::size_t bytes) {
-    if (bytes < kHugePage) return std::make_unique_for_overwrite<std::byte[]>(bytes);
-    Block block = take();
-    if (block.bytes != bytes) {
-      release(block);
-      block = {static_cast<std::byte*>(operator new(bytes, std::align_val_t{kHugePage})), bytes};
-      madvise(block.memory, bytes, MADV_HUGEPAGE);
-    }
-    return {block.memory, [this, block, most = chunk_cache_limit() / 32](std::byte*) { keep(block, most); }};
-  }
-
- private:
-  static constexpr std::size_t kHugePage = 2 << 20;
-
-  struct Block {
-    std::byte* memory = nullptr;
-    std::size_t bytes = 0;
-  };
-
-  static void release(Block block) { operator delete(block.memory, std::align_val_t{kHugePage}); }
-
-  Block take() {
-    const std::scoped_lock lock(mutex_);
-    return count_ == 0 ? Block{} : spare_[--count_];
-  }
-
-  void keep(Block block, std::size_t most_bytes) {
-    std::unique_lock lock(mutex_);
-    if (count_ < std::min(spare_.size(), most_bytes / block.bytes)) return void(spare_[count_++] = block);
-    lock.unlock();
-    release(block);
-  }
-
-  std::mutex mutex_;
-  std::array<Block, 16> spare_;
-  std::size_t count_ = 0;
-};
-
-std::shared_ptr<std::byte[]> chunk_memory(std::size_t bytes) {
-  static auto& memory = *new ChunkMemory;  // as the table, never destroyed
-  return memory.allocate(bytes);
-}
-
 ChunkTable::Key chunk_key(const ChunkCache* owner, std::uint64_t number) {
   return {reinterpret_cast<std::uintptr_t>(owner), number};
 }
@@ -149,7 +100,7 @@ DecodedChunk ChunkCache::get(std::uint64_t number, const Decode& decode) const {
   lock.unlock();
   std::shared_ptr<std::byte[]> chunk;
   try {
-    chunk = chunk_memory(chunk_bytes_);
+    chunk = chunk_memory(chunk_bytes_, chunk_cache_limit() / 32);
     if (!decode({chunk.get(), chunk_bytes_})) chunk.reset();
   } catch (...) {
     lock.lock();

@@ -1,15 +1,14 @@
 #include "core/volume/diff.hpp"
 
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <mutex>
 
 #include "core/support/grid.hpp"
-#include "core/support/stop_scope.hpp"
+#include "core/support/parallel.hpp"
+#include "core/volume/tiling.hpp"
 
 namespace voxloupe {
 namespace {
@@ -142,25 +141,14 @@ class BoxComparer {
 
 template <class Real>
 DiffSums compare_boxes(const Volume& a, const Volume& b, Tolerance tolerance, DiffPart part, const Progress& progress) {
-  const glm::ivec3 dims = a.layout.dims;
-  const glm::ivec3 size = diff_box_size(a, b);
-  const glm::ivec3 counts = (dims - 1) / size + 1;
-  const std::size_t count = voxel_count(counts) * (part.frame ? 1 : a.frames);
-
+  const Tiling tiles(a.layout.box(), diff_box_size(a, b));
   tbb::enumerable_thread_specific<BoxComparer<Real>> comparers(BoxComparer<Real>(a, b, tolerance, part.channel));
-  std::atomic<std::size_t> next = 0;  // so that a disk is read from start to end
   std::mutex mutex;
   DiffSums total;
   tbb::task_arena(std::min(tbb::this_task_arena::max_concurrency(), kMostDiffThreads)).execute([&] {
-    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t) {
-      const StopScope scope(progress.stop);
-      const std::size_t index = next++;
-      progress.report(double(index) / double(count));
-      const glm::ivec3 begin = place_of(index % voxel_count(counts), counts) * size;
-      const Box box{begin, begin + glm::min(size, dims - begin)};
-      const int frame = part.frame.value_or(int(index / voxel_count(counts)));
-      // A source may run a loop of its own, and this thread must not take up another box meanwhile.
-      const DiffSums sums = tbb::this_task_arena::isolate([&] { return comparers.local().compare(box, frame); });
+    in_parallel(tiles.count() * (part.frame ? 1 : a.frames), progress, [&](std::size_t i) {
+      const int frame = part.frame.value_or(int(i / tiles.count()));
+      const DiffSums sums = comparers.local().compare(tiles.box(i % tiles.count()), frame);
       const std::scoped_lock lock(mutex);
       total.merge(sums);
     });

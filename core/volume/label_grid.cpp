@@ -1,7 +1,7 @@
 #include "core/volume/label_grid.hpp"
 
 #include "core/volume/block.hpp"
-#include "core/volume/pieces.hpp"
+#include "core/volume/rows.hpp"
 
 namespace voxloupe {
 namespace {

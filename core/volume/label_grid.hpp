@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/support/grid.hpp"
 #include "core/volume/volume.hpp"
 
 namespace voxloupe {
@@ -13,14 +12,9 @@ struct LabelPlacement {
 
   LabelPlacement() = default;
   LabelPlacement(const Volume& labels, const Volume& grid)
-      : is_same_grid(labels.layout.dims == grid.layout.dims),
+      : is_same_grid(share_grid(grid, labels, 0.25)),
         label_from_voxel(glm::inverse(labels.geometry.world_from_voxel) * grid.geometry.world_from_voxel),
-        dims(labels.layout.dims) {
-    for (int corner = 0; corner < 8; ++corner) {
-      const glm::dvec4 voxel(cell_corner(corner) * grid.layout.dims, 1);
-      is_same_grid &= glm::distance(label_from_voxel * voxel, voxel) < 0.25;
-    }
-  }
+        dims(labels.layout.dims) {}
 
   /// At most one voxel outside the map. A centre on the face between two voxels takes the upper, despite rounding.
   VL_KERNEL glm::ivec3 nearest(glm::ivec3 voxel) const {

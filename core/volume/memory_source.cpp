@@ -1,37 +1,14 @@
 #include "core/volume/memory_source.hpp"
 
 #include <sys/mman.h>
-#include <tbb/parallel_for.h>
-
-#include <algorithm>
-#include <atomic>
-#include <cstring>
 
 #include "core/support/host_memory.hpp"
-#include "core/volume/chunk_walk.hpp"
-#include "core/volume/pieces.hpp"
+#include "core/support/parallel.hpp"
+#include "core/volume/frame_walk.hpp"
+#include "core/volume/rows.hpp"
+#include "core/volume/tiling.hpp"
 
 namespace voxloupe {
-namespace {
-
-std::shared_ptr<MemorySource> copy_chunk_by_chunk(const Volume& volume, const Progress& progress) {
-  const VoxelLayout& layout = volume.layout;
-  auto memory = std::make_shared<MemorySource>(layout, volume.frames);
-  for (int frame = 0; frame < volume.frames; ++frame) {
-    const Progress share = stage(progress, double(frame) / volume.frames, double(frame + 1) / volume.frames);
-    std::byte* out = memory->data() + frame * layout.frame_bytes();
-    for_each_chunk(volume, frame, share, [&](const Box& box, std::span<const std::byte> voxels) {
-      const std::size_t row = box.size().x * layout.voxel_bytes();
-      for_each_row(box, [&](const Box& part) {
-        std::memcpy(out + linear_index(part.begin, layout.dims) * layout.voxel_bytes(), voxels.data(), row);
-        voxels = voxels.subspan(row);
-      });
-    });
-  }
-  return memory;
-}
-
-}  // namespace
 
 void MemorySource::Unmap::operator()(std::byte* bytes) const {
   munmap(bytes, size);
@@ -52,31 +29,30 @@ MemorySource::MemorySource(const VoxelLayout& layout, int frames) : layout_(layo
 }
 
 void MemorySource::read(const Box& box, int frame, std::byte* out) const {
-  const std::size_t voxel = layout_.voxel_bytes();
-  const std::size_t row = box.size().x * voxel;
-  const std::byte* voxels = resident(frame);
-  for_each_row(box, [&](const Box& part) {
-    std::memcpy(out, voxels + linear_index(part.begin, layout_.dims) * voxel, row);
-    out += row;
-  });
+  copy_box(box, layout_.voxel_bytes(), resident(frame), layout_.box(), out, box);
 }
 
 Volume in_memory(Volume volume, const Progress& progress) {
   if (volume.source->resident(0) != nullptr) return volume;
+  const VoxelLayout& layout = volume.layout;
+  auto memory = std::make_shared<MemorySource>(layout, volume.frames);
+  const auto start_of = [&](int frame) { return memory->data() + frame * layout.frame_bytes(); };
   if (is_chunked(volume)) {
-    volume.source = copy_chunk_by_chunk(volume, progress);
-    return volume;
+    for (int frame = 0; frame < volume.frames; ++frame) {
+      const Progress share = nth_stage(progress, frame, volume.frames);
+      walk_frame(volume, frame, share, [&](const Box& box, std::span<const std::byte> voxels) {
+        copy_box(box, layout.voxel_bytes(), voxels.data(), box, start_of(frame), layout.box());
+      });
+    }
+  } else {
+    // Each piece is read straight into its place.
+    const Pieces pieces = shared_pieces(layout);
+    in_parallel(pieces.count() * volume.frames, progress, [&](std::size_t i) {
+      const auto frame = int(i / pieces.count());
+      const Box box = pieces.box(i % pieces.count());
+      volume.source->read(box, frame, start_of(frame) + pieces.offset(box));
+    });
   }
-  const Pieces pieces = shared_pieces(volume.layout);
-  const std::size_t count = pieces.count() * volume.frames;
-  auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);
-  std::atomic<std::size_t> done = 0;
-  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
-    const std::size_t frame = i / pieces.count();
-    const Box box = pieces.box(i % pieces.count());
-    volume.source->read(box, int(frame), memory->data() + frame * volume.layout.frame_bytes() + pieces.offset(box));
-    progress.report(double(++done) / double(count));
-  });
   volume.source = std::move(memory);
   return volume;
 }

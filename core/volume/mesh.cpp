@@ -1,13 +1,12 @@
 #include "core/volume/mesh.hpp"
 
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
 
 #include <bit>
 #include <cstring>
 
 #include "core/support/grid.hpp"
-#include "core/support/stop_scope.hpp"
+#include "core/support/parallel.hpp"
 #include "core/volume/block.hpp"
 #include "core/volume/cube_cases.hpp"
 #include "core/volume/mesh_smoothing.hpp"
@@ -245,14 +244,9 @@ Mesh march_cubes(const Volume& volume, const Solid& solid, const Progress& progr
   const int cells = volume.layout.dims.z + 2 * kRim - 1;
   std::vector<Mesh> slabs((cells - 1) / kSlabDepth + 1);
   tbb::enumerable_thread_specific<SlabMesher> meshers([&] { return SlabMesher(volume, solid); });
-  std::atomic<int> next = 0;  // so that neighbouring slabs find the chunks that they share in the cache
-  tbb::parallel_for(std::size_t{0}, slabs.size(), [&](std::size_t) {
-    const StopScope scope(progress.stop);
-    const int slab = next++;
-    progress.report(double(slab) / double(slabs.size()));
-    // A read may have a parallel loop of its own, in which this thread must not take up another slab.
-    tbb::this_task_arena::isolate(
-        [&] { slabs[slab] = meshers.local().run(slab * kSlabDepth, std::min((slab + 1) * kSlabDepth, cells)); });
+  in_parallel(slabs.size(), progress, [&](std::size_t slab) {
+    const int first = int(slab) * kSlabDepth;
+    slabs[slab] = meshers.local().run(first, std::min(first + kSlabDepth, cells));
   });
   return joined(std::move(slabs));
 }

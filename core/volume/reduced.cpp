@@ -5,9 +5,7 @@
 #include <cstring>
 #include <limits>
 
-#include "core/volume/chunk_sample.hpp"
-#include "core/volume/chunk_walk.hpp"
-#include "core/volume/pieces.hpp"
+#include "core/volume/rows.hpp"
 
 namespace voxloupe {
 namespace {
@@ -119,7 +117,16 @@ void for_each_stretch(const Box& box, std::size_t bytes, Function function) {
   });
 }
 
-}  // namespace
+class ReducedSource final : public VoxelSource {
+ public:
+  ReducedSource(Volume original, const Reduction& reduction) : original_(std::move(original)), reduction_(reduction) {}
+
+  void read(const Box& box, int frame, std::byte* out) const override;
+
+ private:
+  Volume original_;
+  Reduction reduction_;
+};
 
 void ReducedSource::read(const Box& box, int frame, std::byte* out) const {
   if (reduction_.factor == glm::ivec3(1)) return original_.source->read(cell_voxels(reduction_, box), frame, out);
@@ -139,6 +146,8 @@ void ReducedSource::read(const Box& box, int frame, std::byte* out) const {
   });
 }
 
+}  // namespace
+
 Volume reduced(const Volume& volume, const Reduction& reduction) {
   Volume result = volume;
   result.layout.dims = reduction.dims();
@@ -147,16 +156,6 @@ Volume reduced(const Volume& volume, const Reduction& reduction) {
   matrix[3] = matrix * glm::dvec4(glm::dvec3(reduction.box.begin) + cell_middle(reduction), 1);
   for (int axis = 0; axis < 3; ++axis) matrix[axis] *= reduction.factor[axis];
   return result;
-}
-
-Volume sample_of(const Volume& volume) {
-  if (is_chunked(volume)) return chunk_sample_of(volume);
-  if (volume.layout.frame_bytes() <= kLargeBytes) return volume;
-  constexpr int kRows = 1024;
-  const glm::ivec3 dims = volume.layout.dims;
-  const int slices = std::min(dims.z, std::max(32, kRows / dims.y));
-  const int longest = int(std::max<std::size_t>((32 << 10) / volume.layout.voxel_bytes(), 1));
-  return reduced(volume, {volume.layout.box(), (dims - 1) / glm::ivec3(longest, kRows / slices, slices) + 1, true});
 }
 
 }  // namespace voxloupe

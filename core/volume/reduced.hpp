@@ -5,9 +5,6 @@
 
 namespace voxloupe {
 
-/// Frames beyond this are not read whole before they are first shown.
-constexpr std::size_t kLargeBytes = std::size_t{1} << 30;
-
 /// Makes one voxel of each cell of `factor` voxels in `box`. The last cell along an axis may be cut short.
 struct Reduction {
   Box box;
@@ -19,23 +16,7 @@ struct Reduction {
   bool operator==(const Reduction&) const = default;
 };
 
-/// Works its voxels out whenever they are read.
-class ReducedSource final : public VoxelSource {
- public:
-  ReducedSource(Volume original, const Reduction& reduction) : original_(std::move(original)), reduction_(reduction) {}
-
-  void read(const Box& box, int frame, std::byte* out) const override;
-
- private:
-  Volume original_;
-  Reduction reduction_;
-};
-
-/// Each of its voxels lies in the world where what it was made from does.
+/// Each of its voxels lies in the world where what it was made from does. They are worked out whenever they are read.
 Volume reduced(const Volume& volume, const Reduction& reduction);
-
-/// A large volume's rows at even distances, about a thousand of them, or its chunk_sample_of; any other volume as it
-/// is.
-Volume sample_of(const Volume& volume);
 
 }  // namespace voxloupe

@@ -1,14 +1,14 @@
 #include "core/volume/region_statistics.hpp"
 
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
 
 #include <unordered_map>
 
-#include "core/support/stop_scope.hpp"
+#include "core/support/parallel.hpp"
 #include "core/volume/block.hpp"
 #include "core/volume/label_grid.hpp"
-#include "core/volume/pieces.hpp"
+#include "core/volume/rows.hpp"
+#include "core/volume/tiling.hpp"
 
 namespace voxloupe {
 namespace {
@@ -163,8 +163,7 @@ class BlockCounter {
 /// Whole chunks where there are any, and otherwise rows that stay in a core's cache.
 glm::ivec3 block_size(const Volume& values, const Volume& labels) {
   for (const Volume* volume : {&values, &labels}) {
-    if (volume->source->chunk_size() != glm::ivec3(0))
-      return glm::min(volume->source->chunk_size(), values.layout.dims);
+    if (is_chunked(*volume)) return volume->source->chunk_size();
   }
   return Pieces(values.layout, 512 << 10).box(0).size();
 }
@@ -174,24 +173,12 @@ LabelSumsMap sum_up(const RegionQuery& query, const Progress& progress) {
   const Box bounds = query.placed_region().bounds();
   if (!query.values.layout.holds(bounds)) return total;
   const Volume labels = query.labels ? labels_on_grid(*query.labels, query.values) : query.values;
-  const glm::ivec3 size = block_size(query.values, labels);
-  const glm::ivec3 first = bounds.begin / size;
-  const glm::ivec3 counts = (bounds.end - 1) / size + 1 - first;
-  const std::size_t count = voxel_count(counts);
-  const auto box_of = [&](std::size_t block) {
-    const glm::ivec3 begin = (first + place_of(block, counts)) * size;
-    return Box{glm::max(begin, bounds.begin), begin + glm::min(size, bounds.end - begin)};
-  };
+  const Tiling blocks(bounds, block_size(query.values, labels));
   tbb::enumerable_thread_specific<BlockCounter> counters([&] { return BlockCounter(query, labels); });
-  std::atomic<std::size_t> next = 0;  // so that a file is read from its start to its end
-  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t) {
+  in_parallel(blocks.count(), progress, [&](std::size_t i) {
     constexpr std::size_t kAhead = 32;
-    const StopScope scope(progress.stop);
-    const std::size_t block = next++;
-    progress.report(double(block) / double(count));
-    if (block + kAhead < count) query.values.source->prefetch(box_of(block + kAhead), 0);
-    // A read may have a parallel loop of its own, in which this thread must not take up another block.
-    tbb::this_task_arena::isolate([&] { counters.local().count(box_of(block)); });
+    if (i + kAhead < blocks.count()) query.values.source->prefetch(blocks.box(i + kAhead), 0);
+    counters.local().count(blocks.box(i));
   });
   for (const BlockCounter& counter : counters) {
     for (const RunSums& sums : counter.sums.all) merge(total[sums.label], sums);

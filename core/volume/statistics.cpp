@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/volume/reduced.hpp"
+#include "core/volume/sample.hpp"
 #include "core/volume/tally.hpp"
 
 namespace voxloupe {

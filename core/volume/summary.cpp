@@ -6,9 +6,8 @@
 #include <array>
 #include <mutex>
 
-#include "core/volume/tally.hpp"
-
 #include "core/support/progress.hpp"
+#include "core/volume/frame_walk.hpp"
 
 namespace voxloupe {
 namespace {
@@ -75,7 +74,7 @@ Summary summarize(std::span<const std::byte> values, ScalarType type) {
 Summary summarize_frame(const Volume& volume, int frame, const Progress& progress) {
   std::mutex mutex;
   Summary summary;
-  for_each_piece(volume, frame, progress, [&](std::span<const std::byte> values) {
+  walk_frame(volume, frame, progress, [&](const Box&, std::span<const std::byte> values) {
     const Summary part = summarize_here(values, volume.layout.type);
     const std::scoped_lock lock(mutex);
     summary.merge(part);

@@ -1,17 +1,14 @@
 #include "core/volume/tally.hpp"
 
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
 
-#include "core/volume/chunk_walk.hpp"
-#include "core/volume/pieces.hpp"
+#include "core/volume/frame_walk.hpp"
 
 namespace voxloupe {
 namespace {
@@ -21,7 +18,6 @@ using Values = std::span<const std::byte>;
 
 constexpr int kMantissaBits = 10;  // a bin is 0.1% wide, and whole numbers below 2048 have one each
 constexpr std::size_t kFineBins = 1024;
-constexpr std::size_t kPieceBytes = 1 << 20;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr Bin kEmpty{kInfinity, -kInfinity, 0};
 
@@ -61,7 +57,7 @@ void divide_crowded_bins(Statistics& statistics, const Volume& volume, int frame
   if (crowded.empty()) return;
 
   tbb::enumerable_thread_specific<std::vector<Bin>> parts(crowded.size() * kFineBins, kEmpty);
-  for_each_piece(volume, frame, {progress.stop}, [&](Values values) {
+  walk_frame(volume, frame, {progress.stop}, [&](const Box&, Values values) {
     std::vector<Bin>& fine = parts.local();
     with_type(volume.layout.type, [&](auto zero) {
       for_each_run<decltype(zero)>(values, [&](double value, std::uint64_t count) {
@@ -177,30 +173,9 @@ Statistics Tally::finish(const Volume& volume, int frame, const Progress& progre
   return statistics;
 }
 
-void for_each_piece(const Volume& volume, int frame, const Progress& progress, const std::function<void(Values)>& use) {
-  if (is_chunked(volume))
-    return for_each_chunk(volume, frame, progress, [&](const Box&, Values values) { use(values); });
-  const Pieces pieces(volume.layout, kPieceBytes);
-  const std::byte* resident = volume.source->resident(frame);
-  tbb::enumerable_thread_specific<std::vector<std::byte>> buffers;
-  std::atomic<std::size_t> done = 0;
-  tbb::parallel_for(std::size_t{0}, pieces.count(), [&](std::size_t piece) {
-    const Box box = pieces.box(piece);
-    if (resident != nullptr) {
-      use({resident + pieces.offset(box), pieces.bytes(box)});
-    } else {
-      std::vector<std::byte>& buffer = buffers.local();
-      buffer.resize(pieces.bytes(box));
-      volume.source->read(box, frame, buffer.data());
-      use(buffer);
-    }
-    progress.report(double(++done) / double(pieces.count()));
-  });
-}
-
 Tally tally_frame(const Volume& volume, int frame, const Progress& progress) {
   tbb::enumerable_thread_specific<Tally> parts(volume.layout.type);
-  for_each_piece(volume, frame, progress, [&](Values values) { parts.local().add(values); });
+  walk_frame(volume, frame, progress, [&](const Box&, Values values) { parts.local().add(values); });
   Tally total(volume.layout.type);
   for (const Tally& part : parts) total.merge(part);
   return total;

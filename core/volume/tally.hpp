@@ -34,10 +34,6 @@ class Tally {
   std::uint64_t nonfinite_ = 0;
 };
 
-/// Hands the stored values of a frame to `use`, on all cores, in pieces and in any order.
-void for_each_piece(const Volume& volume, int frame, const Progress& progress,
-                    const std::function<void(std::span<const std::byte>)>& use);
-
 /// Hands one frame to a Tally on each core, and returns their sum.
 Tally tally_frame(const Volume& volume, int frame, const Progress& progress);
 

@@ -4,63 +4,56 @@
 #include <cstring>
 
 #include "core/support/error.hpp"
+#include "core/support/grid.hpp"
 
 namespace voxloupe {
 namespace {
 
-class ChannelSource final : public VoxelSource {
+class ChannelSource final : public DerivedSource {
  public:
   ChannelSource(std::shared_ptr<const VoxelSource> whole, const VoxelLayout& layout, int channel)
-      : whole_(std::move(whole)), layout_(layout), channel_(channel) {}
+      : DerivedSource(std::move(whole)), layout_(layout), channel_(channel) {}
 
   void read(const Box& box, int frame, std::byte* out) const override {
     const std::size_t count = voxel_count(box.size());
     const std::size_t scalar = size_of(layout_.type);
     const std::size_t voxel = layout_.voxel_bytes();
     std::vector<std::byte> voxels(count * voxel);
-    whole_->read(box, frame, voxels.data());
+    original().read(box, frame, voxels.data());
     for (std::size_t i = 0; i < count; ++i)
       std::memcpy(out + i * scalar, &voxels[i * voxel + channel_ * scalar], scalar);
   }
 
-  glm::ivec3 chunk_size() const override { return whole_->chunk_size(); }
-  void prefetch(const Box& box, int frame) const override { whole_->prefetch(box, frame); }
-  bool is_remote() const override { return whole_->is_remote(); }
-
   std::vector<StoredLevel> levels() const override {
-    std::vector<StoredLevel> levels = whole_->levels();
+    std::vector<StoredLevel> levels = original().levels();
     for (StoredLevel& level : levels) level.source = std::make_shared<ChannelSource>(level.source, layout_, channel_);
     return levels;
   }
 
  private:
-  std::shared_ptr<const VoxelSource> whole_;
   VoxelLayout layout_;
   int channel_;
 };
 
-class FrameSource final : public VoxelSource {
+class FrameSource final : public DerivedSource {
  public:
-  FrameSource(std::shared_ptr<const VoxelSource> all, int frame) : all_(std::move(all)), frame_(frame) {}
+  FrameSource(std::shared_ptr<const VoxelSource> all, int frame) : DerivedSource(std::move(all)), frame_(frame) {}
 
-  void read(const Box& box, int /*frame*/, std::byte* out) const override { all_->read(box, frame_, out); }
-  glm::ivec3 chunk_size() const override { return all_->chunk_size(); }
-  void prefetch(const Box& box, int /*frame*/) const override { all_->prefetch(box, frame_); }
-  bool is_remote() const override { return all_->is_remote(); }
+  void read(const Box& box, int /*frame*/, std::byte* out) const override { original().read(box, frame_, out); }
+  void prefetch(const Box& box, int /*frame*/) const override { original().prefetch(box, frame_); }
 
   std::vector<StoredLevel> levels() const override {
-    std::vector<StoredLevel> levels = all_->levels();
+    std::vector<StoredLevel> levels = original().levels();
     for (StoredLevel& level : levels) level.source = std::make_shared<FrameSource>(level.source, frame_);
     return levels;
   }
 
   std::shared_ptr<const VoxelSource> channel(int index) const override {
-    const std::shared_ptr<const VoxelSource> single = all_->channel(index);
+    const std::shared_ptr<const VoxelSource> single = original().channel(index);
     return single ? std::make_shared<FrameSource>(single, frame_) : nullptr;
   }
 
  private:
-  std::shared_ptr<const VoxelSource> all_;
   int frame_;
 };
 
@@ -91,15 +84,28 @@ glm::dmat4 Geometry::world_from_texel() const {
   return matrix;
 }
 
-std::vector<long double> read_voxel(const Volume& volume, glm::ivec3 voxel, int frame) {
-  std::vector<long double> values;
-  with_type(volume.layout.type, [&](auto zero) {
-    std::vector<decltype(zero)> stored(volume.layout.channels);
-    volume.source->read({voxel, voxel + 1}, frame, reinterpret_cast<std::byte*>(stored.data()));
-    for (const long double value : stored) values.push_back(value * volume.scale.slope + volume.scale.intercept);
-  });
-  return values;
+bool share_grid(const Volume& a, const Volume& b, double tolerance) {
+  const glm::dmat4 drift = glm::inverse(b.geometry.world_from_texel()) * a.geometry.world_from_texel() - glm::dmat4(1);
+  for (int corner = 0; corner < 8; ++corner) {
+    if (glm::length(drift * glm::dvec4(cell_corner(corner) * a.layout.dims, 1)) >= tolerance) return false;
+  }
+  return a.layout.dims == b.layout.dims;
 }
+
+template <class Real>
+std::vector<Real> read_real(const Volume& volume, const Box& box, int frame) {
+  return with_type(volume.layout.type, [&]<class T>(T) {
+    std::vector<T> stored(voxel_count(box.size()) * volume.layout.channels);
+    volume.source->read(box, frame, reinterpret_cast<std::byte*>(stored.data()));
+    std::vector<Real> real(stored.size());
+    std::ranges::transform(stored, real.begin(),
+                           [scale = volume.scale](T value) { return Real(value) * scale.slope + scale.intercept; });
+    return real;
+  });
+}
+
+template std::vector<double> read_real(const Volume&, const Box&, int);
+template std::vector<long double> read_real(const Volume&, const Box&, int);
 
 void check_frame(const Volume& volume, int frame) {
   if (frame < 0 || frame >= volume.frames) {

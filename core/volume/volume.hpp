@@ -77,6 +77,22 @@ class VoxelSource {
   virtual std::shared_ptr<const VoxelSource> channel(int /*index*/) const { return nullptr; }
 };
 
+/// A source that works its voxels out from those of another in the same places, and so has that one's chunks.
+class DerivedSource : public VoxelSource {
+ public:
+  glm::ivec3 chunk_size() const override { return original_->chunk_size(); }
+  glm::ivec3 axis_order() const override { return original_->axis_order(); }
+  void prefetch(const Box& box, int frame) const override { original_->prefetch(box, frame); }
+  bool is_remote() const override { return original_->is_remote(); }
+
+ protected:
+  explicit DerivedSource(std::shared_ptr<const VoxelSource> original) : original_(std::move(original)) {}
+  const VoxelSource& original() const { return *original_; }
+
+ private:
+  std::shared_ptr<const VoxelSource> original_;
+};
+
 /// Vector code loads whole words, and so reads a little past the last voxel.
 constexpr std::size_t kResidentSlack = 64;
 
@@ -121,6 +137,8 @@ enum class ChannelKind {
   Fluorescence,
   Labels,  // each is a label map, so that segments may overlap
 };
+
+constexpr auto names_of(ChannelKind) { return std::array{"components", "color", "complex", "fluorescence", "labels"}; }
 
 /// What made a volume, where its file says so.
 enum class Modality { Unknown, Ct, Mr, Emission, Dose, Ultrasound, DensityMap, Statistic };
@@ -167,11 +185,25 @@ struct Volume {
   std::optional<double> padding;  // the real value that fills what was not scanned
   double frame_seconds = 0;       // from one frame to the next; 0 where unknown
 
+  /// Of all frames.
+  std::size_t bytes() const { return layout.frame_bytes() * frames; }
   bool operator==(const Volume&) const = default;
 };
 
-/// The real values of one voxel, one for each channel, straight from the source. A long double holds any 64-bit label.
-std::vector<long double> read_voxel(const Volume& volume, glm::ivec3 voxel, int frame);
+/// Whether the volume's source decodes whole chunks, so that rows or slices are slow ways through it.
+inline bool is_chunked(const Volume& volume) { return volume.source->chunk_size() != glm::ivec3(0); }
+
+/// Whether two volumes' voxels lie in the same places, to within a `tolerance` in voxels. Files round their geometry.
+bool share_grid(const Volume& a, const Volume& b, double tolerance = 1e-3);
+
+/// The real values of a box, all channels of each voxel in turn. `Real` may be long double, which holds any 64-bit
+/// label.
+template <class Real = double>
+std::vector<Real> read_real(const Volume& volume, const Box& box, int frame);
+
+inline std::vector<long double> read_voxel(const Volume& volume, glm::ivec3 voxel, int frame) {
+  return read_real<long double>(volume, {voxel, voxel + 1}, frame);
+}
 
 /// These two throw an Error where the volume has no such frame or channel.
 void check_frame(const Volume& volume, int frame);

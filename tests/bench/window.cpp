@@ -12,7 +12,7 @@
 #include <thread>
 
 #include "core/io/load.hpp"
-#include "core/scene/presets.hpp"
+#include "core/scene/first_layers.hpp"
 #include "core/volume/memory_source.hpp"
 #include "viewer/window/frame_path.hpp"
 #include "viewer/window/glfw_window.hpp"

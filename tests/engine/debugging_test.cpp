@@ -3,7 +3,6 @@
 #include "core/engine/buffer_summary.hpp"
 #include "core/engine/operations.hpp"
 #include "core/engine/vector_overlay.hpp"
-#include "core/scene/shown_values.hpp"
 #include "tests/engine/fixture.hpp"
 
 namespace voxloupe {

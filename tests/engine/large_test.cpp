@@ -1,8 +1,10 @@
 // Slices and samples of volumes that are no whole textures.
+#include "core/engine/level_set.hpp"
 #include "core/engine/loupe.hpp"
 #include "core/engine/operations.hpp"
 #include "core/engine/residency.hpp"
 #include "core/support/grid.hpp"
+#include "core/volume/reduced.hpp"
 #include "tests/engine/large_fixture.hpp"
 
 namespace voxloupe {

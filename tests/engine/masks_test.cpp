@@ -1,6 +1,7 @@
 #include "core/engine/label_masks.hpp"
 #include "core/engine/masked_texture.hpp"
 #include "core/engine/texture_key.hpp"
+#include "core/volume/rows.hpp"
 #include "tests/engine/fixture.hpp"
 
 namespace voxloupe {

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "core/engine/level_set.hpp"
 #include "tests/engine/fixture.hpp"
 
 namespace voxloupe {

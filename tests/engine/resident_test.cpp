@@ -1,6 +1,7 @@
 #include "core/engine/resident.hpp"
 
 #include "core/engine/operations.hpp"
+#include "core/volume/rows.hpp"
 #include "tests/engine/fixture.hpp"
 
 namespace voxloupe {
@@ -57,10 +58,10 @@ TEST_P(Hardware, DropsWhatOtherWorkPreparedWhenMemoryRunsOut) {
   std::vector<Layer> layers(3);
   for (Layer& layer : layers) {
     layer.volume = float_volume({64, 64, 64}, counting);
-    prepare_scene(tight, {{layer}});
+    upload_scene(tight, {{layer}});
   }
   EXPECT_EQ(read_voxel(apply_operation(tight, layers[0], {}, BoxFilter{1}), {5, 5, 5}, 0)[0], counting({5, 5, 5}));
-  EXPECT_FALSE(prepare_scene(tight, {{{float_volume({64, 64, 256}, counting)}}}));
+  EXPECT_FALSE(upload_scene(tight, {{{float_volume({64, 64, 256}, counting)}}}));
   EXPECT_THROW(apply_operation(tight, {float_volume({64, 64, 128}, counting)}, {}, BoxFilter{1}), OutOfMemory);
 }
 

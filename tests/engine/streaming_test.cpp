@@ -1,4 +1,6 @@
 // 3D pictures of volumes that are drawn from bricks.
+#include "core/engine/atlas_layout.hpp"
+#include "core/engine/preview_loading.hpp"
 #include "core/engine/scene_bricks.hpp"
 #include "tests/engine/large_fixture.hpp"
 #include "tests/engine/random_scene.hpp"

@@ -7,7 +7,7 @@
 #include "core/io/points.hpp"
 #include "core/io/raw_guess.hpp"
 #include "core/io/save.hpp"
-#include "core/volume/pieces.hpp"
+#include "core/volume/tiling.hpp"
 #include "tests/io/scratch_folder.hpp"
 #include "tests/io/volume_of.hpp"
 

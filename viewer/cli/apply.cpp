@@ -1,6 +1,7 @@
 #include "core/engine/operations.hpp"
 #include "core/io/save.hpp"
 #include "core/io/write/output_file.hpp"
+#include "core/support/letters.hpp"
 #include "viewer/cli/input.hpp"
 #include "viewer/cli/output.hpp"
 #include "viewer/cli/values.hpp"
@@ -55,11 +56,11 @@ void read_parameters(Operation& operation, std::string_view rest) {
     rest.remove_prefix(std::min(own.size() + 1, rest.size()));
   }
   if (!rest.empty()) misuse("expected {}", operation_form(operation));
-  if (const std::string problem = limits_problem(operation); !problem.empty()) misuse("{}", io::lower(problem));
+  if (const std::string problem = limits_problem(operation); !problem.empty()) misuse("{}", lower_case(problem));
 }
 
 Operation parse_operation(std::string_view text) {
-  const std::string name = io::lower(text.substr(0, text.find(':')));
+  const std::string name = lower_case(text.substr(0, text.find(':')));
   for (Operation& operation : all_operations()) {
     if (name != about(operation).name) continue;
     read_parameters(operation, text.substr(std::min(name.size() + 1, text.size())));

@@ -59,7 +59,7 @@ void refuse_mistyped_command(const std::string& word) {
   if (word.find_first_of("./:") != std::string::npos || std::filesystem::exists(word, unreadable)) return;
   if (word == "help" || word == "version") misuse("there is no command or file {0}; did you mean --{0}?", word);
   for (const Command& command : commands()) {
-    if (io::lower(word).starts_with(command.name.substr(0, 3))) {
+    if (lower_case(word).starts_with(command.name.substr(0, 3))) {
       misuse("there is no command or file {}; did you mean {}?", word, command.name);
     }
   }

@@ -4,9 +4,8 @@
 
 #include "core/io/bytes/text.hpp"
 #include "core/io/looks.hpp"
-#include "core/scene/presets.hpp"
+#include "core/scene/shown_values.hpp"
 #include "core/support/letters.hpp"
-#include "core/volume/chunk_walk.hpp"
 #include "core/volume/summary.hpp"
 #include "viewer/cli/input.hpp"
 #include "viewer/files/reading.hpp"
@@ -16,7 +15,7 @@ namespace {
 
 using InfoJson = nlohmann::ordered_json;
 
-std::string color_text(glm::vec3 color) { return "#" + io::lower(io::color_hex(color)); }
+std::string color_text(glm::vec3 color) { return "#" + lower_case(io::color_hex(color)); }
 
 InfoJson color_or_null(const std::optional<glm::vec3>& color) {
   return color ? InfoJson(color_text(*color)) : InfoJson();

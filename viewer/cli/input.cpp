@@ -2,6 +2,7 @@
 
 #include "core/engine/slice.hpp"
 #include "core/support/host_memory.hpp"
+#include "core/support/letters.hpp"
 #include "core/volume/chunk_cache.hpp"
 #include "viewer/cli/values.hpp"
 #include "viewer/files/reading.hpp"
@@ -12,7 +13,7 @@ namespace voxloupe {
 namespace {
 
 glm::ivec3 parse_dims(std::string_view text) {
-  const std::string lower = io::lower(text);
+  const std::string lower = lower_case(text);
   const std::vector<std::string_view> parts = split(lower, lower.find('x') == std::string::npos ? ',' : 'x');
   if (parts.size() != 3) misuse("expected three sizes, as in 256,256,128");
   return {parse_integer(parts[0], 1), parse_integer(parts[1], 1), parse_integer(parts[2], 1)};
@@ -20,7 +21,7 @@ glm::ivec3 parse_dims(std::string_view text) {
 
 Channels parse_channels(std::string_view text) {
   if (!text.empty() && std::isdigit(text.front()) != 0) return {ChannelMode::Single, int(parse_integer(text, 0))};
-  const std::optional<ChannelMode> mode = from_name<ChannelMode>(io::lower(text));
+  const std::optional<ChannelMode> mode = from_name<ChannelMode>(lower_case(text));
   if (!mode || mode == ChannelMode::Single) misuse("expected sum, magnitude, phase, color or a channel's number");
   return {*mode};
 }
@@ -60,7 +61,7 @@ Input::Input(Flags& flags, Flags::Count count) {
     if (!glm::all(glm::greaterThan(*load_.spacing, glm::dvec3(0)))) misuse("each spacing must be above 0");
   });
   flags.value("--axes", "zyxc", "What an array's or a raw file's axes are, slowest first, from t z y x c",
-              [this](Text text) { load_.axes = io::lower(text); });
+              [this](Text text) { load_.axes = lower_case(text); });
   flags.value("--series", "N", "Which series of a DICOM folder or a container, from 0; info lists them",
               [this](Text text) { load_.series = parse_integer(text, 0); });
   flags.value("--dataset", "PATH", "Which array or image of a container; info lists them",
@@ -177,7 +178,7 @@ Layer Input::load_layer(bool warns_of_frames) const {
 }
 
 void Input::insist_on_gpu(Engine& engine, const Scene& scene) const {
-  if (backend.choice != BackendChoice::Cuda || prepare_scene(engine, scene, true)) return;
+  if (backend.choice != BackendChoice::Cuda || upload_scene(engine, scene, true)) return;
   warn(fmt::format("{}: it is too large for a texture, so arithmetic does the texture unit's filtering",
                    scene.layers.front().volume.name));
 }

@@ -1,4 +1,5 @@
 // The flags of ViewFlags that are about path tracing.
+#include "core/support/letters.hpp"
 #include "viewer/cli/values.hpp"
 #include "viewer/cli/view_flags.hpp"
 #include "viewer/files/reading.hpp"
@@ -7,8 +8,8 @@ namespace voxloupe {
 namespace {
 
 Sky parse_sky(const std::string& text) {
-  if (io::lower(text).ends_with(".hdr")) return {.image = load_sky(text), .radiance = 1};
-  if (const auto kind = from_name<SkyKind>(io::lower(text))) return {.kind = *kind, .radiance = 1};
+  if (lower_case(text).ends_with(".hdr")) return {.image = load_sky(text), .radiance = 1};
+  if (const auto kind = from_name<SkyKind>(lower_case(text))) return {.kind = *kind, .radiance = 1};
   if (text.find_first_not_of("0123456789.eE+- ") != std::string::npos)
     misuse("expected a radiance, an .hdr file, or one of {}", choices<SkyKind>(", "));
   return {.kind = SkyKind::Uniform, .radiance = parse_number(text, 0, 1e6)};

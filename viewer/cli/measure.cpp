@@ -1,5 +1,5 @@
-#include "core/engine/operations.hpp"
-#include "core/scene/presets.hpp"
+#include "core/engine/level_set.hpp"
+#include "core/volume/label_detection.hpp"
 #include "viewer/cli/input.hpp"
 #include "viewer/cli/table_output.hpp"
 #include "viewer/cli/values.hpp"

@@ -65,11 +65,9 @@ class Render {
     {
       ProgressLine line("Tracing paths");
       const Progress whole = line.progress();
-      const auto count = double(files.size());
       for (int frame = 0; frame < std::ssize(files); ++frame) {
         std::vector<glm::vec3> radiance;
-        detail.merge(render_radiance(engine, turned(request, frame), radiance,
-                                     stage(whole, frame / count, (frame + 1) / count)));
+        detail.merge(render_radiance(engine, turned(request, frame), radiance, nth_stage(whole, frame, files.size())));
         save_npy(files[frame], {std::size_t(request.size.y), std::size_t(request.size.x), 3},
                  {&radiance.front().x, 3 * radiance.size()});
       }

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "core/scene/color.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe {
 namespace {
@@ -65,7 +66,7 @@ glm::dvec3 parse_vector(std::string_view text) {
 }
 
 glm::ivec2 parse_size(std::string_view text, int most, const char* expected) {
-  const std::string lower = io::lower(text);
+  const std::string lower = lower_case(text);
   const std::vector<std::string_view> parts = split(lower, 'x');
   if (parts.size() != 2) misuse("expected {}", expected);
   return {parse_integer(parts[0], 1, most), parse_integer(parts[1], 1, most)};
@@ -79,7 +80,7 @@ glm::vec3 parse_color(std::string_view text) {
 }
 
 std::size_t parse_bytes(std::string_view text) {
-  const std::string lower = io::lower(text);
+  const std::string lower = lower_case(text);
   const std::size_t digits = std::min(lower.find_first_of("kmgtb"), lower.size());
   const std::size_t prefix = digits < lower.size() ? std::string_view("bkmgt").find(lower[digits]) : 0;
   const std::string rest = lower.substr(std::min(digits + 1, lower.size()));

@@ -11,6 +11,7 @@
 
 #include "core/io/bytes/text.hpp"
 #include "core/scene/transfer_function.hpp"
+#include "core/support/letters.hpp"
 #include "core/support/names.hpp"
 #include "viewer/cli/command.hpp"
 
@@ -45,7 +46,7 @@ std::string choices(std::string_view separator = "|") {
 
 template <class E>
 E parse_choice(std::string_view text) {
-  const std::optional<E> value = from_name<E>(io::lower(text) == "normalised" ? "normalized" : io::lower(text));
+  const std::optional<E> value = from_name<E>(lower_case(text) == "normalised" ? "normalized" : lower_case(text));
   if (!value) misuse("expected one of {}", choices<E>(", "));
   return *value;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/scene/presets.hpp"
+#include "core/scene/shown_values.hpp"
 #include "viewer/cli/values.hpp"
 #include "viewer/state/data_set.hpp"
 #include "viewer/state/plane_edits.hpp"

@@ -18,7 +18,7 @@ StatisticsTable count_table(const TableQuery& query, const Progress& progress, E
     RegionQuery one{.values = shown_volume(values), .space_from_world = query.space_from_world, .above = query.above};
     if (labels) one.labels = shown_volume(*labels);
     if (!query.regions.empty()) one.region = query.regions[part % regions];
-    const Progress share = stage(progress, double(part) / double(parts), double(part + 1) / double(parts));
+    const Progress share = nth_stage(progress, part, parts);
     auto counted = has_gpu ? sum_textures(*engine, one, values, labels, uploads, share) : std::nullopt;
     for (RegionStatistics& row : region_statistics(one, share, std::move(counted))) {
       if (one.region) row.name = region_name(*one.region, part % regions);

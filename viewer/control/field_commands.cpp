@@ -1,5 +1,6 @@
-#include "core/engine/operations.hpp"
+#include "core/engine/level_set.hpp"
 #include "core/engine/pick.hpp"
+#include "core/scene/first_layers.hpp"
 #include "core/scene/presets.hpp"
 #include "core/volume/diff.hpp"
 #include "viewer/control/controller.hpp"

@@ -1,9 +1,8 @@
 #include "viewer/control/loading.hpp"
 
 #include "core/engine/slice.hpp"
-#include "core/scene/presets.hpp"
+#include "core/scene/first_layers.hpp"
 #include "core/support/url.hpp"
-#include "core/volume/chunk_walk.hpp"
 #include "viewer/files/first_picture.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/files/view_layers.hpp"
@@ -29,9 +28,8 @@ class Loader {
   Loader(Purpose purpose, SharedEngine& engine) : purpose_(purpose), engine_(engine) {}
 
   LoadResult load(const OpenRequest& request, const Progress& progress) && {
-    const auto count = double(request.files.size());
     for (std::size_t i = 0; i < request.files.size(); ++i) {
-      const Progress share = stage(progress, double(i) / count, double(i + 1) / count);
+      const Progress share = nth_stage(progress, i, request.files.size());
       if (i == 0 && !request.as_overlays) {
         if (!open_first(request, share)) break;
         continue;
@@ -197,7 +195,7 @@ class Loader {
 
   /// The window shows a file once its first frame will be quick. A command uploads only what it draws.
   void prepare(const Scene& scene) const {
-    if (for_window()) prepare_scene(*engine_.get(), scene);
+    if (for_window()) upload_scene(*engine_.get(), scene);
   }
 
   Purpose purpose_;

@@ -2,8 +2,7 @@
 
 #include <tbb/task_arena.h>
 
-#include "core/scene/presets.hpp"
-#include "core/volume/chunk_walk.hpp"
+#include "core/scene/shown_values.hpp"
 #include "viewer/files/first_picture.hpp"
 #include "viewer/state/layers.hpp"
 

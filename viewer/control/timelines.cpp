@@ -14,7 +14,7 @@ std::shared_ptr<const Timeline> Timelines::of_frames(const Layer& layer) {
   const auto work = [this, volume = layer.volume](const Progress& progress) {
     auto timeline = std::make_shared<Timeline>();
     for (int frame = 0; frame < volume.frames; ++frame) {
-      const Progress share = stage(progress, double(frame) / volume.frames, double(frame + 1) / volume.frames);
+      const Progress share = nth_stage(progress, frame, volume.frames);
       timeline->moments.push_back({std::uint64_t(frame), frame, summarize_frame(volume, frame, share)});
       timeline->note_first_bad();
     }

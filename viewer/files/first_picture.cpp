@@ -1,6 +1,6 @@
 #include "viewer/files/first_picture.hpp"
 
-#include "core/scene/presets.hpp"
+#include "core/scene/first_layers.hpp"
 #include "core/scene/shown_values.hpp"
 
 namespace voxloupe {

@@ -8,7 +8,7 @@
 #include "core/support/host_memory.hpp"
 #include "core/support/url.hpp"
 #include "core/volume/memory_source.hpp"
-#include "core/volume/reduced.hpp"
+#include "core/volume/sample.hpp"
 
 namespace voxloupe {
 

@@ -3,7 +3,7 @@
 #include "core/engine/operations.hpp"
 #include "core/engine/subtraction.hpp"
 #include "core/io/checksum.hpp"
-#include "core/scene/presets.hpp"
+#include "core/scene/shown_values.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/state/compare.hpp"
 #include "viewer/state/placement.hpp"

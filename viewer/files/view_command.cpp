@@ -8,7 +8,7 @@
 
 #include "core/scene/color.hpp"
 #include "core/scene/presets.hpp"
-#include "core/volume/reduced.hpp"
+#include "core/volume/sample.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/files/view_file.hpp"
 #include "viewer/state/first_view.hpp"

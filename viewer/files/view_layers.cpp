@@ -65,11 +65,10 @@ void fill_layer(SavedView& saved, std::size_t index, SharedEngine& engine, bool 
 SavedView open_view(SavedView saved, const std::filesystem::path& argument, SharedEngine& engine, bool for_window,
                     const Progress& progress) {
   View& view = saved.view;
-  const auto count = double(view.scene.layers.size());
   try {
     for (std::size_t i = 0; i < view.scene.layers.size(); ++i) {
       if (view.scene.layers[i].volume.source) continue;
-      fill_layer(saved, i, engine, for_window, stage(progress, double(i) / count, double(i + 1) / count));
+      fill_layer(saved, i, engine, for_window, nth_stage(progress, i, view.scene.layers.size()));
     }
   } catch (const Error& error) {
     fail("{}: {}", view_name(argument), error.what());

@@ -41,9 +41,8 @@ WrittenFiles write_view(const Path& path, SavedView saved, const WrittenFiles& e
   const std::string text = view_file_text(path, saved);
 
   io::OutputFiles files;
-  const auto count = double(snapshots.size());
   for (std::size_t i = 0; i < snapshots.size(); ++i) {
-    const Progress share = stage(progress, double(i) / count, double(i + 1) / count);
+    const Progress share = nth_stage(progress, i, snapshots.size());
     files.add(snapshots[i].first, [&](const io::Sink& sink) { io::write_nrrd(sink, snapshots[i].second, share); });
   }
   files.add(path, [&](const io::Sink& sink) { sink(io::bytes_of(text)); });

@@ -9,7 +9,7 @@ bool is_on_cuda(const std::shared_ptr<Engine>& engine) { return engine->backend(
 
 Summary examine(const Parcel& parcel, const std::shared_ptr<Engine>& engine) {
   const ScalarType type = parcel.volume.layout.type;
-  const std::size_t bytes = parcel.volume.layout.frame_bytes() * parcel.volume.frames;
+  const std::size_t bytes = parcel.volume.bytes();
   if (parcel.buffer->place() == SharedBuffer::Place::Host) return summarize({parcel.buffer->data(), bytes}, type);
   if (!is_on_cuda(engine)) fail("the GPU has failed");
   const OnStream stream(WorkStream::QuickFrames);
@@ -34,8 +34,7 @@ void Examiner::post(Parcel parcel, std::weak_ptr<const void> sender) {
   };
   // Starting a thread takes as long as reading this much does.
   constexpr std::size_t kFewBytes = 256 << 10;
-  const bool is_quick = parcel.buffer->place() == SharedBuffer::Place::Host &&
-                        parcel.volume.layout.frame_bytes() * parcel.volume.frames <= kFewBytes;
+  const bool is_quick = parcel.buffer->place() == SharedBuffer::Place::Host && parcel.volume.bytes() <= kFewBytes;
   if (is_quick) return work(std::move(parcel));
   posting_ = std::async(std::launch::async, work, std::move(parcel));
 }

@@ -174,7 +174,7 @@ class FileWatch::Reader {
     const std::shared_ptr<const VoxelSource> now = std::exchange(volume.source, nullptr);
     volume.revision = last_.revision;
     if (!before || volume != last_ || before->resident(0) == nullptr || now->resident(0) == nullptr) return false;
-    return std::memcmp(before->resident(0), now->resident(0), volume.layout.frame_bytes() * volume.frames) == 0;
+    return std::memcmp(before->resident(0), now->resident(0), volume.bytes()) == 0;
   }
 
   void publish(LoadedVolume& loaded) {

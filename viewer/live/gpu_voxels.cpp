@@ -4,6 +4,7 @@
 
 #if VOXLOUPE_HAS_CUDA
 #include "core/backend/cuda/context.hpp"
+#include "core/volume/rows.hpp"
 #include "viewer/live/texel_kernel.hpp"
 #endif
 

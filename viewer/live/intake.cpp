@@ -43,7 +43,7 @@ Arrival Intake::take(Parcel parcel, const SharedEngine& engine, const Progress& 
   if (!volume.source) {
     auto memory = std::make_shared<MemorySource>(volume.layout, volume.frames);
     try {
-      parcel.buffer->copy_to_host(memory->data(), volume.layout.frame_bytes() * volume.frames);
+      parcel.buffer->copy_to_host(memory->data(), volume.bytes());
     } catch (const Error&) {
       throw Cancelled();  // the GPU has failed, which the window tells
     }
@@ -59,8 +59,7 @@ Arrival Intake::take(Parcel parcel, const SharedEngine& engine, const Progress& 
     alone_ = without_voxels(first_picture(loaded, file, false, progress).front());
     as_overlay_ = std::move(as_overlay);
   }
-  return {volume, alone_, as_overlay_,
-          owner_, on_gpu, on_gpu ? GpuVoxels::bytes_for(volume.layout) : volume.layout.frame_bytes() * volume.frames};
+  return {volume, alone_, as_overlay_, owner_, on_gpu, on_gpu ? GpuVoxels::bytes_for(volume.layout) : volume.bytes()};
 }
 
 void Intake::trim() {

@@ -116,7 +116,7 @@ class ProgramSession {
     const Volume volume = offered_volume(offer, message.substr(name_offset(offer.head)));
     inbox_.admit(volume);
 
-    const std::size_t bytes = volume.layout.frame_bytes() * volume.frames;
+    const std::size_t bytes = volume.bytes();
     const std::shared_ptr<Engine> engine = inbox_.engine();
     const bool same_gpu = engine && draws_on(engine->backend(), offer.gpu);
     Slot* slot = same_gpu ? gpu_slot(engine->backend(), bytes, volume.name) : nullptr;

@@ -38,10 +38,9 @@ class FrameDrawer {
     const std::vector<ExportPanel> panels = what_.panels(frame);
     if (panels.size() == 1 && panels.front().size == what_.size) return draw_panel(panels.front(), progress);
     std::vector<std::uint32_t> pixels = blank(what_.size);
-    const auto count = double(panels.size());
     for (std::size_t i = 0; i < panels.size(); ++i) {
       const ExportPanel& panel = panels[i];
-      const auto drawn = draw_panel(panel, stage(progress, double(i) / count, double(i + 1) / count));
+      const auto drawn = draw_panel(panel, nth_stage(progress, i, panels.size()));
       for (std::size_t y = 0; y < std::size_t(panel.size.y); ++y) {
         std::copy_n(&drawn[y * panel.size.x], panel.size.x,
                     &pixels[(panel.origin.y + y) * what_.size.x + panel.origin.x]);
@@ -64,12 +63,11 @@ class FrameDrawer {
       draw_picture(*request, {pixels.data()}, progress);
     } else {
       std::vector<std::uint32_t> picture(pixels.size());
-      const auto count = double(panel.parts.size());
       for (std::size_t i = 0; i < panel.parts.size(); ++i) {
         const PicturePart& part = panel.parts[i];
         std::vector<float> depths(gives_depths(part.request) && !panel.strokes.all().empty() ? pixels.size() : 0);
         const Target target{.pixels = picture.data(), .depths = depths.empty() ? nullptr : depths.data()};
-        draw_picture(part.request, target, stage(progress, double(i) / count, double(i + 1) / count));
+        draw_picture(part.request, target, nth_stage(progress, i, panel.parts.size()));
         if (part.dark_on_light) {
           for (std::uint32_t& pixel : picture) pixel = glm::packUnorm4x8(as_ink(glm::unpackUnorm4x8(pixel)));
         }

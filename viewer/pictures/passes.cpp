@@ -35,7 +35,7 @@ void shrink(DifferenceRequest<Request>& request, glm::ivec2 size) {
 }
 
 void prepare(Engine& engine, const SliceRequest& request, const std::stop_token&) {
-  prepare_scene(engine, request.scene);
+  upload_scene(engine, request.scene);
 }
 
 void prepare(Engine& engine, const RenderRequest& request, const std::stop_token& stop) {

@@ -1,5 +1,6 @@
 #include "viewer/pictures/picture_plan.hpp"
 
+#include "core/engine/preview_loading.hpp"
 #include "core/engine/render.hpp"
 #include "core/engine/slice.hpp"
 
@@ -37,9 +38,8 @@ PictureRequest as_preview(PictureRequest request, const PicturePlan& plan) {
 
 void load_awaited(Engine& engine, PictureRequest request, const Progress& progress) {
   const std::vector<RenderRequest*> sides = sides_of<RenderRequest>(request);
-  const auto count = double(sides.size());
   for (std::size_t i = 0; i < sides.size(); ++i) {
-    load_slow_textures(engine, *sides[i], stage(progress, double(i) / count, double(i + 1) / count));
+    load_slow_textures(engine, *sides[i], nth_stage(progress, i, sides.size()));
   }
 }
 

@@ -1,6 +1,7 @@
 #include "viewer/pictures/voxel_loader.hpp"
 
 #include "core/support/failure.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe {
 namespace {
@@ -113,8 +114,7 @@ std::string VoxelLoader::caption(const PicturePlan& plan, const Detail& detail) 
   const auto add = [&](const std::string& more) { words += (words.empty() ? "" : "; ") + more; };
   if (detail.missing_bricks > 0)
     add(brick_failure_.empty() ? fmt::format("loading {} bricks", detail.missing_bricks) : brick_failure_);
-  if (!words.empty()) words[0] = char(std::toupper(words[0]));
-  return words;
+  return capitalized(words);
 }
 
 }  // namespace voxloupe

@@ -1,6 +1,8 @@
 #include "viewer/script/settings.hpp"
 
+#include "core/scene/first_layers.hpp"
 #include "core/scene/presets.hpp"
+#include "core/scene/shown_values.hpp"
 #include "viewer/files/reading.hpp"
 #include "viewer/files/view_members.hpp"
 #include "viewer/state/plane_edits.hpp"

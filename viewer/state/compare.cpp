@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "core/support/letters.hpp"
 #include "viewer/state/plane_edits.hpp"
 #include "viewer/state/recipes.hpp"
 #include "viewer/state/sampler_edits.hpp"
@@ -149,8 +150,7 @@ std::string side_label(const View& view, Side side) {
   Sampler own = view.scene.sampler;
   Sampler other = compared_sampler(view);
   if (side == Side::Left) std::swap(own, other);
-  std::string label(name_of(own.filter));
-  label[0] = char(std::toupper(label[0]));
+  std::string label = capitalized(name_of(own.filter));
   const AddressModes modes = effective_address(own);
   if (modes != effective_address(other)) label += ", " + address_label(modes);
   if (own.border != other.border && std::ranges::count(modes, Address::Border) > 0) {

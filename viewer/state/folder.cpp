@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "core/support/error.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe {
 
@@ -18,8 +19,7 @@ std::vector<FolderEntry> list_folder(const std::filesystem::path& folder) {
       std::error_code unreadable;
       FolderEntry entry{found.path().filename().string(), found.is_directory(unreadable)};
       if (const std::uint64_t bytes = found.file_size(unreadable); !unreadable) entry.bytes = bytes;
-      std::string key = (entry.is_folder ? "a" : "b") + entry.name;
-      std::ranges::transform(key, key.begin(), [](unsigned char letter) { return std::tolower(letter); });
+      std::string key = (entry.is_folder ? "a" : "b") + lower_case(entry.name);
       keyed.emplace_back(std::move(key), std::move(entry));
     }
   } catch (const std::filesystem::filesystem_error& error) {

@@ -4,14 +4,10 @@
 #include <numeric>
 
 #include "core/scene/layer_look.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe {
 namespace {
-
-std::string in_lower_case(std::string words) {
-  for (char& letter : words) letter = char(std::tolower(static_cast<unsigned char>(letter)));
-  return words;
-}
 
 std::string_view without_outer_spaces(std::string_view words) {
   words.remove_prefix(std::min(words.find_first_not_of(' '), words.size()));
@@ -22,7 +18,7 @@ std::string_view without_outer_spaces(std::string_view words) {
 
 void LabelList::update(const std::shared_ptr<const StatisticsTable>& rows, const Layer& labels, Order order,
                        std::string_view search) {
-  const std::string wanted = in_lower_case(std::string(without_outer_spaces(search)));
+  const std::string wanted = lower_case(without_outer_spaces(search));
   const bool has_other_rows = std::exchange(rows_, rows) != rows;
   const bool has_other_order = std::exchange(order_, order) != order;
   const bool has_other_search = std::exchange(search_, wanted) != wanted;
@@ -46,7 +42,7 @@ bool LabelList::update_names(const Layer& labels) {
   if (std::exchange(named_by_, labels.label_looks) == labels.label_looks) return false;
   std::vector<std::string> names(rows_->size());
   std::ranges::transform(*rows_, names.begin(), [&](const RegionStatistics& row) {
-    return in_lower_case(look_of_label(labels, row.label.value_or(0)).name);
+    return lower_case(look_of_label(labels, row.label.value_or(0)).name);
   });
   names_.swap(names);
   return names_ != names;

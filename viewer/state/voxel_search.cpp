@@ -1,8 +1,9 @@
 #include "viewer/state/voxel_search.hpp"
 
 #include "core/scene/shown_values.hpp"
-#include "core/volume/pieces.hpp"
+#include "core/volume/rows.hpp"
 #include "core/volume/summary.hpp"
+#include "core/volume/tiling.hpp"
 #include "viewer/state/plane_edits.hpp"
 
 namespace voxloupe {
@@ -36,7 +37,7 @@ std::optional<FoundVoxel> nonfinite_elsewhere(Layer layer, const Progress& progr
   const int shown = layer.frame;
   for (int i = layer.channels.mode == ChannelMode::Single ? 0 : 1; i < frames; ++i) {
     layer.frame = (shown + i) % frames;
-    const Progress share = stage(progress, double(i) / frames, double(i + 1) / frames);
+    const Progress share = nth_stage(progress, i, frames);
     if (summarize_frame(layer.volume, layer.frame, share).nonfinite == 0) continue;
     const Layer before{layer.volume, layer.frame - 1};
     return fault_origin(layer, layer.frame > 0 ? &before : nullptr, {progress.stop});

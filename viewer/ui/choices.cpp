@@ -2,6 +2,8 @@
 
 #include <cctype>
 
+#include "core/support/letters.hpp"
+
 namespace voxloupe {
 namespace {
 
@@ -99,8 +101,7 @@ std::optional<int> dropdown(Ui& ui, const std::string& id, std::span<const Choic
 std::string label_from_name(std::string_view name) {
   std::string label(name);
   std::ranges::replace(label, '-', ' ');
-  label[0] = char(std::toupper(label[0]));
-  return label;
+  return capitalized(label);
 }
 
 }  // namespace voxloupe

@@ -1,3 +1,4 @@
+#include "core/scene/presets.hpp"
 #include "viewer/state/camera_edits.hpp"
 #include "viewer/state/captions.hpp"
 #include "viewer/state/curve_edits.hpp"

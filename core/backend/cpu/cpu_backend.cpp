@@ -9,6 +9,7 @@
 #include "core/kernel/texture_view.hpp"
 #include "core/support/host_memory.hpp"
 #include "core/volume/memory_source.hpp"
+#include "core/volume/rows.hpp"
 
 namespace voxloupe {
 namespace {

@@ -3,7 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include "core/kernel/texture_view.hpp"
-#include "core/volume/pieces.hpp"
+#include "core/volume/tiling.hpp"
 
 namespace voxloupe {
 namespace {
@@ -29,20 +29,6 @@ cudaTextureAddressMode cuda_address(Address mode) {
 cudaExtent cuda_extent(glm::ivec3 size) { return {std::size_t(size.x), std::size_t(size.y), std::size_t(size.z)}; }
 
 }  // namespace
-
-Buffer staging_memory(int gpu, std::size_t bytes, bool pinned) {
-  if (!pinned) return {new std::byte[bytes], [](std::byte* memory) { delete[] memory; }};
-  void* memory = nullptr;
-  use_gpu(gpu);
-  if (cudaMallocHost(&memory, bytes) != cudaSuccess) {
-    cudaGetLastError();
-    return staging_memory(gpu, bytes, false);  // slower, and no less right
-  }
-  return {static_cast<std::byte*>(memory), [gpu](std::byte* pinned_memory) {
-            use_gpu(gpu);
-            cudaFreeHost(pinned_memory);
-          }};
-}
 
 // Destructors cannot report, and an error that they meet is sticky: the next checked call tells of it.
 struct ArrayTexture::Array {

@@ -10,9 +10,6 @@
 
 namespace voxloupe {
 
-/// Host memory to copy to and from a GPU through, which is `pinned` if that is asked for and can be had.
-Buffer staging_memory(int gpu, std::size_t bytes, bool pinned);
-
 /// A 3D cudaArray, and the texture objects that have lately read it.
 class ArrayTexture final : public Texture {
  public:

@@ -33,6 +33,20 @@ cudaStream_t thread_stream(int gpu) {
   return cudaStreamPerThread;
 }
 
+Buffer staging_memory(int gpu, std::size_t bytes, bool pinned) {
+  if (!pinned) return {new std::byte[bytes], [](std::byte* memory) { delete[] memory; }};
+  void* memory = nullptr;
+  use_gpu(gpu);
+  if (cudaMallocHost(&memory, bytes) != cudaSuccess) {
+    cudaGetLastError();
+    return staging_memory(gpu, bytes, false);  // slower, and no less right
+  }
+  return {static_cast<std::byte*>(memory), [gpu](std::byte* pinned_memory) {
+            use_gpu(gpu);
+            cudaFreeHost(pinned_memory);
+          }};
+}
+
 CudaContext::CudaContext(int device, std::size_t memory_limit)
     : device_(device), limit_(memory_limit == 0 ? SIZE_MAX : memory_limit) {
   check_cuda(use_gpu(device_), "start");

@@ -22,6 +22,9 @@ cudaError_t use_gpu(int number);
 /// cudaStreamPerThread of a GPU, which it makes the thread's current one. Copies on it wait for no kernel.
 cudaStream_t thread_stream(int gpu);
 
+/// Host memory to copy to and from a GPU through, which is `pinned` if that is asked for and can be had.
+Buffer staging_memory(int gpu, std::size_t bytes, bool pinned);
+
 /// The streams and the memory account, which every CUDA resource shares, and so keeps alive. Each function that a CUDA
 /// call may follow makes its GPU the thread's current one.
 class CudaContext {

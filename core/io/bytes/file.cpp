@@ -10,6 +10,7 @@
 
 #include "core/io/bytes/text.hpp"
 #include "core/support/error.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io {
 
@@ -17,7 +18,7 @@ Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
 }
 
-std::string system_cause() { return lower(std::generic_category().message(errno)); }
+std::string system_cause() { return lower_case(std::generic_category().message(errno)); }
 
 // Without O_NONBLOCK, opening a named pipe waits for a writer.
 File::File(Path path) : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/support/error.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -26,14 +27,6 @@ void expect_count(std::size_t found, std::size_t count, std::string_view text, s
 
 }  // namespace
 
-std::string lower(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) {
-    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
-  }
-  return result;
-}
-
 std::string_view trim(std::string_view text, std::string_view padding) {
   const std::size_t begin = text.find_first_not_of(padding);
   return begin == std::string_view::npos ? "" : text.substr(begin, text.find_last_not_of(padding) + 1 - begin);
@@ -42,7 +35,7 @@ std::string_view trim(std::string_view text, std::string_view padding) {
 std::string_view without_bom(std::string_view text) { return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0); }
 
 std::string keyword(std::string_view text) {
-  std::string word = lower(text);
+  std::string word = lower_case(text);
   std::erase_if(word, [](char c) { return c == '_' || c == '-' || kSpace.find(c) != std::string_view::npos; });
   return word;
 }

@@ -15,7 +15,6 @@ namespace voxloupe::io {
 
 constexpr std::string_view kSpace = " \t\r\n\v\f";
 
-std::string lower(std::string_view text);
 std::string_view trim(std::string_view text, std::string_view padding = kSpace);
 std::string_view without_bom(std::string_view text);
 /// Lower case without spaces, hyphens or underscores, so that spellings of a keyword compare equal.

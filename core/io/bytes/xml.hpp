@@ -6,6 +6,7 @@
 
 #include "core/io/bytes/text.hpp"
 #include "core/support/error.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io {
 
@@ -15,7 +16,7 @@ inline bool starts_as_xml(std::string_view text) { return trim(without_bom(text)
 inline void parse_xml(pugi::xml_document& document, std::string& text) {
   const pugi::xml_parse_result result =
       document.load_buffer_inplace(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
-  if (!result) fail("the XML is damaged or cut short at byte {}: {}", result.offset, lower(result.description()));
+  if (!result) fail("the XML is damaged or cut short at byte {}: {}", result.offset, lower_case(result.description()));
 }
 
 /// The child elements with this name, in any letter case and namespace.
@@ -23,7 +24,7 @@ inline std::vector<pugi::xml_node> children_named(pugi::xml_node parent, std::st
   std::vector<pugi::xml_node> found;
   for (const pugi::xml_node child : parent.children()) {
     const std::string_view full = child.name();
-    if (lower(full.substr(full.find(':') + 1)) == lower(name)) found.push_back(child);
+    if (lower_case(full.substr(full.find(':') + 1)) == lower_case(name)) found.push_back(child);
   }
   return found;
 }

@@ -1,16 +1,12 @@
 #include "core/io/chunks/chunked_source.hpp"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-#include <tbb/task_group.h>
 
 #include <algorithm>
-#include <atomic>
 
 #include "core/io/bytes/byte_order.hpp"
 #include "core/io/strided_copy.hpp"
-#include "core/support/stop_scope.hpp"
+#include "core/support/parallel.hpp"
 #include "core/volume/chunk_cache.hpp"
 
 namespace voxloupe::io {
@@ -93,18 +89,10 @@ class ChunkedSource final : public VoxelSource {
     naming(chunks_->name, [&] {
       if (count == 1) return read_part(part_of(spans, 0), out, true);
       prefetch(box, frame);
-      std::atomic<std::size_t> next = 0;  // so that they are read in the order of prefetching
-      const auto read_next = [&, stop = StopScope::current()](std::size_t) {
-        if (tbb::is_current_task_group_canceling()) return;
-        const StopScope scope(stop);
-        const std::size_t i = next++;
+      in_parallel(count, {}, [&](std::size_t i) {
         if (i + kMostPrefetched < count) prefetch_part(spans, i + kMostPrefetched);
         read_part(part_of(spans, i), out, false);
-      };
-      // Isolated, or this thread could take up another task of its caller's loop, which uses the same thread's buffers.
-      // And not cancelled with that loop, which would leave the box half read without a word.
-      tbb::task_group_context own(tbb::task_group_context::isolated);
-      tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, read_next, own); });
+      });
     });
   }
 

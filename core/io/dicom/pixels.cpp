@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstring>
 
-#include "core/io/parallel.hpp"
+#include "core/support/parallel.hpp"
 
 namespace voxloupe::io::dicom {
 namespace {

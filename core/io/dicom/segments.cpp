@@ -9,7 +9,7 @@
 #include "core/io/dicom/segment_looks.hpp"
 #include "core/io/dicom/stack.hpp"
 #include "core/io/looks.hpp"
-#include "core/io/parallel.hpp"
+#include "core/support/parallel.hpp"
 
 namespace voxloupe::io::dicom {
 namespace {

@@ -5,8 +5,9 @@
 #include "core/io/dicom/segments.hpp"
 #include "core/io/dicom/suv.hpp"
 #include "core/io/formats/formats.hpp"
-#include "core/io/parallel.hpp"
 #include "core/io/paths.hpp"
+#include "core/support/letters.hpp"
+#include "core/support/parallel.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -112,7 +113,7 @@ bool is_dicom(std::string_view head) {
 }
 
 void read_dicom(Reading& reading) {
-  if (lower(reading.path.filename().string()) == "dicomdir") {
+  if (lower_case(reading.path.filename().string()) == "dicomdir") {
     if (!read_dicom_tree(reading, folder_of(reading.path))) fail("there are no DICOM images beside it");
     return;
   }

@@ -9,6 +9,7 @@
 #include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
 #include "core/io/stored_array.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -168,7 +169,7 @@ void place(Reading& reading, const Header& header) {
 bool is_density_map(const Reading& reading, const Header& header) {
   const auto [columns, rows, sections] = header.stored_size;
   const bool cube = columns == rows && rows == sections && header.cell_samples[2] == sections;
-  const std::string labels = lower({header.labels.data(), header.labels.size()});
+  const std::string labels = lower_case({header.labels.data(), header.labels.size()});
   const auto mentions = [&](std::string_view word) { return labels.find(word) != std::string::npos; };
   const std::string_view extension(header.extension_type.data(), 4);
   const bool tomography = header.imod_stamp == kImodStamp || mentions("tomo") || mentions("tilt") ||

@@ -9,6 +9,7 @@
 #include "core/io/numpy_types.hpp"
 #include "core/io/placement.hpp"
 #include "core/io/stored_array.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -71,7 +72,7 @@ void read_npy_from(Reading& reading, Stream& stream) {
 
   const std::vector<std::int64_t> shape = shape_in(header);
   const std::string roles = axis_roles(reading, shape, {}, true);
-  const std::string order = lower(value_of(header, "fortran_order", ",}"));
+  const std::string order = lower_case(value_of(header, "fortran_order", ",}"));
   if (!is_one_of(order, {"true", "false"})) fail("fortran_order should be True or False, but is {}", quote(order));
   for (std::size_t i = 0; i < shape.size(); ++i) {
     const std::size_t axis = order == "true" ? i : shape.size() - 1 - i;

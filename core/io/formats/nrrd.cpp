@@ -11,6 +11,7 @@
 #include "core/io/placement.hpp"
 #include "core/io/units.hpp"
 #include "core/io/voxel_types.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -27,7 +28,7 @@ struct NrrdAxis {
 
 bool names_a_list(const Fields& fields) {
   const std::vector<std::string_view> words = split(fields.text("data file"));
-  return !words.empty() && lower(words[0]) == "list" && (words.size() == 1 || to_integer(words[1]));
+  return !words.empty() && lower_case(words[0]) == "list" && (words.size() == 1 || to_integer(words[1]));
 }
 
 /// Returns the format's own fields, and puts the "key:=value" lines into `pairs`.
@@ -63,7 +64,7 @@ std::vector<Vector> vectors_of(const Fields& fields, std::string_view name, std:
   if (!field) return std::vector<Vector>(count);
   std::vector<Vector> vectors;
   for (std::string_view text = *field; !text.empty(); text = trim(text, " \t,")) {
-    if (lower(text.substr(0, 4)) == "none") {
+    if (lower_case(text.substr(0, 4)) == "none") {
       vectors.emplace_back();
       text.remove_prefix(4);
       continue;
@@ -155,7 +156,7 @@ void place_by_spacings(Reading& reading, const Fields& fields, const std::vector
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (axes[i].role < 'x') continue;
     const int axis = axes[i].role - 'x';
-    const bool node = lower(centers[i]) == "node";
+    const bool node = lower_case(centers[i]) == "node";
     spacing[axis] = std::isnan(spacings[i]) ? (maxs[i] - mins[i]) / double(axes[i].size - (node ? 1 : 0)) : spacings[i];
     if (std::isfinite(mins[i]))
       origin[axis] = mins[i] + (node || !std::isfinite(spacing[axis]) ? 0 : spacing[axis] / 2);
@@ -240,7 +241,7 @@ void read_voxels(Reading& reading, const Fields& fields, const std::shared_ptr<F
 
 }  // namespace
 
-bool is_nrrd(std::string_view head) { return lower(trim(without_bom(head)).substr(0, 5)) == "nrrd0"; }
+bool is_nrrd(std::string_view head) { return lower_case(trim(without_bom(head)).substr(0, 5)) == "nrrd0"; }
 
 void read_nrrd(Reading& reading) {
   const auto file = std::make_shared<FileStream>(reading.path);

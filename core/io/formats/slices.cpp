@@ -6,8 +6,8 @@
 #include "core/io/images/png_file.hpp"
 #include "core/io/images/slice_names.hpp"
 #include "core/io/images/tiff_voxels.hpp"
-#include "core/io/parallel.hpp"
 #include "core/io/paths.hpp"
+#include "core/support/parallel.hpp"
 
 namespace voxloupe::io {
 namespace {

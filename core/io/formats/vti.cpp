@@ -6,8 +6,9 @@
 #include "core/io/formats/vti_blocks.hpp"
 #include "core/io/formats/vtk_grid.hpp"
 #include "core/io/voxel_types.hpp"
+#include "core/support/letters.hpp"
 #include "core/volume/memory_source.hpp"
-#include "core/volume/pieces.hpp"
+#include "core/volume/rows.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -57,13 +58,13 @@ class VtiReader {
       for (std::size_t at = old - std::min(old, kTag.size()); tag == std::string::npos; ++at) {
         at = text_.find('<', at);
         if (at == std::string::npos) break;
-        if (lower(text_.substr(at, kTag.size())) == kTag) tag = at;
+        if (lower_case(text_.substr(at, kTag.size())) == kTag) tag = at;
       }
       const std::size_t underscore = text_.find('_', std::max(tag, old));
       if (underscore == std::string::npos) continue;
       appended_at_ = underscore + 1;
       text_.resize(underscore);
-      const std::string root = text_.substr(lower(text_).find("<vtkfile") + 1, 7);
+      const std::string root = text_.substr(lower_case(text_).find("<vtkfile") + 1, 7);
       text_ += fmt::format("</{}></{}>", text_.substr(tag + 1, kTag.size() - 1), root);
       return;
     }
@@ -153,7 +154,9 @@ class VtiReader {
 
 }  // namespace
 
-bool is_vti(std::string_view head) { return starts_as_xml(head) && lower(head).find("<vtkfile") != std::string::npos; }
+bool is_vti(std::string_view head) {
+  return starts_as_xml(head) && lower_case(head).find("<vtkfile") != std::string::npos;
+}
 
 void read_vti(Reading& reading) { VtiReader(reading).read(); }
 

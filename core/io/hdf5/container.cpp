@@ -5,7 +5,7 @@
 #include "core/io/bytes/text.hpp"
 #include "core/io/hdf5/filters.hpp"
 #include "core/io/hdf5/messages.hpp"
-#include "core/io/parallel.hpp"
+#include "core/support/parallel.hpp"
 
 namespace voxloupe::io::hdf5 {
 

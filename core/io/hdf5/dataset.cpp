@@ -9,6 +9,7 @@
 #include "core/io/paths.hpp"
 #include "core/io/placement.hpp"
 #include "core/io/voxel_types.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io::hdf5 {
 namespace {
@@ -99,7 +100,7 @@ void read_dataset(Reading& reading, const ContainerPtr& container, const Node& r
   std::ranges::transform(dimensions, names.begin(), &Dimension::name);
   const std::string roles = matlab ? matlab_roles(reading, array.shape) : axis_roles(reading, array.shape, names);
 
-  const bool is_unsigned = netcdf && lower(text_of(attributes, "_Unsigned")) == "true";
+  const bool is_unsigned = netcdf && lower_case(text_of(attributes, "_Unsigned")) == "true";
   const ScalarType type = is_unsigned ? as_unsigned(array.element.type) : array.element.type;
   if (netcdf) take_scale(reading, packing_in(attributes));
   const RowChange change = netcdf ? masking(reading, missing_in(attributes, type), type) : RowChange();

@@ -1,6 +1,7 @@
 #include "core/io/hdf5/dimensions.hpp"
 
 #include "core/io/bytes/text.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io::hdf5 {
 namespace {
@@ -64,7 +65,7 @@ std::vector<Dimension> dimensions_of(Container& container, const Array& array, c
     Dimension& dimension = dimensions[i];
     if (scales.size() == dimensions.size() && !scales[i].empty()) {
       const Node scale = container.node(scales[i]);
-      const std::string axis = lower(text_of(scale.attributes, "axis"));
+      const std::string axis = lower_case(text_of(scale.attributes, "axis"));
       dimension.name = is_one_of(axis, {"x", "y", "z", "t"}) ? axis : Path(scales[i]).filename().string();
       if (scale.kind == Node::Kind::Dataset && !is_bare_dimension(scale.attributes)) dimension.coordinates = scales[i];
     }

@@ -6,6 +6,7 @@
 
 #include "core/io/bytes/xml.hpp"
 #include "core/io/paths.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io::hdf5 {
 namespace {
@@ -81,9 +82,9 @@ ViewSetup setup_of(pugi::xml_node element, const SpimData& data, std::map<std::i
                   .name = std::string(text_in(element, "name")),
                   .size = std::string(text_in(element, "size"))};
   for (const pugi::xml_node attribute : child_named(element, "attributes").children()) {
-    if (lower(attribute.name()) == "channel") {
+    if (lower_case(attribute.name()) == "channel") {
       setup.channel = channel_name(element.parent(), trim(attribute.child_value()));
-    } else if (lower(attribute.name()) != "displaysettings") {
+    } else if (lower_case(attribute.name()) != "displaysettings") {
       setup.others += fmt::format("{}={} ", attribute.name(), trim(attribute.child_value()));
     }
   }

@@ -5,6 +5,7 @@
 #include "core/io/images/ome_looks.hpp"
 #include "core/io/images/tiff_stack.hpp"
 #include "core/io/paths.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -43,7 +44,7 @@ class Fileset {
 };
 
 std::vector<Axis> axes_of(const Fields& pixels, std::int64_t samples) {
-  const std::string order = lower(pixels.find("DimensionOrder").value_or("xyzct"));
+  const std::string order = lower_case(pixels.find("DimensionOrder").value_or("xyzct"));
   if (!order.starts_with("xy") || !std::ranges::is_permutation(order, std::string_view("xyzct"))) {
     fail("the OME DimensionOrder {} is not valid", quote(order));
   }

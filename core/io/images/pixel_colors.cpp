@@ -1,7 +1,7 @@
 #include "core/io/images/pixel_colors.hpp"
 
 #include "core/io/looks.hpp"
-#include "core/volume/reduced.hpp"
+#include "core/volume/sample.hpp"
 
 namespace voxloupe::io {
 namespace {

@@ -1,8 +1,8 @@
 #include "core/io/images/planes.hpp"
 
-#include "core/io/parallel.hpp"
 #include "core/io/scratch_array.hpp"
 #include "core/io/strided_copy.hpp"
+#include "core/support/parallel.hpp"
 #include "core/volume/memory_source.hpp"
 
 namespace voxloupe::io {

@@ -7,6 +7,7 @@
 
 #include "core/io/bytes/text.hpp"
 #include "core/io/paths.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -46,7 +47,7 @@ std::string last_word(std::string_view text) {
   std::size_t start = text.size();
   while (start > 0 && is_small(text[start - 1])) --start;
   while (start > 0 && is_capital(text[start - 1])) --start;
-  return lower(text.substr(start));
+  return lower_case(text.substr(start));
 }
 
 /// The files' numbers, with a role for each place in a name.
@@ -135,7 +136,7 @@ FileGrid as_slices(Reading& reading, const std::vector<Path>& files) {
 std::string name_pattern(const Path& file) {
   std::vector<std::string> texts = numbered_name(file).texts;
   for (std::string& text : texts) std::ranges::replace(text, '#', '?');
-  return lower(fmt::format("{}{}", fmt::join(texts, "#"), has_ending(file, ".png") ? ".png" : ".tif"));
+  return lower_case(fmt::format("{}{}", fmt::join(texts, "#"), has_ending(file, ".png") ? ".png" : ".tif"));
 }
 
 FileGrid grid_of(Reading& reading, const std::vector<Path>& files, bool have_slices) {

@@ -8,6 +8,7 @@
 #include "core/io/images/tiff_blocks.hpp"
 #include "core/io/images/tiff_stack.hpp"
 #include "core/io/zarr/json.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -72,7 +73,7 @@ std::vector<ShapeAxis> described_axes(std::string_view description) {
   try {
     const zarr::Json json = zarr::parse_json(description);
     const std::vector<std::int64_t> shape = zarr::sizes_of(zarr::member(json, "shape"), "shape");
-    const std::string names = lower(zarr::text_of(zarr::member(json, "axes")));
+    const std::string names = lower_case(zarr::text_of(zarr::member(json, "axes")));
     for (const std::int64_t size : shape)
       axes.push_back({size, names.size() == shape.size() ? names[axes.size()] : 'q'});
   } catch (const Error&) {

@@ -8,6 +8,7 @@
 #include "core/io/bytes/text.hpp"
 #include "core/io/shared_library.hpp"
 #include "core/support/clock.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io {
 
@@ -54,7 +55,7 @@ std::string origin_of(const std::string& address) {
   for (const CURLUPart part : {CURLUPART_SCHEME, CURLUPART_HOST, CURLUPART_PORT}) {
     char* text = nullptr;
     if (curl.curl_url_get(url.get(), part, &text, CURLU_DEFAULT_PORT) != CURLUE_OK) return "";
-    origin += lower(text) + ' ';
+    origin += lower_case(text) + ' ';
     curl.curl_free(text);
   }
   return origin;
@@ -168,7 +169,7 @@ class Transfer {
     auto& transfer = *static_cast<Transfer*>(self);
     return transfer.in_callback(count, [&] {
       constexpr std::string_view kName = "content-range:";
-      const std::string line = lower({bytes, count});
+      const std::string line = lower_case({bytes, count});
       if (line.starts_with(kName)) transfer.reply_.content_range = trim(line.substr(kName.size()));
       return true;
     });

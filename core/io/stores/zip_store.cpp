@@ -6,6 +6,7 @@
 #include "core/io/bytes/text.hpp"
 #include "core/io/libzip.hpp"
 #include "core/io/stores/store.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -55,7 +56,7 @@ struct ZipSource {
 
   [[noreturn]] void raise(std::string_view cause) {
     if (thrown) std::rethrow_exception(std::exchange(thrown, nullptr));
-    fail("the zip file is damaged or not supported: {}", lower(cause));
+    fail("the zip file is damaged or not supported: {}", lower_case(cause));
   }
 
   RandomAccess file;

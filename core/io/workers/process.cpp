@@ -11,6 +11,7 @@
 
 #include "core/io/bytes/text.hpp"
 #include "core/io/workers/channel.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io {
 namespace {
@@ -29,7 +30,7 @@ Path worker_path(const std::string& name) {
 
 // posix_spawn, unlike fork, is safe beside other threads and copies nothing of this process.
 WorkerProcess::WorkerProcess(std::string format)
-    : format_(std::move(format)), program_(worker_path("voxloupe-" + lower(format_))) {
+    : format_(std::move(format)), program_(worker_path("voxloupe-" + lower_case(format_))) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_unavailable(system_cause());
   socket_ = Descriptor(ends[0]);

@@ -121,8 +121,7 @@ void write_nifti(const Sink& sink, const Volume& volume, const Progress& progres
   }
   if (type.channels == layout.channels) return write_voxels(sink, volume, type.scalar, progress);
   for (int channel = 0; channel < layout.channels; ++channel) {
-    write_voxels(sink, extract_channel(volume, channel), type.scalar,
-                 stage(progress, double(channel) / layout.channels, (channel + 1.0) / layout.channels));
+    write_voxels(sink, extract_channel(volume, channel), type.scalar, nth_stage(progress, channel, layout.channels));
   }
 }
 

@@ -5,7 +5,6 @@
 
 #include "core/io/bytes/text.hpp"
 #include "core/io/chunks/codecs.hpp"
-#include "core/io/parallel.hpp"
 #include "core/io/reader.hpp"
 #include "core/io/save.hpp"
 #include "core/io/strided_copy.hpp"
@@ -15,7 +14,9 @@
 #include "core/io/zarr/written_metadata.hpp"
 #include "core/support/grid.hpp"
 #include "core/support/host_memory.hpp"
+#include "core/support/parallel.hpp"
 #include "core/volume/memory_source.hpp"
+#include "core/volume/reduced.hpp"
 
 namespace voxloupe {
 namespace io::zarr {
@@ -59,7 +60,7 @@ class LevelWriter {
       block.source = memory;
       input_.source->read({begin, begin + block.layout.dims}, frame, memory->data());
       const glm::ivec3 chunks = (block.layout.dims - 1) / cell_ + 1;
-      const Progress share = stage(progress, double(i) / double(count), double(i + 1) / double(count));
+      const Progress share = nth_stage(progress, i, count);
       in_parallel(voxel_count(chunks), share, [&](std::size_t chunk) {
         const glm::ivec3 corner = place_of(chunk, chunks) * cell_;
         const Box box{corner, corner + glm::min(cell_, block.layout.dims - corner)};

@@ -2,7 +2,7 @@
 
 #include "core/io/voxel_types.hpp"
 #include "core/io/write/writers.hpp"
-#include "core/volume/pieces.hpp"
+#include "core/volume/tiling.hpp"
 
 namespace voxloupe::io {
 namespace {

@@ -8,8 +8,6 @@
 namespace voxloupe::io::zarr {
 namespace {
 
-constexpr std::array<std::string_view, 5> kChannelKinds{"components", "color", "complex", "fluorescence", "labels"};
-
 Json rows_of(const glm::dmat4& matrix) {
   Json rows = Json::array();
   for (int row = 0; row < 3; ++row) rows.push_back({matrix[0][row], matrix[1][row], matrix[2][row], matrix[3][row]});
@@ -71,7 +69,7 @@ Json own_attributes(const Volume& volume) {
   const glm::dmat4 world_from_ome =
       volume.geometry.world_from_voxel * glm::inverse(without_directions(volume.geometry));
   Json attributes{{"oriented", volume.geometry.oriented},
-                  {"channels", kChannelKinds[int(volume.channel_kind)]},
+                  {"channels", name_of(volume.channel_kind)},
                   {"inverted", volume.shown_inverted},
                   {"labels", volume.holds_labels}};
   if (without_directions(volume.geometry) != volume.geometry.world_from_voxel)
@@ -105,8 +103,7 @@ void apply_own_attributes(const Json& attributes, Volume& volume) {
   volume.padding = number_of(member(attributes, "padding"));
   volume.shown_inverted = member(attributes, "inverted") == true;
   volume.holds_labels |= member(attributes, "labels") == true;
-  const auto* kind = std::ranges::find(kChannelKinds, text_of(member(attributes, "channels")));
-  if (kind != kChannelKinds.end()) volume.channel_kind = ChannelKind(kind - kChannelKinds.begin());
+  volume.channel_kind = from_name<ChannelKind>(text_of(member(attributes, "channels"))).value_or(volume.channel_kind);
 }
 
 }  // namespace voxloupe::io::zarr

@@ -7,6 +7,7 @@
 #include "core/io/chunks/chunked_source.hpp"
 #include "core/io/voxel_types.hpp"
 #include "core/io/zarr/image.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io::zarr {
 namespace {
@@ -42,7 +43,7 @@ std::vector<double> missing_in(const Node& node) {
 RowChange take_packing(Reading& reading, const Node& node, DataType& type) {
   take_scale(reading, packing_of(node));
   if (type.complex) return {};
-  if (lower(text_of(member(node.attributes, "_Unsigned"))) == "true") {
+  if (lower_case(text_of(member(node.attributes, "_Unsigned"))) == "true") {
     type.scalar = as_unsigned(type.scalar);
     type.name = name_of(type.scalar);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/scene/operations/kind.hpp"
+#include "core/support/grid.hpp"
 
 namespace voxloupe {
 
@@ -18,7 +19,7 @@ struct GradientLength {
     glm::vec4 slopes[3];
     VL_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      const glm::ivec3 step(axis == 0, axis == 1, axis == 2);
+      const glm::ivec3 step = unit_step(axis);
       slopes[axis] = (voxel.at(step) - voxel.at(-step)) * 0.5F;
     }
     glm::vec4 lengths(0);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/scene/operations/kind.hpp"
+#include "core/support/grid.hpp"
 
 namespace voxloupe {
 
@@ -12,7 +13,7 @@ VL_KERNEL glm::mat3 vector_slopes(const Voxel& voxel) {
   glm::mat3 slopes(0);
   VL_UNROLL
   for (int axis = 0; axis < 3; ++axis) {
-    const glm::ivec3 step(axis == 0, axis == 1, axis == 2);
+    const glm::ivec3 step = unit_step(axis);
     const int span = voxel.span(axis);
     if (span > 0) slopes[axis] = glm::vec3(voxel.at(step) - voxel.at(-step)) / (float(span) * glm::length(steps[axis]));
   }

@@ -1,7 +1,6 @@
-#include "core/engine/operations.hpp"
+#include "core/engine/level_set.hpp"
 #include "core/engine/slice.hpp"
 #include "core/io/save.hpp"
-#include "core/volume/chunk_walk.hpp"
 #include "viewer/script/calls/calls.hpp"
 
 namespace voxloupe::script {

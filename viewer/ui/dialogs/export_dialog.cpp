@@ -1,3 +1,4 @@
+#include "core/support/letters.hpp"
 #include "viewer/state/folder.hpp"
 #include "viewer/state/mosaic.hpp"
 #include "viewer/state/motion.hpp"
@@ -23,9 +24,8 @@ Workspace framed_as_shown(Workspace workspace, const ExportChoice& choice, glm::
   return workspace;
 }
 
-std::string as_sentence(std::string clause) {
-  if (!clause.starts_with("xDelta")) clause.front() = char(std::toupper(clause.front()));
-  return clause + ".";
+std::string as_sentence(const std::string& clause) {
+  return (clause.starts_with("xDelta") ? clause : capitalized(clause)) + ".";
 }
 
 class ExportDialog final : public Dialog {

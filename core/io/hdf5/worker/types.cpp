@@ -3,6 +3,7 @@
 
 #include "core/io/bytes/text.hpp"
 #include "core/io/hdf5/worker/describe.hpp"
+#include "core/support/letters.hpp"
 
 namespace voxloupe::io::hdf5 {
 namespace {
@@ -54,8 +55,8 @@ std::optional<ElementType> coded_type(const Id& stored, bool enumeration) {
 std::optional<ElementType> complex_type(const Id& stored) {
   if (H5Tget_nmembers(stored) != 2) return std::nullopt;
   std::array names{member_name(stored, 0), member_name(stored, 1)};
-  if (lower(names[0]).starts_with('i')) std::swap(names[0], names[1]);
-  if (!is_one_of(lower(names[0] + ' ' + names[1]), {"r i", "re im", "real imag", "real imaginary"})) return {};
+  if (lower_case(names[0]).starts_with('i')) std::swap(names[0], names[1]);
+  if (!is_one_of(lower_case(names[0] + ' ' + names[1]), {"r i", "re im", "real imag", "real imaginary"})) return {};
   std::optional<ElementType> part = element_type(Id(H5Tget_member_type(stored, 0)));
   if (!part || part->element.scalars != 1) return std::nullopt;
   const std::size_t bytes = part->element.bytes();

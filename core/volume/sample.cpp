@@ -1,10 +1,8 @@
-#include "core/volume/chunk_sample.hpp"
+#include "core/volume/sample.hpp"
 
-#include <cstring>
-
-#include "core/volume/chunk_walk.hpp"
-#include "core/volume/pieces.hpp"
 #include "core/volume/reduced.hpp"
+#include "core/volume/rows.hpp"
+#include "core/volume/tiling.hpp"
 
 namespace voxloupe {
 namespace {
@@ -25,12 +23,7 @@ class MosaicSource final : public VoxelSource {
       if (part == box) return whole_.source->read(original, frame, out);
       voxels.resize(voxel_count(part.size()) * voxel);
       whole_.source->read(original, frame, voxels.data());
-      const std::size_t length = part.size().x * voxel;
-      const std::byte* next = voxels.data();
-      for_each_row(part, [&](const Box& row) {
-        std::memcpy(out + linear_index(row.begin - box.begin, box.size()) * voxel, next, length);
-        next += length;
-      });
+      copy_box(part, voxel, voxels.data(), part, out, box);
     });
   }
 
@@ -45,16 +38,15 @@ class MosaicSource final : public VoxelSource {
   /// Calls `function` with each tile's part of a box, and with where that lies in the whole volume.
   template <class Function>
   void for_each_tile(const Box& box, Function function) const {
-    const glm::ivec3 first = box.begin / tile_;
-    const glm::ivec3 tiles = (box.end - 1) / tile_ - first + 1;
+    const Tiling tiles(box, tile_);
     const glm::i64vec3 last_chunk = whole_.layout.dims / tile_ - 1;
-    for (std::size_t i = 0; i < voxel_count(tiles); ++i) {
-      const glm::ivec3 at = first + place_of(i, tiles);
+    for (std::size_t i = 0; i < tiles.count(); ++i) {
+      const Box part = tiles.box(i);
+      const glm::ivec3 at = part.begin / tile_;
       glm::ivec3 chunk;
       for (int axis = 0; axis < 3; ++axis) {
         chunk[axis] = int(counts_[axis] > 1 ? last_chunk[axis] * at[axis] / (counts_[axis] - 1) : last_chunk[axis] / 2);
       }
-      const Box part{glm::max(box.begin, at * tile_), glm::min(box.end, (at + 1) * tile_)};
       const glm::ivec3 shift = (chunk - at) * tile_;
       function(part, Box{part.begin + shift, part.end + shift});
     }
@@ -91,7 +83,14 @@ Volume mosaic_of(const Volume& volume, std::size_t bytes) {
   return mosaic;
 }
 
-}  // namespace
+Volume row_sample_of(const Volume& volume) {
+  if (volume.layout.frame_bytes() <= kLargeBytes) return volume;
+  constexpr int kRows = 1024;
+  const glm::ivec3 dims = volume.layout.dims;
+  const int slices = std::min(dims.z, std::max(32, kRows / dims.y));
+  const int longest = int(std::max<std::size_t>((32 << 10) / volume.layout.voxel_bytes(), 1));
+  return reduced(volume, {volume.layout.box(), (dims - 1) / glm::ivec3(longest, kRows / slices, slices) + 1, true});
+}
 
 Volume chunk_sample_of(const Volume& volume) {
   const bool remote = volume.source->is_remote();
@@ -106,7 +105,11 @@ Volume chunk_sample_of(const Volume& volume) {
     if (sample.layout.frame_bytes() <= bytes) return sample;
   }
   if (sample.layout.frame_bytes() <= 4 * bytes) return sample;
-  return is_chunked(sample) ? mosaic_of(sample, bytes) : sample_of(sample);
+  return is_chunked(sample) ? mosaic_of(sample, bytes) : row_sample_of(sample);
 }
+
+}  // namespace
+
+Volume sample_of(const Volume& volume) { return is_chunked(volume) ? chunk_sample_of(volume) : row_sample_of(volume); }
 
 }  // namespace voxloupe
