@@ -2,6 +2,7 @@ include("${PROJECT_SOURCE_DIR}/cmake/window.cmake")
 
 add_library(voxloupe_state STATIC)
 voxloupe_sources(voxloupe_state state/*.cpp)
+target_compile_options(voxloupe_state PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(voxloupe_state PUBLIC voxloupe_scene)
 
 add_library(voxloupe_files STATIC)
@@ -23,7 +24,6 @@ add_library(voxloupe_script STATIC)
 voxloupe_sources(voxloupe_script script/*.cpp script/calls/*.cpp)
 target_compile_definitions(voxloupe_script PRIVATE VOXLOUPE_VERSION="${PROJECT_VERSION}")
 target_compile_options(voxloupe_script PRIVATE $<$<CONFIG:Release>:-O1>)
-set_target_properties(voxloupe_script PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(voxloupe_script PUBLIC voxloupe_control)
 
 add_library(voxloupe_window STATIC)

@@ -27,15 +27,19 @@ voxloupe_sources(voxloupe-hdf5 hdf5/worker/*.cpp hdf5/filters.cpp chunks/codecs.
 target_link_libraries(voxloupe-hdf5 PRIVATE fmt::fmt BZip2::BZip2 PkgConfig::CODECS PkgConfig::HDF5 PkgConfig::LZF)
 install(TARGETS voxloupe-dicom voxloupe-hdf5 DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/voxloupe")
 
+# These read headers and metadata, where build time matters more than speed.
+add_library(voxloupe_formats OBJECT)
+voxloupe_sources(voxloupe_formats formats/*.cpp hdf5/*.cpp stores/*.cpp workers/*.cpp zarr/*.cpp)
+target_compile_options(voxloupe_formats PRIVATE $<$<CONFIG:Release>:-O1>)
+target_include_directories(voxloupe_formats SYSTEM PUBLIC "${NIFTI_INCLUDE_DIR}")
+target_link_libraries(voxloupe_formats
+  PUBLIC voxloupe_volume BZip2::BZip2 PNG::PNG TIFF::TIFF PkgConfig::CODECS PkgConfig::LZF "${NIFTI_LIBRARY}")
+
 add_library(voxloupe_io STATIC)
-voxloupe_sources(voxloupe_io *.cpp bytes/*.cpp chunks/*.cpp dicom/*.cpp formats/*.cpp images/*.cpp write/*.cpp)
-voxloupe_sources(voxloupe_io hdf5/*.cpp stores/*.cpp workers/*.cpp zarr/*.cpp)
-target_include_directories(voxloupe_io SYSTEM PRIVATE "${NIFTI_INCLUDE_DIR}")
-target_link_libraries(voxloupe_io
-  PUBLIC voxloupe_volume
-  PRIVATE BZip2::BZip2 PNG::PNG TIFF::TIFF PkgConfig::CODECS PkgConfig::LZF "${NIFTI_LIBRARY}")
+voxloupe_sources(voxloupe_io *.cpp bytes/*.cpp chunks/*.cpp dicom/*.cpp images/*.cpp write/*.cpp)
+target_link_libraries(voxloupe_io PUBLIC voxloupe_volume PRIVATE voxloupe_formats)
 file(RELATIVE_PATH from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/voxloupe")
-set_source_files_properties(workers/process.cpp PROPERTIES COMPILE_DEFINITIONS VOXLOUPE_WORKER_FOLDER="${from_bin}")
+target_compile_definitions(voxloupe_formats PRIVATE VOXLOUPE_WORKER_FOLDER="${from_bin}")
 add_dependencies(voxloupe_io voxloupe-dicom voxloupe-hdf5)
 
 # Linking libzip or libcurl would slow every start, so they are loaded when a store needs them.
@@ -44,8 +48,8 @@ pkg_check_modules(ON_DEMAND REQUIRED libcurl>=7.87 libzip)
 find_library(ZIP_LIBRARY zip HINTS ${ON_DEMAND_LIBRARY_DIRS} REQUIRED)
 file(REAL_PATH "${ZIP_LIBRARY}" zip_file)
 string(REGEX MATCH "libzip\\.so\\.[0-9]+" zip_soname "${zip_file}")
-target_compile_definitions(voxloupe_io PRIVATE VOXLOUPE_LIBZIP="${zip_soname}")
+target_compile_definitions(voxloupe_formats PUBLIC VOXLOUPE_LIBZIP="${zip_soname}")
 set(VOXLOUPE_LIBZIP "${zip_soname}" PARENT_SCOPE)
 # The plain variable has more folders in the first run than in later ones, which would compile all of this again.
-target_include_directories(voxloupe_io SYSTEM PRIVATE $CACHE{ON_DEMAND_INCLUDE_DIRS})
-target_link_libraries(voxloupe_io PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_include_directories(voxloupe_formats SYSTEM PUBLIC $CACHE{ON_DEMAND_INCLUDE_DIRS})
+target_link_libraries(voxloupe_formats PUBLIC nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

@@ -20,7 +20,7 @@ if(NOT VOXLOUPE_FUZZ)
 endif()
 
 set(sanitizers -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
-foreach(library voxloupe_volume voxloupe_io fuzz_exercise)
+foreach(library voxloupe_volume voxloupe_formats voxloupe_io fuzz_exercise)
   target_compile_options(${library} PRIVATE ${sanitizers} -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
   target_link_options(${library} INTERFACE ${sanitizers})
 endforeach()
