@@ -13,12 +13,13 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-# Most of a file's compile time, and of clang-tidy's, goes on library headers, which a batch of files reads once.
+# Most of a file's compile time, and of clang-tidy's, goes on library headers. So each target is one batch of
+# files, which reads them once.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
 endif()
 if(NOT DEFINED CMAKE_UNITY_BUILD_BATCH_SIZE)
-  set(CMAKE_UNITY_BUILD_BATCH_SIZE 64)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 endif()
 if(PROJECT_IS_TOP_LEVEL)
   enable_language(C)

@@ -1,9 +1,7 @@
 add_library(voxloupe_volume STATIC)
 voxloupe_sources(voxloupe_volume support/*.cpp volume/*.cpp)
 target_link_libraries(voxloupe_volume PUBLIC fmt::fmt glm::glm TBB::tbb Threads::Threads)
-
-set_source_files_properties(volume/reduced.cpp volume/summary.cpp volume/block.cpp volume/mesh.cpp
-  volume/region_statistics.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd")
+target_compile_options(voxloupe_volume PRIVATE -fopenmp-simd $<$<CONFIG:Release>:-O3>)
 
 add_library(voxloupe_scene STATIC)
 voxloupe_sources(voxloupe_scene scene/*.cpp)

@@ -30,7 +30,7 @@ bool is_local(const io::Path& path) {
 }
 
 /// The server's answer. NFS would otherwise give its own, which may be a minute old.
-std::array<std::int64_t, 3> stamp_of(const io::Path& path) {
+std::array<std::int64_t, 3> server_stamp_of(const io::Path& path) {
   struct statx status {};
   if (statx(AT_FDCWD, path.c_str(), AT_STATX_FORCE_SYNC, STATX_SIZE | STATX_MTIME | STATX_CTIME, &status) != 0)
     return {-1, -1, -1};
@@ -62,9 +62,9 @@ FilePoll::Look FilePoll::look() {
   for (const io::Path& folder : places_->folders) found.folders[folder];
   for (const io::Path& file : places_->files) found.folders[file.parent_path()];
   // The folders come first, since NFS goes on trusting the names that it has looked up until it sees theirs change.
-  for (auto& [folder, stamp] : found.folders) stamp = stamp_of(folder);
+  for (auto& [folder, stamp] : found.folders) stamp = server_stamp_of(folder);
   for (const io::Path& file : places_->all_files()) {
-    const auto [size, modified, changed] = found.files[file] = stamp_of(file);
+    const auto [size, modified, changed] = found.files[file] = server_stamp_of(file);
     found.is_coarse |= changed % kNanosecondsPerSecond == 0;
   }
   const auto end = Clock::now();
