@@ -11,6 +11,7 @@
 #include "core/engine/operations.hpp"
 #include "core/engine/render.hpp"
 #include "core/engine/slice.hpp"
+#include "core/kernel/numbers.hpp"
 #include "core/kernel/random.hpp"
 #include "core/scene/color.hpp"
 #include "core/volume/memory_source.hpp"
