@@ -74,10 +74,8 @@ std::size_t decode_blosc(ByteView in, std::span<std::byte> out) {
 }
 
 std::size_t decode_zstd(ByteView in, std::span<std::byte> out) {
-  thread_local std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(nullptr, ZSTD_freeDCtx);
-  if (!context) context.reset(ZSTD_createDCtx());
-  if (!context) throw std::bad_alloc();
-  const std::size_t count = ZSTD_decompressDCtx(context.get(), out.data(), out.size(), in.data(), in.size());
+  const std::size_t count = ZSTD_decompress(out.data(), out.size(), in.data(), in.size());
+  if (ZSTD_getErrorCode(count) == ZSTD_error_memory_allocation) throw std::bad_alloc();
   if (ZSTD_getErrorCode(count) == ZSTD_error_dstSize_tooSmall) fail_too_long(out.size());
   if (ZSTD_isError(count) != 0) fail_damaged("zstd");
   return count;
