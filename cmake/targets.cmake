@@ -23,3 +23,10 @@ function(voxloupe_sources target)
   target_sources(${target} PRIVATE ${sources})
   voxloupe_defaults(${target})
 endfunction()
+
+# For code that leaves the work on voxels and pixels to others, so that its build time matters more than its speed.
+function(voxloupe_optimise_lightly target)
+  set(release_cxx $<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>)
+  target_compile_options(${target} PRIVATE $<${release_cxx}:-O1>
+    $<$<AND:${release_cxx},$<CXX_COMPILER_ID:GNU>>:-fno-inline-functions-called-once>)
+endfunction()

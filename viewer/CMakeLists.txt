@@ -34,6 +34,5 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INC
 
 foreach(part voxloupe_state voxloupe_control voxloupe_window voxloupe)
   target_compile_definitions(${part} PRIVATE VOXLOUPE_VERSION="${PROJECT_VERSION}")
-  # The core does the work on voxels and pixels, so here build time matters more than speed.
-  target_compile_options(${part} PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
+  voxloupe_optimise_lightly(${part})
 endforeach()

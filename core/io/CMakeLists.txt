@@ -27,10 +27,10 @@ voxloupe_sources(voxloupe-hdf5 hdf5/worker/*.cpp hdf5/filters.cpp chunks/codecs.
 target_link_libraries(voxloupe-hdf5 PRIVATE fmt::fmt BZip2::BZip2 PkgConfig::CODECS PkgConfig::HDF5 PkgConfig::LZF)
 install(TARGETS voxloupe-dicom voxloupe-hdf5 DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/voxloupe")
 
-# These read headers and metadata, where build time matters more than speed.
+# These read headers and metadata.
 add_library(voxloupe_formats OBJECT)
 voxloupe_sources(voxloupe_formats formats/*.cpp hdf5/*.cpp stores/*.cpp workers/*.cpp zarr/*.cpp)
-target_compile_options(voxloupe_formats PRIVATE $<$<CONFIG:Release>:-O1>)
+voxloupe_optimise_lightly(voxloupe_formats)
 target_include_directories(voxloupe_formats SYSTEM PUBLIC "${NIFTI_INCLUDE_DIR}")
 target_link_libraries(voxloupe_formats
   PUBLIC voxloupe_volume BZip2::BZip2 PNG::PNG TIFF::TIFF PkgConfig::CODECS PkgConfig::LZF "${NIFTI_LIBRARY}")
