@@ -57,8 +57,6 @@ class Marcher {
 
  private:
   static constexpr bool kHasSurfaces = kModes != Modes::Dvr;
-  /// Several surfaces among bricks take few samples and many short leaps, so their rays leap on for longer.
-  static constexpr int kLeaps = std::max(kLeapsPerTurn, kStreamed&& kManyLayers&& kModes == Modes::Iso ? 8 : 0);
 
   /// One batch of all layers.
   struct Layers {
@@ -139,8 +137,8 @@ class Marcher {
     const MacrocellGrid& grid = scene_.layers[i].macrocells.grid;
     Track& track = states_[i].track;
     Float next = track.next;
-    const Mask found = streams() ? skip<kLeaps>(grid, map, track.own, StridedSamples{step_}, moving, next)
-                                 : skip<kLeaps>(grid, map, track.own, EverySample{}, moving, next);
+    const Mask found = streams() ? skip<kLeapsPerTurn>(grid, map, track.own, StridedSamples{step_}, moving, next)
+                                 : skip<kLeapsPerTurn>(grid, map, track.own, EverySample{}, moving, next);
     track.face.end = select(next > track.next, Float(0.0F), track.face.end);
     track.next = next;
     set_arrived(i, moving, found);
