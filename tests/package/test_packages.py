@@ -113,4 +113,5 @@ def test_the_wheel_alone_draws_and_reads_dicom(output, packages, tmp_path):
     runtimes = r"(ld-|lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s|cuda|nvidia.*)\.so)"
     assert [name for name in outside if not re.match(runtimes, name)] == []
     assert output(site / "bin/voxloupe", "--version", **alone).startswith("voxloupe ")
-    assert "lib/x11/libX11.so.6" in (site / "voxloupe/_program/licenses/index.txt").read_text()
+    licensed = (site / "voxloupe/_program/licenses/index.txt").read_text()
+    assert all(f"lib/x11/{file.name}" in licensed for file in site.glob("voxloupe/_program/lib/x11/*"))
