@@ -1,5 +1,8 @@
 #include "core/volume/sample.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "core/volume/reduced.hpp"
 #include "core/volume/rows.hpp"
 #include "core/volume/tiling.hpp"

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/io/bytes/file.hpp"
+#include "core/support/error.hpp"
 #include "viewer/files/record.hpp"
 
 namespace voxloupe::script {
