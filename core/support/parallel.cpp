@@ -6,6 +6,7 @@
 
 #include <atomic>
 
+#include "core/support/host_memory.hpp"
 #include "core/support/stop_scope.hpp"
 
 namespace voxloupe {
@@ -23,6 +24,12 @@ void in_parallel(std::size_t count, const Progress& progress, const std::functio
   // Without a context of its own, it would end silently, half done, when a loop around it fails.
   tbb::task_group_context own(tbb::task_group_context::isolated);
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, take_next, own); });
+}
+
+void prepare_parallel_loops() {
+  constexpr std::size_t kSetUpBytes = 8 << 20;
+  if (available_memory() < kSetUpBytes) throw std::bad_alloc();
+  tbb::this_task_arena::isolate([] {});
 }
 
 std::size_t core_count() { return tbb::this_task_arena::max_concurrency(); }

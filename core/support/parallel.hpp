@@ -14,6 +14,10 @@ namespace voxloupe {
 /// Each call runs in a StopScope: that of `progress`, or else the caller's.
 void in_parallel(std::size_t count, const Progress& progress, const std::function<void(std::size_t)>& work);
 
+/// Call it as a program starts. TBB sets itself up at its first loop, and oneTBB 2022 then spins for ever if memory has
+/// run out. This does it early, or throws std::bad_alloc. It starts no thread.
+void prepare_parallel_loops();
+
 /// How many threads in_parallel uses.
 std::size_t core_count();
 

@@ -6,6 +6,7 @@
 #include "core/io/bytes/text.hpp"
 #include "core/support/failure.hpp"
 #include "core/support/letters.hpp"
+#include "core/support/parallel.hpp"
 #include "viewer/cli/command.hpp"
 #include "viewer/cli/declarations.hpp"
 
@@ -104,6 +105,7 @@ void warn(const std::string& sentence) { std::fprintf(stderr, "voxloupe: %s\n", 
 
 int run_command_line(int argc, char** argv) {
   try {
+    prepare_parallel_loops();
     int status = 0;
     try {
       dispatch(argc, argv);
