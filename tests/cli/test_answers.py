@@ -272,6 +272,8 @@ def test_the_median_agrees_with_numpy(run, tmp_path, radius):
     [
         ("mesh halves.npy --label 9 -o a.stl", 1, "no voxel of label 9"),
         ("mesh halves.npy --level 300 -o a.stl", 1, "no value above 300"),
+        ("mesh halves.npy --label , -o a.stl", 2, "at least one label"),
+        ("mesh halves.npy --label liver -o a.stl", 2, "whole numbers"),
         ("mesh halves.npy -o a.stl", 2, "either --level or --label"),
         ("mesh halves.npy --level 1 --smooth -o a.stl", 2, "--smooth goes with --label"),
         ("stats halves.npy --labels field.npy", 1, "not a label map"),

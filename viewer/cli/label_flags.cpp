@@ -13,13 +13,7 @@ Layer& last_labels(View& view) {
 }
 
 auto label_choice(bool only) {
-  return [only](std::string_view text) {
-    try {
-      return LabelChoice::of(only, parse_labels(text));
-    } catch (const Error& error) {
-      misuse("{}", error.what());
-    }
-  };
+  return [only](std::string_view text) { return LabelChoice::of(only, parse_label_list(text)); };
 }
 
 }  // namespace

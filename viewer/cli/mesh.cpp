@@ -16,8 +16,8 @@ class MeshFile {
     flags.value("--level", "L", "Encloses the values above L", [this](Text text) { level_ = parse_number(text); });
     flags.toggle("--below", "Encloses those below it instead, as in a distance field", [this] { below_ = true; });
     flags.value("--label", "N,...", "Encloses the voxels of a label, or of several together", [this](Text text) {
-      std::vector<std::int64_t> labels;
-      for (const std::string_view word : split(text, ',')) labels.push_back(parse_integer(word, INT64_MIN, INT64_MAX));
+      const std::vector<std::int64_t> labels = parse_label_list(text);
+      if (labels.empty()) misuse("name at least one label");
       if (std::ranges::count(labels, 0) > 0) misuse("0 is no label; --level 0.5 --below encloses what has none");
       labels_ = LabelChoice::of(true, labels);
     });

@@ -6,6 +6,7 @@
 
 #include "core/scene/color.hpp"
 #include "core/support/letters.hpp"
+#include "viewer/state/region_tables.hpp"
 
 namespace voxloupe {
 namespace {
@@ -90,6 +91,14 @@ std::size_t parse_bytes(std::string_view text) {
     misuse("expected a size such as 512M or 1.5G");
   }
   return std::size_t(bytes);
+}
+
+std::vector<std::int64_t> parse_label_list(std::string_view text) {
+  try {
+    return parse_labels(text);
+  } catch (const Error& error) {
+    misuse("{}", error.what());
+  }
 }
 
 TransferFunction parse_transfer(std::string_view text) {

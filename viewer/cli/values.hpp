@@ -32,6 +32,8 @@ glm::ivec2 parse_size(std::string_view text, int most, const char* expected);
 glm::vec3 parse_color(std::string_view text);
 /// A number with K, M, G or T, in powers of 1024.
 std::size_t parse_bytes(std::string_view text);
+/// N,...
+std::vector<std::int64_t> parse_label_list(std::string_view text);
 /// V:#rrggbb:A,...
 TransferFunction parse_transfer(std::string_view text);
 
