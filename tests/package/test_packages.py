@@ -95,7 +95,7 @@ def test_cpack_refuses_a_build_that_lacks_gpu_generations(build, tmp_path):
     assert not list(tmp_path.glob("voxloupe*"))
 
 
-def test_the_wheel_alone_draws_and_reads_dicom(output, packages, tmp_path):
+def test_the_wheel_alone_draws_and_reads_dicom(output, packages, archive, tmp_path):
     output(ROOT / "cmake/package/make-wheel", *packages.glob("*.tar.gz"))
     (wheel,) = packages.glob("voxloupe-*-py3-none-manylinux_*.whl")
     site = tmp_path / "site"
@@ -114,4 +114,5 @@ def test_the_wheel_alone_draws_and_reads_dicom(output, packages, tmp_path):
     assert [name for name in outside if not re.match(runtimes, name)] == []
     assert output(site / "bin/voxloupe", "--version", **alone).startswith("voxloupe ")
     licensed = (site / "voxloupe/_program/licenses/index.txt").read_text()
+    assert ("lib/x11/libX11.so.6" in licensed) == ("libX11" in output("ldd", archive / "bin/voxloupe"))
     assert all(f"lib/x11/{file.name}" in licensed for file in site.glob("voxloupe/_program/lib/x11/*"))
