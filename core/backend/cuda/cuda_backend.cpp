@@ -18,6 +18,12 @@ Gpu described(int number, const cudaDeviceProp& properties) {
   return {number, properties.name, std::to_array(properties.uuid.bytes)};
 }
 
+bool is_pageable(const void* memory) {
+  cudaPointerAttributes attributes{};
+  check_cuda(cudaPointerGetAttributes(&attributes, memory), "look up an address");
+  return attributes.type == cudaMemoryTypeUnregistered;
+}
+
 class CudaBackend final : public Backend {
  public:
   CudaBackend(int gpu, std::size_t memory_limit) : context_(std::make_shared<CudaContext>(gpu, memory_limit)) {
@@ -61,9 +67,10 @@ class CudaBackend final : public Backend {
     // therefore waits for the kernels outside the driver, and goes in pieces.
     constexpr std::size_t kPieceBytes = 2 << 20;
     finish();
-    for (std::size_t at = 0; at < bytes; at += kPieceBytes) {
+    const std::size_t piece = bytes <= kPieceBytes || is_pageable(to) || is_pageable(from) ? kPieceBytes : bytes;
+    for (std::size_t at = 0; at < bytes; at += piece) {
       check_cuda(cudaMemcpyAsync(static_cast<std::byte*>(to) + at, static_cast<const std::byte*>(from) + at,
-                                 std::min(kPieceBytes, bytes - at), cudaMemcpyDefault, context_->stream()),
+                                 std::min(piece, bytes - at), cudaMemcpyDefault, context_->stream()),
                  "copy memory");
       finish();
     }
