@@ -142,21 +142,20 @@ BrickAtlas::Published BrickAtlas::upload_entries() const {
   made.entries = backend_.allocate(entries.size() * sizeof(BrickEntry));
   backend_.copy(made.entries.get(), entries.data(), entries.size() * sizeof(BrickEntry));
   made.table = backend_.allocate(sizeof(BrickTable) + 6 * slots_of_.size() * sizeof(BrickLink));
-  made.flags = backend_.allocate(slots_of_.size() + 1);
   return made;
 }
 
-const BrickTable* BrickAtlas::publish(BrickTable table) {
+const BrickTable* BrickAtlas::publish(BrickTable table, std::uint8_t* flags) {
   const bool is_new = !published_;
   if (is_new) published_ = upload_entries();
   if (!std::exchange(requests_are_clear_, false)) backend_.fill(requests_.get(), 0xff, kRequestBytes);
   table.entry_mask = published_->entry_count - 1;
   table.entries = contents<BrickEntry>(published_->entries);
-  table.used = contents<std::uint8_t>(published_->flags);
+  table.used = flags;
   table.has_requests = table.used + published_->slots.size();
   table.requests = contents<BrickKey>(requests_);
   auto* reachable = contents<BrickTable>(published_->table);
-  backend_.run({BrickTableJob{{published_->slots.size() + 1, 1, 1}, reachable, table}});
+  backend_.run({BrickTableJob{{flag_count(), 1, 1}, reachable, table}});
   if (is_new) {
     backend_.run(
         {BrickLinkJob{{published_->entry_count, 1, 1}, reachable, reinterpret_cast<BrickLink*>(reachable + 1)}});
@@ -164,19 +163,17 @@ const BrickTable* BrickAtlas::publish(BrickTable table) {
   return reachable;
 }
 
-BrickAtlas::Feedback BrickAtlas::collect() {
-  std::vector<std::uint8_t> used(published_->slots.size() + 1);
-  backend_.download(used.data(), published_->flags.get(), used.size());
+BrickAtlas::Feedback BrickAtlas::collect(const std::uint8_t* flags) {
   Feedback feedback;
   unsigned levels = 0;
   for (std::size_t i = 0; i < published_->slots.size(); ++i) {
-    if (used[i] == 0) continue;
+    if (flags[i] == 0) continue;
     Slot& slot = slots_[published_->slots[i]];
     slot.frame = frame_;
     if (slot.key != kNoBrick) levels |= 1U << brick_level(slot.key);
   }
   for (; levels != 0; levels &= levels - 1) feedback.levels.insert(std::countr_zero(levels));
-  requests_are_clear_ = used.back() == 0;
+  requests_are_clear_ = flags[published_->slots.size()] == 0;
   if (requests_are_clear_) return feedback;
   feedback.requests.resize(BrickTable::kRequests);
   backend_.copy(feedback.requests.data(), requests_.get(), kRequestBytes);

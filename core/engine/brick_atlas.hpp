@@ -24,15 +24,18 @@ class BrickAtlas {
   BrickQueue::Outcomes load(const BrickSource& source, std::span<const BrickKey> keys, int frames, bool keeps_failures,
                             std::mutex& bricks_mutex, const std::stop_token& stop);
 
-  /// Completes a table for the kernels of one launch or several, and returns where they find it.
-  const BrickTable* publish(BrickTable table);
+  /// Rays set a flag for each brick that they use, and a last one if they have requests.
+  std::size_t flag_count() const { return slots_of_.size() + 1; }
+  /// Completes a table for the kernels of one launch or several, and returns where they find it. It clears their
+  /// `flags`, which are on the back end.
+  const BrickTable* publish(BrickTable table, std::uint8_t* flags);
 
   struct Feedback {
     std::vector<BrickKey> requests;
     std::set<int> levels;  // that were drawn
   };
-  /// Waits for the kernels, and stamps the bricks that they used.
-  Feedback collect();
+  /// Stamps the bricks that the kernels have used, from a copy of their flags.
+  Feedback collect(const std::uint8_t* flags);
   /// The slots of this frame.
   int used_slots() const;
 
@@ -56,7 +59,6 @@ class BrickAtlas {
     int entry_count;
     Buffer entries;
     Buffer table;  // with the links
-    Buffer flags;  // of the used bricks, and then one for whether there are requests
   };
 
   /// A brick that has been read.

@@ -65,7 +65,7 @@ bool SceneBricks::streams(const Layer& layer) const {
       parts_, [&](const Part& part) { return part.key.texture == texture_key(engine_.backend(), layer); });
 }
 
-void SceneBricks::bind(const Part& part, const Band& band, FrameResources& resources) const {
+void SceneBricks::bind(const Part& part, const Band& band, std::uint8_t* flags, FrameResources& resources) const {
   BrickAtlas& atlas = *part.atlas;
   BrickTable table = part.source.table(viewpoint_.space.unit);
   table.atlas = resources.field(atlas.texture()->texture, {}).texture;
@@ -75,11 +75,11 @@ void SceneBricks::bind(const Part& part, const Band& band, FrameResources& resou
   for (int i = 0; band.is_final && i + 1 < table.level_count; ++i) table.levels[i].comes_first = false;
   (viewpoint_.camera.orthographic ? table.geometry.least_pixel : table.geometry.pixel_per_distance) =
       float(pixel * coarsening);
-  resources.stream({part.key, atlas.texture(), atlas.spline(), atlas.publish(table)});
+  resources.stream({part.key, atlas.texture(), atlas.spline(), atlas.publish(table, flags)});
 }
 
-Detail SceneBricks::learn(Part& part, const Band& band) const {
-  BrickAtlas::Feedback feedback = part.atlas->collect();
+Detail SceneBricks::learn(Part& part, const Band& band, const std::uint8_t* flags) const {
+  BrickAtlas::Feedback feedback = part.atlas->collect(flags);
   Detail detail{.streamed = true, .short_of_memory = (request_.preview ? part.atlas->coarsening : band.coarsening) > 1};
   for (const int level : feedback.levels) detail.add_level(part.source.describe(level));
   part.missing = std::move(feedback.requests);
@@ -100,13 +100,18 @@ Detail SceneBricks::learn(Part& part, const Band& band) const {
 Detail SceneBricks::draw(const Band& band, const std::function<void(FrameResources&)>& work) {
   const std::scoped_lock lock(engine_.residency().bricks_mutex());
   FrameResources resources(engine_);
-  for (const Part& part : parts_) {
-    if (band.begins_frame) part.atlas->next_frame();
-    bind(part, band, resources);
+  // The flags of all atlases lie together, since each download costs a wait.
+  std::vector<std::size_t> starts{0};
+  for (const Part& part : parts_) starts.push_back(starts.back() + part.atlas->flag_count());
+  auto* flags = resources.scratch<std::uint8_t>(starts.back());
+  for (std::size_t i = 0; i < parts_.size(); ++i) {
+    if (band.begins_frame) parts_[i].atlas->next_frame();
+    bind(parts_[i], band, flags + starts[i], resources);
   }
   work(resources);
+  const std::vector<std::uint8_t> reported = resources.download(flags, starts.back());
   Detail detail;
-  for (Part& part : parts_) detail.merge(learn(part, band));
+  for (std::size_t i = 0; i < parts_.size(); ++i) detail.merge(learn(parts_[i], band, &reported[starts[i]]));
   return detail;
 }
 

@@ -53,8 +53,8 @@ class SceneBricks {
     std::vector<BrickKey> missing;
   };
 
-  void bind(const Part& part, const Band& band, FrameResources& resources) const;
-  Detail learn(Part& part, const Band& band) const;
+  void bind(const Part& part, const Band& band, std::uint8_t* flags, FrameResources& resources) const;
+  Detail learn(Part& part, const Band& band, const std::uint8_t* flags) const;
 
   Engine& engine_;
   const RenderRequest& request_;

@@ -34,10 +34,7 @@ class Marcher {
       const LayerRay own = into_layer(scene, layer, ray);
       const float material = is_mip(layer) ? projection_floor(layer) : 0;
       states_[i].track = {own, greater(own.first, from), entry_face(scene, layer, ray, own), material, 0};
-      if constexpr (kStreamed) {
-        bricks_[i].span = no_brick(states_[i].track.next, kNoStride);
-        bricks_[i].end = own.end;
-      }
+      if constexpr (kStreamed) bricks_[i] = {no_brick(states_[i].track.next, kNoStride), own.end};
     }
   }
 
@@ -57,6 +54,7 @@ class Marcher {
 
  private:
   static constexpr bool kHasSurfaces = kModes != Modes::Dvr;
+  static constexpr bool kHasMedia = kModes != Modes::Iso;
 
   /// One batch of all layers.
   struct Layers {
@@ -103,12 +101,14 @@ class Marcher {
     Float step = kNoStride;
     VL_NO_UNROLL
     for (int i = 0; i < layer_count(); ++i) {
-      const BrickState& brick = bricks_[i];
+      BrickState brick = bricks_[i];  // a copy, so that all its loads are in flight at once
       Track& track = states_[i].track;
-      Mask changes = going && track.next >= brick.span.end;
+      const Float next = track.next;
+      Mask changes = going && next >= brick.span.end;
       // A layer's batch may begin before its next sample, so it stays in its brick until the others have come as far.
-      if (kManyLayers) changes = changes && track.next <= reached_ && track.next < brick.end;
-      change_brick(i, changes);
+      if (kManyLayers) changes = changes && next <= reached_ && next < brick.end;
+      change_brick(i, changes, brick.span);
+      bricks_[i] = brick;
       track.own.end = lesser(brick.end, brick.span.end);
       if (!kManyLayers) continue;
       end = select(track.next < brick.end, lesser(end, brick.span.end), end);
@@ -118,10 +118,9 @@ class Marcher {
     return end;
   }
 
-  VL_LANES void change_brick(int i, Mask lanes) {
+  VL_LANES void change_brick(int i, Mask lanes, BrickSpan& span) {
     const MarchLayer& layer = scene_.layers[i];
     Track& track = states_[i].track;
-    BrickSpan& span = bricks_[i].span;
     lanes = follow_link(layer, lanes, track.own.texels, span);
     if (!any(lanes)) return;
     const Mask enters = lanes && span.stride == kNoStride;
@@ -147,7 +146,8 @@ class Marcher {
   VL_LANES void skip_layer(int i, Mask open) {
     const MarchLayer& layer = scene_.layers[i];
     const Track& track = states_[i].track;
-    const Mask moving = open && !has_arrived(i) && track.next < track.own.end;
+    const Mask unfinished = track.next < track.own.end;
+    const Mask moving = open && !has_arrived(i) && unfinished;
     if (!any(moving)) return;
     if (is_mip(layer)) {
       skip_by(i, PeakMap{layer.macrocells.peaks[0], seen_index(layer.paint, track.material)}, moving);
@@ -166,14 +166,17 @@ class Marcher {
       skip_layer(i, open);
       const Track& track = states_[i].track;
       const Float next = select(track.next < track.own.end, track.next, Float(INFINITY));
-      batch.active = (next < batch.start && has_arrived(i)) || (next >= batch.start && batch.active);
+      const Mask leads = next < batch.start;
+      const Mask arrived = has_arrived(i);
+      batch.active = (leads && arrived) || (!leads && batch.active);
       batch.start = lesser(batch.start, next);
-      const Mask doubles = Mask(qualities_[i].double_steps) && next >= track.face.end;
+      const Mask past_face = next >= track.face.end;
+      const Mask doubles = Mask(qualities_[i].double_steps) && past_face;
       single_steps_from = select(doubles, single_steps_from, lesser(single_steps_from, next));
     }
     batch.active = batch.active && open;
     const Mask doubles = batch.start + float(2 * kBatch) <= single_steps_from && batch.step == 1.0F;
-    batch.doubling = select(doubles, Float(2.0F), Float(1.0F));
+    if (kHasMedia) batch.doubling = select(doubles, Float(2.0F), Float(1.0F));
     return open && batch.start < end;
   }
 
@@ -200,7 +203,8 @@ class Marcher {
     for (int i = 0; i < layer_count(); ++i) {
       const MarchLayer& layer = scene_.layers[i];
       Track& track = states_[i].track;
-      const Mask active = kManyLayers ? batch.active && track.next < lesser(batch_end, track.own.end) : batch.active;
+      const Mask within_batch = track.next < lesser(batch_end, track.own.end);
+      const Mask active = kManyLayers ? batch.active && within_batch : batch.active;
       if (kManyLayers && !any(active)) continue;
       track.next = select(active, batch_end, track.next);
       Samples samples{};
