@@ -43,7 +43,7 @@ void BrickSource::add_computed_levels() {
   const auto bricks = [](const Level& level) { return double(level.counts.x) * level.counts.y * level.counts.z; };
   const auto can_halve = [](const Level& level) { return level.volume.layout.dims != glm::ivec3(1); };
   const double voxels_each = double(voxel_count(interior_));
-  const double most_pinned = std::min(layout_.slot_count() / 8.0, 0x1p23 / voxels_each);
+  const double most_pinned = std::min(layout_.slot_count() / 8.0, std::max(0x1p23 / voxels_each, 1.0));
   const double most_last = is_slow ? std::min(layout_.slot_count() / 2.0, 0x1p28 / voxels_each) : most_pinned;
   while (bricks(levels_.back()) > most_last && can_halve(levels_.back()))
     levels_.push_back(placed(halved_level(base, levels_.back(), key_.picks)));

@@ -193,12 +193,29 @@ TEST_P(Streaming, SamplesShareNormalsInBricksTooWhereTheRoughnessIsHidden) {
 
 TEST(AtlasLayout, HasLargeBricksOnlyWhereAllOfThemFit) {
   const Volume volume{.layout = {{1024, 512, 512}, ScalarType::U16}};
-  const auto side = [&](bool tries, std::size_t bytes) {
-    return atlas_layout(volume, {.apron = 2, .tries_large_bricks = tries, .bytes = bytes}).slot.dims.x;
+  const auto slot = [&](bool tries, std::size_t megabytes) {
+    return atlas_layout(volume, {.apron = 2, .tries_large_bricks = tries, .bytes = megabytes << 20}).slot.dims;
   };
-  EXPECT_EQ(side(true, std::size_t{4} << 30), 128);
-  EXPECT_EQ(side(true, 512 << 20), 64);
-  EXPECT_EQ(side(false, std::size_t{4} << 30), 64);
+  EXPECT_EQ(slot(true, 4096), glm::ivec3(264));
+  EXPECT_EQ(slot(true, 2048), glm::ivec3(136));
+  EXPECT_EQ(slot(true, 512), glm::ivec3(64));
+  EXPECT_EQ(slot(false, 4096), glm::ivec3(64));
+}
+
+TEST(AtlasLayout, LargeBricksDivideAnyVolumeEquallyAndAllHaveSlots) {
+  for (const VoxelLayout& voxels :
+       {VoxelLayout{{840, 1024, 716}, ScalarType::U16}, VoxelLayout{{2049, 2047, 97}, ScalarType::U8},
+        VoxelLayout{{9000, 9000, 1}, ScalarType::F32}, VoxelLayout{{300, 300, 1500}, ScalarType::F32, 4}}) {
+    const AtlasKey key{.apron = 2, .tries_large_bricks = true, .bytes = std::size_t{32} << 30};
+    const AtlasLayout layout = atlas_layout(Volume{.layout = voxels}, key);
+    const glm::ivec3 interior = layout.slot.dims - 2 * key.apron;
+    const glm::ivec3 bricks = (voxels.dims - 1) / interior + 1;
+    EXPECT_GT(greatest(layout.slot.dims), 64);
+    EXPECT_LE(layout.slot.frame_bytes(), 40 << 20);
+    EXPECT_TRUE(glm::all(glm::lessThan(bricks * (interior - 8), voxels.dims)));
+    EXPECT_GT(layout.slot_count(), voxel_count(bricks) * 3 / 2);
+    EXPECT_LE(greatest(layout.counts * layout.slot.dims), 4096);
+  }
 }
 
 TEST_P(Streaming, ADistantPyramidIsDrawnWithoutReadingItsFinestLevel) {
