@@ -114,6 +114,22 @@ TEST_P(Streaming, ACloseUpInAQuarterOfTheMemoryIsTheSameForLabelsAndChannels) {
   }
 }
 
+TEST_P(Streaming, APyramidThatFitsIsTheSameInLargeBricks) {
+  if (GetParam() == BackendChoice::Cpu) GTEST_SKIP() << "only a GPU has large bricks";
+  const Volume balls = make_volume({{701, 450, 433}, ScalarType::U16}, [](glm::ivec3 v, int) {
+    return std::max(0.0, 230 - 4 * glm::length(glm::dvec3(v % 97 - 48)));
+  });
+  const Volume pyramid = as_pyramid(balls, {glm::ivec3(4)});
+  for (const RenderMode mode : {RenderMode::Dvr, RenderMode::Mip, RenderMode::Iso}) {
+    RenderRequest request{{{cell_layer(balls)}}, {25, 20, 1}, {.mode = mode}, {}, {1000, 800}};
+    const auto whole = picture(request);
+    EXPECT_GT(lit_pixels(whole), whole.size() / 10);
+    request.scene.layers[0].volume = pyramid;
+    EXPECT_GT(psnr(picture(request), whole), kSeamless) << describe(request);
+    EXPECT_TRUE(detail_of(request).streamed);
+  }
+}
+
 TEST_P(Streaming, ShadowsJitterThePlaneAndPlainMarchingFollowTheBricks) {
   const Layer layer = cell_layer(cells({{200, 190, 180}, ScalarType::U16}));
   for (const RenderStyle& style : {RenderStyle{.shadows = true}, RenderStyle{.jitter = true},
