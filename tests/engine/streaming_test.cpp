@@ -212,9 +212,10 @@ TEST(AtlasLayout, HasLargeBricksOnlyWhereAllOfThemFit) {
   const auto slot = [&](bool tries, std::size_t megabytes) {
     return atlas_layout(volume, {.apron = 2, .tries_large_bricks = tries, .bytes = megabytes << 20}).slot.dims;
   };
-  EXPECT_EQ(slot(true, 4096), glm::ivec3(264));
-  EXPECT_EQ(slot(true, 2048), glm::ivec3(136));
-  EXPECT_EQ(slot(true, 512), glm::ivec3(64));
+  // With their coarser levels, its 16 bricks of 256^3 want 1.6 GiB, and its 128 bricks of 128^3 want 1.2 GiB.
+  EXPECT_EQ(slot(true, 2048), glm::ivec3(264));
+  EXPECT_EQ(slot(true, 1536), glm::ivec3(136));
+  EXPECT_EQ(slot(true, 1024), glm::ivec3(64));
   EXPECT_EQ(slot(false, 4096), glm::ivec3(64));
 }
 
